@@ -1,0 +1,1 @@
+"""From gates, inline rows, files and generated shapes to one matrix."""

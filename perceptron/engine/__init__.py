@@ -1,0 +1,1 @@
+"""Neurons, learning rules and geometry: numbers in, numbers out, no I/O."""

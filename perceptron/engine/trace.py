@@ -1,0 +1,48 @@
+"""The record that training leaves. Its size is bounded, however long training ran."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from perceptron.engine.activations import Array, Number
+from perceptron.engine.network import Network, Pass
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """One row presented, in the units that the learner saw: scaled, if there is scaling."""
+
+    number: int  # among all rows presented, from 1
+    epoch: int  # from 1
+    row: int  # an index into the training rows
+    target: Array  # one for each output neuron, as the rule reads it: ±1 for `signed`
+    before: Network
+    passes: Sequence[Pass]  # of `before`, on this row
+    deltas: Sequence[Array]  # for each layer and neuron, the δ in w ← w + rate · δ · x
+    mistake: bool
+    updated: bool  # whether `after` follows an update; in a batch, only its last row does
+    after: Network
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """The weights at the end of an epoch, in the data's own units. Epoch 0 is the start."""
+
+    epoch: int
+    network: Network
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    rule: str
+    rate: Number
+    outcome: Literal["converged", "stopped", "diverged"]
+    epochs: int
+    updates: int
+    mistakes: Sequence[int]  # for each epoch; empty where the target is a number
+    loss: Sequence[float]  # for each epoch: the mean of half the squared error, as rows were seen
+    steps: Sequence[Step]  # the first rows presented: at least 200
+    later_updates: Sequence[Step]  # mistake-driven rules: the next updates after those, up to 200
+    snapshots: Sequence[Snapshot]  # up to about 100, with the start and the last epoch
+    kept_epoch: int | None  # with `keep: best`, the epoch whose weights were kept
+    network: Network  # the kept weights, in the data's own units

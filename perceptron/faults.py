@@ -1,0 +1,65 @@
+"""What is wrong with a user's input, and where."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+
+Key = tuple[str | int, ...]
+"""The way to a value in a spec, such as ("model", "weights", 0)."""
+
+
+@dataclass(frozen=True)
+class Fault:
+    file: Path
+    line: int
+    cause: str
+
+    def __str__(self) -> str:
+        file, here = self.file.absolute(), Path.cwd()
+        shown = file.relative_to(here) if file.is_relative_to(here) else self.file
+        return f"{shown}:{self.line}: {self.cause}"
+
+
+class Refusal(ValueError):
+    """Input that cannot become a lesson, with every fault found in it."""
+
+    def __init__(self, *faults: Fault) -> None:
+        super().__init__(*faults)
+        self.faults = tuple(dict.fromkeys(faults))
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.faults))
+
+
+class SpecError(ValueError):
+    """A fault known by its key alone. Whoever holds the YAML turns the key into a line."""
+
+    def __init__(self, key: Key, cause: str) -> None:
+        super().__init__(key, cause)
+        self.key = key
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return self.cause
+
+
+def quoted(text: object, longest: int = 60) -> str:
+    """A user's text as a message cites it: on one line, and never at length."""
+    shown = " ".join(str(text).split())
+    return f'"{shown}"' if len(shown) <= longest else f'"{shown[: longest - 1]}…"'
+
+
+def suggestion(word: object, known: Iterable[object]) -> str:
+    """The sentence that follows "unknown …": the nearest known word, or else the choices."""
+    names = {str(name).casefold(): str(name) for name in known}
+    if close := get_close_matches(str(word).casefold()[:100], names, n=1):
+        return f"Did you mean {quoted(names[close[0]])}?"
+    if not names:
+        return "There are none to choose from."
+    choices = list(names.values())
+    return f"Choose from: {', '.join(choices[:16])}{', …' if len(choices) > 16 else '.'}"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

@@ -1,0 +1,44 @@
+"""Every limit on input, each set above what a lesson needs. The manual prints this table."""
+
+from dataclasses import dataclass
+
+from perceptron.faults import Key, SpecError
+
+
+@dataclass(frozen=True)
+class Limit:
+    most: int
+    of: str
+
+    def excess(self, amount: float) -> str:
+        """The sentence that refuses this amount, or nothing when it is allowed."""
+        if amount <= self.most:
+            return ""
+        return f"{amount:,.0f} is past the limit of {self.most:,} {self.of}."
+
+    def check(self, amount: float, key: Key, fix: str = "") -> None:
+        if excess := self.excess(amount):
+            raise SpecError(key, f"{excess} {fix}".strip())
+
+
+# Specs and prose
+SPEC_BYTES = Limit(1_000_000, "bytes in a spec or its Markdown file")
+NESTING = Limit(20, "levels of nesting in YAML")
+VALUES = Limit(200_000, "values in a spec, with its aliases written out")
+DIGITS = Limit(40, "digits in a number")
+EXPONENT = Limit(100, "for the size of a number's exponent")
+CASES = Limit(500, "cases")
+ALTERNATIVES = Limit(12, "alternatives under `compare`")
+
+# Models and training
+INPUTS = Limit(10_000, "inputs")
+CLASSES = Limit(200, "classes")
+EPOCHS = Limit(1_000_000, "epochs")
+
+# Data
+
+# Pages
+BLOCKS = Limit(300, "blocks on a page")
+TRUTH_TABLE = Limit(4_096, "rows in a truth table (12 yes/no inputs)")
+FRAMES = Limit(5_000, "frames in one `explore` or `replay` block")
+QUESTIONS = Limit(50, "questions in one exercise")

@@ -1,0 +1,1 @@
+"""Numbers, maths, prose and figures, as text, MathML and SVG."""

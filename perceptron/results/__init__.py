@@ -1,0 +1,1 @@
+"""Runs a spec, names its results by path and checks its expectations."""

@@ -1,0 +1,87 @@
+"""Everything that running a spec found out. Blocks format this and compute no model arithmetic."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from perceptron.data.dataset import Dataset, Feature
+from perceptron.engine.activations import Array, Number
+from perceptron.engine.geometry import Geometry
+from perceptron.engine.network import Network, Pass
+from perceptron.engine.score import Score
+from perceptron.engine.trace import Training
+from perceptron.spec.schema import Spec
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """One row worked through."""
+
+    name: str
+    passes: Sequence[Pass]
+    verdict: int | None  # an index into the classes, or UNDECIDED; None where there are no classes
+    message: str | None = None  # the text that its inputs were read from
+
+    @property
+    def x(self) -> Array:
+        return self.passes[0].x
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Some of the data's rows, and how the kept weights do on them."""
+
+    index: Array  # into the data set, ascending
+    X: Array  # in the data's own units and the run's arithmetic
+    labels: Array | None  # each row's class
+    targets: Array  # rows × output neurons: what each should give
+    score: Score
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """The learner sees (x − shift) / spread."""
+
+    shift: Array
+    spread: Array
+
+
+@dataclass(frozen=True, eq=False)
+class LeastSquares:
+    """The best straight-line fit to the training rows, to judge a learnt one by."""
+
+    network: Network
+    mse: Number
+    test_mse: Number | None
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    spec: Spec
+    features: tuple[Feature, ...]
+    classes: tuple[str, ...]  # empty where the model predicts numbers or a pattern of decisions
+    start: Network  # before training, in the data's own units
+    network: Network  # as given, or after training
+    cases: Mapping[str, Case]
+    data: Dataset | None
+    rows: Rows | None  # all that are not held out
+    test: Rows | None
+    scaling: Scaling | None
+    training: Training | None
+    compare: Mapping[str, "Results"]
+    find_geometry: Callable[[], Geometry | None]
+    find_least_squares: Callable[[], LeastSquares | None]
+
+    @property
+    def arithmetic(self) -> str:
+        return "exact" if self.network.exact else "float"
+
+    @cached_property
+    def geometry(self) -> Geometry | None:
+        """Of the training rows, for two classes. It is solved only if something asks."""
+        return self.find_geometry()
+
+    @cached_property
+    def least_squares(self) -> LeastSquares | None:
+        """Where data holds one number to predict."""
+        return self.find_least_squares()

@@ -1,0 +1,1 @@
+"""Turns a folder of specs into the files of a site, for any host."""

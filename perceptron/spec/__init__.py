@@ -1,0 +1,1 @@
+"""YAML with line numbers, and the schema that it must meet."""

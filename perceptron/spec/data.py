@@ -1,0 +1,74 @@
+"""The `data` key."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from perceptron.faults import SpecError
+from perceptron.spec.scalars import AnyCase, Line, Number, Text, Whole
+from perceptron.spec.section import Section
+
+Gate = Literal["and", "or", "nand", "nor", "xor"]
+
+
+class Generate(Section):
+    """Made-up points in the plane."""
+
+    shape: Annotated[Literal["blobs", "circles", "moons", "line"], AnyCase] = Field(
+        description="The pattern that the points follow."
+    )
+    rows: Whole = Field(100, ge=2, description="How many points.")
+    noise: Number | None = Field(None, description="How far points stray from the pattern.")
+    seed: Whole = Field(0, ge=0, description="Fixes the points.")
+
+    @classmethod
+    def expand(cls, value: Any) -> Any:
+        return {"shape": value} if isinstance(value, str) else value
+
+
+class Data(Section):
+    """Rows to score or to learn from. `data: xor` is short for `data: {gate: xor}`."""
+
+    gate: Annotated[Gate, AnyCase] | None = Field(
+        None, description="A logic gate, with rows 00, 01, 10, 11."
+    )
+    rows: list[list[Any]] | None = Field(
+        None, description="Rows with the target last. It is a list where there are several outputs."
+    )
+    file: Line | None = Field(
+        None, description="Delimited text or a workbook, relative to the spec."
+    )
+    sheet: Line | None = Field(None, description="A workbook's sheet, by name or number.")
+    generate: Generate | None = Field(None, description="Made-up points.")
+    target: Line | None = Field(
+        None,
+        description="The column to predict. The header is the first row that holds this name. A "
+        "number (from 1) means that there is no header. Omitted: the last column.",
+    )
+    columns: list[Line] | None = Field(None, description="Names for a file without a header.")
+    missing: Annotated[
+        list[Text], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+    ] = Field(
+        ["", "?", "NA", "N/A", "NaN", "null"],
+        description="Markers of a missing value. A row that lacks a value in use is left out, "
+        "counted and reported.",
+    )
+    others: Annotated[Literal["error", "drop"], AnyCase] = Field(
+        "error", description="What happens to rows whose target is not in `classes`."
+    )
+    source: Line | None = Field(None, description="A credit line, shown with the data.")
+
+    @classmethod
+    def expand(cls, value: Any) -> Any:
+        if isinstance(value, str):
+            return {"file" if "." in value else "gate": value}
+        return {"rows": value} if isinstance(value, list) else value
+
+    @model_validator(mode="after")
+    def _has_one_origin(self) -> Self:
+        given = [key for key in ("gate", "rows", "file", "generate") if getattr(self, key)]
+        if not given:
+            raise SpecError((), "`data` needs a gate such as `xor`, `rows`, `file` or `generate`.")
+        if len(given) > 1:
+            raise SpecError((given[1],), f"`data` has `{given[0]}` and `{given[1]}`. Keep one.")
+        return self

@@ -1,0 +1,197 @@
+"""The `model` and `train` keys."""
+
+from fractions import Fraction
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, PlainValidator, WithJsonSchema, WrapValidator, model_validator
+
+from perceptron import limits
+from perceptron.faults import Key, SpecError, quoted, suggestion
+from perceptron.spec.scalars import (
+    NUMBER_SCHEMA,
+    AnyCase,
+    Flag,
+    Number,
+    Whole,
+    as_number,
+    as_word,
+    or_word,
+)
+from perceptron.spec.section import Section
+
+Row = list[Fraction] | dict[str, Fraction]
+"""One neuron's weights, in order or by input name."""
+
+
+def _number(value: object, *key: str | int) -> Fraction:
+    try:
+        return as_number(value)
+    except ValueError as error:
+        raise SpecError(key, str(error)) from None
+
+
+def _row(value: object, key: Key = ()) -> Row:
+    if isinstance(value, dict):
+        return {name: _number(item, *key, name) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_number(item, *key, index) for index, item in enumerate(value)]
+    return [_number(value, *key)]
+
+
+def _word(value: object, *words: str) -> str | None:
+    if not isinstance(value, str) or not value.strip().isalpha():
+        return None
+    if as_word(value) not in words:
+        raise ValueError(f"Expected numbers, not {quoted(value)}. {suggestion(value, words)}")
+    return as_word(value)
+
+
+def _weights(value: object) -> str | list[Row]:
+    if word := _word(value, "zeros", "random"):
+        return word
+    if isinstance(value, list | tuple) and value and isinstance(value[0], list | tuple | dict):
+        return [_row(row, (index,)) for index, row in enumerate(value)]
+    return [_row(value)]
+
+
+def _bias(value: object) -> str | list[Fraction]:
+    if word := _word("none" if value is None else value, "none", "random"):
+        return word
+    if isinstance(row := _row(value), dict):
+        raise ValueError("Expected a number, or a list with one number for each neuron.")
+    return row
+
+
+_NUMBERS = {"type": "array", "items": NUMBER_SCHEMA}
+_ROW = {"anyOf": [_NUMBERS, {"type": "object", "additionalProperties": NUMBER_SCHEMA}]}
+Weights = Annotated[
+    Literal["zeros", "random"] | list[Row],
+    PlainValidator(_weights),
+    WithJsonSchema(
+        {"anyOf": [{"enum": ["zeros", "random"]}, _ROW, {"type": "array", "items": _ROW}]}
+    ),
+]
+Bias = Annotated[
+    Literal["none", "random"] | list[Fraction],
+    PlainValidator(_bias),
+    WithJsonSchema({"anyOf": [{"enum": ["none", "random"]}, NUMBER_SCHEMA, _NUMBERS]}),
+]
+HiddenActivation = Literal["step", "sign", "identity", "relu", "sigmoid", "tanh"]
+Activation = Literal[HiddenActivation, "argmax"]
+
+
+class Hidden(Section):
+    """A hidden layer: its weights, or how many units to start at random."""
+
+    units: Whole | None = Field(None, ge=1, description="How many units, for a random start.")
+    weights: Weights = Field("random", description="One list of weights for each unit.")
+    bias: Bias | None = Field(
+        None, description="One for each unit, `random` or `none`. Random with `units`, else 0."
+    )
+    activation: Annotated[HiddenActivation, AnyCase] = Field(
+        "sigmoid", description="What each unit does with its sum."
+    )
+
+    @model_validator(mode="after")
+    def _has_size(self) -> Self:
+        if isinstance(self.weights, str) and self.units is None:
+            raise ValueError("A layer needs `units`, or one list of `weights` for each unit.")
+        if isinstance(self.weights, list) and self.units not in (None, len(self.weights)):
+            cause = f"`units` is {self.units}, but `weights` describes {len(self.weights)}."
+            raise SpecError(("units",), cause)
+        return self
+
+
+class Model(Section):
+    """z = Σ wᵢxᵢ + bias × bias_input, and the activation receives z − threshold."""
+
+    weights: Weights = Field(
+        "zeros",
+        description="A list, a mapping by input name, one list for each output neuron, `zeros` or "
+        "`random` (seeded). With `train`, the start.",
+    )
+    bias: Bias | None = Field(
+        None,
+        description="A number, one for each output neuron, `random` or `none`. Omitted: 0, or "
+        "`none` when there is a `threshold`.",
+    )
+    threshold: Number | None = Field(None, description="What z must reach. It is never learnt.")
+    bias_input: Number = Field(Fraction(1), description="The constant that the bias multiplies.")
+    activation: Annotated[Activation, AnyCase] | None = Field(
+        None,
+        description="`step` gives 0 or 1 and `sign` −1 or 1. With `argmax` the largest z wins, and "
+        "the first class wins a tie. Omitted: `step`, or `argmax` for three or more classes.",
+    )
+    tie: Annotated[Literal["positive", "negative", "mistake"], AnyCase] = Field(
+        "positive",
+        description="The verdict exactly at the threshold. `mistake` always updates in training, "
+        "and predicts negative.",
+    )
+    band: Number | None = Field(
+        None,
+        description="With `sign`: the output is 0, which is always wrong, within this distance of "
+        "the threshold.",
+    )
+    hidden: list[Hidden] = Field([], description="Layers between the inputs and the output.")
+
+    @model_validator(mode="after")
+    def _band_fits(self) -> Self:
+        if self.band is not None and self.activation != "sign":
+            raise SpecError(("band",), "`band` needs `activation: sign`.")
+        if self.band is not None and self.band < 0:
+            raise SpecError(("band",), "`band` is a distance, so it cannot be negative.")
+        return self
+
+
+class Train(Section):
+    """`train: {}` is the textbook rule, on the rows in the order given."""
+
+    rule: Annotated[Literal["perceptron", "signed", "delta"], AnyCase] | None = Field(
+        None,
+        description="`perceptron`: w += rate (y − ŷ) x. `signed`: on a mistake, w += rate · y · x "
+        "with y = ±1. `delta`: gradient descent on half the squared error, which with `step` or "
+        "`sign` is Adaline. Omitted: `perceptron` for `step`, `sign` and `argmax`, else `delta`.",
+    )
+    rate: Number | None = Field(
+        None, description="The learning rate. Omitted: 1, or for `delta` one that is stable."
+    )
+    epochs: Whole = Field(100, ge=1, description="The most passes through the rows.")
+    stop: Annotated[Literal["converged", "never"], AnyCase] = Field(
+        "converged",
+        description="`converged` stops after the first epoch without a mistake, which is counted. "
+        "`delta` runs every epoch.",
+    )
+    learn_bias: Flag = Field(True, description="Whether training moves the bias.")
+    batch: Annotated[
+        Whole | None,
+        WrapValidator(or_word("all", None)),
+        WithJsonSchema({"anyOf": [{"type": "integer"}, {"enum": ["all"]}]}),
+    ] = Field(1, description="For `delta`: rows for each update, or `all`. Gradients are averaged.")
+    shuffle: Flag = Field(False, description="Whether each epoch takes the rows in a new order.")
+    seed: Whole = Field(0, ge=0, description="Fixes random starts, shuffles and the held-out rows.")
+    keep: Annotated[Literal["last", "best", "average"], AnyCase] = Field(
+        "last",
+        description="Which weights become the model. `best` is the pocket: those with the fewest "
+        "wrong rows at an epoch's end.",
+    )
+    scale: Annotated[Literal["none", "minmax", "standard"], AnyCase] = Field(
+        "none",
+        description="Rescales the inputs for training, fitted on the training rows. Cases, figures "
+        "and `model.*` stay in the data's own units.",
+    )
+    test: Number | None = Field(None, description="The share of rows held out, such as 0.2.")
+
+    @classmethod
+    def expand(cls, value: Any) -> Any:
+        return {} if isinstance(value, str) and as_word(value) in ("yes", "true") else value
+
+    @model_validator(mode="after")
+    def _in_range(self) -> Self:
+        limits.EPOCHS.check(self.epochs, ("epochs",))
+        if self.rate is not None and self.rate <= 0:
+            raise SpecError(("rate",), "`rate` must be above 0.")
+        if self.batch is not None and self.batch < 1:
+            raise SpecError(("batch",), "`batch` must be at least 1, or `all`.")
+        if self.test is not None and not 0 <= self.test < 1:
+            raise SpecError(("test",), "`test` is a share from 0 to below 1, such as 0.2.")
+        return self

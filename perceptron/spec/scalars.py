@@ -1,0 +1,104 @@
+"""What typed text means: 0.1 is one tenth, and `no` is false only where a flag is expected."""
+
+import numbers
+import re
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, PlainValidator, WithJsonSchema
+
+from perceptron import limits
+from perceptron.faults import quoted
+
+_DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)"
+NUMBER = rf"[-+]?{_DECIMAL}(?:[eE]([-+]?[0-9]+)|\s*/\s*[-+]?{_DECIMAL})?"
+NUMBER_SCHEMA = {"anyOf": [{"type": "number"}, {"type": "string", "pattern": f"^{NUMBER}$"}]}
+_FLAGS = dict.fromkeys(["yes", "true", "on", "y", "1"], True) | dict.fromkeys(
+    ["no", "false", "off", "n", "0"], False
+)
+
+
+def as_text(value: object) -> str:
+    if isinstance(value, str):
+        return value.strip()
+    if isinstance(value, dict):
+        raise ValueError("Expected one value, not a mapping. Put quotes round text with a colon.")
+    if isinstance(value, list | tuple):
+        raise ValueError("Expected one value, not a list. Put quotes round text with brackets.")
+    return str(value)
+
+
+def as_line(value: object) -> str:
+    """Text for a name or a label: one line, with nothing unprintable in it."""
+    if line := re.sub(r"[\s\x00-\x1f\x7f-\x9f\ufffe\uffff]+", " ", as_text(value)).strip():
+        return line
+    raise ValueError("A value is missing here. A # starts a comment unless it is in quotes.")
+
+
+def is_number(text: str) -> bool:
+    return re.fullmatch(NUMBER, text.strip().replace("−", "-")) is not None
+
+
+def as_number(value: object) -> Fraction:
+    """Exactly the number that was typed. A float from Python means its shortest decimal."""
+    if isinstance(value, numbers.Rational):
+        return Fraction(int(value.numerator), int(value.denominator))
+    text = as_line(value).replace("−", "-")
+    if excess := limits.DIGITS.excess(sum(map(str.isdigit, text))):
+        raise ValueError(excess)
+    if not (match := re.fullmatch(NUMBER, text)):
+        comma = re.fullmatch(r"[-+]?[0-9]+,[0-9,.]+", text)
+        fix = "Use a decimal point and no commas." if comma else "Write it as 2, -0.5, 1/3 or 1e-3."
+        raise ValueError(f"{quoted(text)} is not a number. {fix}")
+    if excess := limits.EXPONENT.excess(abs(int(match[1] or 0))):
+        raise ValueError(excess)
+    top, _, bottom = text.partition("/")
+    if not (divisor := Fraction(bottom or 1)):
+        raise ValueError(f"{quoted(text)} divides by zero.")
+    return Fraction(top) / divisor
+
+
+def as_whole(value: object) -> int:
+    number = as_number(value)
+    if number.denominator != 1:
+        raise ValueError(f"{quoted(value)} is not a whole number.")
+    return number.numerator
+
+
+def as_flag(value: object) -> bool:
+    word = as_line(value).casefold()
+    if word not in _FLAGS:
+        raise ValueError(f"Expected yes or no, not {quoted(value)}.")
+    return _FLAGS[word]
+
+
+def as_amount(value: object) -> Fraction:
+    """An input's value: a number, or yes or no for 1 or 0."""
+    word = as_line(value).casefold()
+    return Fraction(_FLAGS[word]) if word in _FLAGS else as_number(value)
+
+
+def as_word(value: object) -> str:
+    return as_line(value).casefold()
+
+
+def or_word(word: str, meaning: object) -> Callable[[Any, Callable[[Any], Any]], Any]:
+    """For a WrapValidator: one word stands for `meaning`, and anything else is validated."""
+    return lambda value, validate: (
+        meaning if isinstance(value, str) and value.strip().casefold() == word else validate(value)
+    )
+
+
+_SCALAR_SCHEMA = WithJsonSchema({"type": ["string", "number", "boolean"]})
+
+Number = Annotated[Fraction, PlainValidator(as_number), WithJsonSchema(NUMBER_SCHEMA)]
+Whole = Annotated[int, BeforeValidator(as_whole)]
+Flag = Annotated[
+    bool,
+    BeforeValidator(as_flag),
+    WithJsonSchema({"anyOf": [{"type": "boolean"}, {"enum": ["yes", "no"]}]}),
+]
+Line = Annotated[str, BeforeValidator(as_line), _SCALAR_SCHEMA]
+Text = Annotated[str, BeforeValidator(as_text), _SCALAR_SCHEMA]
+AnyCase = BeforeValidator(as_word)

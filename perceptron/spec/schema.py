@@ -1,0 +1,193 @@
+"""A whole spec: one YAML file, one page."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, WithJsonSchema, field_validator, model_validator
+
+from perceptron import limits
+from perceptron.faults import Key, SpecError, quoted
+from perceptron.spec.data import Data
+from perceptron.spec.model import Model, Train
+from perceptron.spec.scalars import AnyCase, Line, Number, as_line
+from perceptron.spec.section import Section
+from perceptron.spec.source import Source, parse, read_text
+
+Arithmetic = Annotated[Literal["exact", "float"], AnyCase]
+
+
+class Input(Section):
+    """One input. `name: text` is short for `name: {label: text}`."""
+
+    label: Line | None = Field(None, description="What the page calls it.")
+    range: tuple[Number, Number] | None = Field(
+        None, description="The lowest and highest value, for axes and sliders."
+    )
+    column: Line | None = Field(None, description="The column that it reads. Omitted: its name.")
+    contains: Line | None = Field(
+        None, description="The input is 1 where its column holds this word, in any letter case."
+    )
+
+    @classmethod
+    def expand(cls, value: Any) -> Any:
+        return {"label": value} if isinstance(value, str) else value
+
+    @model_validator(mode="after")
+    def _range_rises(self) -> Self:
+        if self.range and self.range[0] >= self.range[1]:
+            raise SpecError(("range",), "`range` goes from the lower number to the higher.")
+        return self
+
+
+class Alternative(Section):
+    """Changes to the main experiment, merged key by key."""
+
+    label: Line | None = Field(None, description="What the page calls it. Omitted: its name.")
+    model: Model | None = Field(None, description="Keys of `model` to change.")
+    train: Train | None = Field(None, description="Keys of `train` to change.")
+    arithmetic: Arithmetic | None = Field(None, description="Another kind of arithmetic.")
+
+
+def _names(value: Any) -> list[str]:
+    """Distinct names. They match whatever their letter case, so they must differ by more."""
+    seen: dict[str, str] = {}
+    for index, item in enumerate(value):
+        key: Key = (item if isinstance(value, dict) else index,)
+        try:
+            name = as_line(item)
+        except ValueError as error:
+            raise SpecError(key, str(error)) from None
+        if name.casefold() in seen:
+            raise SpecError(key, f"The name {quoted(name)} is repeated.")
+        seen[name.casefold()] = name
+    return list(seen.values())
+
+
+def _named(value: Any) -> Any:
+    if isinstance(value, dict):
+        return dict(zip(_names(value), value.values(), strict=True))
+    return value or {}
+
+
+def _inputs(value: Any) -> Any:
+    if not isinstance(value, list):
+        return _named(value)
+    # A list may hold `name: label` items too.
+    pairs: list[tuple[Any, Any]] = [
+        pair
+        for item in value
+        for pair in (item.items() if isinstance(item, dict) else [(item, {})])
+    ]
+    names = _names([name for name, _ in pairs])
+    return dict(zip(names, (options for _, options in pairs), strict=True))
+
+
+def _classes(value: Any) -> Any:
+    if isinstance(value, list):
+        return {name: name for name in _names(value)}
+    return _named(value)
+
+
+_NAMES = {"type": "array", "items": {"type": ["string", "number", "boolean"]}}
+Named = BeforeValidator(_named)
+
+
+class Spec(Section):
+    """One YAML file under `experiments/` is one page, which follows from what the spec holds."""
+
+    title: Line | None = Field(None, description="The page's heading. Omitted: the file's name.")
+    summary: Line | None = Field(None, description="One line, for the gallery and the page's top.")
+    order: Number | None = Field(None, description="Its place in the navigation, lowest first.")
+    inputs: Annotated[dict[str, Input], BeforeValidator(_inputs)] = Field(
+        {},
+        description="A list of names, or name → label, or name → options. Omitted: every column "
+        "but the target, or x1…xn.",
+    )
+    classes: Annotated[
+        dict[str, Line],
+        BeforeValidator(_classes),
+        WithJsonSchema({"anyOf": [_NAMES, {"type": "object"}]}),
+    ] = Field(
+        {},
+        description="Class names, negative first; or target value → name. A list that matches none "
+        "of a numeric target's values names them in ascending order. Omitted: the target's values.",
+    )
+    output: Line | None = Field(None, description="The name of a predicted number.")
+    model: Model = Field(Model(), description="The neuron or network.")
+    data: Data | None = Field(None, description="Rows to score or to learn from.")
+    train: Train | None = Field(None, description="How the model learns from `data`.")
+    cases: Annotated[dict[str, Any], Named] = Field(
+        {}, description="Name → values to work through: a list, a mapping by input, or a message."
+    )
+    compare: Annotated[dict[str, Alternative], Named] = Field(
+        {}, description="Name → changes, run and drawn beside the main experiment."
+    )
+    arithmetic: Arithmetic | None = Field(
+        None,
+        description="Omitted: `exact` fractions, unless an activation is irrational, the rule is "
+        "`delta`, `scale` is `standard` or the data has more than 1,000 cells.",
+    )
+    expect: Annotated[dict[str, Any], Named] = Field(
+        {},
+        description="Result path → value. `~0.62` must round to the digits written. A miss fails "
+        "the build.",
+    )
+    page: Any = Field(
+        None, description="A list of blocks, or a Markdown file. Omitted: a full default page."
+    )
+
+    @classmethod
+    def expand(cls, value: Any) -> Any:
+        """Write each alternative out in full, so that it is validated as the whole that it is."""
+        if not isinstance(value, dict):
+            return value
+        main = {key.casefold(): item for key, item in value.items()}
+        if not isinstance(compare := main.get("compare"), dict):
+            return value
+        limits.ALTERNATIVES.check(len(compare), ("compare",))
+        shared = {key: main[key] for key in ("model", "train") if isinstance(main.get(key), dict)}
+        merged = {name: _merged(shared, changes) for name, changes in compare.items()}
+        return {key: merged if item is compare else item for key, item in value.items()}
+
+    @field_validator("classes")
+    @classmethod
+    def _two_or_more(cls, classes: dict[str, str]) -> dict[str, str]:
+        if len(set(classes.values())) == 1:
+            raise ValueError("Name at least two classes, the negative one first.")
+        limits.CLASSES.check(len(classes), ())
+        return classes
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        limits.INPUTS.check(len(self.inputs), ("inputs",))
+        limits.CASES.check(len(self.cases), ("cases",))
+        trained = {("train",): self.train} | {
+            ("compare", name, "train"): other.train for name, other in self.compare.items()
+        }
+        for key, train in trained.items():
+            if train and not self.data:
+                raise SpecError(key, "`train` needs `data` to learn from.")
+        return self
+
+    def alternative(self, name: str) -> "Spec":
+        """The experiment that a name under `compare` stands for."""
+        other = self.compare[name]
+        changes = {key: getattr(other, key) for key in ("model", "train", "arithmetic")}
+        kept = {key: value for key, value in changes.items() if value is not None}
+        return self.model_copy(update={**kept, "compare": {}, "expect": {}})
+
+
+def _merged(base: Any, changes: Any) -> Any:
+    if not isinstance(base, dict) or not isinstance(changes := changes or {}, dict):
+        return changes
+    kept = {key.casefold(): (key, item) for key, item in base.items()}
+    changed = {
+        key: _merged(kept.pop(key.casefold(), (key, None))[1], change)
+        for key, change in changes.items()
+    }
+    return dict(kept.values()) | changed
+
+
+def load(file: Path) -> tuple[Spec, Source]:
+    source = parse(read_text(file), file)
+    return Spec.read(source, source.tree), source

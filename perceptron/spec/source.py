@@ -1,0 +1,185 @@
+"""YAML as plain text, lists and mappings, with the line of every value."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from perceptron import limits
+from perceptron.faults import Fault, Key, Refusal, SpecError, quoted
+
+QUOTE_IT = 'Put quotes round text that is a bare sign, starts with one or holds ": ".'
+
+
+@dataclass(frozen=True)
+class Source:
+    """A YAML document. Every scalar is the text that was typed; the schema gives it a meaning."""
+
+    file: Path
+    text: str
+    tree: Any
+    lines: dict[Key, int]
+
+    def line(self, key: Key) -> int:
+        """The line of a key, or of the nearest key above it that was written."""
+        key = _folded(key)
+        while key not in self.lines:
+            key = key[:-1]
+        return self.lines[key]
+
+    def text_line(self, key: Key) -> int:
+        """The line on which a value's text begins, which for `|` and `>` is below its key."""
+        return self.line((*key, _TEXT))
+
+    def fault(self, key: Key, cause: str) -> Fault:
+        return Fault(self.file, self.line(key), cause)
+
+    @contextmanager
+    def locating(self, *under: str | int) -> Iterator[None]:
+        """Give a line to whatever goes wrong inside, its key counted from `under`."""
+        try:
+            yield
+        except SpecError as error:
+            raise Refusal(self.fault((*under, *error.key), error.cause)) from None
+
+
+def read_text(file: Path) -> str:
+    """A spec or a Markdown file."""
+    try:
+        if excess := limits.SPEC_BYTES.excess(file.stat().st_size):
+            raise Refusal(Fault(file, 1, excess))
+        return file.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise Refusal(Fault(file, 1, f"Cannot read this file: {error.strerror}.")) from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise Refusal(Fault(file, line, "This is not UTF-8 text. Save it as UTF-8.")) from None
+
+
+def parse(text: str, file: Path, first_line: int = 1) -> Source:
+    """Read YAML that starts on `first_line` of `file`."""
+    reader = _Reader(text, file, first_line)
+    try:
+        return Source(file, text, reader.document(), reader.lines)
+    except yaml.MarkedYAMLError as error:
+        raise Refusal(_syntax_fault(error, text, file, first_line)) from None
+    except yaml.reader.ReaderError as error:
+        line = first_line + text.encode().count(b"\n", 0, error.position)
+        raise Refusal(Fault(file, line, "This line holds a control character.")) from None
+
+
+_TEXT = -1
+# In double quotes YAML reads the start of \times, \frac or \beta as a control character.
+_EATEN_COMMAND = re.compile(r"(?<!\\)(?:\\\\)*(\\(?:[abefrtv][a-z]+|n(?:e|eq|abla|ot)\b))")
+
+
+def _folded(key: Key) -> Key:
+    return tuple(part.strip().casefold() if isinstance(part, str) else part for part in key)
+
+
+class _Reader:
+    """Builds from parser events, so that depth and aliases are refused before they cost time."""
+
+    def __init__(self, text: str, file: Path, first_line: int) -> None:
+        self.text, self.file, self.first_line = text, file, first_line
+        self.events: Iterator[Any] = yaml.parse(text, yaml.CBaseLoader)
+        self.lines: dict[Key, int] = {(): first_line}
+        self.anchors: dict[str, tuple[Any, int]] = {}
+        self.size = 0
+
+    def document(self) -> Any:
+        documents = []
+        for event in self.events:
+            if isinstance(event, yaml.NodeEvent) and (tree := self.value(event, ())) != "":
+                documents.append(tree)
+                if len(documents) > 1:
+                    raise self.refusal(event, "A second YAML document starts here. Split the file.")
+        return documents[0] if documents else {}
+
+    def value(self, event: Any, key: Key) -> Any:
+        self.lines.setdefault(_folded(key), self.line(event))
+        before = self.size
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self.anchors:
+                raise self.refusal(event, f"*{event.anchor} refers to nothing. {QUOTE_IT}")
+            value, size = self.anchors[event.anchor]
+            self.size += size
+        elif event.tag:
+            raise self.refusal(event, f"YAML reads the ! here as a tag. {QUOTE_IT}")
+        else:
+            self.size += 1
+            value = self.node(event, key)
+            if event.anchor:
+                self.anchors[event.anchor] = value, self.size - before
+        if excess := limits.VALUES.excess(self.size):
+            raise self.refusal(event, excess)
+        return value
+
+    def node(self, event: Any, key: Key) -> Any:
+        if isinstance(event, yaml.ScalarEvent):
+            return self.scalar(event, key)
+        if excess := limits.NESTING.excess(len(key) + 1):
+            raise self.refusal(event, excess)
+        if isinstance(event, yaml.MappingStartEvent):
+            return self.mapping(key)
+        return [self.value(item, (*key, index)) for index, item in enumerate(self.children())]
+
+    def scalar(self, event: Any, key: Key) -> str:
+        if event.style in ("|", ">"):
+            self.lines[_folded((*key, _TEXT))] = self.line(event) + 1
+        typed = self.text[event.start_mark.index : event.end_mark.index]
+        if event.style == '"' and (eaten := _EATEN_COMMAND.search(typed)):
+            cause = f"Double quotes swallow the backslash of {eaten[1]}. Use single quotes."
+            raise self.refusal(event, cause)
+        return str(event.value)
+
+    def mapping(self, key: Key) -> dict[str, Any]:
+        merged: dict[str, Any] = {}
+        pairs: dict[str, Any] = {}
+        for event in self.children():
+            if not hasattr(event, "value"):
+                raise self.refusal(event, f"A key must be plain text. {QUOTE_IT}")
+            name, following = event.value.strip(), next(self.events)
+            if name in pairs:
+                raise self.refusal(event, f"The key {quoted(name)} is repeated. Keep one.")
+            if ":" not in self.text[event.end_mark.index : following.end_mark.index]:
+                cause = f"{quoted(name)} stands alone. Put quotes round text that holds a comma."
+                raise self.refusal(event, cause)
+            self.lines[_folded((*key, name))] = self.line(event)
+            value = self.value(following, (*key, name))
+            if name == "<<" and isinstance(value, dict):
+                merged |= value
+            else:
+                pairs[name] = value
+        return merged | pairs
+
+    def children(self) -> Iterator[Any]:
+        while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
+            yield event
+
+    def line(self, event: Any) -> int:
+        return self.first_line + int(event.start_mark.line)
+
+    def refusal(self, event: Any, cause: str) -> Refusal:
+        return Refusal(Fault(self.file, self.line(event), cause))
+
+
+def _syntax_fault(error: yaml.MarkedYAMLError, text: str, file: Path, first_line: int) -> Fault:
+    unclosed = "flow" in (error.context or "") or "quoted scalar" in (error.context or "")
+    wants_colon = "simple key" in (error.context or "")
+    mark = error.context_mark if unclosed or wants_colon else error.problem_mark
+    lines = text.split("\n")
+    index = min(mark.line if mark else 0, len(lines) - 1)
+    if "\t" in lines[index][: len(lines[index]) - len(lines[index].lstrip())]:
+        fix = "Indent with spaces, not tabs."
+    elif "escape" in (error.problem or ""):
+        fix = "Use single quotes round text that holds a backslash."
+    elif unclosed:
+        fix = f"Check that every bracket and quote is closed. {QUOTE_IT}"
+    else:
+        fix = f"Check the indentation and the space after each colon. {QUOTE_IT}"
+    return Fault(file, first_line + index, f"This is not valid YAML ({error.problem}). {fix}")
