@@ -1,0 +1,40 @@
+"""Keeps users' text as text, in HTML and in Markdown."""
+
+import re
+from collections.abc import Iterable
+
+from markupsafe import Markup, escape
+
+Content = str | Iterable["Content"] | None
+"""Plain text is escaped; Markup is trusted."""
+
+
+def html(content: Content) -> Markup:
+    if isinstance(content, str):
+        return escape(content)
+    return Markup("".join(map(html, content or ())))
+
+
+def tag(element: str, /, *content: Content, **attributes: object) -> Markup:
+    """An element. `class_` is class, `data_x` is data-x, True is a bare name and None is nothing."""
+    pairs = "".join(
+        f" {name.rstrip('_').replace('_', '-')}" + ("" if value is True else f'="{escape(value)}"')
+        for name, value in attributes.items()
+        if value is not None and value is not False
+    )
+    closing = "" if element == "input" else f"{html(content)}</{element}>"
+    return Markup(f"<{element}{pairs}>{closing}")
+
+
+def literal(text: str) -> str:
+    """Text that no Markdown extension can take for markup."""
+    marks = r"[^\w\s,;?%.'()/-]|_|[^\S ]|^[-/]|(?<=\d)[.)](?= )|(?<=www)\.|(?<=\()\w(?=\))|-(?=-)"
+    return re.sub(rf"(?=[\x00-\x7f])(?:{marks})", lambda match: f"&#{ord(match[0])};", text)
+
+
+def listed(items: Iterable[str], most: int = 6) -> str:
+    """The items as a sentence lists them: a, b and c."""
+    names = list(items)
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
