@@ -17,6 +17,7 @@ class Feature:
     column: str | None = None  # the column that it comes from
     category: str | None = None  # it is 1 where the column holds this category
     contains: str | None = None  # it is 1 where the column holds this word
+    group: str | None = None  # for a category, the input that was split into categories
 
 
 @dataclass(frozen=True)
