@@ -34,6 +34,12 @@ ALTERNATIVES = Limit(12, "alternatives under `compare`")
 INPUTS = Limit(10_000, "inputs")
 CLASSES = Limit(200, "classes")
 EPOCHS = Limit(1_000_000, "epochs")
+LAYERS = Limit(10, "hidden layers")
+WEIGHTS = Limit(200_000, "weights in a model")
+FLOAT_WORK = Limit(50_000_000_000, "multiplications in training (epochs × rows × weights)")
+EXACT_WORK = Limit(50_000_000, "multiplications in exact training (epochs × rows × weights)")
+EXACT_DESCENT = Limit(200_000, "multiplications in exact training by `delta`")
+EXACT_DIGITS = Limit(2_000, "digits in a weight after exact training by `delta`")
 
 # Data
 

@@ -13,6 +13,13 @@ Array = NDArray[Any]
 """Fractions (dtype object) in exact arithmetic, else float64. The same code serves both."""
 
 
+def finite(values: Array) -> bool:
+    """Whether every value is a number that a float can hold."""
+    if values.dtype == object:
+        return all(abs(value) < 2**1023 for value in values.flat)
+    return bool(np.isfinite(values).all())
+
+
 def identity(z: Array) -> Array:
     return z
 

@@ -1,11 +1,12 @@
 """The forward pass. A single perceptron is a network with one layer of one neuron."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from perceptron.engine.activations import ACTIVATIONS, Array, Number
+from perceptron.engine.activations import ACTIVATIONS, Array, Number, finite
 
 UNDECIDED = -1
 """The class of a row that falls inside the band."""
@@ -63,6 +64,18 @@ class Network:
     def exact(self) -> bool:
         return bool(self.top.weights.dtype == object)
 
+    @property
+    def decides(self) -> bool:
+        """Whether the output is a decision, which has no slope to descend."""
+        return ACTIVATIONS[self.top.activation].function is None
+
+    @property
+    def finite(self) -> bool:
+        return all(
+            finite(layer.weights) and (layer.bias is None or finite(layer.bias))
+            for layer in self.layers
+        )
+
     def forward(self, X: Array) -> list[Pass]:
         """Every layer's pass over the rows of X. The last holds the network's z and output."""
         passes: list[Pass] = []
@@ -82,23 +95,30 @@ class Network:
         """Each row's class, from 0, given the output layer's z."""
         if self.outputs > 1:
             return np.asarray(np.argmax(z, axis=1))
-        return np.where(self._in_band(z), UNDECIDED, self._fires(z - self.threshold))[:, 0]
+        return self.sides(z)[:, 0]
+
+    def sides(self, z: Array) -> Array:
+        """For each row and output neuron: 1 if it fires, 0 if it does not, or UNDECIDED."""
+        return np.where(self._in_band(z), UNDECIDED, self._fires(z - self.threshold))
 
     def with_top(self, weights: Array, bias: Array | None) -> Self:
         return replace(self, layers=(*self.hidden, Layer(weights, bias, self.top.activation)))
 
-    def in_floats(self) -> Self:
+    def map(self, change: Callable[..., Array], *others: "Network") -> Self:
+        """Change every layer's weights and bias, given the same of any other networks."""
         layers = tuple(
             Layer(
-                layer.weights.astype(float),
-                None if layer.bias is None else layer.bias.astype(float),
+                change(layer.weights, *(other.weights for other in same)),
+                None if layer.bias is None else change(layer.bias, *(other.bias for other in same)),
                 layer.activation,
             )
-            for layer in self.layers
+            for layer, *same in zip(self.layers, *(other.layers for other in others), strict=True)
         )
+        return replace(self, layers=layers)
+
+    def in_floats(self) -> Self:
         return replace(
-            self,
-            layers=layers,
+            self.map(lambda values: values.astype(float)),
             threshold=float(self.threshold),
             bias_input=float(self.bias_input),
             band=None if self.band is None else float(self.band),
@@ -129,9 +149,15 @@ def weighted_sums(X: Array, weights: Array) -> Array:
     A matrix product adds floats in an order of its own, so it could settle a tie differently from
     training, and differently on another machine.
     """
-    z = np.zeros((len(X), len(weights)), dtype=weights.dtype)
-    rows = max(1, 2**16 // weights.size)  # a few at a time, to stay in the processor's cache
+    if len(X) * weights.size <= 4096 or len(X) * len(weights) < 64:
+        return np.add.accumulate(X[:, np.newaxis, :] * weights, axis=2)[:, :, -1].copy()
+    z = np.zeros((len(weights), len(X)), dtype=np.result_type(X, weights))
+    # A few rows at a time, to stay in the processor's cache.
+    rows = max(512, 2**16 // max(weights.shape))
     for start in range(0, len(X), rows):
-        products = X[start : start + rows, np.newaxis, :] * weights
-        z[start : start + rows] = np.add.accumulate(products, axis=2)[:, :, -1]
-    return z
+        sums, columns = z[:, start : start + rows], X[start : start + rows].T
+        if len(weights) > 2:
+            columns = columns.copy()
+        for x, w in zip(columns, weights.T[:, :, np.newaxis], strict=True):
+            sums += w * x
+    return z.T

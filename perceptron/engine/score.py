@@ -1,8 +1,13 @@
 """How well a network does on some rows."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 
-from perceptron.engine.activations import Array, Number
+import numpy as np
+
+from perceptron.engine.activations import ACTIVATIONS, Array, Number
+from perceptron.engine.network import Network, Pass
+from perceptron.engine.recipe import Examples
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,3 +19,32 @@ class Score:
     correct: int | None
     accuracy: Number | None
     confusion: Array | None  # true class × predicted class; with a band, a last column of undecided
+
+
+def score(network: Network, examples: Examples, top: Pass, classes: int) -> Score:
+    """Judge the output layer's pass over the examples."""
+    total = len(examples.X)
+    one = Fraction(1) if network.exact else 1.0
+    mse = None
+    if network.top.activation != "argmax":
+        squares = (examples.targets - top.output) ** 2
+        mse = one * squares.sum() / squares.size if network.exact else float(squares.mean())
+    if not examples.judged:
+        return Score(total, mse, None, None, None, None)
+
+    right = judge(network, top.z, examples)
+    correct, confusion = int(right.sum()), None
+    if classes:
+        columns = classes + (network.band is not None)
+        cells = examples.labels * columns + network.classify(top.z) % columns  # UNDECIDED is last
+        confusion = np.bincount(cells, minlength=classes * columns).reshape(classes, columns)
+    return Score(total, mse, right, correct, one * correct / total, confusion)
+
+
+def judge(network: Network, z: Array, examples: Examples) -> Array:
+    """Which rows are right: the true class wins, or every neuron is on its target's side."""
+    if examples.contest:
+        return np.asarray(network.classify(z) == examples.labels)
+    low, high = ACTIVATIONS[network.top.activation].labels or (0, 1)
+    should_fire = 2 * examples.answers > low + high
+    return np.asarray((network.sides(z) == should_fire[examples.labels]).all(axis=1))

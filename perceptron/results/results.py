@@ -8,9 +8,12 @@ from perceptron.data.dataset import Dataset, Feature
 from perceptron.engine.activations import Array, Number
 from perceptron.engine.geometry import Geometry
 from perceptron.engine.network import Network, Pass
+from perceptron.engine.scaling import Scaling
 from perceptron.engine.score import Score
 from perceptron.engine.trace import Training
 from perceptron.spec.schema import Spec
+
+__all__ = ["Case", "LeastSquares", "Results", "Rows", "Scaling"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,14 +39,6 @@ class Rows:
     labels: Array | None  # each row's class
     targets: Array  # rows × output neurons: what each should give
     score: Score
-
-
-@dataclass(frozen=True, eq=False)
-class Scaling:
-    """The learner sees (x − shift) / spread."""
-
-    shift: Array
-    spread: Array
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,87 @@
+"""Rescaled inputs, and the same network written for either kind of units."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Self
+
+import numpy as np
+
+from perceptron.engine.activations import Array
+from perceptron.engine.network import Layer, Network
+from perceptron.engine.recipe import Examples
+from perceptron.engine.score import judge
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """The learner sees (x − shift) / spread."""
+
+    shift: Array
+    spread: Array
+    kind: str = "standard"  # or "minmax"
+    automatic: bool = False  # chosen with the default rate of `delta`, since no rate alone would do
+
+    @classmethod
+    def fitted(cls, X: Array, kind: str, shifts: bool) -> Self:
+        """Only a bias that is learnt can make up for a shift. A constant column is not stretched."""
+        low, high = X.min(axis=0), X.max(axis=0)
+        if not shifts:
+            shift, spread = low * 0, np.maximum(abs(low), abs(high))
+        elif kind == "minmax":
+            shift, spread = low, high - low
+        else:
+            shift, spread = np.where(low == high, low, X.mean(axis=0)), high - low
+        spread = np.where(spread == 0, Fraction(1) if X.dtype == object else 1.0, spread)
+        if kind == "standard":  # measured in ranges, so that no square can overflow
+            squares = sum((((part - shift) / spread) ** 2).sum(axis=0) for part in pieces(X))
+            spread = np.where(squares == 0, 1.0, spread * np.sqrt(squares / len(X)))
+        return cls(shift, spread, kind)
+
+    def apply(self, X: Array, out: Array | None = None) -> Array:
+        out = np.subtract(X, self.shift, out=out)
+        out /= self.spread
+        return out
+
+    def scaled(self, network: Network) -> Network:
+        """The network that does to scaled rows what this one does to the data's own."""
+        weights = network.layers[0].weights
+        return _with_first(network, weights * self.spread, weights @ self.shift)
+
+    def unscaled(self, network: Network) -> Network:
+        weights = network.layers[0].weights / self.spread
+        return _with_first(network, weights, -(weights * self.shift).sum(axis=1))
+
+
+def pieces(X: Array) -> Iterator[Array]:
+    """A few rows at a time, so that working on them needs no second X."""
+    rows = 1 + 2**16 // X.shape[1]
+    return (X[start : start + rows] for start in range(0, len(X), rows))
+
+
+def with_ties_restored(network: Network, examples: Examples) -> Network:
+    """Undo the rounding by which unscaling can tip a row that lay exactly on the boundary.
+
+    The network got every scaled row right. Its bias moves, by as little, the way that ties go.
+    """
+    top = network.top
+    if top.bias is None or not network.bias_input:
+        return network
+    way = np.full(network.outputs, 1 if network.tie == "positive" else -1)
+    if top.activation == "argmax":
+        way = -np.arange(network.outputs)
+    reach = np.maximum(examples.X.max(axis=0), -examples.X.min(axis=0))
+    rounding = np.spacing((abs(top.weights) @ reach).max()) / network.bias_input
+    for size in (0, 1, 4, 16, 64):
+        moved = network.with_top(top.weights, top.bias + size * rounding * way)
+        if judge(moved, moved.forward(examples.X)[-1].z, examples).all():
+            return moved
+    return network
+
+
+def _with_first(network: Network, weights: Array, added_to_z: Array) -> Network:
+    first, *rest = network.layers
+    bias = first.bias
+    if bias is not None and network.bias_input:
+        bias = bias + added_to_z / network.bias_input
+    return replace(network, layers=(Layer(weights, bias, first.activation), *rest))

@@ -1,0 +1,176 @@
+"""From a spec to its results."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from perceptron import limits
+from perceptron.data.cases import encode
+from perceptron.data.dataset import Dataset, Feature
+from perceptron.data.features import declared
+from perceptron.data.load import load
+from perceptron.engine.activations import ACTIVATIONS, Array, finite
+from perceptron.engine.geometry import Geometry, geometry
+from perceptron.engine.least_squares import least_squares
+from perceptron.engine.network import Network, Pass
+from perceptron.engine.scaling import Scaling
+from perceptron.engine.score import score
+from perceptron.faults import Key, SpecError
+from perceptron.results.learning import learn, rule_of
+from perceptron.results.results import Case, LeastSquares, Results, Rows
+from perceptron.results.split import split
+from perceptron.results.start import build
+from perceptron.results.task import Target, Task, task_of
+from perceptron.spec.schema import Input, Spec
+
+HAND_SIZED = 1_000
+"""The most cells of data that are worked in fractions unasked."""
+
+_TOO_LARGE = "The sums here grow past 1e308, which is too large to work with. Use smaller numbers."
+
+
+def run(spec: Spec, file: Path, root: Path | None = None) -> Results:
+    """Work out everything that a spec asks for. Its data must lie inside `root`, if given."""
+    data = load(spec, file, root) if spec.data else None
+    features = data.features if data else _features(spec)
+    main = _experiment(spec, features, data)
+    compare = {}
+    for name in spec.compare:
+        try:
+            compare[name] = _experiment(spec.alternative(name), features, data)
+        except SpecError as error:
+            raise SpecError(("compare", name, *error.key), error.cause) from None
+    return replace(main, compare=compare)
+
+
+def _experiment(spec: Spec, features: tuple[Feature, ...], data: Dataset | None) -> Results:
+    task = task_of(spec.model, _target(spec, data))
+    exact = _is_exact(spec, task, data)
+    names = [feature.name for feature in features]
+    start = network = build(spec.model, task, names, spec.train.seed if spec.train else 0, exact)
+    inputs = {name: encode(features, raw, ("cases", name)) for name, raw in spec.cases.items()}
+
+    rows = test = scaling = training = None
+    if data:
+        X = data.X if exact else np.asarray(data.X, dtype=float)
+        index, held_out = split(task, len(X), spec.train)
+        if spec.train:
+            learnt = learn(spec.model, spec.train, task, start, X, index)
+            start, training, scaling = learnt.start, learnt.training, learnt.scaling
+            network = training.network
+            if scaling and scaling.automatic:
+                scaled = spec.train.model_copy(update={"scale": scaling.kind})
+                spec = spec.model_copy(update={"train": scaled})
+        rows = _rows(network, task, X, index)
+        test = None if held_out is None else _rows(network, task, X, held_out)
+
+    cases = {}
+    for name, (x, message) in inputs.items():
+        passes = _forward(network, np.array([x], dtype=object if exact else float), ("cases", name))
+        verdict = int(network.classify(passes[-1].z)[0]) if task.classes else None
+        cases[name] = Case(name, [each.row(0) for each in passes], verdict, message)
+    return Results(
+        spec=spec,
+        features=features,
+        classes=task.classes,
+        start=start,
+        network=network,
+        cases=cases,
+        data=data,
+        rows=rows,
+        test=test,
+        scaling=scaling,
+        training=training,
+        compare={},
+        find_geometry=partial(_geometry, spec, task, start, data, rows, scaling),
+        find_least_squares=partial(_least_squares, task, network, rows, test),
+    )
+
+
+def _features(spec: Spec) -> tuple[Feature, ...]:
+    """Without data or `inputs`, the first layer's weights or else a case tells what they are."""
+    weights = (spec.model.hidden[0] if spec.model.hidden else spec.model).weights
+    row = weights[0] if isinstance(weights, list) else next(iter(spec.cases.values()), None)
+    if not spec.inputs and not row:
+        cause = "There is nothing to work out yet. Add `inputs`, `model.weights` or `data`."
+        raise SpecError(("model",), cause)
+    if not spec.inputs and isinstance(row, Mapping):
+        spec = spec.model_copy(update={"inputs": {name: Input() for name in row}})
+    count = len(spec.inputs) or (len(row) if isinstance(row, list) else 1)
+    limits.INPUTS.check(count, ("model", "weights"))
+    return declared(spec, count)
+
+
+def _target(spec: Spec, data: Dataset | None) -> Target:
+    if data is None:
+        return Target(tuple(dict.fromkeys(spec.classes.values())), None, None)
+    return Target(data.classes, data.labels, data.values, bool(spec.classes), bool(spec.output))
+
+
+def _is_exact(spec: Spec, task: Task, data: Dataset | None) -> bool:
+    rule = rule_of(spec.model, spec.train, task.activation) if spec.train else None
+    activations = [*(layer.activation for layer in spec.model.hidden), task.activation]
+    irrational = [f"`{name}`" for name in activations if not ACTIVATIONS[name].rational]
+    if spec.train and spec.train.scale == "standard":
+        irrational.append("`scale: standard`")
+    if spec.arithmetic == "exact" and irrational:
+        cause = f"{irrational[0]} gives numbers that no fraction holds exactly."
+        raise SpecError(("arithmetic",), f"{cause} Use `arithmetic: float`.")
+    if spec.arithmetic:
+        return spec.arithmetic == "exact"
+    return not irrational and rule != "delta" and (data is None or data.cells <= HAND_SIZED)
+
+
+def _forward(network: Network, X: Array, key: Key) -> list[Pass]:
+    with np.errstate(all="ignore"):
+        passes = network.forward(X)
+    if not all(finite(each.z) for each in passes):
+        raise SpecError(key, _TOO_LARGE)
+    return passes
+
+
+def _rows(network: Network, task: Task, X: Array, index: Array | slice) -> Rows:
+    examples = task.examples(X if isinstance(index, slice) else X.take(index, axis=0), index)
+    top = _forward(network, examples.X, ("data",))[-1]
+    with np.errstate(all="ignore"):
+        scored = score(network, examples, top, len(task.classes))
+    if not finite(np.array([scored.mse or 0.0])):
+        raise SpecError(("data",), _TOO_LARGE)
+    labels = examples.labels if task.classes else None
+    return Rows(np.arange(len(X))[index], examples.X, labels, examples.targets, scored)
+
+
+def _geometry(
+    spec: Spec,
+    task: Task,
+    start: Network,
+    data: Dataset | None,
+    rows: Rows | None,
+    scaling: Scaling | None,
+) -> Geometry | None:
+    if not data or not rows or rows.labels is None or len(task.classes) != 2:
+        return None
+    if rows.labels.min() == rows.labels.max():
+        return None
+    # The verdict is on the numbers as typed, even where training rounded them to floats.
+    X = data.X[rows.index] if data.X.dtype == object else rows.X
+    learns_bias = start.layers[0].bias is not None and (not spec.train or spec.train.learn_bias)
+    bias_input = spec.model.bias_input * learns_bias
+    return geometry(X, rows.labels == 1, bias_input, scaling, start.exact)
+
+
+def _least_squares(
+    task: Task, network: Network, rows: Rows | None, test: Rows | None
+) -> LeastSquares | None:
+    if not rows or task.classes or task.outputs != 1:
+        return None
+    line = least_squares(rows.X, rows.targets, with_bias=network.top.bias is not None)
+
+    def mse(rows: Rows) -> float:
+        output = line.forward(np.asarray(rows.X, dtype=float))[-1].output
+        return float(((rows.targets.astype(float) - output) ** 2).mean())
+
+    return LeastSquares(line, mse(rows), mse(test) if test else None)
