@@ -42,6 +42,16 @@ EXACT_DESCENT = Limit(200_000, "multiplications in exact training by `delta`")
 EXACT_DIGITS = Limit(2_000, "digits in a weight after exact training by `delta`")
 
 # Data
+FILE_BYTES = Limit(1_000_000_000, "bytes in a data file")
+WORKBOOK_BYTES = Limit(50_000_000, "bytes in a workbook, once unpacked")
+LINE = Limit(500_000, "characters in a line of a data file")
+ROWS = Limit(10_000_000, "rows in a data file")
+COLUMNS = Limit(10_001, "columns in a data file")
+CELLS = Limit(200_000_000, "cells of data")
+IRREGULAR_CELLS = Limit(5_000_000, "cells in a workbook, or in irregular rows of a text file")
+EXACT_CELLS = Limit(200_000, "cells of data in exact arithmetic")
+CATEGORIES = Limit(500, "categories in a column")
+GENERATED_ROWS = Limit(1_000_000, "generated rows")
 
 # Pages
 BLOCKS = Limit(300, "blocks on a page")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from textwrap import shorten
 from typing import Any, TypeVar
 
 from perceptron.data.dataset import Feature
@@ -10,7 +11,6 @@ from perceptron.faults import Key, SpecError, counted, quoted, suggestion
 from perceptron.spec.scalars import as_amount, as_line, as_text, is_number
 
 T = TypeVar("T")
-Values = dict[Feature, Fraction]
 
 
 def encode(features: Sequence[Feature], raw: Any, key: Key) -> tuple[list[Fraction], str | None]:
@@ -49,7 +49,7 @@ class _Case:
         self.questions: dict[str, list[Feature]] = {}
         for feature in features:
             self.questions.setdefault(_question(feature), []).append(feature)
-        self.x: Values = {}
+        self.x: dict[Feature, Fraction] = {}
         self.messages: list[str] = []
 
     def read_list(self, raw: Sequence[Any], key: Key) -> None:
@@ -63,7 +63,7 @@ class _Case:
             for index, feature in enumerate(self.features):
                 self.give_number(feature, raw[index], (*key, index))
         else:
-            names = quoted(", ".join(self.questions), 120)[1:-1]
+            names = shorten(", ".join(self.questions), 120, placeholder=" …")
             raise SpecError(
                 key,
                 f"This case has {counted(len(raw), 'value')} for "
@@ -75,8 +75,8 @@ class _Case:
         columns: dict[str, list[Feature]] = {}
         for feature in self.features:
             if feature.contains or feature.category is not None:
-                for name in {feature.column, feature.group or "text"}:
-                    columns.setdefault(folded(name or "text"), []).append(feature)
+                for name in {folded(feature.column or "text"), folded(feature.group or "text")}:
+                    columns.setdefault(name, []).append(feature)
         # Columns come first, so that an input given by name can overrule a message.
         for name, value in sorted(raw.items(), key=lambda item: folded(item[0]) in inputs):
             if feature_named := inputs.get(folded(name)):
@@ -95,7 +95,8 @@ class _Case:
         if words := [feature for feature in group if feature.contains]:
             message = _read(as_text, raw, key)
             self.messages.append(message)
-            self.x |= {each: Fraction(holds(message, each.contains or "")) for each in words}
+            for feature in words:
+                self.x[feature] = Fraction(*holds([folded(message)], feature.contains or ""))
         if categories := {each: each.category for each in group if each.category is not None}:
             given = _read(as_line, raw, key)
             chosen = {each: folded(name) == folded(given) for each, name in categories.items()}

@@ -1,59 +1,114 @@
 """From a spec's `data` to a data set."""
 
-import csv
-from fractions import Fraction
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
+from perceptron import limits
 from perceptron.data.dataset import Dataset, Feature
-from perceptron.faults import SpecError
+from perceptron.data.inline import Inline
+from perceptron.data.inputs import Encoder, choose
+from perceptron.data.numbers import Numbers
+from perceptron.data.shapes import Shape
+from perceptron.data.source import Source
+from perceptron.data.table import Table, gap_test
+from perceptron.data.target import experiments, read_target
+from perceptron.engine.activations import Array
+from perceptron.faults import SpecError, counted, quoted
+from perceptron.spec.data import Data
 from perceptron.spec.files import beside
-from perceptron.spec.scalars import as_amount, as_number, is_number
 from perceptron.spec.schema import Spec
 
-_GATES = {"and": "0001", "or": "0111", "nand": "1110", "nor": "1000", "xor": "0110"}
+_BY_HAND = 1_000  # cells; data up to this size is kept as fractions
 
 
 def load(spec: Spec, file: Path, root: Path | None) -> Dataset:
-    data = spec.data
-    assert data
-    names, target = list(spec.inputs), spec.output or "y"
+    """The data of the spec in `file`. Given a site's `root`, a data file must lie inside it."""
+    if not (data := spec.data):
+        raise SpecError((), "This spec has no `data`.")
+    source = _source(spec, data, file, root)
+    chosen = choose(spec, data, source)
+    categorical = {source.find(name, ("data", "categories")) for name in data.categories}
+    messages = {index for feature, index in chosen.items() if feature.contains}
+    wanted = dict.fromkeys([*source.targets, *chosen.values()])
+    table = source.read(wanted, categorical | messages)
+
+    leave_out_gaps(table, data, optional=[] if spec.inputs else list(chosen.values()))
+    target = read_target(spec, source, table, as_text=source.targets[0] in categorical)
+    encoder = Encoder(source, table, categorical, are_named=bool(spec.inputs))
+    inputs: dict[Feature, Numbers] = {}
+    rows = len(table)
+    for feature, index in chosen.items():
+        if index in table.columns:
+            inputs.update(encoder.encode(feature, index))
+            limits.INPUTS.check(len(inputs), ("data",), "List fewer columns under `inputs`.")
+            limits.CELLS.check(rows * len(inputs), ("data",), "Use fewer rows or inputs.")
+    if not inputs:
+        raise SpecError(("data",), "No column is left to be an input, beside the target.")
+
+    exact = _is_exact(spec, cells=rows * (len(inputs) + 1))
+    name = source.names[source.targets[0]]
+    return Dataset(
+        features=tuple(inputs),
+        X=_matrix(list(inputs.values()), table.kept, exact),
+        target=f"column {name}" if source.is_numbered else name,
+        classes=target.classes,
+        labels=None if target.labels is None else target.labels[table.kept],
+        values=_matrix(target.values, table.kept, exact) if target.values else None,
+        origin=source.origin,
+        left_out=tuple(table.left_out),
+        notes=tuple(dict.fromkeys(table.notes)),
+    )
+
+
+def _source(spec: Spec, data: Data, file: Path, root: Path | None) -> Source:
     if data.gate:
-        rows = [[*x, y] for x, y in zip(["00", "01", "10", "11"], _GATES[data.gate], strict=True)]
-        origin = f"the {data.gate.upper()} gate"
-    elif data.rows:
-        rows, origin = data.rows, "the spec"
-    elif data.file:
-        path = beside(file, data.file, ("data", "file"), root)
-        header, *body = filter(None, csv.reader(path.read_text().splitlines()))
-        target, origin = data.target or header[-1], path.name
-        names = names or [name for name in header if name != target]
-        rows = [[row[header.index(name)] for name in [*names, target]] for row in body]
-        rows = [row for row in rows if not set(row) & set(data.missing)]
-    else:
-        raise SpecError(("data", "generate"), "Use a gate, `rows` or a `file`.")
-    names = names or [f"x{number}" for number in range(1, len(rows[0]))]
-    X = np.array([[as_amount(cell) for cell in row[:-1]] for row in rows], dtype=object)
-    features = []
-    for name, x in zip(names, X.T, strict=True):
-        given = spec.inputs.get(name)
-        label, span = (given.label or name, given.range) if given else (name, None)
-        features.append(Feature(name, label, span, binary=set(x) <= {0, 1}, column=name))
-    ys = [row[-1] for row in rows]
-    values = labels = None
-    classes: list[str] = []
-    if isinstance(ys[0], list):
-        values = np.array([[as_number(each) for each in y] for y in ys], dtype=object)
-    else:
-        keys: list[str] | list[Fraction] = list(spec.classes) or sorted(set(ys))
-        if all(map(is_number, ys)):
-            ys = [as_number(y) for y in ys]
-            values = np.array(ys, dtype=object)[:, None]
-            keys = sorted(set(ys) if len(set(ys)) > 1 else {min(0, ys[0]), Fraction(1)})
-        if spec.model.activation not in ("identity", "relu"):
-            classes = list(spec.classes.values()) or [str(key) for key in keys]
-            labels = np.array([keys.index(y) for y in ys])
-    if X.size + len(X) > 1000 and spec.arithmetic != "exact":
-        X, values = X.astype(float), None if values is None else values.astype(float)
-    return Dataset(tuple(features), X, target, tuple(classes), labels, values, origin)
+        return Inline.gate(spec, data, data.gate)
+    if data.generate:
+        return Shape(spec, data.generate)
+    if data.file:
+        from perceptron.data.sheet import Sheet
+
+        return Sheet(beside(file, data.file, ("data", "file"), root), data)
+    return Inline(spec, data, data.rows or [[]], "the spec")
+
+
+def leave_out_gaps(table: Table, data: Data, optional: Sequence[int] = ()) -> None:
+    """Leave out each row that lacks a value, and each `optional` column that has none at all."""
+    is_gap, total = gap_test(data.missing), len(table)
+    columns = {index: table[index] for index in table.columns}
+    for index, column in columns.items():
+        gaps = column.where(list(map(is_gap, column.texts)))
+        if len(gaps) == total and index in optional:
+            table.notes.append(f"The column {quoted(column.name)} is empty, and went unused.")
+            del table.columns[index]
+            continue
+        table.leave_out(gaps, f"with no value for {quoted(column.name)}")
+        if len(gaps) and not len(table):
+            cause = f"No row has all of its values: {quoted(column.name)} is missing in"
+            fix = "Fill it in, or use other columns."
+            raise table.fault(int(gaps.min()), f"{cause} {counted(len(gaps), 'row')}. {fix}")
+
+
+def _is_exact(spec: Spec, cells: int) -> bool:
+    if all(each.arithmetic != "exact" for each in experiments(spec)):
+        return cells <= _BY_HAND
+    limits.EXACT_CELLS.check(cells, ("arithmetic",), "Use `arithmetic: float`, or fewer rows.")
+    return True
+
+
+def _matrix(columns: Sequence[Numbers], kept: Array, exact: bool) -> Array:
+    if exact:
+        return np.column_stack([column.fractions(kept) for column in columns])
+    matrix = np.empty((np.count_nonzero(kept), len(columns)))
+    # A block of rows at a time is turned within the processor's cache, several times faster.
+    step, done = max(512, 65_536 // len(columns)), 0
+    for start in range(0, len(kept), step):
+        rows = slice(start, start + step)
+        block = np.array([column.floats[rows] for column in columns]).T
+        if not kept[rows].all():
+            block = block[kept[rows]]
+        matrix[done : done + len(block)] = block
+        done += len(block)
+    return matrix

@@ -5,10 +5,11 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from perceptron.faults import SpecError
-from perceptron.spec.scalars import AnyCase, Line, Number, Text, Whole
+from perceptron.spec.scalars import AnyCase, Flag, Line, Number, Text, Whole
 from perceptron.spec.section import Section
 
 Gate = Literal["and", "or", "nand", "nor", "xor"]
+OneOrMore = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 
 
 class Generate(Section):
@@ -18,7 +19,9 @@ class Generate(Section):
         description="The pattern that the points follow."
     )
     rows: Whole = Field(100, ge=2, description="How many points.")
-    noise: Number | None = Field(None, description="How far points stray from the pattern.")
+    noise: Number | None = Field(
+        None, description="The standard deviation of the points' scatter round the pattern."
+    )
     seed: Whole = Field(0, ge=0, description="Fixes the points.")
 
     @classmethod
@@ -46,15 +49,31 @@ class Data(Section):
         "number (from 1) means that there is no header. Omitted: the last column.",
     )
     columns: list[Line] | None = Field(None, description="Names for a file without a header.")
-    missing: Annotated[
-        list[Text], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
-    ] = Field(
+    ignore: Annotated[list[Line], OneOrMore] = Field(
+        [], description="Columns that are not inputs, where `inputs` is omitted."
+    )
+    categories: Annotated[list[Line], OneOrMore] = Field(
+        [], description="Columns that hold categories, even if they look like numbers or ids."
+    )
+    missing: Annotated[list[Text], OneOrMore] = Field(
         ["", "?", "NA", "N/A", "NaN", "null"],
         description="Markers of a missing value. A row that lacks a value in use is left out, "
         "counted and reported.",
     )
     others: Annotated[Literal["error", "drop"], AnyCase] = Field(
         "error", description="What happens to rows whose target is not in `classes`."
+    )
+    publish: Flag = Field(False, description="Whether the site offers the whole file to download.")
+    decimal: Annotated[Literal["point", "comma"], AnyCase] | None = Field(
+        None,
+        description="The file's decimal mark, which settles whether 1,234 is about one or about a "
+        "thousand. Omitted: what the file's other numbers show.",
+    )
+    separator: Annotated[Literal["comma", "semicolon", "tab", "bar", "space"], AnyCase] | None = (
+        Field(None, description="What stands between a text file's columns. Omitted: detected.")
+    )
+    encoding: Line | None = Field(
+        None, description="A text file's encoding, such as `windows-1252`. Omitted: detected."
     )
     source: Line | None = Field(None, description="A credit line, shown with the data.")
 

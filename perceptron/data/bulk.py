@@ -1,0 +1,204 @@
+"""Large text files, in parallel.
+
+DuckDB reads the cells that are like those in a sample. The sample, and each row that has any other
+cell, goes the way of a small file's rows, so a file means the same whatever its size.
+"""
+
+import glob
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from perceptron import limits
+from perceptron.data.delimited import TextFile, database, literal
+from perceptron.data.layout import Layout
+from perceptron.data.lines import Lines
+from perceptron.data.numbers import LARGEST
+from perceptron.data.numerals import Notation
+from perceptron.data.rows import tabulate
+from perceptron.data.table import Column, Row, Table, refusal
+from perceptron.data.words import cleaned
+from perceptron.engine.activations import Array
+from perceptron.progress import progress
+
+_BLOCK = 1 << 20  # bytes
+_SAMPLE = 20_000  # cells
+_PLAIN = {
+    mark: re.compile(rf"[-+]?(\d+{sign}?\d*|{sign}\d+)([eE][-+]?\d+)?")
+    for mark, sign in {"point": r"\.", "comma": ","}.items()
+}
+
+
+@dataclass(frozen=True)
+class _Plan:
+    """How DuckDB gives a column: numbers (NaN in gaps), indexes into `known` texts, or text."""
+
+    sql: str
+    known: Sequence[str] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Bulk:
+    text: TextFile
+    layout: Layout
+    notation: Notation
+    is_gap: Callable[[str], bool]
+
+    def read(self, wanted: Collection[int], as_text: Collection[int]) -> Table:
+        with _as_utf8(self.text) as file:
+            lines = Lines(file, self.layout.start)
+            count = len(lines.numbers)
+            if excess := limits.ROWS.excess(count) or limits.CELLS.excess(count * self.width):
+                raise refusal(self.text.file, 1, f"{excess} Use a sample of the rows.")
+            sample = lines.sample(max(50, _SAMPLE // self.width))
+            rows = self.split(lines, sample)
+            plans = {index: self.plan(index, rows, index in as_text) for index in wanted}
+            fetched = self.fetch(file, [plan.sql for plan in plans.values()]) if count else None
+            if fetched is None or len(fetched[0]) != count:  # Rows are not one to a line.
+                return self.read_row_by_row(count, wanted)
+            *arrays, is_odd = fetched
+            for array in arrays:
+                is_odd |= _unread(array)
+            is_odd[sample] = True
+            odd = np.flatnonzero(is_odd)
+            rows = self.split(lines, odd)
+
+        slow = tabulate(rows, self.layout, wanted, self.text.file)
+        places = np.searchsorted(lines.numbers, slow.lines)
+        usual = np.flatnonzero(~is_odd)
+        columns = {
+            index: _merged(slow.columns[index], places, np.ma.getdata(array), usual, plan)
+            for array, (index, plan) in zip(arrays, plans.items(), strict=True)
+        }
+        table = Table(slow.file, lines.numbers, columns, slow.left_out, slow.notes)
+        table.kept[odd] = False
+        table.kept[places] = True
+        return table
+
+    @property
+    def width(self) -> int:
+        return self.layout.width
+
+    def check_irregular(self, rows: int) -> None:
+        if excess := limits.IRREGULAR_CELLS.excess(rows * self.width):
+            fix = "Save it with plain numbers, paired quotes and no line breaks inside cells."
+            raise refusal(self.text.file, 1, f"{excess} {fix}")
+
+    def read_row_by_row(self, count: int, wanted: Collection[int]) -> Table:
+        self.check_irregular(count)
+        with self.text.open() as stream:
+            lines = stream.read().removeprefix("\ufeff").split("\n")
+        return tabulate(self.text.split(lines), self.layout, wanted, self.text.file)
+
+    def split(self, lines: Lines, chosen: Array) -> list[Row]:
+        self.check_irregular(len(chosen))
+        pairs = zip(lines.numbers[chosen].tolist(), lines.read(chosen), strict=True)
+        return [row for number, text in pairs for row in self.text.split([text], number)]
+
+    def plan(self, index: int, sample: Sequence[Row], as_text: bool) -> _Plan:
+        place = self.layout.places[index]
+        cell, mark = f"c{place}", self.notation.usual or "point"
+        cells = [row[place] for _, row in sample if place < len(row)]
+        texts = {text: cleaned(text) for text in cells}
+        gaps = {text for text, clean in texts.items() if self.is_gap(clean)}
+        plain = {text for text, clean in texts.items() if _PLAIN[mark].fullmatch(clean)}
+        others = sum(text not in plain and text not in gaps for text in cells)
+        rare = len(cells) // 100 + 3
+        if not as_text and plain and others <= rare:
+            # The swap turns a point among decimal commas into something that does not parse.
+            digits = f"replace(replace({cell}, '.', 'x'), ',', '.')" if mark == "comma" else cell
+            gap = f"CASE WHEN ltrim({cell}) IN ({_list({'', *gaps})}) THEN 'NaN'::DOUBLE END"
+            return _Plan(f"coalesce(TRY_CAST({digits} AS DOUBLE), {gap})")
+        # The texts that the sample holds only once tell how many it has missed.
+        known = [text for text in texts if "\0" not in text]
+        if known and list(Counter(cells).values()).count(1) <= rare:
+            return _Plan(f"enum_code(TRY_CAST(ltrim({cell}) AS ENUM({_list(known)})))", known)
+        return _Plan(cell)
+
+    def fetch(self, file: Path, expressions: Sequence[str]) -> list[Array] | None:
+        """An array for each expression, and then whether each row is short or long."""
+        from duckdb import Error
+
+        width, last = self.layout.width, self.layout.places[-1]
+        # Room for a separator at the end of every row, and for one cell too many.
+        columns = ", ".join(f"c{place}: 'VARCHAR'" for place in range(width + 2))
+        ragged = f"c{last} IS NULL OR coalesce(c{width} <> '', false) OR c{width + 1} IS NOT NULL"
+        selected = ", ".join(f"{sql} AS r{at}" for at, sql in enumerate([*expressions, ragged]))
+        query = f"""
+            SELECT {selected} FROM read_csv(
+                {literal(glob.escape(str(file.absolute())))}, columns = {{{columns}}},
+                delim = {literal(self.text.separator)}, quote = '"', escape = '"',
+                skip = {self.layout.start - 1}, header = false, auto_detect = false,
+                hive_partitioning = false, compression = 'none', nullstr = '\x01',
+                null_padding = true, strict_mode = false, buffer_size = {4 * _BLOCK}
+            )"""
+        with database() as connection, ThreadPoolExecutor(1) as pool:
+            connection.execute("SET enable_progress_bar = true")
+            connection.execute("SET enable_progress_bar_print = false")
+            job = pool.submit(lambda: connection.execute(query).fetchnumpy())
+            with progress(f"Reading {self.text.file.name}", 100) as advance:
+                done = 0.0
+                while wait([job], timeout=0.1).not_done:
+                    step = max(0.0, connection.query_progress() - done)
+                    advance(step)
+                    done += step
+            try:
+                return [np.asanyarray(array) for array in job.result().values()]
+            except Error:
+                return None
+
+
+def _list(texts: Collection[str]) -> str:
+    return ", ".join(literal(text) for text in texts if "\0" not in text)
+
+
+def _unread(array: Array) -> Array:
+    """The rows whose cell DuckDB could not read, or read as a number that is out of bounds."""
+    unread, values = np.ma.getmaskarray(array), np.ma.getdata(array)
+    if values.dtype == float and max(np.fmax.reduce(values), -np.fmin.reduce(values)) > LARGEST:
+        return np.asarray(unread | (np.abs(values) > LARGEST))
+    return unread
+
+
+def _merged(slow: Column, places: Array, array: Array, usual: Array, plan: _Plan) -> Column:
+    """One column from the rows read one by one, at `places`, and DuckDB's `usual` rows."""
+    floats = array if array.dtype == float else None
+    if floats is not None:
+        is_gap = np.isnan(floats)
+        usual = usual[is_gap[usual]] if is_gap.any() else usual[:0]
+        texts, codes = [""], np.zeros(len(usual), np.int32)
+    elif plan.known:
+        texts, codes = list(map(cleaned, plan.known)), array[usual].astype(np.int32)
+    else:
+        fast = Column.of(slow.name, array[usual].tolist())
+        texts, codes = fast.texts, fast.codes
+    index = {text: code for code, text in enumerate(dict.fromkeys(slow.texts + texts))}
+    parts = [(slow.texts, slow.codes), (texts, codes)]
+    recoded = [np.array([index[text] for text in each], np.int32)[at] for each, at in parts]
+    rows = np.concatenate([places, usual], dtype=np.int32)
+    return Column(slow.name, list(index), rows, np.concatenate(recoded), floats)
+
+
+@contextmanager
+def _as_utf8(text: TextFile) -> Iterator[Path]:
+    """The file as DuckDB can read it: itself, or else a copy with the same lines."""
+    with text.file.open("rb") as stream:
+        has_line_feeds = b"\n" in stream.read(_BLOCK)
+    if text.encoding.lower() in ("utf-8", "utf-8-sig") and has_line_feeds and not text.is_aligned:
+        yield text.file
+        return
+    with TemporaryDirectory() as folder:
+        copy = Path(folder, "copy.csv")
+        with text.open() as source, copy.open("w", encoding="utf-8", newline="\n") as target:
+            if text.is_aligned:
+                target.writelines(f"{text.closed_up(line.rstrip())}\n" for line in source)
+            else:
+                target.writelines(iter(lambda: source.read(_BLOCK), ""))
+        yield copy

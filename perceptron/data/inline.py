@@ -1,0 +1,74 @@
+"""Rows that stand in the spec, and the logic gates."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import numpy as np
+
+from perceptron.data.features import numbered
+from perceptron.data.source import Source
+from perceptron.data.table import Column, Table
+from perceptron.faults import SpecError, counted
+from perceptron.spec.data import Data, Gate
+from perceptron.spec.scalars import as_text
+from perceptron.spec.schema import Spec
+
+_OUTPUTS = {"and": "0001", "or": "0111", "nand": "1110", "nor": "1000", "xor": "0110"}
+
+
+class Inline(Source):
+    def __init__(self, spec: Spec, data: Data, rows: Sequence[Sequence[Any]], origin: str) -> None:
+        self.origin = origin
+        self.has_list_target = bool(rows[0]) and isinstance(rows[0][-1], list)
+        self.cells = [_cells(row, index, rows[0]) for index, row in enumerate(rows)]
+        count, width = len(rows[0]) - 1, len(self.cells[0])
+        target = data.target or spec.output or "y"
+        if data.columns and len(data.columns) != count + 1:
+            cause = f"Each row has {counted(count + 1, 'value')}. Give one name for each."
+            raise SpecError(("data", "columns"), cause)
+        *names, target = data.columns or [*_input_names(spec, count, origin), target]
+        self.names = names + [target] * (width - count)
+        self.targets = list(range(count, width))
+        if data.columns and data.target and not self.has_list_target:
+            self.targets = [self.find(data.target, ("data", "target"))]
+
+    @classmethod
+    def gate(cls, spec: Spec, data: Data, gate: Gate) -> "Inline":
+        rows = [[*x, y] for x, y in zip(["00", "01", "10", "11"], _OUTPUTS[gate], strict=True)]
+        return cls(spec, data, rows, f"the {gate.upper()} gate")
+
+    def read(self, wanted: Collection[int], as_text: Collection[int]) -> Table:
+        columns = {
+            index: Column.of(self.names[index], [row[index] for row in self.cells])
+            for index in wanted
+        }
+        return Table(None, np.arange(len(self.cells)), columns)
+
+
+def _input_names(spec: Spec, count: int, origin: str) -> list[str]:
+    """The columns that the inputs read, in order. Words share one column of text."""
+    columns = (
+        given.column or ("text" if given.contains else name) for name, given in spec.inputs.items()
+    )
+    names = list(dict.fromkeys(columns)) or list(numbered(count))
+    if len(names) != count:
+        cause = f"`inputs` names {len(names)}, but each row of {origin} has"
+        raise SpecError(("inputs",), f"{cause} {counted(count, 'value')} before its target.")
+    return names
+
+
+def _cells(row: Sequence[Any], index: int, first: Sequence[Any]) -> list[str]:
+    key = ("data", "rows", index)
+    if len(row) < 2 or row[-1] == []:
+        raise SpecError(key, "A row needs its inputs and then its target, such as [0, 1, 1].")
+    if len(row) != len(first):
+        cause = f"This row has {counted(len(row), 'value')}, but the first has {len(first)}."
+        raise SpecError(key, f"{cause} Give every input, and then the target.")
+    outputs = [len(each[-1]) if isinstance(each[-1], list) else 0 for each in (row, first)]
+    if outputs[0] != outputs[1]:
+        shape = f"a list of {outputs[1]}" if outputs[1] else "one value"
+        raise SpecError(key, f"The first row's target is {shape}. Write this one the same way.")
+    try:
+        return list(map(as_text, [*row[:-1], *row[-1]] if outputs[0] else row))
+    except ValueError as error:
+        raise SpecError(key, f"{error} A row is flat, such as [0, 1, 1].") from None

@@ -1,0 +1,126 @@
+"""From columns to the model's inputs: numbers as they are, and categories and words as 0 or 1."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+
+from perceptron import limits
+from perceptron.data.categories import as_categories, holds_dates, unfit
+from perceptron.data.dataset import Feature
+from perceptron.data.features import described
+from perceptron.data.numbers import ANSWERS, TRUTHS, Numbers, read_numbers
+from perceptron.data.source import Source
+from perceptron.data.table import Column, Table
+from perceptron.data.words import folded, holds
+from perceptron.faults import SpecError, quoted
+from perceptron.spec.data import Data
+from perceptron.spec.schema import Input, Spec
+
+
+def choose(spec: Spec, data: Data, source: Source) -> dict[Feature, int]:
+    """Each input as the spec describes it, and the column that it reads."""
+    chosen = _named(spec, source) if spec.inputs else _all_others(data, source)
+    return {replace(each, column=source.names[index]): index for each, index in chosen.items()}
+
+
+def _all_others(data: Data, source: Source) -> dict[Feature, int]:
+    ignored = {index for name in data.ignore for index in source.find_all(name, ("data", "ignore"))}
+    chosen = {}
+    for index in source.others:
+        if index not in ignored:
+            name = source.names[index]
+            source.find(name, ("data",))  # refuses two columns of one name
+            label = f"Column {name}" if source.is_numbered else name
+            chosen[described(name, Input(label=label))] = index
+    return chosen
+
+
+def _named(spec: Spec, source: Source) -> dict[Feature, int]:
+    others = source.others
+    names = [given.column or name for name, given in spec.inputs.items()]
+    by_place = source.is_numbered and len(names) == len(others) and not any(map(source.has, names))
+    chosen = {}
+    for place, (name, given) in enumerate(spec.inputs.items()):
+        if given.contains and not given.column and not source.has(name):
+            index = others[0] if len(others) == 1 else source.find("text", ("inputs", name))
+        else:
+            index = others[place] if by_place else source.find(names[place], ("inputs", name))
+        if index in source.targets:
+            cause = f"{quoted(names[place])} is the target, so it cannot be an input too."
+            raise SpecError(("inputs", name), f"{cause} Remove it, or change `data.target`.")
+        chosen[described(name, given)] = index
+    return chosen
+
+
+@dataclass(eq=False)
+class Encoder:
+    source: Source
+    table: Table
+    categorical: set[int]  # columns that the spec declares to hold categories
+    are_named: bool  # whether the spec lists its inputs
+
+    def __post_init__(self) -> None:
+        self.messages = cache(self._messages)
+
+    def encode(self, feature: Feature, index: int) -> Iterator[tuple[Feature, Numbers]]:
+        """The one input, or the several, that a column gives."""
+        if feature.contains:
+            column = self.messages(index)
+            yield feature, self.indicator(column, holds(column.texts, feature.contains))
+            return
+        column = self.table[index]
+        if index not in self.categorical:
+            if holds_dates(column):
+                raise self.unusable(column, "dates or times")
+            # In a spec, yes and no are flags. In a file they are text, like any other.
+            words = TRUTHS if self.table.file else ANSWERS
+            if numbers := read_numbers(self.table, column, self.source.notation, words):
+                yield replace(feature, binary=self.is_binary(feature, numbers)), numbers
+                return
+            if self.table.file and (kind := unfit(column, self.are_named)):
+                raise self.unusable(column, kind)
+        yield from self.one_hot(feature, column)
+
+    def _messages(self, index: int) -> Column:
+        column = self.table[index]
+        return replace(column, texts=list(map(folded, column.texts)))
+
+    def is_binary(self, feature: Feature, numbers: Numbers) -> bool:
+        values, kept = numbers.floats, self.table.kept
+        return set(feature.range or ()) <= {0, 1} and all(
+            ((values[:end] == 0) | (values[:end] == 1) | ~kept[:end]).all() for end in (50, None)
+        )
+
+    def indicator(self, column: Column, flags: list[bool]) -> Numbers:
+        ones = np.zeros(len(self.table.kept), bool)
+        ones[column.where(flags)] = True
+        return Numbers(ones)
+
+    def one_hot(self, feature: Feature, column: Column) -> Iterator[tuple[Feature, Numbers]]:
+        column = as_categories(column)
+        if excess := limits.CATEGORIES.excess(len(column.texts)):
+            cause = f"The column {quoted(column.name)} is too varied: {excess}"
+            raise self.table.fault(int(column.rows.min()), f"{cause} {self.way_out(column)}")
+        codes = np.full(len(self.table.kept), -1, np.int16)
+        codes[column.rows] = column.codes
+        for code, category in enumerate(column.texts):
+            name, label = f"{feature.name}={category}", f"{feature.label}: {category}"
+            one = Feature(name, label, None, True, column.name, category, group=feature.name)
+            yield one, Numbers(codes == code)
+
+    def unusable(self, column: Column, kind: str) -> ValueError:
+        text = column.texts[0]
+        words = " To use its words, give inputs a `contains`." if kind == "free text" else ""
+        return self.table.fault(
+            column.first(text),
+            f"The column {quoted(column.name)} holds {kind}, such as {quoted(text)}, and each "
+            f"would become an input of its own. {self.way_out(column)}{words} If they are "
+            "categories, name the column under `data.categories`.",
+        )
+
+    def way_out(self, column: Column) -> str:
+        if self.are_named:
+            return "Remove it from `inputs`."
+        return f"Leave it out with `ignore: [{quoted(column.name)}]` under `data`."

@@ -1,0 +1,180 @@
+"""Where a table lies in a sheet: its header, its columns and its first row."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+
+from perceptron import limits
+from perceptron.data.numerals import numeral
+from perceptron.data.table import Row, refusal
+from perceptron.data.words import cleaned, folded
+from perceptron.faults import SpecError, counted, quoted, suggestion
+from perceptron.spec.data import Data
+
+_TARGET = ("data", "target")
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: list[str]
+    places: list[int]  # where each named column stands among a row's cells
+    width: int  # a row that has values beyond this many cells is at fault
+    start: int  # the first line that may hold data
+    has_header: bool
+    numeric: set[int]  # the places that hold numbers in the first rows
+    notes: list[str] = field(default_factory=list)
+
+
+def find_layout(rows: Iterable[Row], data: Data, file: Path) -> Layout:
+    head = _Head(rows, file)
+    if data.columns:
+        return head.without_header(data.columns)
+    if not data.target:
+        return head.guess()
+    if not data.target.isdecimal():
+        return head.under(head.holding(data.target))
+    first = head.full[0]
+    # A number too large to count a column may be a column's name, such as a year.
+    is_name = float(data.target) > len(head.places) and data.target in first[1]
+    return head.under(first) if is_name and head.words(first) else head.without_header()
+
+
+def _filled(cells: Sequence[str]) -> list[int]:
+    return [place for place, cell in enumerate(cells) if cell]
+
+
+def _commonest(values: Iterable[int]) -> int:
+    counts = Counter(values)
+    return max(counts, key=lambda value: (counts[value], value))
+
+
+def _at(cells: Sequence[str], place: int) -> str:
+    return cells[place] if place < len(cells) else ""
+
+
+class _Head:
+    """The first rows of a sheet that are not empty."""
+
+    def __init__(self, rows: Iterable[Row], file: Path) -> None:
+        self.file = file
+        self.rows: list[Row] = []
+        seen = 0
+        for line, cells in islice((row for row in rows if "".join(row[1]).strip()), 300):
+            cells = list(map(cleaned, cells))
+            if excess := limits.COLUMNS.excess(len(_filled(cells))):
+                raise refusal(file, line, f"{excess} Keep only the columns that you need.")
+            self.rows += [(line, cells)] if any(cells) else []
+            if (seen := seen + len(cells)) > 20_000 and len(self.rows) > 12:
+                break
+        if not self.rows:
+            raise refusal(file, 1, "The file is empty. Save the table again.")
+        self.wide = [row for row in self.rows if len(_filled(row[1])) > 1]
+        if not self.wide:
+            cause = "No row has two values, but a table needs an input and a target."
+            raise refusal(file, self.rows[0][0], f"{cause} Check `data.separator`.")
+
+        usual_end = _commonest(_filled(cells)[-1] for _, cells in self.wide)
+        self.full = [row for row in self.wide if _filled(row[1])[-1] >= usual_end]
+        self.width = max(_commonest(len(cells) for _, cells in self.wide), usual_end + 1)
+        used = {place for _, cells in self.full for place in _filled(cells[: self.width])}
+        self.places = list(range(min(used, default=0), max(used, default=0) + 1))
+        below = [cells for _, cells in self.full[1:12] or self.full]
+        self.numeric = {
+            place
+            for place in self.places
+            if 2 * sum(numeral(_at(cells, place)) is not None for cells in below) >= len(below)
+        }
+
+    def words(self, row: Row) -> list[int]:
+        """The places where this row has a word above a column of numbers."""
+        cells = row[1]
+        return [
+            place for place in _filled(cells) if place in self.numeric and not numeral(cells[place])
+        ]
+
+    def recurs(self, row: Row, place: int) -> bool:
+        """Whether this cell's text is also a value in its column."""
+        own = list(map(folded, row[1]))
+        return any(
+            folded(_at(cells, place)) == own[place] and list(map(folded, cells)) != own
+            for line, cells in self.wide
+            if line > row[0]
+        )
+
+    def holding(self, target: str) -> Row:
+        wanted = folded(target)
+        for row in (*self.full, *self.wide):
+            if wanted in (names := list(map(folded, row[1]))):
+                place = names.index(wanted)
+                if self.words(row) or not (self.recurs(row, place) or self.is_data(row)):
+                    return row
+                cause = f"{quoted(target)} is a value on line {row[0]}, not a column's name."
+                raise SpecError(_TARGET, f"{cause} Give the column's name or number.")
+        first = self.full[0]
+        hint = suggestion(target, filter(None, first[1]))
+        if self.numeric and not self.words(first):
+            hint = "It has no header: give the column's number, or name them all in `columns`."
+        raise SpecError(_TARGET, f"{self.file.name} has no column {quoted(target)}. {hint}")
+
+    def is_data(self, row: Row) -> bool:
+        """Whether a row without words over numbers lies below the top of the table."""
+        return row[0] > self.full[0][0] and any(numeral(cell) for cell in row[1])
+
+    def guess(self) -> Layout:
+        """With no target named, the first full row is the header if it cannot be data."""
+        line, cells = first = self.full[0]
+        filled = _filled(cells)
+        numbers = [place for place in filled if numeral(cells[place])]
+        texts = [place for place in filled if place not in numbers]
+        words = [place for place in self.words(first) if cells[place] not in ("?", "NA")]
+        is_value = bool(texts) and self.recurs(first, texts[-1])
+        if not numbers and (words or not is_value):
+            return self.under(first)
+        if not words and (is_value or not texts):
+            layout = self.without_header()
+            layout.notes.append("The file has no header, so its columns are named by number.")
+            return layout
+        raise refusal(
+            self.file,
+            line,
+            "This line could be the header or a row of data. Set `data.target` to the name of the "
+            "column to predict, or to its number if there is no header.",
+        )
+
+    def under(self, header: Row) -> Layout:
+        line, cells = header
+        below = [row for number, row in self.wide if number > line]
+        # R's write.table numbers the rows, and leaves no cell in the header for that.
+        if len(below) > 1 and all(
+            len(row) == len(cells) + 1 and row[-1] and row[0] == str(number)
+            for number, row in enumerate(below, 1)
+        ):
+            cells = ["", *cells]
+        places = _filled(cells)
+        unnamed = {place for row in below for place in _filled(row[: len(cells)])} - {*places}
+        notes = self.titles(line)
+        if unnamed:
+            notes.append(f"{counted(len(unnamed), 'column')} without a name went unused.")
+        names = [cells[place] for place in places]
+        return Layout(names, places, len(cells), line + 1, True, self.numeric, notes)
+
+    def without_header(self, names: Sequence[str] = ()) -> Layout:
+        if names and len(names) != len(self.places):
+            cause = f"`columns` has {counted(len(names), 'name')}, but {self.file.name} has"
+            count = counted(len(self.places), "column")
+            raise SpecError(("data", "columns"), f"{cause} {count}. Name each one.")
+        start = next(row[0] for row in self.rows if not self.is_title(row))
+        names = names or [str(number) for number in range(1, len(self.places) + 1)]
+        notes = self.titles(start)
+        return Layout(list(names), self.places, self.width, start, False, self.numeric, notes)
+
+    def is_title(self, row: Row) -> bool:
+        line, cells = row
+        has_values = len(cells) >= self.width and any(numeral(cells[at]) for at in self.numeric)
+        return line < self.full[0][0] and not (has_values and not self.words(row))
+
+    def titles(self, line: int) -> list[str]:
+        count = sum(number < line for number, _ in self.rows)
+        return [f"{counted(count, 'line')} above the table went unused."] if count else []

@@ -1,0 +1,46 @@
+"""Any line of a large file, by its number."""
+
+from pathlib import Path
+
+import numpy as np
+
+from perceptron import limits
+from perceptron.engine.activations import Array
+
+_BLOCK = 1 << 18  # bytes; small enough to stay in the processor's cache
+
+
+class Lines:
+    """Where each line from `start` on lies in a file. Empty lines are skipped, as DuckDB does."""
+
+    def __init__(self, file: Path, start: int) -> None:
+        self.file = file
+        found, size, count = [np.array([-1])], 0, 0
+        block = np.empty(_BLOCK, np.uint8)
+        with file.open("rb", buffering=0) as stream:
+            while count <= limits.ROWS.most + start and (read := stream.readinto(block.data)):
+                found.append(np.flatnonzero(block[:read] == ord("\n")) + size)
+                size, count = size + read, count + len(found[-1])
+        self.breaks = np.concatenate([*found, [size]])
+        lengths = np.diff(self.breaks)[start - 1 :] - 1
+        self.numbers = np.flatnonzero(lengths) + start
+        if len(short := np.flatnonzero(lengths[lengths > 0] == 1)):
+            self.numbers = np.delete(self.numbers, short[[not text for text in self.read(short)]])
+
+    def sample(self, count: int) -> Array:
+        """Rows from all through the file, and from its ends, where headings and totals are."""
+        total = len(self.numbers)
+        anywhere = np.arange(count) * 2_654_435_761 % max(total, 1)  # A stride could hit a pattern.
+        chosen = {*range(min(total, 3)), *anywhere[:total].tolist(), *range(total)[-20:]}
+        return np.array(sorted(chosen), int)
+
+    def read(self, rows: Array) -> list[str]:
+        numbers = self.numbers[rows]
+        spans = zip(self.breaks[numbers - 1].tolist(), self.breaks[numbers].tolist(), strict=True)
+        texts = []
+        with self.file.open("rb") as stream:
+            for before, end in spans:
+                stream.seek(before + 1)
+                line = stream.read(end - before - 1).replace(b"\r", b"")
+                texts.append(line.decode(errors="replace").removeprefix("\ufeff"))
+        return texts

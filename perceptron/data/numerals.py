@@ -1,0 +1,104 @@
+"""Numbers as people and spreadsheets write them: 1,234.5, 1.234,5, −3, (3), 45% and $12."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+Mark = Literal["point", "comma"]
+
+
+class Numeral(NamedTuple):
+    """What a cell means under each decimal mark, in Python's spelling; "" where it means none."""
+
+    point: str
+    comma: str
+    unit: str = ""
+
+    def under(self, mark: Mark) -> str:
+        return self.point if mark == "point" else self.comma
+
+    @property
+    def grouped(self) -> Mark | None:
+        """For 1,234 and 1.234, which read both ways: the mark under which they are thousands."""
+        if self.point == self.comma or not (self.point and self.comma):
+            return None
+        return "point" if self.point.index(".") > self.comma.index(".") else "comma"
+
+
+_SPELLINGS = str.maketrans("−–‒‐－＋，．％’\u00a0\u202f\u2009", "-----+,.%'   ")
+_PLAIN = re.compile(r"[-+]?(?:([0-9]+)|(?![1-9][0-9]{0,2}\.[0-9]{3}$)[0-9]+\.[0-9]+)")
+_FRACTION = re.compile(r"[-+]?[0-9]{1,9}/[1-9][0-9]{0,2}")
+_CURRENCY = r"(?:[A-Z]{0,2}[$¢£¥\u20a0-\u20bf]|USD|EUR|GBP|CHF|INR|Rs\.?)"
+_NUMERAL = re.compile(
+    rf"(?P<sign>[-+]?) ?(?P<before>{_CURRENCY})? ?(?P<late_sign>-?)"
+    r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?[.,]?)(?P<exponent>[eE][-+]?\d+)?"
+    rf"(?P<after> ?%| ?{_CURRENCY}| ?°[CF]?| [^\W\d_]{{1,5}})?"
+)
+# Whole digits, bare or in groups of three (or the Indian two), and then the decimals.
+_POINT = re.compile(
+    r"(\d*|(?!0)\d{1,3}([,' ])\d{3}(?:\2\d{3})*|(?!0)\d\d?(?:,\d\d)+,\d{3})(?:\.(\d*))?"
+)
+_COMMA = re.compile(r"(\d*|(?!0)\d{1,3}([.' ])\d{3}(?:\2\d{3})*)(?:,(\d*))?")
+_UNGROUPED = str.maketrans("", "", ",.' ")
+
+
+def numeral(text: str) -> Numeral | None:
+    if plain := _PLAIN.fullmatch(text):
+        return Numeral(text, text if plain[1] else "")
+    text = text.translate(_SPELLINGS).strip("'")
+    if _FRACTION.fullmatch(text):
+        return Numeral(text, text, "/")
+    if text.startswith("(") and text.endswith(")"):  # as accountants write a loss
+        text = f"-{text[1:-1]}"
+    if not (parts := _NUMERAL.fullmatch(text)) or (parts["sign"] and parts["late_sign"]):
+        return None
+    sign, exponent = parts["sign"] or parts["late_sign"], parts["exponent"] or ""
+    unit = (parts["before"] or "") + (parts["after"] or "").strip()
+    if unit == "%" and exponent:
+        return None
+    scale = "e-2" if unit == "%" else exponent
+    point, comma = (
+        f"{sign}{digits[1].translate(_UNGROUPED)}.{digits[3] or ''}{scale}" if digits else ""
+        for digits in (_POINT.fullmatch(parts["digits"]), _COMMA.fullmatch(parts["digits"]))
+    )
+    return Numeral(point, comma, unit) if point or comma else None
+
+
+def shown_marks(numerals: Iterable[Numeral | None]) -> dict[Mark, int]:
+    """How many of these can be read with only a decimal point, and with only a decimal comma."""
+    points = [bool(each.point) for each in numerals if each and not (each.point and each.comma)]
+    counts: dict[Mark, int] = {"point": sum(points), "comma": len(points) - sum(points)}
+    return {mark: count for mark, count in counts.items() if count}
+
+
+@dataclass(frozen=True, eq=False)
+class Notation:
+    """What a file as a whole says about its decimal mark."""
+
+    declared: Mark | None
+    separator: str = ""
+    sample: Sequence[str] = ()
+
+    @cached_property
+    def usual(self) -> Mark | None:
+        if self.declared:
+            return self.declared
+        shown = shown_marks(numeral(cell.strip()) for cell in set(self.sample))
+        return next(iter(shown)) if len(shown) == 1 else None
+
+    def mark(self, numerals: Sequence[Numeral]) -> Mark | None:
+        """The decimal mark of one column, or None where nothing settles it."""
+        if self.declared:
+            return self.declared
+        if shown := shown_marks(numerals):
+            return max(shown, key=shown.__getitem__)
+        if not (doubtful := [each for each in numerals if each.grouped]):
+            return "point"
+        if self.usual:
+            return self.usual
+        # 1.234 is plain enough, unless semicolons or a 950 beside it hint at thousands.
+        hinted = self.separator == ";" or (self.separator != "," and doubtful != list(numerals))
+        has_commas = any(each.grouped == "point" for each in doubtful)
+        return None if hinted or has_commas else "point"

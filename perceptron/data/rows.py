@@ -1,0 +1,117 @@
+"""From the rows under a header to a table, without those that are not data."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from perceptron.data.dataset import LeftOut
+from perceptron.data.layout import Layout
+from perceptron.data.table import Column, Row, Table, refusal
+from perceptron.data.words import cleaned, folded
+from perceptron.faults import counted, quoted
+
+_SUMMARY = re.compile(
+    r"((grand|class|overall) )?(totals?|totale|totaal|sum|summe|gesamt|somme|suma|итого|合计|合計"
+    r"|average|avg|mean|median|moyenne|mittelwert|durchschnitt|promedio|min|max|count)\W*"
+)
+_SUBTOTAL = re.compile(r"\s*(sub[- ]?total|sous-total|zwischensumme)\b", re.IGNORECASE)
+_FOOTNOTE = re.compile(r"(#|\*+|†) |```|(source|notes?|quelle|fuente) ?:")
+
+
+def tabulate(rows: Iterable[Row], layout: Layout, wanted: Iterable[int], file: Path) -> Table:
+    """The `wanted` columns of every row that is data."""
+    body = [row for row in rows if row[0] >= layout.start and cleaned("".join(row[1]))]
+    reasons = _asides(body, layout)
+    body = [row for row in body if row[0] not in reasons]
+    notes = _remarks(body, layout)
+    for line, cells in body:
+        if len(cells) != layout.width:
+            _fit(cells, layout, file, line)
+
+    lines = defaultdict(list)
+    for line, reason in sorted(reasons.items()):
+        lines[reason].append(line)
+    left_out = [LeftOut(reason, len(each), tuple(each[:5])) for reason, each in lines.items()]
+    columns = {}
+    for index in wanted:
+        place = layout.places[index]
+        columns[index] = Column.of(layout.names[index], [cells[place] for _, cells in body])
+    return Table(file, np.array([line for line, _ in body], int), columns, left_out, notes)
+
+
+def _fit(cells: list[str], layout: Layout, file: Path, line: int) -> None:
+    if extra := next(filter(cleaned, cells[layout.width :]), ""):
+        raise refusal(
+            file,
+            line,
+            f"This row has more cells than the table has columns: {quoted(extra)} comes after the "
+            f"last, {quoted(layout.names[-1])}. Put quotes round a value that holds the separator.",
+        )
+    cells += [""] * (layout.width - len(cells))
+
+
+def _asides(body: Sequence[Row], layout: Layout) -> dict[int, str]:
+    """The lines that are not data, each with its reason."""
+    reasons = {}
+    names = list(map(folded, layout.names))
+    is_named = layout.has_header or not names[0].isdecimal()
+    first = layout.places[0]
+    for line, cells in body:
+        label = cells[first] if first < len(cells) else ""
+        if _SUBTOTAL.match(label):
+            reasons[line] = "of totals"
+        elif is_named and folded(label.lstrip("\ufeff")) == names[0] and _words(cells) == names:
+            reasons[line] = "repeating the header"
+    if body and _is_units(body[0][1], layout):
+        reasons.setdefault(body[0][0], "of headings or units")
+    return _footer(body) | reasons
+
+
+def _words(cells: Sequence[str]) -> list[str]:
+    return list(filter(None, (folded(cleaned(cell)) for cell in cells)))
+
+
+def _is_units(cells: Sequence[str], layout: Layout) -> bool:
+    """Words over several columns of numbers. Over only one, a word is as likely a slip."""
+    texts = _words([cell for place, cell in enumerate(cells) if place in layout.numeric])
+    return len(set(texts)) > 1 and not any(re.match(r"\W*\d|\?|n/?a$", text) for text in texts)
+
+
+def _footer(body: Sequence[Row]) -> dict[int, str]:
+    reasons = {}
+    for line, cells in reversed(body[-20:]):
+        words = _words(cells) or [""]
+        if _FOOTNOTE.match(words[0]):
+            reasons[line] = "of notes"
+        elif _SUMMARY.fullmatch(words[0]) and not _is_category(cells, body):
+            reasons[line] = "of totals"
+        elif len(words) > 1:
+            break
+    return reasons
+
+
+def _is_category(cells: Sequence[str], body: Sequence[Row]) -> bool:
+    """Whether other rows start with the same word, as they do where "average" is a rating."""
+    place = next(place for place, cell in enumerate(cells) if cleaned(cell))
+    word = folded(cells[place])
+    return sum(place < len(row) and folded(row[place]) == word for _, row in body) > 1
+
+
+def _remarks(body: Sequence[Row], layout: Layout) -> list[str]:
+    """What was read in a way that the author may not have meant."""
+    found = defaultdict(list)
+    for line, cells in body:
+        text = "".join(cells)
+        if len(cells) <= layout.places[-1]:
+            found["too few cells, so the last columns count as empty"].append(line)
+        if "\n" in text:
+            found["a line break inside quotes"].append(line)
+        if "\ufffd" in text:
+            found["unreadable characters, which `data.encoding` may mend"].append(line)
+    return [
+        f"{counted(len(lines), 'row')} had {remark}; the first is on line {lines[0]}."
+        for remark, lines in found.items()
+    ]

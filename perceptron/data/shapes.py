@@ -1,0 +1,94 @@
+"""Made-up points. Classes take turns, so the rows teach well in the order given."""
+
+from collections.abc import Callable, Collection
+
+import numpy as np
+
+from perceptron import limits
+from perceptron.data.source import Source
+from perceptron.data.table import Column, Table
+from perceptron.data.target import wants_numbers
+from perceptron.engine.activations import Array
+from perceptron.faults import SpecError
+from perceptron.spec.data import Generate
+from perceptron.spec.schema import Spec
+
+_KEY = ("data", "generate")
+
+
+def _on_circle(angle: Array) -> Array:
+    return np.column_stack([np.cos(angle), np.sin(angle)])
+
+
+# Each pattern places a point from its class and two uniform draws.
+def _blobs(label: Array, u: Array, v: Array) -> Array:
+    count = int(label.max()) + 1
+    return _on_circle(2 * np.pi * (label / count + 5 / 8)) * max(2, 0.75 * count)
+
+
+def _circles(label: Array, u: Array, v: Array) -> Array:
+    radius: Array = label.max() + 1 - label
+    return _on_circle(2 * np.pi * u) * radius[:, None]
+
+
+def _moons(label: Array, u: Array, v: Array) -> Array:
+    upper = _on_circle(np.pi * u)
+    return np.where(label[:, None] == 0, upper, np.array([1, 0.5]) - upper)
+
+
+def _sides(label: Array, u: Array, v: Array) -> Array:
+    x = 6 * u - 3
+    return np.column_stack([x, x / 2 + 0.5 + (2 * label - 1) * (0.2 + 2 * v)])
+
+
+_SHAPES: dict[str, tuple[Callable[[Array, Array, Array], Array], float, str]] = {
+    "blobs": (_blobs, 0.6, "in blobs"),
+    "circles": (_circles, 0.1, "on circles"),
+    "moons": (_moons, 0.1, "on two half moons"),
+    "line": (_sides, 0, "on the two sides of a line"),
+}
+
+
+class Shape(Source):
+    def __init__(self, spec: Spec, asked: Generate) -> None:
+        limits.GENERATED_ROWS.check(asked.rows, (*_KEY, "rows"))
+        if asked.noise is not None and not 0 <= asked.noise <= 1000:
+            raise SpecError((*_KEY, "noise"), "`noise` is a distance from 0 to 1000, such as 0.3.")
+        # Unlike Generator, RandomState promises the same numbers in every version of NumPy.
+        random = np.random.RandomState(np.random.MT19937(asked.seed))
+        u, v = random.uniform(size=(2, asked.rows))
+        scatter = random.normal(size=(asked.rows, 2))
+
+        if asked.shape == "line" and wants_numbers(spec, np.arange(3.0), squashed=False):
+            noise, where = 1 if asked.noise is None else asked.noise, "near the line y = 2x + 1"
+            x = np.round(10 * u, 2)
+            cells = np.column_stack([x, 2 * x + 1 + float(noise) * scatter[:, 0]])
+            names = ["x"]
+        else:
+            pattern, usual, where = _SHAPES[asked.shape]
+            count = max(2, len(spec.classes))
+            if count > 2 and asked.shape in ("moons", "line"):
+                cause = f"The shape `{asked.shape}` has two classes. For more, use `blobs`."
+                raise SpecError(("classes",), cause)
+            label = np.arange(asked.rows) % count
+            spread = usual if asked.noise is None else float(asked.noise)
+            cells = np.column_stack([pattern(label, u, v) + spread * scatter, label])
+            names = ["x1", "x2"]
+
+        if spec.inputs and len(spec.inputs) != len(names):
+            cause = f"`inputs` names {len(spec.inputs)}, but this shape has {len(names)}."
+            raise SpecError(("inputs",), cause)
+        self.cells = np.round(cells, 2) + 0.0  # Adding zero turns −0 into 0.
+        self.names = [*(spec.inputs or names), spec.output or "y"]
+        self.targets = [len(names)]
+        self.origin = f"made-up points {where} (seed {asked.seed})"
+
+    def read(self, wanted: Collection[int], as_text: Collection[int]) -> Table:
+        if as_text:
+            raise SpecError(_KEY, "Made-up points are numbers, with no words or categories.")
+        none = np.zeros(0, int)
+        columns = {
+            index: Column(self.names[index], [], none, none, self.cells[:, index].copy())
+            for index in wanted
+        }
+        return Table(None, np.arange(len(self.cells)), columns)

@@ -1,0 +1,200 @@
+"""What is predicted: classes, numbers, or both where alternatives differ."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from perceptron import limits
+from perceptron.data.categories import as_categories, unfit
+from perceptron.data.numbers import ANSWERS, Numbers, read_numbers
+from perceptron.data.numerals import numeral
+from perceptron.data.source import Source
+from perceptron.data.table import Table
+from perceptron.data.words import folded
+from perceptron.engine.activations import Array
+from perceptron.faults import SpecError, counted, quoted, suggestion
+from perceptron.spec.scalars import as_number
+from perceptron.spec.schema import Spec
+
+Value = float | str
+"""What tells classes apart: a number, so that 1 is 1.0, or folded text."""
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    """Arrays have an entry for each row of the table, kept or not."""
+
+    values: Sequence[Numbers] = ()
+    classes: tuple[str, ...] = ()
+    labels: Array | None = None
+
+
+def experiments(spec: Spec) -> list[Spec]:
+    return [spec, *map(spec.alternative, spec.compare)]
+
+
+def wants_numbers(spec: Spec, distinct: Array | None, squashed: bool = True) -> bool:
+    """Whether a model predicts the target's value, given its `distinct` values if it has any."""
+    activation = spec.model.activation
+    if activation in ("identity", "relu"):
+        return True
+    if distinct is None or spec.classes:
+        return False
+    if activation in ("sigmoid", "tanh"):
+        values = set(distinct[:3].tolist())
+        return squashed and not (values <= {0, 1} or values <= {-1, 1})
+    return activation is None and spec.output is not None and len(distinct) > 2
+
+
+def is_measurement(distinct: Array, rows: int) -> bool:
+    """Whether these values are too many, or too fine, to be codes for classes."""
+    count = len(distinct)
+    if count > limits.CLASSES.most:
+        return True
+    is_whole = bool((distinct % 1 == 0).all())
+    are_codes = is_whole and (2 * count <= rows or distinct[-1] - distinct[0] == count - 1)
+    return count > 5 and not are_codes
+
+
+def has_text_classes(spec: Spec, texts: Sequence[str]) -> bool:
+    """Whether `classes` names a word in the column, as in 1, 2 and "more"."""
+    words = {folded(key) for key in spec.classes if not numeral(key)}
+    return bool(words) and any(folded(text) in words for text in texts)
+
+
+def read_target(spec: Spec, source: Source, table: Table, as_text: bool) -> Target:
+    if source.has_list_target:
+        return Target([_numbers(source, table, index) for index in source.targets])
+    [index] = source.targets
+    column, specs = table[index], experiments(spec)
+    as_text = as_text or (column.floats is None and has_text_classes(spec, column.texts))
+    numbers = None if as_text else read_numbers(table, column, source.notation, {})
+    if not numbers:
+        wants = [wants_numbers(each, None) for each in specs]
+        values = [_numbers(source, table, index)] if any(wants) else []
+        if all(wants):
+            return Target(values)
+        return Target(values, *_Classes(spec, table, column.name).of_texts(index, as_text))
+
+    distinct = numbers.distinct(table.kept)
+    is_gate = spec.data is not None and spec.data.gate is not None
+    if all(wants_numbers(each, distinct) for each in specs) and not is_gate:
+        return Target([numbers])
+    return Target([numbers], *_Classes(spec, table, column.name).of_numbers(numbers, distinct))
+
+
+def _numbers(source: Source, table: Table, index: int) -> Numbers:
+    column = table[index]
+    if numbers := read_numbers(table, column, source.notation, ANSWERS):
+        return numbers
+    text = next(text for text in column.texts if not numeral(ANSWERS.get(text.lower(), text)))
+    raise table.fault(
+        column.first(text),
+        f"The model predicts a number, but {quoted(column.name)} holds {quoted(text)}. Predict a "
+        "column of numbers, or use an activation that gives classes, such as `step`.",
+    )
+
+
+def shown(number: float) -> str:
+    return repr(number + 0.0).removesuffix(".0")
+
+
+class _Classes:
+    """Sorts a table's rows into the classes that the spec declares, or else those that it finds."""
+
+    def __init__(self, spec: Spec, table: Table, name: str) -> None:
+        self.spec, self.table, self.name = spec, table, quoted(name)
+        self.drops = spec.data is not None and spec.data.others == "drop"
+        self.is_list = all(key == name for key, name in spec.classes.items())
+
+    def of_texts(self, index: int, chosen: bool) -> tuple[tuple[str, ...], Array]:
+        column = self.table[index]
+        if not (self.spec.classes or chosen) and (kind := unfit(column, chosen=True)):
+            cause = f"The target {self.name} holds {kind}, not classes."
+            raise SpecError(("data", "target"), f"{cause} Set `data.target` to another column.")
+        column = as_categories(column)
+        found: dict[Value, str] = {folded(text): text for text in column.texts}
+        names: dict[Value, str] = {folded(key): name for key, name in self.spec.classes.items()}
+        if self.is_list and len(names) == 2 and not names.keys() & found.keys():
+            answers = {value: ANSWERS.get(str(value)) for value in found}
+            if all(answers.values()):  # Like 0 and 1, no and yes have an order.
+                pair = list(names.values())
+                names = {value: pair[answer == "1"] for value, answer in answers.items()}
+        codes = np.zeros(len(self.table.kept), np.intp)
+        codes[column.rows] = column.codes
+        return self.label(found, names or found, codes)
+
+    def of_numbers(self, numbers: Numbers, distinct: Array) -> tuple[tuple[str, ...], Array]:
+        keyed: dict[Value, str] = {}
+        for key, name in self.spec.classes.items():
+            with suppress(ValueError):
+                keyed[float(as_number(key))] = name
+        if not (keyed and self.drops) and is_measurement(distinct, len(self.table)):
+            self.check_few(distinct)
+        found: dict[Value, str] = {value: shown(value) for value in distinct.tolist()}
+        values = distinct.tolist()
+        # 0 and −1 both stand for the negative class.
+        if keyed.keys() in ({0, 1}, {-1, 1}) and (set(values) <= {0, 1} or set(values) <= {-1, 1}):
+            negative = keyed.get(0) or keyed[-1]
+            keyed |= {0: negative, -1: negative}
+        if not self.spec.classes:
+            keyed = {value: shown(value) for value in self.completed(values, 2)}
+        elif self.is_list and not keyed.keys() & found.keys():
+            keyed = self.in_order(values)
+        return self.label(found, keyed, np.searchsorted(distinct, numbers.floats))
+
+    def check_few(self, distinct: Array) -> None:
+        if len(distinct) > len(self.spec.classes):
+            raise SpecError(
+                ("data", "target"),
+                f"The target {self.name} has {len(distinct):,} different numbers, too many to be "
+                "classes. To predict its value, set `activation: identity` under `model`.",
+            )
+
+    def completed(self, values: list[float], count: int) -> list[float]:
+        """The values, with those that a few worked rows happen not to show."""
+        is_signed = self.spec.model.activation in ("sign", "tanh")
+        codings = [[-1, 1], [0, 1]] if is_signed else [[0, 1], [-1, 1]]
+        if count > 2:
+            codings = [list(range(count)), list(range(1, count + 1))]
+            codings = codings[:1] if 0 in values else codings[1:] if count in values else []
+        fitting = [coding for coding in codings if set(values) <= set(coding)]
+        return list(map(float, fitting[0])) if fitting else values
+
+    def in_order(self, values: list[float]) -> dict[Value, str]:
+        names = list(self.spec.classes.values())
+        if len(values := self.completed(values, len(names))) != len(names):
+            raise SpecError(
+                ("classes",),
+                f"`classes` has {len(names)} names, but the target {self.name} has "
+                f"{counted(len(values), 'value')}. Say which is which, such as "
+                f"{{{shown(values[0])}: {names[0]}, …}}.",
+            )
+        return dict(zip(values, names, strict=True))
+
+    def label(
+        self, found: dict[Value, str], names: dict[Value, str], codes: Array
+    ) -> tuple[tuple[str, ...], Array]:
+        """The classes and each row's label, from its code: an index into `found`."""
+        classes = tuple(dict.fromkeys((self.spec.classes or names).values()))
+        limits.CLASSES.check(len(classes), ("data", "target"), "Is it the right column?")
+        if len(classes) < 2:
+            cause = f"The target {self.name} is always {quoted(classes[0])}."
+            raise SpecError(("data",), f"{cause} Add rows of another class, or list `classes`.")
+        order = {name: label for label, name in enumerate(classes)}
+        known = np.array([order[names[value]] if value in names else -1 for value in found])
+        labels = known.take(codes, mode="clip")
+        if known.min() < 0:
+            others = np.flatnonzero((labels < 0) & self.table.kept)
+            if not self.drops or known.max() < 0:
+                raise self.stranger(int(others[0]), list(found.values())[codes[others[0]]])
+            self.table.leave_out(others, f"whose {self.name} is not one of the classes")
+        return classes, labels
+
+    def stranger(self, row: int, value: str) -> ValueError:
+        fix = "" if self.drops else " To leave such rows out, add `others: drop` under `data`."
+        hint = suggestion(value, self.spec.classes)
+        cause = f"{quoted(value)} in the column {self.name} is not one of `classes`."
+        return self.table.fault(row, f"{cause} {hint}{fix}")

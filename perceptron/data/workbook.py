@@ -1,0 +1,71 @@
+"""A sheet of an xlsx, xls or ods workbook as rows of cells."""
+
+import zipfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
+
+from perceptron import limits
+from perceptron.data.table import Row, refusal
+from perceptron.data.words import folded
+from perceptron.faults import SpecError, quoted, suggestion
+from perceptron.spec.data import Data
+
+_AS_CSV = "Save the sheet as CSV, which may be much larger."
+
+
+def read_sheet(file: Path, data: Data) -> tuple[list[Row], list[str]]:
+    """The rows of the sheet that `data` names, and notes on how it was read."""
+    try:
+        if excess := limits.WORKBOOK_BYTES.excess(_unpacked_size(file)):
+            raise refusal(file, 1, f"{excess} {_AS_CSV}")
+        with file.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as book:
+            for name in _candidates(book, data.sheet):
+                if (sheet := book.get_sheet_by_name(name, load_merged_cells=False)).start:
+                    break
+            else:
+                raise refusal(file, 1, "The sheet is empty. Name another with `data.sheet`.")
+            if excess := limits.IRREGULAR_CELLS.excess(sheet.height * sheet.width):
+                raise refusal(file, 1, f"{excess} {_AS_CSV}")
+            cells: Sequence[Sequence[object]] = sheet.to_python(preserve_errors=True)
+            has_others = len(book.sheet_names) > 1
+    except (CalamineError, zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
+        cause = f"This workbook cannot be read ({quoted(error, 100)})."
+        raise refusal(file, 1, f"{cause} Save it again, with no password, or as CSV.") from None
+    mark = "," if data.decimal == "comma" else "."
+    numbered = enumerate(cells, sheet.start[0] + 1)
+    rows = [(line, [_text(cell, mark) for cell in row]) for line, row in numbered]
+    return rows, [f"The rows are those of the sheet {quoted(name)}."] if has_others else []
+
+
+def _unpacked_size(file: Path) -> int:
+    if not zipfile.is_zipfile(file):
+        return file.stat().st_size
+    with zipfile.ZipFile(file) as archive:
+        return sum(member.file_size for member in archive.infolist())
+
+
+def _candidates(book: CalamineWorkbook, wanted: str | None) -> list[str]:
+    """The sheet asked for, or else all that are not hidden."""
+    names = book.sheet_names
+    if wanted is None:
+        sheets = book.sheets_metadata
+        return [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+    known = {str(number): name for number, name in enumerate(names, 1)}
+    known |= {folded(name): name for name in names}
+    if folded(wanted) not in known:
+        cause = f"The workbook has no sheet {quoted(wanted)}. {suggestion(wanted, names)}"
+        raise SpecError(("data", "sheet"), cause)
+    return [known[folded(wanted)]]
+
+
+def _text(cell: object, mark: str) -> str:
+    if isinstance(cell, float):
+        # A spreadsheet shows 15 digits, so that its 0.1 + 0.2 is 0.3.
+        text = f"{cell:.15g}"
+        # A fourth decimal keeps 1.234 from being taken for a thousand.
+        return (f"{text}0" if text[-4:-3] == "." and "e" not in text else text).replace(".", mark)
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    return "#N/A" if isinstance(cell, CellError) else str(cell)
