@@ -1,0 +1,80 @@
+"""The page that stands in for a lesson while its spec has faults."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+import yaml
+from markupsafe import Markup
+
+from perceptron import limits
+from perceptron.faults import Fault, counted
+from perceptron.lesson.lesson import Chunk, Lesson
+from perceptron.render.text import literal, tag
+from perceptron.site.folder import inside, title_of
+
+CONTEXT_LINES = 3
+
+
+def stand_in(spec: Path, faults: tuple[Fault, ...], root: Path) -> Lesson:
+    """It keeps the lesson's title and place if it can, so that the navigation holds still."""
+    text = "".join(_lines(spec, root, limits.VALUES.most))
+    title = _peek(text, r"title: *['\"]?([^\n#]*[^\s'\"#])") or title_of(spec.stem)
+    order = _peek(text, r"order: *(-?\d+\.?\d*)")
+    summary = f"{counted(len(faults), 'fault')} to fix. This page reloads when you save."
+    body = (Chunk(f"# {literal(title)}\n\n{summary}", html=False), notice(faults, root))
+    reads = (spec, *(fault.file for fault in faults), *_files_named(text, spec.parent))
+    return Lesson(title, summary, float(order) if order else None, body, {}, "", reads)
+
+
+def notice(faults: Iterable[Fault], root: Path) -> Chunk:
+    return Chunk(tag("div", [_fault(fault, root) for fault in faults], class_="pc-faults"), True)
+
+
+def _fault(fault: Fault, root: Path) -> Markup:
+    file = fault.file.relative_to(root) if fault.file.is_relative_to(root) else fault.file
+    first = max(1, fault.line - CONTEXT_LINES)
+    lines = _lines(fault.file, root, fault.line + CONTEXT_LINES)[first - 1 :]
+    excerpt = [
+        tag("mark" if number == fault.line else "span", line.rstrip()[:300], data_line=number)
+        for number, line in enumerate(lines, first)
+    ]
+    cause = [
+        tag("code", part) if index % 2 else part
+        for index, part in enumerate(re.split(r"`([^`]+)`", fault.cause))
+    ]
+    return tag(
+        "div",
+        tag("p", f"{file.as_posix()}:{fault.line}", class_="pc-fault-place"),
+        tag("div", excerpt, class_="pc-excerpt", tabindex=0) if excerpt else None,
+        tag("p", cause, class_="pc-fault-cause"),
+        class_="pc-fault",
+    )
+
+
+def _lines(file: Path, root: Path, most: int) -> list[str]:
+    """A text file's first lines. A workbook has none."""
+    if inside(file, root):
+        with suppress(OSError), file.open(encoding="utf-8-sig", errors="replace") as stream:
+            lines = list(islice(stream, most))
+            return [] if "\0" in "".join(lines[:5]) else lines
+    return []
+
+
+def _peek(text: str, pattern: str) -> str:
+    found = re.search(f"^{pattern}", text, re.MULTILINE)
+    return found[1] if found else ""
+
+
+def _files_named(text: str, folder: Path) -> list[Path]:
+    """Whatever in a spec could be a file's name, since the fix may be to make or mend that file."""
+    names = []
+    with suppress(yaml.YAMLError):
+        for token in yaml.scan(text, yaml.CBaseLoader):
+            if isinstance(token, yaml.ScalarToken) and re.fullmatch(
+                r".*\.[A-Za-z]\w*", token.value
+            ):
+                names.append(token.value.replace("\\", "/"))
+    return [folder / name for name in names]

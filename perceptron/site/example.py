@@ -1,0 +1,42 @@
+"""A spec beside the first things that it produces."""
+
+import re
+from pathlib import Path
+
+from perceptron.lesson.lesson import Chunk, Lesson
+from perceptron.render.text import literal
+from perceptron.site.gallery import link
+
+SHOWN = ("pc-figure", "pc-worked")
+"""The first chunk of each of these classes fits on one screen with a short spec."""
+
+
+def example(spec: Path, lesson: Lesson, lesson_page: str, page: str) -> list[Chunk]:
+    text = spec.read_text(encoding="utf-8-sig")
+    text = re.sub(r"\A# yaml-language-server:.*\n", "", text).strip()
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    opening = f"""<div class="pc-example" markdown="1">
+<div class="pc-example-spec" markdown="1">
+
+You write `{spec.name}`
+
+{fence}yaml
+{text}
+{fence}
+
+</div>
+<div class="pc-example-page" markdown="1">
+
+You get [{literal(lesson.title)}]({link(lesson_page, page)}), which includes"""
+    return [Chunk(opening, html=False), *_products(lesson), Chunk("</div>\n</div>", html=False)]
+
+
+def _products(lesson: Lesson) -> list[Chunk]:
+    chunks = [chunk for chunk in lesson.body if chunk.html]
+    firsts = [next((c for c in chunks if kind in _classes(c)), None) for kind in SHOWN]
+    return [chunk for chunk in chunks if chunk in firsts] or chunks[:1]
+
+
+def _classes(chunk: Chunk) -> list[str]:
+    found = re.match(r'\s*<[^>]*? class="([^"]*)"', chunk.text)
+    return found[1].split() if found else []

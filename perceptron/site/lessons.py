@@ -1,0 +1,98 @@
+"""Gets every spec's lesson: from the cache, or else built, on several cores where that pays."""
+
+import functools
+import os
+import sys
+import threading
+from collections.abc import Iterable
+from contextlib import suppress
+from importlib import import_module
+
+from perceptron.faults import Refusal
+from perceptron.lesson.lesson import Lesson
+from perceptron.site import shelf
+from perceptron.site.cache import Cache
+from perceptron.site.folder import Place, misplaced
+from perceptron.site.guard import guarded
+
+Outcome = Lesson | Refusal
+
+LESSONS_PER_WORKER = {"fork": 3, "spawn": 6}
+"""The fewest that repay starting a worker. A spawned one has to import everything again."""
+
+
+def lessons(places: list[Place], docs: Iterable[str] = ()) -> dict[Place, Outcome]:
+    found: dict[Place, Outcome] = {
+        place: Refusal(fault) for place, fault in misplaced(places, docs).items()
+    }
+    cache_of = functools.cache(Cache)  # so that data shared by lessons is hashed once
+    for place in places:
+        root = None if place in found else place.root
+        if root and (lesson := shelf.recall(place.spec, root, cache_of(root))):
+            found[place] = lesson
+    cold = [place for place in places if place not in found]
+    found |= _in_parallel(cold)
+    return {place: found.get(place) or _build(place) for place in places}
+
+
+def warm_up() -> None:
+    """Load what a build needs. If that fails, the build that needs it will say why."""
+    with suppress(Exception):
+        import_module("perceptron.lesson.build")
+
+
+def _build(place: Place) -> Outcome:
+    cache = Cache(place.root) if place.root else None
+    try:
+        with guarded(place.spec):
+            from perceptron.lesson.build import build
+
+            lesson = build(place.spec, place.address, place.root, cache)
+    except Refusal as refusal:
+        return refusal
+    if place.root and cache:
+        shelf.keep(lesson, place.spec, place.root, cache)
+    return lesson
+
+
+def _start_method() -> str:
+    return "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def _in_parallel(places: list[Place]) -> dict[Place, Outcome]:
+    """As many of the lessons as workers can build. The caller builds the rest."""
+    method = _start_method()
+    workers = min(_cores(), len(places) // LESSONS_PER_WORKER[method], 8)
+    if workers < 2:
+        return {}
+
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    if method == "fork":
+        warm_up()
+    built: dict[Place, Outcome] = {}
+    with (
+        suppress(BrokenExecutor, OSError, NotImplementedError),
+        ProcessPoolExecutor(workers, get_context(method), _end_with_parent) as pool,
+    ):
+        built.update(zip(places, pool.map(_build, places), strict=True))
+    return built
+
+
+def _end_with_parent() -> None:
+    """Without this, the workers of a killed build would wait for ever."""
+    import signal
+    from multiprocessing import parent_process
+
+    def wait() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=wait, daemon=True).start()

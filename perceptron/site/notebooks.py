@@ -1,0 +1,128 @@
+"""Notebooks in docs/: output that is never stale, and maths that needs no script."""
+
+import html
+import json
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import astuple, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from perceptron.faults import Fault, Refusal
+from perceptron.render.text import literal
+from perceptron.site.folder import EXPERIMENTS, files_under
+from perceptron.site.guard import guarded
+from perceptron.site.site import Site
+
+# As in Pandoc, a closing $ follows no space and precedes no digit, so "$5-$10" is money.
+_MATHS = (
+    r"(?<!\\)\$\$(?P<display>.+?)\$\$"
+    r"|(?<!\\)\$(?! )(?P<inline>(?:(?!<code)[^$`\n])+)(?<! )\$(?!\d)"
+)
+_IN_HTML = re.compile(rf"<(pre|code)\b.*?</\1>|<[^>]*>|{_MATHS}", re.DOTALL)
+_IN_MARKDOWN = re.compile(rf"(`+).*?\1|{_MATHS}", re.DOTALL)
+_PROSE = re.compile(r'data-mime-type="text/(?:markdown|latex)".*?</div>', re.DOTALL)
+_MATHJAX = re.compile(r"<!-- Load mathjax -->.*?<!-- End of mathjax configuration -->", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Rendered:
+    html: str
+    title: str | None
+    toc: list[Any]
+
+
+def rendered(
+    site: Site, notebook: Path, settings: str, convert: Callable[[], Rendered], *, draft: bool
+) -> Rendered:
+    """What `convert` makes of a notebook, kept until a file that it may have read changes."""
+    try:
+        with guarded(notebook), _blamed(notebook):
+            digests = [
+                (file.name, site.cache.digest(file)) for file in _inputs(site, notebook, draft)
+            ]
+            key = f"notebook {notebook.name} {settings} {digests}"
+            if held := site.cache.get(key):
+                return Rendered(*json.loads(held))
+            page = convert()
+            text = _PROSE.sub(lambda cell: _IN_HTML.sub(_mathml, cell[0]), page.html)
+            page = replace(page, html=_MATHJAX.sub("", text))
+    except Refusal as refusal:
+        return Rendered(site.refused(refusal).text, notebook.stem, [])
+    site.cache.put(key, json.dumps(astuple(page)).encode())
+    return page
+
+
+def as_markdown(notebook: Path, *, execute: bool) -> tuple[str, dict[str, bytes]]:
+    """A notebook as a page and its pictures, for a host that knows nothing of notebooks."""
+    from nbconvert import MarkdownExporter
+    from nbconvert.preprocessors import ExecutePreprocessor
+
+    def with_maths(node: Any, resources: Any) -> tuple[Any, Any]:
+        for cell in node.cells:
+            if cell.cell_type == "markdown":
+                cell.source = _IN_MARKDOWN.sub(_inert_mathml, cell.source)
+        return node, resources
+
+    steps = [ExecutePreprocessor, with_maths] if execute else [with_maths]
+    exporter = MarkdownExporter(  # type: ignore[no-untyped-call]
+        default_preprocessors=[*steps, "nbconvert.preprocessors.ExtractOutputPreprocessor"]
+    )
+    for step in exporter._preprocessors:
+        step.enabled = True
+    with guarded(notebook), _blamed(notebook):
+        text, resources = exporter.from_filename(str(notebook), {"unique_key": notebook.stem})
+    return text, dict(resources.get("outputs", {}))
+
+
+def _inputs(site: Site, notebook: Path, draft: bool) -> list[Path]:
+    """Nobody can tell which files a notebook opens, so a published one depends on them all.
+
+    A draft depends on the files that it names. Otherwise each save would run every notebook.
+    """
+    text = notebook.read_text(encoding="utf-8")
+    near = [file for file in files_under(notebook.parent) if file.suffix not in (".md", ".pyc")]
+    files = {*near, *files_under(site.root / EXPERIMENTS), *site.reads()}
+    if draft:
+        files = {file for file in files if file.name in text or file.suffix == ".py"}
+        named = [lesson for place, lesson in site.lessons.items() if place.spec in files]
+        files.update(file for lesson in named for file in lesson.reads)
+    return sorted(file for file in {notebook, *files} if file.is_file())
+
+
+@contextmanager
+def _blamed(notebook: Path) -> Iterator[None]:
+    """A cell that fails, or a typo in a formula, is the notebook's fault and not ours."""
+    try:
+        yield
+    except Exception as error:
+        from math_core import LatexError
+        from nbclient.exceptions import CellExecutionError
+
+        if isinstance(error, LatexError):
+            raise Refusal(Fault(notebook, 1, f"A formula is not valid LaTeX: {error}")) from None
+        if not isinstance(error, CellExecutionError):
+            raise
+        cell = re.search(r"-{10,}\n(.*)", str(error))
+        start = json.dumps(cell[1] if cell else "", ensure_ascii=False)[:-1]
+        before, found, _ = notebook.read_text(encoding="utf-8").partition(start)
+        line = 1 + before.count("\n") if found else 1
+        cause = f"The cell that starts here fails with {error.ename}: {error.evalue}"
+        raise Refusal(Fault(notebook, line, cause)) from None
+
+
+def _mathml(found: re.Match[str]) -> str:
+    from perceptron.render.maths import latex
+
+    if not (source := found["display"] or found["inline"]):
+        return found[0]
+    mathml = latex(html.unescape(source), display=bool(found["display"]))
+    return f'<span class="pc-maths">{mathml}</span>'
+
+
+def _inert_mathml(found: re.Match[str]) -> str:
+    """Markdown reads the text between tags, and must find no marks there."""
+    if (mathml := _mathml(found)) == found[0]:
+        return mathml
+    return re.sub(r"(?<=>)[^<]+", lambda text: literal(html.unescape(text[0])), mathml)

@@ -1,0 +1,41 @@
+"""Whole lessons in the cache, each good for as long as the files that it read are unchanged."""
+
+import io
+import json
+from contextlib import suppress
+from pathlib import Path
+
+from perceptron.lesson.lesson import Chunk, Lesson
+from perceptron.site.cache import Cache
+from perceptron.site.folder import inside
+
+
+def recall(spec: Path, root: Path, cache: Cache) -> Lesson | None:
+    with suppress(OSError):
+        if held := cache.get(_key(spec, root, cache)):
+            stream = io.BytesIO(held)
+            head = json.loads(stream.readline())
+            reads = {root / name: digest for name, digest in head.pop("reads").items()}
+            if all(inside(file, root) and cache.digest(file) == reads[file] for file in reads):
+                body = tuple(Chunk(stream.read(n).decode(), html) for n, html in head.pop("body"))
+                files = {name: stream.read(size) for name, size in head.pop("files").items()}
+                return Lesson(**head, body=body, files=files, reads=tuple(reads))
+    return None
+
+
+def keep(lesson: Lesson, spec: Path, root: Path, cache: Cache) -> None:
+    """Store a line of JSON, then the bytes of the body and of each file."""
+    with suppress(OSError, ValueError):  # ValueError: it read a file by a path outside `root`
+        reads = {file.relative_to(root).as_posix(): cache.digest(file) for file in lesson.reads}
+        texts = [chunk.text.encode() for chunk in lesson.body]
+        head = vars(lesson) | {
+            "reads": reads,
+            "body": [(len(text), c.html) for text, c in zip(texts, lesson.body, strict=True)],
+            "files": {name: len(content) for name, content in lesson.files.items()},
+        }
+        parts = [json.dumps(head).encode(), b"\n", *texts, *lesson.files.values()]
+        cache.put(_key(spec, root, cache), b"".join(parts))
+
+
+def _key(spec: Path, root: Path, cache: Cache) -> str:
+    return f"lesson {spec.relative_to(root).as_posix()} {cache.digest(spec)}"

@@ -1,0 +1,32 @@
+site_name: $title
+site_url: !ENV SITE_URL  # the Pages workflow sets this
+
+theme:
+  name: material
+  font: false  # the reader's own fonts, so that no request goes to Google
+  icon:
+    logo: material/graph-outline
+  features:
+    - content.code.copy
+    - navigation.footer
+    - navigation.instant
+    - navigation.sections
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: white
+      toggle: {icon: material/weather-night, name: Switch to dark}
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: black
+      toggle: {icon: material/weather-sunny, name: Switch to light}
+
+plugins:
+  - search
+  - perceptron
+
+markdown_extensions:
+  - admonition
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - toc: {permalink: true}
