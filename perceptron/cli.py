@@ -1,0 +1,197 @@
+"""The `perceptron` command. Each command imports what it needs, so that all start quickly."""
+
+import io
+import os
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import click
+
+from perceptron.faults import Refusal, counted
+from perceptron.site.folder import EXPERIMENTS, Place, config_file, inside, site_root, specs_under
+from perceptron.site.guard import guarded
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+class WrongCall(click.ClickException):
+    exit_code = 2
+
+
+class Commands(click.Group):
+    def main(self, *args: Any, **options: Any) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        try:
+            return super().main(*args, **options)
+        except Refusal as refusal:
+            click.echo(refusal, err=True)
+            sys.exit(1)
+        except OSError as error:
+            click.echo(f"Error: {error.filename or 'Output'}: {error.strerror}.", err=True)
+            sys.exit(WrongCall.exit_code)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="mkdocs-perceptron")
+def main() -> None:
+    """Lessons on the perceptron, computed from YAML."""
+
+
+@main.command()
+@click.argument("spec", type=FILE)
+@click.option("--json", "json", is_flag=True, help="Print every result, as JSON.")
+def run(spec: Path, json: bool) -> None:
+    """Print the worked results of SPEC."""
+    with guarded(spec):
+        from perceptron.lesson.report import as_json, readable
+
+        report = as_json(spec) if json else readable(spec)
+    click.echo(report.rstrip("\n"))
+
+
+@main.command()
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(True, path_type=Path))
+def check(paths: tuple[Path, ...]) -> None:
+    """Build every spec and report all faults.
+
+    Each PATH is a spec or a folder of specs. The default is this site's experiments folder.
+    """
+    from perceptron.site.cache import Cache
+    from perceptron.site.lessons import lessons
+
+    wanted = [_absolute(path) for path in paths] or [site_root(Path.cwd()) / EXPERIMENTS]
+    specs = [spec for path in wanted for spec in ([path] if path.is_file() else specs_under(path))]
+    if not specs:
+        raise WrongCall(f"There are no specs in {', '.join(map(_shown, wanted))}.")
+    places = [Place.of(spec, site_root(spec.parent)) for spec in dict.fromkeys(specs)]
+    caches = {root: Cache(root) for root in {place.root for place in places} if root}
+    refusals = [each for each in lessons(places).values() if isinstance(each, Refusal)]
+    for cache in caches.values():
+        cache.trim()
+    if refusals:
+        click.echo(Refusal(*(fault for each in refusals for fault in each.faults)), err=True)
+        click.echo(f"{len(refusals):,} of {counted(len(places), 'spec')} failed.", err=True)
+        sys.exit(1)
+    click.echo(f"{counted(len(places), 'spec')} checked: no faults.")
+
+
+@main.command()
+@click.argument("name")
+@click.option("--data", type=FILE, help="A table to learn from: delimited text or a workbook.")
+@click.option("--target", metavar="COLUMN", help="The column to predict. Default: the last.")
+@click.pass_context
+def new(context: click.Context, name: str, data: Path | None, target: str | None) -> None:
+    """Write experiments/NAME.yaml, a commented spec that builds as it stands."""
+    from perceptron.site.new_spec import new_spec, spec_path
+
+    if target and not data:
+        raise click.UsageError("--target needs --data.")
+    root = site_root(Path.cwd())
+    if not (spec := spec_path(root, name)):
+        raise click.UsageError("NAME must be a name such as spam or week-2/spam, and not index.")
+    _refuse_to_overwrite([spec.with_suffix(".yaml"), spec.with_suffix(".yml")])
+    with guarded(data or spec):
+        files = new_spec(spec, root, data and _absolute(data), target)
+    _write(root, files)
+    for path in files:
+        click.echo(f"Wrote {_shown(root / path)}")
+    context.invoke(check, paths=(spec,))
+    if not config_file(root):
+        click.echo("There is no site here yet. `perceptron init .` starts one.")
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=FOLDER)
+def init(folder: Path) -> None:
+    """Start a site in DIR, with two lessons and a GitHub Pages workflow."""
+    from perceptron.site.scaffold import starter_site
+
+    if config := config_file(folder):
+        raise WrongCall(f"{config} exists. To add lessons, put `perceptron` under its `plugins`.")
+    with guarded(folder):
+        files = starter_site(_absolute(folder).name)
+    kept = [path for path in files if os.path.lexists(folder / path)]
+    _write(folder, {path: held for path, held in files.items() if path not in kept})
+    for path in kept:
+        click.echo(f"Kept your {folder / path}")
+    step = f'"{folder}"' if " " in str(folder) else folder
+    click.echo(f"Started a site in {folder}. To see it:\n\n  cd {step}\n  mkdocs serve")
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=FOLDER)
+def export(folder: Path) -> None:
+    """Write this site into DIR as plain files that build without the plugin."""
+    from perceptron.site.export import export
+
+    if not (config := config_file(root := site_root(Path.cwd()))):
+        raise WrongCall("There is no mkdocs.yml here. Run this in a site's folder.")
+    if inside(folder, root / "docs") or inside(folder, root / EXPERIMENTS):
+        raise WrongCall(f"{folder} would become part of this site. Choose another folder.")
+    _refuse_to_overwrite([folder / "mkdocs.yml"])
+    with guarded(config):
+        files = export(config)
+    _write(folder, files)
+    click.echo(f"Wrote {counted(len(files), 'file')}. Run `zensical build` in {folder}.")
+
+
+@main.command()
+def schema() -> None:
+    """Print the JSON Schema of a spec, for completion in an editor."""
+    from perceptron.site.scaffold import schema_text
+
+    click.echo(schema_text(), nl=False)
+
+
+@main.command()
+@click.argument("spec", type=FILE)
+def page(spec: Path) -> None:
+    """Print the default page of SPEC as blocks to paste in and edit."""
+    with guarded(spec):
+        from perceptron.lesson.outline import default_page_yaml
+
+        blocks = default_page_yaml(spec)
+    click.echo(blocks.rstrip("\n"))
+
+
+@main.command()
+@click.argument("spec", type=FILE)
+@click.argument("folder", metavar="DIR", type=FOLDER)
+@click.option("--count", type=click.IntRange(1, 1000), default=1, help="How many. Default: 1.")
+@click.option("--seed", type=click.IntRange(0), default=0, help="Fixes the questions. Default: 0.")
+def worksheets(spec: Path, folder: Path, count: int, seed: int) -> None:
+    """Write different printable worksheets on SPEC into DIR, with an answer key."""
+    with guarded(spec):
+        from perceptron.lesson.worksheet import worksheets
+
+        sheets = worksheets(spec, count, seed)
+    _write(folder, {name: html.encode() for name, html in sheets.items()})
+    click.echo(f"Wrote {counted(count, 'worksheet')} and the answer key in {folder}.")
+
+
+def _write(folder: Path, files: Mapping[str, bytes]) -> None:
+    """All of the files, or none if any is there already."""
+    _refuse_to_overwrite([folder / path for path in files])
+    for path, content in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        with (folder / path).open("xb") as stream:
+            stream.write(content)
+
+
+def _refuse_to_overwrite(files: list[Path]) -> None:
+    if taken := next(filter(os.path.lexists, files), None):
+        raise WrongCall(f"{_shown(taken)} exists, so nothing was written. Choose another name.")
+
+
+def _absolute(path: Path) -> Path:
+    """With any ".." worked out, but a link left as the link that it is."""
+    return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+
+
+def _shown(path: Path) -> str:
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
