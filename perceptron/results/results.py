@@ -24,6 +24,7 @@ class Case:
     passes: Sequence[Pass]
     verdict: int | None  # an index into the classes, or UNDECIDED; None where there are no classes
     message: str | None = None  # the text that its inputs were read from
+    row: int | None = None  # its index in the data, where it is a real row
 
     @property
     def x(self) -> Array:

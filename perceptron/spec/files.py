@@ -1,8 +1,9 @@
 """The files that a spec names."""
 
+from difflib import get_close_matches
 from pathlib import Path
 
-from perceptron.faults import Key, SpecError, quoted, suggestion
+from perceptron.faults import Key, SpecError, quoted
 
 
 def beside(spec: Path, name: str, key: Key, root: Path | None) -> Path:
@@ -19,5 +20,7 @@ def beside(spec: Path, name: str, key: Key, root: Path | None) -> Path:
         near = sorted(other.name for other in file.parent.glob("*") if other != spec)
     except (OSError, RuntimeError) as error:  # RuntimeError: a loop of links
         raise SpecError(key, f"Cannot open {quoted(name)}: {error}") from None
-    hint = suggestion(file.name, near) if near else ""
+    hint = "".join(
+        f"Did you mean {quoted(other)}?" for other in get_close_matches(file.name, near, 1)
+    )
     raise SpecError(key, f"There is no file {quoted(name)} beside the spec. {hint}".strip())

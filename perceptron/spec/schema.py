@@ -122,6 +122,7 @@ class Spec(Section):
     compare: Annotated[dict[str, Alternative], Named] = Field(
         {}, description="Name → changes, run and drawn beside the main experiment."
     )
+    label: Line | None = Field(None, description="What the main experiment is called beside them.")
     arithmetic: Arithmetic | None = Field(
         None,
         description="Omitted: `exact` fractions, unless an activation is irrational, the rule is "

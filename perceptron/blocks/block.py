@@ -1,0 +1,59 @@
+"""What every block is."""
+
+from collections.abc import Iterable
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import BeforeValidator, Field
+
+from perceptron.faults import SpecError
+from perceptron.render.parts import Part
+from perceptron.results.results import Case, Results
+from perceptron.results.variations import example, named
+from perceptron.spec.scalars import Line
+from perceptron.spec.section import Section
+
+OneOrMore = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
+Lines = Annotated[list[Line], OneOrMore]
+
+
+class Block(Section):
+    """The fields are the block's options, and the docstring is its entry in the manual."""
+
+    needs: ClassVar[Literal["data", "train"] | None] = None
+    shorthand: ClassVar[str | None] = None  # the option that `block: value` sets
+
+    of: Line | None = Field(None, description="Show this alternative from `compare` instead.")
+
+    @classmethod
+    def expand(cls, value: Any) -> Any:
+        return {cls.shorthand: value} if cls.shorthand and not isinstance(value, dict) else value
+
+    def subject(self, results: Results) -> Results:
+        """The experiment to show, once it is known that this block can show it."""
+        if self.of is not None:
+            index = named(results.compare, self.of, "alternative", ("of",))
+            results = list(results.compare.values())[index]
+        if self.needs and getattr(results.spec, self.needs) is None:
+            raise SpecError(
+                (), f"`{type(self).__name__.lower()}` needs `{self.needs}` in the spec."
+            )
+        self.check(results)
+        return results
+
+    def check(self, results: Results) -> None:
+        """Raise a SpecError if the options do not suit these results. This must be quick."""
+
+    def render(self, results: Results) -> Iterable[Part]:
+        raise NotImplementedError
+
+
+class FigureBlock(Block):
+    caption: Line | None = Field(
+        None, description="Replaces the caption made from the results. It may hold `{{ path }}`."
+    )
+
+
+def find_case(results: Results, name: str | None, key: str = "case") -> Case:
+    if name is None:
+        return example(results)
+    return list(results.cases.values())[named(results.cases, name, "case", (key,))]

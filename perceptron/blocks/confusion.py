@@ -1,0 +1,75 @@
+from collections.abc import Iterator
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import Field
+
+from perceptron.blocks.block import Block
+from perceptron.faults import SpecError, counted, quoted
+from perceptron.render.numbers import percent
+from perceptron.render.parts import Part
+from perceptron.render.sentences import performance
+from perceptron.render.tables import Column, Row, table
+from perceptron.render.text import Content, tag
+from perceptron.results.facts import class_scores
+from perceptron.results.results import Results
+from perceptron.spec.scalars import AnyCase
+
+
+class Confusion(Block):
+    """The confusion matrix, with each class's recall and precision."""
+
+    needs: ClassVar = "data"
+    shorthand: ClassVar = "rows"
+
+    rows: Annotated[Literal["training", "test"], AnyCase] | None = Field(
+        None, description="Omitted: the held-out rows, if there are any."
+    )
+
+    def check(self, results: Results) -> None:
+        if not results.classes:
+            raise SpecError((), "`confusion` needs classes, and this model predicts numbers.")
+        if self.rows == "test" and results.test is None:
+            raise SpecError(("rows",), "No rows are held out. Set `test` under `train`.")
+
+    def render(self, results: Results) -> Iterator[Part]:
+        rows = results.rows if self.rows == "training" else results.test or results.rows
+        assert rows and rows.score.confusion is not None
+        matrix, names = rows.score.confusion, results.classes
+        recall, precision = class_scores(matrix)
+        verdicts = [*names, "undecided"][: matrix.shape[1]]
+        columns = [
+            Column("True class", words=True),
+            *(Column(f"Called {name}") for name in verdicts),
+        ]
+        body = []
+        for true, counts in enumerate(matrix):
+            cells: list[Content] = [
+                tag("span", f"{count:,}", class_=_look(count, true == called))
+                for called, count in enumerate(counts)
+            ]
+            body.append(Row([tag("b", names[true]), *cells, _share(recall[true])]))
+        padding = [""] * (len(verdicts) - len(names) + 1)
+        body.append(Row(["Precision", *map(_share, precision), *padding], "pc-begins"))
+        yield table("Confusion matrix", [*columns, Column("Recall", divided=True)], body)
+
+        kind = "held-out row" if rows is results.test else "training row" if results.test else "row"
+        text = f"The model {performance(rows.score, kind)}."
+        errors = [
+            (n, t, c) for t, row in enumerate(matrix) for c, n in enumerate(row) if t != c and n
+        ]
+        if errors:
+            count, true, called = max(errors, key=lambda error: error[0])
+            text += (
+                f" Its commonest mistake is to call {quoted(names[true])} "
+                f"{quoted(verdicts[called])}, in {counted(count, 'row')}."
+            )
+        yield tag("p", text, " Recall is the share of a class that the model found; precision is "
+                  "the share of a verdict that was right.", class_="pc-aside")  # fmt: skip
+
+
+def _look(count: int, right: bool) -> str:
+    return "pc-count" + (" pc-green" if right else " pc-red") * bool(count)
+
+
+def _share(share: float | None) -> str:
+    return "–" if share is None else str(percent(share))

@@ -1,0 +1,76 @@
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import ClassVar
+
+from perceptron.blocks.block import FigureBlock
+from perceptron.faults import counted, quoted
+from perceptron.render import style
+from perceptron.render.cards import aside
+from perceptron.render.figures.bars import Bars
+from perceptron.render.numbers import percent
+from perceptron.render.parts import Figure, Part
+from perceptron.render.symbols import input_labels
+from perceptron.render.text import listed, tag
+from perceptron.results.facts import class_counts
+from perceptron.results.results import Results
+
+_WORTH_A_FIGURE, _MOST_BARS = 20, 20
+
+
+class Data(FigureBlock):
+    """What the data is, who made it, which rows were left out and why, and the class balance."""
+
+    needs: ClassVar = "data"
+
+    def render(self, results: Results) -> Iterator[Part]:
+        data = results.data
+        assert data
+        total, labels = len(data.X), input_labels(results)
+        text = (
+            f"The data is {counted(total, 'row')} from {data.origin}, each with "
+            f"{counted(len(labels), 'input')}: {listed(labels, 8)}."
+        )
+        if results.classes:
+            text += f" The task is to tell apart {listed(map(quoted, results.classes))}."
+        elif len(target := results.spec.output or data.target) > 1:
+            text += f" The task is to predict {quoted(target)}."
+        if results.test:
+            text += (
+                f" Training never sees {len(results.test.X):,} of the rows, kept back as a test."
+            )
+        yield tag("p", " ".join([text, *data.notes]))
+        if data.left_out:
+            dropped = sum(reason.count for reason in data.left_out)
+            yield tag("p", f"Left out, and not among those: {counted(dropped, 'row')}.")
+            yield tag(
+                "ul",
+                [tag("li", _reason(each.count, each.reason, each.lines)) for each in data.left_out],
+            )
+        if (
+            results.spec.data
+            and (source := aside(f"Source: {results.spec.data.source}"))
+            and results.spec.data.source
+        ):
+            yield source
+        if results.classes and total > _WORTH_A_FIGURE:
+            yield _balance(class_counts(results), total)
+
+
+def _reason(count: int, reason: str, lines: tuple[int, ...]) -> str:
+    where = ", ".join([*map(str, lines), *["…"] * (count > len(lines))])
+    return f"{counted(count, 'row')} {reason}" + f" (line{'s' * (count > 1)} {where})" * bool(lines)
+
+
+def _balance(counts: dict[str, int], total: int) -> Figure:
+    shown = list(counts.items())[:_MOST_BARS]
+    bars = Bars([name for name, _ in shown], counts.values(), room=64)
+    marks = []
+    for row, (_, count) in enumerate(shown):
+        marks += [bars.bars({row: count}, style.class_colour(row)), bars.value(row, f"{count:,}")]
+    commonest = max(counts, key=counts.__getitem__)
+    share = percent(Fraction(counts[commonest], total))
+    caption = f"Rows in each class. The commonest, {quoted(commonest)}, makes up {share} of them."
+    if len(set(counts.values())) == 1:
+        caption = "Rows in each class. The classes are evenly balanced."
+    alt = f"Bars of rows per class: {listed(f'{name} {count:,}' for name, count in shown)}."
+    return Figure(bars.chart(marks), caption, alt)

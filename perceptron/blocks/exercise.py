@@ -1,0 +1,55 @@
+from collections.abc import Iterator
+from typing import Annotated, ClassVar
+
+from pydantic import Field
+
+from perceptron import limits
+from perceptron.blocks.block import Block, OneOrMore
+from perceptron.render.parts import Part
+from perceptron.render.problems import Answer, problem
+from perceptron.render.text import Content, tag
+from perceptron.results.questions import Kind, questions
+from perceptron.results.results import Results
+from perceptron.spec.scalars import AnyCase, Whole
+
+
+class Exercise(Block):
+    """Seeded questions with checked answers and worked solutions, about one small neuron."""
+
+    shorthand: ClassVar = "ask"
+
+    ask: Annotated[list[Annotated[Kind, AnyCase]], OneOrMore] = Field(
+        [],
+        description="The kinds to take turns: find `z`, `classify` (or find the output), do one "
+        "`update`, or find the bias that would `flip` a case. Omitted: those that suit the spec.",
+    )
+    count: Whole | None = Field(None, ge=1, description="Omitted: one of each kind, or at least 3.")
+    seed: Whole = Field(0, description="Another seed gives other numbers.")
+
+    def check(self, results: Results) -> None:
+        limits.QUESTIONS.check(self.count or len(self.ask), ("count",))
+
+    def render(self, results: Results) -> Iterator[Part]:
+        items = []
+        for question in questions(results, self.ask, self.count, f"page {self.seed}"):
+            posed = problem(question)
+            answers = tag("pc-answer", map(_field, posed.answers), tag("output"))
+            solution = tag("details", tag("summary", "Worked solution"), posed.solution)
+            items.append(tag("li", posed.statement, answers, solution))
+        yield tag("ol", items, class_="pc-exercise")
+
+
+def _field(answer: Answer) -> Content:
+    if answer.choices:
+        options = [tag("option", text, value=index) for index, text in enumerate(answer.choices)]
+        box = tag("select", tag("option", "Choose…", value=""), options, data_answer=answer.value)
+    else:
+        box = tag(
+            "input",
+            type="text",
+            size=7,
+            autocomplete="off",
+            data_answer=float(answer.value),
+            data_within=answer.within,
+        )
+    return tag("label", answer.name, " ", box)

@@ -1,0 +1,191 @@
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import product
+from math import prod
+from typing import Annotated, Any, ClassVar, Literal
+
+from markupsafe import Markup
+from pydantic import BeforeValidator, Field, WithJsonSchema
+
+from perceptron import limits
+from perceptron.blocks.block import FigureBlock, OneOrMore, find_case
+from perceptron.blocks.boundary import live_boundary
+from perceptron.engine.activations import Array, Number
+from perceptron.engine.network import Network
+from perceptron.faults import SpecError
+from perceptron.render.cards import card, working
+from perceptron.render.controls import slider, toggle
+from perceptron.render.figures import View
+from perceptron.render.figures.bars import Contributions
+from perceptron.render.figures.layers import LayersDiagram
+from perceptron.render.figures.neuron import NeuronDiagram
+from perceptron.render.figures.response import Response
+from perceptron.render.numbers import show
+from perceptron.render.parts import Figure, Panel, Part, Player, frames_json
+from perceptron.render.sentences import performance
+from perceptron.render.symbols import setting_label
+from perceptron.render.text import html, tag
+from perceptron.results.facts import rescore
+from perceptron.results.results import Results
+from perceptron.results.stops import stops, usual_settings
+from perceptron.results.variations import Setting, setting, worked
+from perceptron.spec import scalars
+from perceptron.spec.scalars import AnyCase, Line
+from perceptron.spec.section import Section
+
+Shown = Literal["calculation", "diagram", "boundary", "curve", "contributions"]
+State = tuple[Network, Array]
+
+
+class Stops(Section):
+    """Where a slider can rest. A list is short for `values`."""
+
+    low: scalars.Number | None = Field(None, alias="from", description="The lowest value.")
+    high: scalars.Number | None = Field(None, alias="to", description="The highest value.")
+    step: scalars.Number | None = Field(None, description="The distance between values.")
+    values: list[scalars.Number] = Field([], description="The values themselves.")
+
+    @classmethod
+    def expand(cls, value: Any) -> Any:
+        return {"values": value} if isinstance(value, list) else value
+
+
+def _by_name(value: Any) -> Any:
+    names = value if isinstance(value, list) else [value]
+    return {
+        name: stops
+        for item in names
+        for name, stops in (
+            item.items() if isinstance(item, dict) else [(scalars.as_line(item), {})]
+        )
+    }
+
+
+@dataclass(frozen=True)
+class Control:
+    setting: Setting
+    values: Sequence[Number]
+    start: int
+
+
+class Explore(FigureBlock):
+    """Toggles and sliders that redo the calculation and move the figure."""
+
+    shorthand: ClassVar = "controls"
+
+    controls: Annotated[
+        dict[str, Stops],
+        BeforeValidator(_by_name),
+        WithJsonSchema({"type": ["array", "object", "string"]}),
+    ] = Field(
+        {},
+        description="Any of `bias`, `threshold`, `weights.NAME`, `inputs.NAME` and `inputs` (all "
+        "of them): a list, or a mapping to `{from, to, step}` or to a list of values.",
+    )
+    show: Annotated[list[Annotated[Shown, AnyCase]], OneOrMore] = Field(
+        [], description="What the controls change. Omitted: the calculation and a figure or two."
+    )
+    case: Line | None = Field(None, description="The inputs to start from.")
+
+    def check(self, results: Results) -> None:
+        self._controls(results)
+        if "boundary" in self.show and live_boundary(results) is None:
+            raise SpecError(("show",), "A moving boundary needs classes and at most three inputs.")
+
+    def render(self, results: Results) -> Iterator[Part]:
+        controls, x = self._controls(results), find_case(results, self.case).x
+
+        def state(places: Sequence[int]) -> State:
+            varied = results.network, x
+            for control, place in zip(controls, places, strict=True):
+                varied = control.setting.set(*varied, control.values[place])
+            return varied
+
+        start = state([control.start for control in controls])
+        corners = product(*({0, len(control.values) - 1} for control in controls))
+        shown = list(dict.fromkeys(self.show)) or _usual(results, controls)
+        extremes = [start, *map(state, corners)]
+        views = {name: _view(name, results, extremes) for name in shown if name != "calculation"}
+        pointed = "calculation" in shown or any(c.setting.kind == "inputs" for c in controls)
+
+        def panels(network: Network, x: Array) -> list[Panel]:
+            marks = [
+                view.marks(network, x if pointed or name in ("diagram", "contributions") else None)
+                for name, view in views.items()
+            ]
+            return [_account(results, network, x, "calculation" in shown), *marks]
+
+        frames = (
+            (
+                [str(show(c.values[place])) for c, place in zip(controls, places, strict=True)],
+                panels(*state(places)),
+            )
+            for places in product(*(range(len(control.values)) for control in controls))
+        )
+        account, *marks = panels(*start)
+        figures = [
+            Figure(view.chart(own), "", f"The {name} for the controls as they are set.")
+            for (name, view), own in zip(views.items(), marks, strict=True)
+            if not isinstance(own, Markup)
+        ]
+        assert isinstance(account, Markup)
+        widgets = html(_widget(results, control) for control in controls)
+        yield Player("explore", widgets, [account, *figures], frames_json(frames))
+
+    def _controls(self, results: Results) -> list[Control]:
+        x, asked = find_case(results, self.case).x, {}
+        for name, own in self.controls.items():
+            if name.casefold() == "inputs":
+                asked |= {Setting("inputs", index): (name, own) for index in range(len(x))}
+            else:
+                asked[setting(results, name, ("controls", name))] = name, own
+        asked = asked or {each: ("", Stops()) for each in usual_settings(results)}
+        controls = []
+        for each, (name, own) in asked.items():
+            try:
+                values = own.values or stops(
+                    results, each, x, list(asked), own.low, own.high, own.step
+                )
+            except SpecError as error:
+                raise SpecError(("controls", name), error.cause) from None
+            now = Fraction(str(each.value(results.network, x)))
+            nearest = min(values, key=lambda value: abs(Fraction(str(value)) - now))
+            controls.append(Control(each, values, values.index(nearest)))
+            frames = prod(len(control.values) for control in controls)
+            limits.FRAMES.check(frames, ("controls",), "Use fewer controls, or a larger `step`.")
+        return controls
+
+
+def _usual(results: Results, controls: list[Control]) -> list[Shown]:
+    network = results.network
+    if network.inputs == 1 and (not results.classes or not network.decides):
+        return ["calculation", "curve"]
+    second: list[Shown] = ["diagram"] if network.inputs <= 6 and not results.test else []
+    drawable = network.inputs <= 2 and live_boundary(results) is not None
+    return ["calculation", *second, "boundary" if drawable else "contributions"]
+
+
+def _view(name: Shown, results: Results, extremes: list[State]) -> View:
+    network, x = extremes[0]
+    if name == "diagram":
+        return (NeuronDiagram if network.single else LayersDiagram)(results, network)
+    if name == "curve":
+        return Response(results, 0, extremes, x)
+    return (name == "boundary" and live_boundary(results)) or Contributions(results, extremes)
+
+
+def _account(results: Results, network: Network, x: Array, calculation: bool) -> Markup:
+    content = working(results, worked(results, "", x, network), network) if calculation else []
+    if score := rescore(results, network):
+        content.append(tag("p", f"Set like this, the model {performance(score)}."))
+    return card(None, content) if content else Markup()
+
+
+def _widget(results: Results, control: Control) -> Markup:
+    label = setting_label(results, control.setting)
+    if control.setting.kind == "inputs" and list(control.values) == [0, 1]:
+        return toggle(label, bool(control.start))
+    return slider(
+        label, len(control.values), control.start, str(show(control.values[control.start]))
+    )

@@ -1,0 +1,20 @@
+"""The JSON Schema of a spec, blocks included, for editors."""
+
+from typing import Any
+
+from pydantic.json_schema import models_json_schema
+
+from perceptron.blocks import BLOCKS
+from perceptron.spec.schema import Spec
+from perceptron.spec.section import Section
+
+
+def spec_schema() -> dict[str, Any]:
+    models: list[type[Section]] = [Spec, *BLOCKS.values()]
+    references, schema = models_json_schema([(model, "validation") for model in models])
+    options = {name: references[block, "validation"] for name, block in BLOCKS.items()}
+    with_options = {"type": "object", "properties": options, "additionalProperties": False}
+    blocks = {"type": "array", "items": {"anyOf": [{"enum": list(BLOCKS)}, with_options]}}
+    spec: dict[str, Any] = schema["$defs"].pop("Spec")
+    spec["properties"]["page"]["anyOf"] = [{"type": "string"}, blocks]
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **spec, **schema}

@@ -1,0 +1,164 @@
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Annotated, ClassVar, Literal
+
+import numpy as np
+from pydantic import Field
+
+from perceptron.blocks.block import Block
+from perceptron.engine.activations import Array
+from perceptron.faults import SpecError
+from perceptron.render.cards import aside, badge
+from perceptron.render.forward import z_digits
+from perceptron.render.maths import maths
+from perceptron.render.numbers import show, vector
+from perceptron.render.parts import Part
+from perceptron.render.symbols import (
+    alternatives,
+    class_name,
+    input_labels,
+    input_symbols,
+    neurons,
+    spoken,
+)
+from perceptron.render.tables import Column, Row, table
+from perceptron.render.text import Content, html, tag
+from perceptron.results.results import Case, Results
+from perceptron.results.variations import all_binary, in_arithmetic, span, truth_table, worked
+from perceptron.spec.scalars import AnyCase, Number, Whole
+
+_MOST_INPUTS, _FEW_INPUTS = 12, 6
+
+
+class Table(Block):
+    """Every case or row (the whole truth table for yes/no inputs) with z, output and verdict."""
+
+    shorthand: ClassVar = "rows"
+
+    rows: Annotated[Literal["data", "truth", "cases"], AnyCase] | None = Field(
+        None, description="Omitted: the data, or else the truth table, or else the cases."
+    )
+    values: list[Number] = Field([], description="For a model with one input: values to try.")
+    limit: Whole = Field(64, ge=1, le=4096, description="The most rows to show.")
+
+    def check(self, results: Results) -> None:
+        if self.values and len(results.features) > 1:
+            raise SpecError(("values",), "`values` suits one input. For more, write `cases`.")
+        if self.rows == "truth":
+            truth_table(results, ("rows",))
+        elif self.rows and not getattr(results.spec, self.rows):
+            raise SpecError(("rows",), f"The spec has no `{self.rows}` to put in a table.")
+
+    def render(self, results: Results) -> Iterator[Part]:
+        kind = None if self.values else self.rows or _usual(results)
+        X = self._inputs(results, kind)
+        cases = [worked(results, "", x) for x in X[: self.limit]]
+        columns: list[tuple[Column, list[Content]]] = []
+        if kind == "cases":
+            columns.append(
+                (Column("Case", words=True), [*map(spoken, results.cases)][: self.limit])
+            )
+        columns += _inputs(results, cases) + _outputs(results, cases)
+        if kind == "data":
+            columns += _targets(results, len(cases))
+        for name, other in alternatives(results)[1:]:
+            theirs = [worked(other, "", in_arithmetic(other.network, case.x)) for case in cases]
+            answers = [_answer(other, case) for case in theirs]
+            columns.append((Column(name, words=bool(other.classes), divided=True), answers))
+        if kind == "truth" and results.cases:
+            columns.append((Column("Case", words=True), [_names(results, case) for case in cases]))
+        heads, cells = zip(*columns, strict=True)
+        yield table("The model's answer for each row", heads, map(Row, zip(*cells, strict=True)))
+        notes = [f"The first {len(cases):,} of {len(X):,} rows."] * (len(X) > len(cases))
+        if len(results.features) > _MOST_INPUTS:
+            notes.append(f"Only {_MOST_INPUTS} of the {len(results.features):,} inputs are shown.")
+        if note := aside(" ".join(notes)):
+            yield note
+
+    def _inputs(self, results: Results, kind: str | None) -> Array:
+        if kind == "data" and results.data:
+            X = results.data.X
+            return X if results.network.exact else X.astype(float, copy=False)
+        if kind == "truth":
+            return truth_table(results)
+        if kind == "cases":
+            return np.array([case.x for case in results.cases.values()])
+        if self.values:
+            return in_arithmetic(results.network, self.values)[:, np.newaxis]
+        ends = [
+            [Fraction(f"{end:.6g}") for end in span(results, i)]
+            for i in range(len(results.features))
+        ]
+        along = [[low + (high - low) * step / 4 for low, high in ends] for step in range(5)]
+        return np.array([in_arithmetic(results.network, row) for row in along])
+
+
+def _usual(results: Results) -> str | None:
+    if results.data:
+        return "data"
+    most = _FEW_INPUTS if results.cases else _MOST_INPUTS
+    if all_binary(results) and len(results.features) <= most:
+        return "truth"
+    return "cases" if results.cases else None
+
+
+def _inputs(results: Results, cases: list[Case]) -> list[tuple[Column, list[Content]]]:
+    labels, symbols = input_labels(results)[:_MOST_INPUTS], input_symbols(results.network)
+    brief = sum(map(len, labels)) <= 24
+    heads = [
+        label if brief and label != symbol else tag("span", maths(symbol), title=label)
+        for label, symbol in zip(labels, symbols, strict=False)
+    ]
+    return [(Column(head), [str(show(c.x[i])) for c in cases]) for i, head in enumerate(heads)]
+
+
+def _outputs(results: Results, cases: list[Case]) -> list[tuple[Column, list[Content]]]:
+    network, first = results.network, neurons(results.network, -1)[0]
+    columns: list[tuple[Column, list[Content]]] = []
+    if network.hidden:
+        hidden: list[Content] = [vector(case.passes[-2].output, 4) for case in cases]
+        columns.append((Column(maths("h"), divided=True), hidden))
+    tops = [case.passes[-1] for case in cases]
+    if network.top.activation != "identity" or network.threshold:
+        sums: list[Content] = [vector(top.z, 6, z_digits(first, top)) for top in tops]
+        columns.append((Column(maths("z"), divided=True), sums))
+    if network.top.activation != "argmax":
+        head = results.spec.label or results.spec.output or maths("ŷ")
+        head = maths("ŷ") if results.classes else head
+        columns.append((Column(head, divided=not columns), [vector(t.output, 6) for t in tops]))
+    if results.classes and (network.outputs > 1 or not results.classes[1].isdigit()):
+        columns.append((Column("Verdict", words=True), [_answer(results, case) for case in cases]))
+    return columns
+
+
+def _targets(results: Results, count: int) -> list[tuple[Column, list[Content]]]:
+    data = results.data
+    assert data
+    if results.classes and data.labels is not None:
+        wanted: list[Content] = [results.classes[label] for label in data.labels[:count]]
+    else:
+        assert data.values is not None
+        wanted = [vector(values, 6) for values in data.values[:count]]
+    right: dict[int, bool] = {}
+    for rows in filter(None, (results.rows, results.test)):
+        if rows.score.right is not None:
+            right |= dict(zip(rows.index[:count], rows.score.right[:count], strict=True))
+    columns = [(Column("Target", words=bool(results.classes), divided=True), wanted)]
+    marks: list[Content] = [
+        "✓" if right.get(row) else tag("b", "✗ wrong", class_="pc-red") for row in range(count)
+    ]
+    return columns + [(Column("Right?", words=True), marks)] * bool(right)
+
+
+def _answer(results: Results, case: Case) -> Content:
+    top, network = case.passes[-1], results.network
+    if case.verdict is None:
+        return vector(top.output, 6)
+    tie = network.outputs == 1 and top.z[0] == network.threshold and network.band is None
+    return html(
+        [badge(class_name(results.classes, case.verdict), case.verdict), " (tie)" * bool(tie)]
+    )
+
+
+def _names(results: Results, row: Case) -> str:
+    return ", ".join(spoken(name) for name, case in results.cases.items() if all(case.x == row.x))

@@ -1,0 +1,80 @@
+"""What a reader can take away from a lesson."""
+
+import csv
+import io
+import json
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from perceptron.lesson.experiment import Experiment
+from perceptron.lesson.notebook import notebook
+from perceptron.render.symbols import input_symbols, neurons
+from perceptron.results.results import Results
+from perceptron.results.values import Tree, json_number
+
+_MOST_COLUMNS = 2_000
+
+
+def downloads(experiment: Experiment, sources: Sequence[Path]) -> dict[str, tuple[str, bytes]]:
+    """By file name: the link's text and the content. A data file goes only if its spec says so."""
+    data, spec = experiment.data_file, experiment.spec
+    shared = [*sources, *filter(None, [data if spec.data and spec.data.publish else None])]
+    paths = {file: Path(os.path.abspath(file)) for file in filter(None, [*sources, data])}  # noqa: PTH100
+    top = os.path.commonpath([path.parent for path in paths.values()])
+    names = {file: path.relative_to(top).as_posix() for file, path in paths.items()}
+    files = {names[file]: file.read_bytes() for file in shared}
+
+    offered = {"spec.yaml": ("The spec", experiment.file.read_bytes())}
+    if len(files) > 1:
+        offered["lesson.zip"] = "The spec with its files (zip)", _zipped(files)
+    offered["results.json"] = "Results (JSON)", results_json(experiment.stored_tree).encode()
+    if spec.train:
+        steps = experiment.remembered("steps", lambda: _steps(experiment.results))
+        offered["steps.csv"] = "Steps (CSV)", steps.encode("utf-8-sig")  # Excel needs the mark
+    withheld = names[data] if data and names[data] not in files else None
+    book = notebook(experiment, names[experiment.file], files, withheld)
+    return offered | {"notebook.ipynb": ("Notebook", book.encode())}
+
+
+def results_json(tree: Tree) -> str:
+    return json.dumps(tree, default=json_number, ensure_ascii=False, allow_nan=False)
+
+
+def _steps(results: Results) -> str:
+    """Symbols and numbers only, so that no cell can be a formula."""
+    assert results.training and results.spec.data
+    network, data = results.training.network, results.spec.data
+    top = neurons(network, -1)
+    every = [n for depth in range(len(network.layers)) for n in neurons(network, depth)]
+    with_rows = data.publish or not data.file
+    out = io.StringIO()
+    writer = csv.writer(out, lineterminator="\n")
+    for step in results.training.steps:
+        done = step.passes[-1]
+        cells = {"step": step.number, "epoch": step.epoch}
+        if with_rows:
+            cells |= zip(input_symbols(network), step.passes[0].x, strict=True)
+            cells |= zip((n.target for n in top), step.target, strict=False)
+        cells |= zip((n.sum for n in top), done.z, strict=True)
+        outputs = [n.output for n in top] if len(done.output) > 1 else ["ŷ"]
+        cells |= zip(outputs, done.output, strict=True)
+        for neuron in every:
+            if len(cells) > _MOST_COLUMNS:
+                break
+            after = step.after.layers[neuron.depth]
+            cells |= {neuron.weight(i): w for i, w in enumerate(after.weights[neuron.index])}
+            cells |= {} if after.bias is None else {neuron.bias: after.bias[neuron.index]}
+        if step.number == 1:
+            writer.writerow(cells)
+        writer.writerow(map(json_number, cells.values()))
+    return out.getvalue()
+
+
+def _zipped(files: dict[str, bytes]) -> bytes:
+    out = io.BytesIO()
+    with ZipFile(out, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(ZipInfo(name), content, ZIP_DEFLATED)  # undated, so always the same
+    return out.getvalue()

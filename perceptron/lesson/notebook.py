@@ -1,0 +1,79 @@
+"""A notebook that runs a lesson again, and checks that it gets the page's numbers."""
+
+import json
+from collections.abc import Iterator, Mapping
+from pprint import pformat
+from typing import Any
+
+from perceptron.lesson.experiment import Experiment
+from perceptron.render.text import literal
+from perceptron.results.values import json_number
+
+_MOST_CHECKS, _MOST_WEIGHTS = 24, 100
+
+
+def notebook(
+    experiment: Experiment, spec: str, files: Mapping[str, bytes], withheld: str | None
+) -> str:
+    """`withheld` names a data file that the site does not publish."""
+    written = {name: _readable(content) for name, content in files.items()}
+    needs = "It needs the `mkdocs-perceptron` package."
+    set_up = [
+        "import tempfile\nfrom pathlib import Path\n\nimport numpy as np\n\nimport perceptron\n",
+        f"files = {pformat(written, width=96, sort_dicts=False)}",
+    ]
+    if withheld:
+        name = withheld.rpartition("/")[2]
+        needs += f" It also needs the data file {literal(name)}, in the same folder as itself."
+        set_up.append(f"files[{withheld!r}] = Path({name!r}).read_bytes()")
+    set_up.append(
+        "\nfolder = Path(tempfile.mkdtemp())\n"
+        "for name, content in files.items():\n"
+        "    (folder / name).parent.mkdir(parents=True, exist_ok=True)\n"
+        "    (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)"
+    )
+    numbers = json.loads(json.dumps(dict(_numbers(experiment.stored_tree)), default=json_number))
+    check = (
+        f"on_the_page = {pformat(numbers, width=96, sort_dicts=False, compact=True)}\n"
+        "for path, number in on_the_page.items():\n"
+        "    here = np.array(results[path], dtype=float)\n"
+        "    assert np.allclose(here, number, rtol=1e-9, atol=1e-12), path\n"
+        "    print(path, '=', here)"
+    )
+    cells = [
+        ("markdown", f"# {literal(experiment.title)}\n\nThis notebook runs the lesson. {needs}"),
+        ("code", "\n".join(set_up)),
+        ("code", f"results = perceptron.run(folder / {spec!r})\nresults"),
+        ("markdown", "Each number has a path. These are the page's, worked out again."),
+        ("code", check),
+    ]
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    book = {
+        "nbformat": 4,
+        "nbformat_minor": 5,
+        "metadata": {"kernelspec": kernel},
+        "cells": [_cell(index, *cell) for index, cell in enumerate(cells)],
+    }
+    return json.dumps(book, indent=1, ensure_ascii=False)
+
+
+def _cell(index: int, kind: str, source: str) -> dict[str, Any]:
+    cell = {"id": f"cell-{index}", "cell_type": kind, "metadata": {}, "source": source}
+    return cell | ({"execution_count": None, "outputs": []} if kind == "code" else {})
+
+
+def _readable(content: bytes) -> str | bytes:
+    text = content.decode(errors="replace")
+    return text if text.encode() == content else content
+
+
+def _numbers(tree: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    if len(tree["inputs"]) <= _MOST_WEIGHTS:
+        yield "model.weights", tree["model"]["weights"]
+    yield "model.bias", tree["model"]["bias"]
+    for name, case in list(tree["cases"].items())[:_MOST_CHECKS]:
+        yield from ((f"cases.{name}.{key}", case[key]) for key in ("z", "output"))
+    for branch in ("train", "score", "test"):
+        for key in ("epochs", "updates", "correct", "mse"):
+            if key in tree.get(branch, ()):
+                yield f"{branch}.{key}", tree[branch][key]

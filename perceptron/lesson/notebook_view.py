@@ -1,0 +1,127 @@
+"""`perceptron.run`: a spec's results in Python, which Jupyter displays as the lesson."""
+
+import json
+import re
+from base64 import b64encode
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from mimetypes import guess_type
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from markupsafe import Markup
+
+from perceptron.faults import SpecError, suggestion
+from perceptron.lesson.build import Page
+from perceptron.lesson.downloads import results_json
+from perceptron.lesson.experiment import Experiment
+from perceptron.lesson.page import Item, read_page
+from perceptron.lesson.report import checked, summary
+from perceptron.lesson.standalone import stylesheet
+from perceptron.render import sentences
+from perceptron.render.text import tag
+from perceptron.results.values import Tree, grown
+
+
+class Values(Mapping[str, Any]):
+    """Results by key or by attribute: `values["z"]` or `values.z`."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+
+    def __getitem__(self, name: str) -> Any:
+        return _wrapped(self._tree[name])
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        if name not in self._tree:
+            raise AttributeError(f"There is no result {name!r}. {suggestion(name, self._tree)}")
+        return self[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._tree)
+
+    def __len__(self) -> int:
+        return len(self._tree)
+
+    def __repr__(self) -> str:
+        return repr(grown(self._tree))
+
+
+@dataclass(frozen=True)
+class Display:
+    html: str
+
+    def _repr_html_(self) -> str:
+        return self.html
+
+
+class Run(Values):
+    """Numbers are fractions in exact arithmetic. `run["cases.all.z"]` takes any result path."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        super().__init__(experiment.tree)
+        self._experiment = experiment
+
+    def __getitem__(self, path: str) -> Any:
+        try:
+            return (
+                super().__getitem__(path)
+                if path in self._tree
+                else _wrapped(self._experiment.look_up(path))
+            )
+        except SpecError as error:
+            raise KeyError(error.cause) from None
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `perceptron run --json` prints: plain floats, lists and dictionaries."""
+        return dict(json.loads(results_json(grown(self._tree))))
+
+    def show(self, block: str, **options: Any) -> Display:
+        """One block, as in `run.show("curve", vary={"bias": [0, 2]})`."""
+        typed = json.loads(json.dumps(options, default=str), parse_int=str, parse_float=str)
+        page = [{block: typed.get("markdown", typed) if block == "text" else typed}]
+        items, _ = read_page(page, self._experiment.source, None)
+        return Display(self._html(items, f"{self._experiment.file.stem} {page}"))
+
+    def __repr__(self) -> str:
+        return summary(self._experiment)
+
+    def _repr_html_(self) -> str:
+        experiment = self._experiment
+        note = tag("p", sentences.arithmetic(experiment.results), class_="pc-aside")
+        lesson = self._html(experiment.page()[0], experiment.file.stem)
+        return f"{tag('h2', experiment.title)}{lesson}{note}"
+
+    def _html(self, items: list[Item], name: str) -> str:
+        from markdown import markdown
+
+        page = Page(self._experiment, re.sub(r"\W", "", name))
+        page.fill(items)
+
+        def embedded(source: re.Match[str]) -> str:
+            content = b64encode(page.files[source[1]]).decode()
+            return f'<img src="data:{guess_type(source[1])[0]};base64,{content}"'
+
+        extensions = ["tables", "admonition", "fenced_code"]
+        body = "".join(
+            c.text if c.html else markdown(c.text, extensions=extensions) for c in page.body
+        )
+        body = re.sub(r'<img(?= alt="[^"]*" src="[^"]*/(picture-\d+\.\w+)")', embedded, body)
+        # No frames are published beside a notebook, so its players stay as they start.
+        body = re.sub(r"(?<=<)(/?)pc-player\b", r"\1pc-still", body)
+        return str(tag("div", stylesheet(with_font=False), Markup(body), class_="pc-standalone"))
+
+
+def run(path: str | PathLike[str]) -> Run:
+    """Run a spec. Raises `Refusal`, with each fault's file and line, if it is not sound."""
+    return Run(checked(Path(path)))
+
+
+def _wrapped(node: Any) -> Any:
+    node = node() if callable(node) else node
+    if isinstance(node, list):
+        return [_wrapped(item) for item in node]
+    return Values(node) if isinstance(node, dict) else node

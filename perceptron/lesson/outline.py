@@ -1,0 +1,186 @@
+"""The page that a spec gets when it has no `page` of its own."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from perceptron.render.figures.scatter import Scatter
+from perceptron.render.sentences import divider
+from perceptron.results.experiment import run
+from perceptron.results.results import Results
+from perceptron.results.sides import sides
+from perceptron.results.variations import all_binary
+from perceptron.spec.schema import load
+
+Blocks = Iterator[Any]
+_BY_HAND = 20  # rows
+_MOST_CASES = 6
+
+
+def outline(results: Results) -> list[Any]:
+    if results.data is None:
+        blocks = _given(results)
+    elif len(results.data.X) <= _BY_HAND and len(results.features) <= 6:
+        blocks = _textbook(results)
+    else:
+        blocks = _data_set(results)
+    return [*blocks, *_practice(results)]
+
+
+def default_page_yaml(file: Path) -> str:
+    """The default page, ready to paste into the spec and edit."""
+    spec, source = load(file)
+    with source.locating():
+        page = outline(run(spec, file))
+    return yaml.dump({"page": page}, Dumper=_Dumper, allow_unicode=True, sort_keys=False)
+
+
+class _Dumper(yaml.SafeDumper):
+    def represent_scalar(self, tag: str, value: Any, style: str | None = None) -> Any:
+        return super().represent_scalar(tag, value, "|" if "\n" in value else style)
+
+
+def _section(heading: str, prose: str = "") -> dict[str, str]:
+    return {"text": f"## {heading}\n\n{prose}".strip()}
+
+
+def _given(results: Results) -> Blocks:
+    yield _section("The model", _how_it_answers(results))
+    yield from ("diagram", "formula")
+    yield from _worked(results)
+    if all_binary(results) and len(results.features) <= 6:
+        yield _section("Every possible input", "With yes/no inputs, a table can list them all.")
+        yield "table"
+    elif len(results.cases) > 1 or len(results.features) == 1:
+        yield _section("Side by side")
+        yield "table"
+    yield from _picture(results)
+    if results.compare:
+        yield _section("The alternatives")
+        yield "scores"
+
+
+def _textbook(results: Results) -> Blocks:
+    yield _section("The task")
+    yield "data"
+    if results.training:
+        yield from _learning(results)
+    yield _section("What it learnt" if results.training else "The model", _how_it_answers(results))
+    yield from ("diagram", "formula")
+    if not _is_private(results):
+        yield "table"
+    if not results.training:
+        yield "outcome"
+    yield from _picture(results)
+    if results.cases or not results.training:
+        yield from _worked(results)
+
+
+def _learning(results: Results) -> Blocks:
+    assert results.training
+    if results.training.rule == "delta":
+        how = "After each row, every weight moves a little in the direction that shrinks the error."
+    else:
+        how = "A right answer changes nothing. A wrong one moves the weights towards the right one."
+    prose = (
+        f"The rows are shown to the model one at a time. {how} One pass through them is an *epoch*."
+    )
+    yield _section("How it learns", prose)
+    yield {"steps": {"rows": "3"}} if _is_private(results) else "steps"
+    yield _section("Watch it learn", "Step through the run, and try each update before you look.")
+    yield "replay"
+    yield _section("How training ended")
+    yield from ["history"] * (results.training.epochs > 1)
+    yield "outcome"
+    yield from ["scores"] * bool(results.compare)
+
+
+def _data_set(results: Results) -> Blocks:
+    assert results.rows
+    yield _section("The data")
+    yield "data"
+    if results.training:
+        yield _section("Training", "One pass through the training rows is an *epoch*.")
+        yield {"steps": {"rows": "0"}} if len(results.features) <= 4 else "history"
+        yield from ["history"] * (len(results.features) <= 4)
+    yield _section("How good is it?")
+    yield from ("outcome", "scores")
+    if results.classes:
+        yield "confusion"
+    elif results.rows.score.right is None:
+        yield "residuals"
+    yield _section("What it learnt" if results.training else "The model")
+    if len(results.features) <= 6 or results.network.hidden:
+        yield "formula" if results.network.single else "diagram"
+    if len(results.features) > 1 and not results.network.hidden:
+        yield "weights"
+    yield from _picture(results)
+    if results.training and len(results.features) <= 2:
+        yield _section("Watch it learn")
+        yield "replay"
+    yield from _worked(results)
+
+
+def _worked(results: Results) -> Blocks:
+    names = list(results.cases)
+    heading = "Worked examples" if len(names) > 1 else "A worked example"
+    yield _section(heading if names or not results.data else "One row, worked through")
+    yield {"calculation": {"case": names[:_MOST_CASES]}} if names[_MOST_CASES:] else "calculation"
+    if len(results.features) > 1:
+        yield "contributions"
+
+
+def _picture(results: Results) -> Blocks:
+    own, inputs = sides(results), len(results.features)
+    if inputs == 1 and not (results.classes and results.network.decides):
+        yield _section("The whole curve" if not results.data else "The fit")
+        yield "curve"
+    elif own and (inputs <= 2 or len(Scatter.of(results, own).X) > 1):
+        prose = "Think of every possible input as a point."
+        if results.network.single:
+            prose += f" One neuron divides those points with a single {divider(inputs)}."
+        yield _section("Where the verdict changes", prose)
+        geometry = inputs == 2 and results.training and results.geometry
+        yield {"boundary": {"margin": "yes"}} if geometry and geometry.separable else "boundary"
+    elif not results.data:
+        yield _section("One input at a time")
+        yield "curve"
+
+
+def _practice(results: Results) -> Blocks:
+    if len(results.features) <= 20 and results.network.outputs <= 6:
+        yield _section(
+            "Try it yourself", "Change something, and predict the result before you look."
+        )
+        yield "explore"
+    yield _section("Check your understanding")
+    yield "exercise"
+
+
+def _how_it_answers(results: Results) -> str:
+    network = results.network
+    if network.hidden:
+        return (
+            "Each hidden unit weighs its inputs, adds them up and applies its activation. The next "
+            "layer does the same with what they give."
+        )
+    summed = "multiplies each input by a weight and adds up the products"
+    summed += ", with a bias" * (network.top.bias is not None)
+    if network.outputs > 1:
+        ending = " The largest sum wins." * bool(results.classes)
+        return f"Every neuron {summed}, to get a sum $z$ of its own.{ending}"
+    ending = {
+        "identity": "That sum is its prediction.",
+        "relu": "It passes on a positive sum, and gives 0 for a negative one.",
+    }.get(network.top.activation, "An S-shaped curve then squeezes that sum into a fixed range.")
+    if network.decides:
+        ending = "It *fires* if that sum is high enough."
+    return f"The neuron {summed}, to get the sum $z$. {ending}"
+
+
+def _is_private(results: Results) -> bool:
+    """A table of every row would publish a user's file."""
+    data = results.spec.data
+    return bool(data and data.file and not data.publish)

@@ -1,0 +1,102 @@
+"""The outline of each decision region inside a rectangle."""
+
+import numpy as np
+
+from perceptron.engine.activations import ACTIVATIONS, Array
+from perceptron.engine.network import Network
+from perceptron.render.marks import Points
+from perceptron.results.sides import Sides
+
+_GRID = 72
+_MOST_CUTS = 12
+
+
+def regions(network: Network, sides: Sides, window: Points) -> list[list[Points]]:
+    """Closed outlines for each side. With one input, the second coordinate means nothing."""
+    network = network.in_floats()
+    first = network.layers[0]
+    decides = ACTIVATIONS[first.activation].function is None
+    if network.hidden and not (decides and len(first.weights) <= _MOST_CUTS):
+        return _contours(network, sides, window)
+    # The first layer's lines cut the window into cells, and each cell has one verdict.
+    cells = _argmax_cells(network, sides, window) or _cells(network, sides, window)
+    centres = np.array([cell[:-1].mean(axis=0) for cell in cells])[:, : network.inputs]
+    verdicts = sides.of_z(network, network.forward(centres)[-1].z)
+    return [
+        [cell for cell, verdict in zip(cells, verdicts, strict=True) if verdict == side]
+        for side in range(len(sides.names))
+    ]
+
+
+def unit_lines(network: Network, window: Points) -> list[Points]:
+    """Where each unit of the first layer has a sum of zero."""
+    lines = [_crossings(window, window @ w + c) for w, c in zip(*_affine(network), strict=True)]
+    return [np.array(line) for line in lines if len(line) == 2]
+
+
+def clip(polygon: Points, weights: Array, offset: float) -> Points:
+    """The part of a closed convex polygon where weights · point + offset is not negative."""
+    height = polygon @ weights + offset
+    kept = []
+    for edge in range(len(polygon) - 1):
+        if height[edge] >= 0:
+            kept.append(polygon[edge])
+        kept += _crossings(polygon[edge : edge + 2], height[edge : edge + 2])
+    return np.array(kept + kept[:1]).reshape(-1, 2)
+
+
+def _crossings(path: Points, height: Array) -> list[Points]:
+    return [
+        path[i] + (path[i + 1] - path[i]) * height[i] / (height[i] - height[i + 1])
+        for i in range(len(path) - 1)
+        if (height[i] < 0) != (height[i + 1] < 0)
+    ]
+
+
+def _affine(network: Network) -> tuple[Array, Array]:
+    network = network.in_floats()
+    weights = np.pad(network.layers[0].weights, [(0, 0), (0, 2 - network.inputs)])
+    return weights, network.work(np.zeros(network.inputs))[0].z
+
+
+def _argmax_cells(network: Network, sides: Sides, window: Points) -> list[Points]:
+    if network.hidden or sides.patterns is not None:
+        return []
+    weights, offsets = _affine(network)
+    cells = []
+    for A, c in sides.conditions(network):
+        cell = window
+        for row, constant in zip(A @ weights, A @ offsets + c, strict=True):
+            cell = clip(cell, row, constant)
+        cells += [cell] * (len(cell) > 3)
+    return cells
+
+
+def _cells(network: Network, sides: Sides, window: Points) -> list[Points]:
+    bar, band = float(network.threshold) + sides.cut, float(network.band or 0)
+    levels = [0.0] if network.hidden else sorted({bar - band, bar + band})
+    cells = [window]
+    for weights, offset in zip(*_affine(network), strict=True):
+        for level in levels if weights.any() else ():
+            halves = (
+                clip(cell, sign * weights, sign * (offset - level))
+                for cell in cells
+                for sign in (1, -1)
+            )
+            cells = [half for half in halves if len(half) > 3]
+    return cells
+
+
+def _contours(network: Network, sides: Sides, window: Points) -> list[list[Points]]:
+    from contourpy import FillType, contour_generator
+
+    low, high = window.min(axis=0), window.max(axis=0)
+    x, y = np.meshgrid(*np.linspace(low, high, _GRID).T)
+    z = network.forward(np.column_stack([x.ravel(), y.ravel()])[:, : network.inputs])[-1].z
+    outlines = []
+    for A, c in sides.conditions(network):
+        lead = (z @ A.T + c).min(axis=1).reshape(x.shape)
+        generator = contour_generator(x, y, lead, fill_type=FillType.OuterOffset)
+        shapes = zip(*generator.filled(0, np.inf), strict=True)
+        outlines.append([ring for points, ends in shapes for ring in np.split(points, ends[1:-1])])
+    return outlines

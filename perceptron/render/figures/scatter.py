@@ -1,0 +1,86 @@
+"""The rows that a figure shows, and their markers."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from perceptron.engine.activations import Array
+from perceptron.engine.network import Network
+from perceptron.render import style
+from perceptron.render.marks import Mark, Markers, Points, rings
+from perceptron.results.results import Results, Rows
+from perceptron.results.sides import Sides
+from perceptron.results.variations import all_binary, truth_table
+
+MOST_POINTS = 400
+_MOST_CORNERS = 8  # inputs
+
+
+@dataclass(frozen=True, eq=False)
+class Scatter:
+    X: Array
+    groups: Array | None  # where each belongs; None when there is no data to say
+    held_out: Array
+
+    @classmethod
+    def of(cls, results: Results, sides: Sides) -> "Scatter":
+        """The data; or without any, every yes/no combination, or else the cases."""
+        if results.rows is None:
+            if all_binary(results) and len(results.features) <= _MOST_CORNERS:
+                X = truth_table(results)
+            else:
+                X = np.array([case.x for case in results.cases.values()])
+            return cls(X.reshape(-1, len(results.features)), None, np.zeros(len(X), dtype=bool))
+        parts = [(rows, sample(results, rows)) for rows in (results.rows, results.test) if rows]
+        return cls(
+            np.concatenate([rows.X[picked] for rows, picked in parts]),
+            np.concatenate([sides.of_rows(rows)[picked] for rows, picked in parts]),
+            np.concatenate([np.full(len(picked), rows is results.test) for rows, picked in parts]),
+        )
+
+    @property
+    def size(self) -> float:
+        return 12 if len(self.X) <= 16 else 8.5 if len(self.X) <= 120 else 6.5
+
+    def predicted(self, sides: Sides, network: Network) -> Array:
+        return sides.of_z(network, network.forward(self.X)[-1].z)
+
+    def markers(self, pixels: Points, sides: Sides, network: Network | None) -> list[Mark]:
+        """Rows by their true class. Other points go by the network's verdict, if it is fixed."""
+        groups = self.groups
+        if groups is None:
+            groups = self.predicted(sides, network) if network else np.full(len(pixels), -1)
+        marks: list[Mark] = [Markers(pixels[groups < 0], size=8, colour="muted", hollow=True)]
+        for index, name in enumerate(sides.names):
+            for hollow in (True, False):
+                if (chosen := (groups == index) & (self.held_out == hollow)).any():
+                    shape, colour = style.class_shape(index), style.class_colour(index)
+                    size = self.size - hollow
+                    marks.append(
+                        Markers(pixels[chosen], shape, size, hollow, colour=colour, key=name)
+                    )
+        if self.held_out.any():
+            marks.append(Markers([], hollow=True, colour="muted", key="Hollow: held out"))
+        return marks
+
+    def mistakes(self, pixels: Points, sides: Sides, network: Network, moving: bool) -> list[Mark]:
+        if self.groups is None:
+            return []
+        wrong = pixels[self.predicted(sides, network) != self.groups]
+        key = "Classified wrongly" if moving or len(wrong) else None
+        return rings(wrong, self.size * 1.4 + 6, key=key)
+
+
+def sample(results: Results, rows: Rows) -> Array:
+    """All of the rows, or their share of a fixed random sample that keeps the figure small."""
+    assert results.data
+    count = -(-len(rows.X) * MOST_POINTS // len(results.data.X))
+    if count >= len(rows.X):
+        return np.arange(len(rows.X))
+    return np.sort(np.random.default_rng(0).choice(len(rows.X), count, replace=False))
+
+
+def sample_note(results: Results) -> str:
+    if results.data is None or len(results.data.X) <= MOST_POINTS:
+        return ""
+    return f"A random sample of about {MOST_POINTS} of the {len(results.data.X):,} rows is drawn."

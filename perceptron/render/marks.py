@@ -1,0 +1,149 @@
+"""A figure as plain data: marks on a canvas, in pixels from the top left.
+
+Nothing here draws. So a slider's frames can say how marks move without one figure being drawn.
+"""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from perceptron.render import style
+
+Points = NDArray[np.float64]  # n × 2
+Coordinates = Points | Sequence[Sequence[Any]]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Mark:
+    colour: str = "ink"
+    layer: int = 3  # higher is nearer the reader
+    clipped: bool = False  # to the plotting area
+    key: str | None = None  # its entry in the legend
+
+
+@dataclass(frozen=True, eq=False)
+class Stroke(Mark):
+    paths: Sequence[Coordinates]
+    width: float = 2
+    dash: tuple[float, ...] = ()
+    opacity: float = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Fill(Mark):
+    paths: Sequence[Coordinates]
+    opacity: float = 1
+    layer: int = field(default=1, kw_only=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Disc(Mark):
+    x: float
+    y: float
+    radius: float
+    width: float = 2
+    layer: int = field(default=4, kw_only=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Markers(Mark):
+    points: Coordinates
+    shape: str = "o"
+    size: float = 9
+    hollow: bool = False
+    layer: int = field(default=5, kw_only=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Label(Mark):
+    x: float
+    y: float  # of its middle
+    text: str
+    align: Literal["left", "center", "right"] = "center"
+    size: float = style.TEXT
+    bold: bool = False
+    layer: int = field(default=7, kw_only=True)
+
+    @property
+    def baseline(self) -> float:
+        return self.y + 0.35 * self.size
+
+    @property
+    def box(self) -> tuple[float, float, float, float]:
+        width = text_width(self.text, self.size) * (1.06 if self.bold else 1)
+        left = self.x - width * {"left": 0, "center": 0.5, "right": 1}[self.align]
+        return left, self.y - 0.6 * self.size, left + width, self.y + 0.6 * self.size
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    height: float
+    marks: Sequence[Mark]
+    live: Sequence[Mark] = ()  # the marks that a frame can change
+    area: tuple[float, float, float, float] = (0, 0, 0, 0)  # left, top, right, bottom
+
+
+def arrow(start: Sequence[float], end: Sequence[float], **look: Any) -> list[Mark]:
+    tail, tip = np.array(start, dtype=float), np.array(end, dtype=float)
+    along = (tip - tail) / (np.hypot(*(tip - tail)) or 1)
+    size = 6 + look.get("width", 2)
+    base, across = tip - size * along, np.array([-along[1], along[0]]) * size / 2
+    head = Fill([[tip, base + across, base - across]], colour=look.get("colour", "ink"), layer=3)
+    return [Stroke([[tail, base]], **look), head]
+
+
+def rings(points: Coordinates, size: float, colour: str = "ink", **look: Any) -> list[Mark]:
+    """Circles round points. Each is the round end of a thick line, so one path moves them all."""
+    dots = [[(x, y), (x + 0.1, y)] for x, y in points]
+    return [
+        Stroke(dots, width=size, colour=colour, layer=2, **look),
+        Stroke(dots, width=size - (3 if colour == "ink" else 7), colour="paper", layer=2),
+    ]
+
+
+def rectangle(left: float, top: float, right: float, bottom: float) -> Points:
+    return np.array([(left, top), (right, top), (right, bottom), (left, bottom), (left, top)])
+
+
+def text_width(text: str, size: float = style.TEXT) -> float:
+    """A generous estimate: the reader's browser chooses the font."""
+    return size * sum(map(_em, text))
+
+
+def _em(character: str) -> float:
+    if unicodedata.east_asian_width(character) in "WF" or character in "mwMW@%…—":
+        return 1.0
+    if character in " iljtfr.,:;'|!()" or "₀" <= character <= "₉":
+        return 0.39
+    return 0.72 if character.isupper() or character in "−+=≈×<>≥≤" else 0.62
+
+
+def fitted(text: str, width: float, size: float = style.TEXT) -> str:
+    """The text, cut short if it would not fit."""
+    if text_width(text[:200], size) <= width:
+        return text
+    text = text[:200]
+    while text and text_width(f"{text}…", size) > width:
+        text = text[:-1]
+    return f"{text.rstrip()}…"
+
+
+def wrapped(text: str, width: float, size: float = style.TEXT) -> list[str]:
+    """The text on one line, or on two."""
+    if text_width(text[:200], size) <= width:
+        return [text]
+    head = fitted(text, width + size, size).removesuffix("…")
+    cut = max(text.rfind(" ", 1, len(head) + 1), head.rfind("_") + 1) or len(head)
+    return [text[:cut].rstrip(), fitted(text[cut:].lstrip(), width, size)]
+
+
+def paragraph(x: float, y: float, text: str, width: float, **look: Any) -> list[Mark]:
+    """Up to two lines of text, centred on y."""
+    size = look.get("size", style.TEXT)
+    lines = wrapped(text, width, size)
+    top = y - (len(lines) - 1) * size * 0.58
+    return [Label(x, top + n * size * 1.16, line, **look) for n, line in enumerate(lines)]

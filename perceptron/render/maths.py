@@ -1,0 +1,75 @@
+"""MathML, made at build time from LaTeX or from the plain text of a worked line."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from markupsafe import Markup, escape
+from math_core import LatexToMathML
+
+from perceptron.render.text import tag
+from perceptron.render.worked import Worked, split_terms
+
+_CONVERTER = LatexToMathML(fancy_error=False)
+_FIRST_WORD = 0xF0000  # private-use characters hold the places of users' words
+_TO_LATEX = [
+    (r"[₀-₉ᵢₙ]+(?:,[₀-₉]+)?", lambda match: f"_{{{_unscript(match[0])}}}"),
+    (r"[⁻⁰¹²³⁴-⁹]+", lambda match: f"^{{{_unscript(match[0])}}}"),
+    (r"e\^\(([^()]*)\)", r"e^{\1}"),
+    (r"1/\((1 \+ e\^.*)\)", r"\\dfrac{1}{\1}"),
+    (r"(\d+)/(\d+)", r"\\tfrac{\1}{\2}"),
+    (r"\b(step|sign|argmax|max|tanh)\b", r"\\operatorname{\1}"),
+    ("ŷ", r"\\hat{y}"),
+    ("×", r"\\times "),
+    ("…", r"\\cdots "),
+    ("−", "-"),
+]
+
+
+def latex(source: str, *, display: bool = False, words: Sequence[str] = ()) -> Markup:
+    """Raises LatexError on a typo. Each `word(i)` in the source becomes words[i], as text."""
+    mathml = _CONVERTER.convert_with_local_state(source, displaystyle=display)
+    places = {_FIRST_WORD + index: str(escape(text)) for index, text in enumerate(words)}
+    return Markup(mathml.translate(places) if places else mathml)
+
+
+def word(index: int) -> str:
+    return rf"\text{{{chr(_FIRST_WORD + index)}}}"
+
+
+def to_latex(text: str) -> str:
+    """Our own plain notation, such as "w₁x₁ + b" or "(0.5×1/3)", as LaTeX."""
+    for pattern, replacement in _TO_LATEX:
+        text = re.sub(pattern, replacement, text)  # type: ignore[call-overload]
+    return text
+
+
+@lru_cache(maxsize=4096)
+def maths(text: str) -> Markup:
+    # An empty group before a leading operator keeps the space round it.
+    return latex("{}" * (text[1:2] == " " and text[0] in "+−=≈←") + to_latex(text))
+
+
+def worked_lines(lines: Iterable[Worked]) -> Markup:
+    """Browsers never break a formula, so each term is one of its own and a long sum can wrap."""
+    rows = []
+    for line in lines:
+        steps = [
+            tag("span", map(maths, split_terms_after(relation, text)))
+            for relation, text in line.steps
+        ]
+        if line.in_floats:
+            steps.append(tag("small", "Floating point gives ", maths(line.in_floats), "."))
+        stacked = "pc-stacked" if len(str(line)) > 56 else None
+        rows += [tag("div", maths(line.name)), tag("div", steps, class_=stacked)]
+    return tag("div", rows, class_="pc-lines")
+
+
+def split_terms_after(relation: str, text: str) -> list[str]:
+    first, *rest = split_terms(text)
+    return [f"{relation} {first}", *rest]
+
+
+def _unscript(text: str) -> str:
+    return unicodedata.normalize("NFKC", text)

@@ -1,0 +1,114 @@
+"""Numbers as a page prints them, each knowing whether it was rounded."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Context, Decimal
+from fractions import Fraction
+from functools import lru_cache
+
+from perceptron.engine.activations import Number
+
+DIGITS = 4
+"""Significant digits in a rounded number, unless a worked line needs more to come out right."""
+ALL_DIGITS = 17
+_IN_FULL = 8  # a number no longer than this is never rounded
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+@dataclass(frozen=True)
+class Shown:
+    text: str
+    value: Fraction  # what a reader takes the text to mean
+    exact: bool
+
+    def __str__(self) -> str:
+        return self.text if self.exact else f"≈{self.text}"
+
+    @property
+    def relation(self) -> str:
+        return "=" if self.exact else "≈"
+
+    @property
+    def operand(self) -> str:
+        """The text as it stands after an operator: in brackets if it has a sign of its own."""
+        bare = not self.text.startswith("−") and "×10" not in self.text
+        return self.text if bare else f"({self.text})"
+
+
+def meaning(number: Number) -> Fraction:
+    """A float stands for its shortest decimal, which is what Python prints."""
+    return Fraction(repr(float(number))) if isinstance(number, float) else Fraction(number)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def show(number: Number, digits: int = DIGITS) -> Shown:
+    """In full where that is short, as a fraction where that is, and otherwise rounded."""
+    value = meaning(number)
+    full = rounded(value, max(digits, _IN_FULL))
+    if full.exact:
+        return full
+    if value.denominator < 1000 and abs(value.numerator) < 10_000:
+        return Shown(str(value).replace("-", "−"), value, exact=True)
+    return rounded(value, digits)
+
+
+def rounded(number: Number, digits: int = DIGITS) -> Shown:
+    """To significant digits, halves away from zero as at school. Whole digits are kept."""
+    value = meaning(number)
+    if abs(value) < 10**12:
+        digits = max(digits, len(str(abs(int(value)))))
+    context = Context(prec=digits, rounding=ROUND_HALF_UP)
+    decimal = context.divide(Decimal(value.numerator), value.denominator).normalize(context)
+    if -6 < decimal.adjusted() < 12:
+        text = f"{decimal:f}"
+    else:
+        mantissa = decimal.scaleb(-decimal.adjusted(), context)
+        text = f"{mantissa:f}×10{superscript(decimal.adjusted())}"
+    return Shown(text.replace("-", "−"), Fraction(decimal), Fraction(decimal) == value)
+
+
+def digits_to_tell(number: Number, others: Iterable[Number]) -> int:
+    """Enough digits to see on which side of each of the others a number lies."""
+    digits = DIGITS
+    for other in others:
+        while digits < 60 and not _keeps_order(number, other, digits):
+            digits += 1
+    return digits
+
+
+def _keeps_order(a: Number, b: Number, digits: int) -> bool:
+    for style in (show, rounded):
+        x, y = style(a, digits).value, show(b, digits).value
+        if a != b and (x == y or (x < y) != (a < b)):
+            return False
+    return True
+
+
+def percent(share: Number) -> Shown:
+    """To one decimal, but never so that it looks like all or none when it is not."""
+    hundredfold = meaning(share) * 100
+    digits = 3 if abs(hundredfold) >= 10 else 2
+    while (shown := rounded(hundredfold, digits)).value == 100 and not shown.exact:
+        digits += 1
+    return Shown(f"{shown.text}%", shown.value / 100, shown.exact)
+
+
+def equals(name: str, number: Number, digits: int = DIGITS) -> str:
+    shown = show(number, digits)
+    return f"{name} {shown.relation} {shown.text}"
+
+
+def vector(numbers: Iterable[Number], most: int = 12, digits: int = DIGITS) -> str:
+    """One number alone, or several in brackets."""
+    items = list(numbers)
+    texts = [str(show(number, digits)) for number in items[:most]] + ["…"] * (len(items) > most)
+    return texts[0] if len(texts) == 1 else f"({', '.join(texts)})"
+
+
+def subscript(*indices: int) -> str:
+    return ("," if max(indices) > 9 else "").join(map(str, indices)).translate(_SUBSCRIPTS)
+
+
+def superscript(power: int) -> str:
+    return str(power).translate(_SUPERSCRIPTS)

@@ -1,0 +1,84 @@
+"""`{{ path }}` in prose and in maths. A rounded value turns the = before it into ≈."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from perceptron.faults import SpecError, quoted
+from perceptron.render import maths
+from perceptron.render.numbers import Shown, percent, rounded, show
+
+PLACEHOLDER = re.compile(r"\{\{(?!\{)[^{}\n]{0,300}\}\}")
+_IN_TEXT = re.compile(rf"(= ?)?({PLACEHOLDER.pattern})")
+# LaTeX has double braces of its own, so in maths a path needs a dot, or spaces round it.
+_IN_MATHS = re.compile(r"(=\s*)?(\{\{(?: [a-z][^{}\n]* |[a-z_]+\.[^{}\n]+)\}\})")
+_HEDGED = re.compile(r"(?:about|roughly|approximately|around|near(?:ly)?|≈|\\approx)[\s*_]*$", re.I)
+_MOST_ITEMS = 30
+
+LookUp = Callable[[str], Any]
+
+
+def in_text(text: str, look_up: LookUp, before: str = "") -> str:
+    def filled(match: re.Match[str]) -> str:
+        value, relation = _value(match[2], look_up), match[1] or ""
+        if not isinstance(value, Shown):
+            return relation + _written(value, str, str)
+        if relation or _HEDGED.search(before + text[: match.start()]):
+            return relation.replace("=", value.relation) + value.text
+        return str(value)
+
+    return _IN_TEXT.sub(filled, text)
+
+
+def in_latex(source: str, look_up: LookUp) -> tuple[str, list[str]]:
+    """The LaTeX with its numbers in, and the users' words whose places it holds."""
+    words: list[str] = []
+
+    def place(text: str) -> str:
+        words.append(text)
+        return maths.word(len(words) - 1)
+
+    def number(text: object) -> str:
+        return maths.to_latex(str(text)).replace("%", r"\%")
+
+    def filled(match: re.Match[str]) -> str:
+        value, relation = _value(match[2], look_up), match[1] or ""
+        if not isinstance(value, Shown):
+            return f"{relation}{{{_written(value, number, place)}}}"
+        before, after = source[: match.start()].rstrip(), source[match.end() :].lstrip()
+        if relation or _HEDGED.search(before):
+            relation = relation.replace("=", value.relation)
+        elif not value.exact:
+            return f"{{({number(value)})}}"
+        follows = not match[1] and re.search(r"(?:[-+−×·/\d]|\\times|\\cdot|\\div)$", before)
+        bracketed = follows or after.startswith("^")
+        return f"{relation}{{{number(value.operand if bracketed else value.text)}}}"
+
+    return _IN_MATHS.sub(filled, source), words
+
+
+def _value(placeholder: str, look_up: LookUp) -> Any:
+    """`{{ path | percent }}` is a percentage, and `{{ path | 2 }}` has two significant digits."""
+    path = placeholder[2:-2].strip()
+    style = re.search(r"\|\s*(percent|[1-9]\d?)$", path)
+    value = look_up(path[: style.start()].strip() if style else path)
+
+    def shown(item: Any) -> Any:
+        if isinstance(item, dict):
+            raise SpecError((), f"{quoted(path)} is not one value. It holds: {', '.join(item)}.")
+        if isinstance(item, list):
+            return [*map(shown, item[:_MOST_ITEMS]), *["…"] * (len(item) > _MOST_ITEMS)]
+        if isinstance(item, bool | str):
+            return item if isinstance(item, str) else "yes" if item else "no"
+        if style:
+            return percent(item) if style[1] == "percent" else rounded(item, int(style[1]))
+        return show(item)
+
+    return shown(value)
+
+
+def _written(value: Any, number: Callable[[Shown], str], word: Callable[[str], str]) -> str:
+    if isinstance(value, list):
+        items = ", ".join(_written(item, number, word) for item in value)
+        return f"({items})" if len(value) != 1 else items
+    return number(value) if isinstance(value, Shown) else word(value)

@@ -1,0 +1,113 @@
+"""A question in words, with its answers and its worked solution."""
+
+from dataclasses import dataclass
+
+from markupsafe import Markup
+
+from perceptron.engine.activations import ACTIVATIONS, Number
+from perceptron.render.cards import step_working, working
+from perceptron.render.forward import sum_line
+from perceptron.render.maths import maths, worked_lines
+from perceptron.render.numbers import equals, show, vector
+from perceptron.render.sentences import parameters
+from perceptron.render.symbols import neurons
+from perceptron.render.text import Content, html, tag
+from perceptron.render.update import rule_formula
+from perceptron.render.worked import minus, plus, work
+from perceptron.results.questions import Question
+
+
+@dataclass(frozen=True)
+class Answer:
+    name: str
+    value: Number
+    within: float | None = None  # how far off a rounded answer may be
+    choices: tuple[str, ...] = ()  # the value is then an index into these
+
+    def __str__(self) -> str:
+        if self.choices:
+            return self.choices[int(self.value)]
+        return equals(self.name.removesuffix(" ="), self.value)
+
+
+@dataclass(frozen=True)
+class Problem:
+    statement: Markup
+    answers: list[Answer]
+    solution: Markup
+
+
+def problem(question: Question) -> Problem:
+    network = question.asked.network
+    kind = (
+        "" if question.kind == "z" else f"{network.top.activation} ".replace("identity", "linear")
+    )
+    given = f"A {kind}neuron has {parameters(network)}"
+    given += ", and the bias input is −1" * (
+        network.bias_input != 1 and network.top.bias is not None
+    )
+    given += f". Its input is x = {vector(question.case.x)}. "
+    if network.decides and question.kind in ("classify", "update"):
+        given += "A tie fires. " if network.tie == "positive" else "A tie does not fire. "
+    asking = {"z": _z, "classify": _classify, "update": _update, "flip": _flip}[question.kind]
+    ask, answers, solution = asking(question)
+    return Problem(tag("p", given, tag("b", ask)), answers, html(solution))
+
+
+Parts = tuple[Content, list[Answer], Content]
+
+
+def _z(question: Question) -> Parts:
+    top, neuron = question.case.passes[-1], neurons(question.asked.network, 0)[0]
+    return "Find z.", [Answer("z =", top.z[0])], worked_lines([sum_line(neuron, top)])
+
+
+def _classify(question: Question) -> Parts:
+    asked, case = question.asked, question.case
+    solution = working(asked, case, asked.network)
+    if case.verdict is not None:
+        answer = Answer("Verdict:", case.verdict, choices=asked.classes)
+        return f"Is the verdict {' or '.join(asked.classes)}?", [answer], solution
+    output = case.passes[-1].output[0]
+    if ACTIVATIONS[asked.network.top.activation].rational:
+        return "Find the output.", [Answer("ŷ =", output)], solution
+    return "Find the output, to two decimal places.", [Answer("ŷ =", output, 0.005)], solution
+
+
+def _update(question: Question) -> Parts:
+    training = question.answered.training
+    assert training
+    step = training.steps[0]
+    neuron, after = neurons(step.after, 0)[0], step.after.top
+    answers = [Answer(f"{neuron.weight(i)} =", weight) for i, weight in enumerate(after.weights[0])]
+    answers += [] if after.bias is None else [Answer("b =", after.bias[0])]
+    ask = [
+        f"The target is y = {vector(step.target)}. Do one update by ",
+        maths(rule_formula(training.rule, step.before)),
+        f" with {equals('α', training.rate)}.",
+    ]
+    return ask, answers, step_working(step, training)
+
+
+def _flip(question: Question) -> Parts:
+    network, top = question.asked.network, question.case.passes[-1]
+    tied, tied_top = question.answered.network, question.answered.cases["x"].passes[-1]
+    assert tied.top.bias is not None
+    old, new = 0 if network.top.bias is None else network.top.bias[0], tied.top.bias[0]
+    gap, symbols = minus(top.z[0], network.threshold), "(z − θ)"
+    if not network.threshold:
+        gap, symbols = plus(top.z[0]), "z"
+    if network.bias_input == 1:
+        line = work("b", f"← b − {symbols}", minus(old, gap), new)
+    else:
+        line = work("b", f"← b + {symbols}", plus(old, gap), new)
+    solution = [
+        worked_lines([sum_line(neurons(network, 0)[0], top)]),
+        tag(
+            "p",
+            f"The verdict flips where z is {show(network.threshold)}. Close the gap, and check:",
+        ),
+        worked_lines([line, sum_line(neurons(tied, 0)[0], tied_top)]),
+    ]
+    ask = "Which bias would put this input exactly on the boundary, where its verdict flips?"
+    return ask, [Answer("b =", new)], solution

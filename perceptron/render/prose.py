@@ -1,0 +1,123 @@
+"""A teacher's Markdown, with its maths rendered and its `{{ path }}` values filled in.
+
+The site's own Markdown does the rest. Raw HTML stays text, so a spec can run no script.
+"""
+
+import html
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from math_core import LatexError
+
+from perceptron.faults import Fault, Refusal, SpecError
+from perceptron.render import maths
+from perceptron.render.placeholders import PLACEHOLDER, in_latex, in_text
+from perceptron.render.text import literal
+
+FENCE = re.compile(
+    r"^(?P<indent> *)(?P<fence>`{3,}(?!`)|~{3,}(?!~))(?P<info>[^`\n]*)\n"
+    r"(?P<code>(?:.*\n)*?)(?: *(?P=fence)[`~]* *$|.*\Z)",
+    re.MULTILINE,
+)
+_TOKEN = re.compile(
+    "|".join(
+        [
+            FENCE.pattern,
+            r"(?<!`)(?P<ticks>`{1,9})(?!`)(?P<span>[^\n]{1,2000}?)(?<!`)(?P=ticks)(?!`)",
+            r"\$\$(?P<display>(?:\\.|[^$\\\n]|\n(?! *\n)|\\\n){1,5000})\$\$",
+            r"^ *\\\[(?P<display2>(?:.|\n(?! *\n)){1,5000}?)\\\] *$",
+            r"\\\((?P<inline2>.{1,1000}?)\\\)",
+            # As in Pandoc, so that $5-$10 is money: no space just inside, no digit just after.
+            r"\$(?!\s)(?P<inline>(?:\\.|[^$\\\n]|\n(?! *\n)){1,1000})(?<!\s)\$(?!\d)",
+            rf"(?P<value>(?:= ?)?{PLACEHOLDER.pattern})",
+            r"\\(?P<escaped>[!-/:-@\[-`{-~])",
+            r"!\[(?P<alt>[^\]\n]{0,500})\]\((?P<picture>[^():\n]{1,500})\)",
+            r"(?P<opener>\]\(|\]:)(?P<target>\s*[^\s()`$<{]*)",
+            r"(?P<safe><https?://[^\s<>\"'`]{1,2000}>|\{ ?[#.][-\w]+(?: [#.][-\w]+)* ?\})",
+            r"(?P<unclosed>\{\{)",
+            r"[<{`$\\]|~~~",
+        ]
+    ),
+    re.MULTILINE,
+)
+_WEB_ADDRESS = re.compile(r"(?:https?|mailto):|[^:&\\]*(?:[/?#]|$)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Prose:
+    file: Path
+    look_up: Callable[[str], Any]
+    publish: Callable[[str], str]  # from a picture's name to its address
+
+    def markdown(self, text: str, first_line: int) -> str:
+        text = re.sub(r"[\x00-\x08\x0b-\x1f]", "", text.expandtabs(4))
+        faults = []
+
+        def rendered(token: re.Match[str]) -> str:
+            try:
+                return self._token(token)
+            except (SpecError, LatexError) as error:
+                line = first_line + text.count("\n", 0, token.start())
+                maths_fault = f"This maths cannot be read: {str(error).partition(': ')[2] or error}"
+                cause = error.cause if isinstance(error, SpecError) else maths_fault
+                faults.append(Fault(self.file, line, cause))
+                return ""
+
+        markdown = _TOKEN.sub(rendered, text)
+        if faults:
+            raise Refusal(*faults[:20])
+        return markdown
+
+    def _token(self, token: re.Match[str]) -> str:
+        if token["fence"]:
+            return _code(token)
+        if token["ticks"]:
+            return f"<code>{literal(token['span'].strip())}</code>"
+        if source := token["display"] or token["display2"]:
+            indent = " " * (len(token[0]) - len(token[0].lstrip()))
+            return (
+                f'{indent}<span class="pc-display" tabindex="0">{self._maths(source, True)}</span>'
+            )
+        if source := token["inline"] or token["inline2"]:
+            return f'<span class="pc-maths">{self._maths(source, False)}</span>'
+        if token["value"]:
+            before = token.string[max(0, token.start() - 20) : token.start()]
+            return literal(in_text(token[0], self.look_up, before))
+        if token["picture"]:
+            return f"![{literal(token['alt'])}]({self.publish(token['picture'].strip())})"
+        if token["opener"]:
+            return _link(token["opener"], token["target"], token.string[token.end() :][:1])
+        if token["unclosed"]:
+            raise SpecError(
+                (), "This {{ is never closed. Write {{ path }}, or \\{{ for the braces."
+            )
+        return token["safe"] or literal(token["escaped"] or token[0])
+
+    def _maths(self, source: str, display: bool) -> str:
+        source, words = in_latex(source, self.look_up)
+        mathml = str(maths.latex(source, display=display, words=words))
+        if re.search(r"<a\b|href=|url\(", mathml):
+            raise SpecError((), "Maths cannot hold a link.")
+        return re.sub(r"(?<=>)[^<]+", lambda text: literal(html.unescape(text[0])), mathml)
+
+
+def _code(token: re.Match[str]) -> str:
+    """Written out afresh, so that the host cannot read the fence differently from us."""
+    indent, code = token["indent"], token["code"]
+    if indent or "8<" in code:  # the snippets extension would read a file into a fence
+        lines = (line.removeprefix(indent) for line in code.splitlines())
+        return f'{indent}<code class="pc-code">{"<br>".join(map(literal, lines))}</code>'
+    language = re.match(r"[\w+-]*", token["info"].strip())
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+    return f"\n{fence}{language[0] if language else ''}\n{code}{fence}\n"
+
+
+def _link(opener: str, target: str, following: str) -> str:
+    """A link to another lesson may name its spec. One that is no web address stays text."""
+    whole = not following or following in " \n)" or (opener == "]:" and not target.strip())
+    if not (whole or "/" in target) or not _WEB_ADDRESS.match(target.strip()):
+        return f"]&#{ord(opener[1])};{literal(target)}"
+    return opener + (target if ":" in target else re.sub(r"\.ya?ml(?=$|#)", ".md", target))

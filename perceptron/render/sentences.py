@@ -1,0 +1,151 @@
+"""Plain sentences that say what happened, for pages and for the terminal alike."""
+
+from perceptron.engine.network import Network
+from perceptron.engine.score import Score
+from perceptron.engine.trace import Training
+from perceptron.faults import counted, quoted
+from perceptron.render.numbers import equals, percent, show, vector
+from perceptron.render.symbols import input_labels
+from perceptron.render.text import listed
+from perceptron.results.facts import Handicap, baseline
+from perceptron.results.results import Results
+
+
+def divider(inputs: int) -> str:
+    return {1: "cut", 2: "line", 3: "plane"}.get(inputs, "hyperplane")
+
+
+def parameters(network: Network) -> str:
+    if not network.single:
+        sizes = [counted(len(layer.weights), "neuron") for layer in network.layers]
+        return f"{counted(network.inputs, 'input')} feeding {', then '.join(sizes)}"
+    parts = [f"w = {vector(network.top.weights[0])}".replace("= ≈", "≈ ")]
+    if network.top.bias is not None:
+        parts.append(equals("b", network.top.bias[0]))
+    if network.threshold:
+        parts.append(equals("θ", network.threshold))
+    return listed(parts)
+
+
+def performance(score: Score, rows: str = "row") -> str:
+    """Completes "The model …"."""
+    if score.correct is None or score.accuracy is None:
+        return f"has a mean squared error of {show(score.mse or 0)} on {counted(score.total, rows)}"
+    if score.correct == score.total:
+        return f"gets {'all ' * (score.total > 2)}{counted(score.total, rows)} right"
+    share = f" ({percent(score.accuracy)})" * (score.total > 10)
+    return f"gets {score.correct:,} of {counted(score.total, rows)} right{share}"
+
+
+def scores(results: Results) -> str:
+    if results.rows is None:
+        return ""
+    if results.test is None:
+        return f"The model {performance(results.rows.score)}."
+    text = (
+        f"The model {performance(results.rows.score, 'training row')}, and "
+        f"{performance(results.test.score, 'held-out row')}. It never saw those while learning, "
+        "so theirs is the score to trust."
+    )
+    if guess := baseline(results, results.test):
+        name = quoted(results.classes[guess[0]])
+        text += f" Always guessing {name}, the commonest class, would get {percent(guess[1])}."
+    return text
+
+
+def rule_name(training: Training) -> str:
+    if training.rule == "delta" and training.network.hidden:
+        return "backpropagation"
+    if training.rule == "delta" and training.network.decides:
+        return "the delta rule (Adaline)"
+    return f"the {training.rule} rule"
+
+
+def outcome(results: Results) -> str:
+    training, train = results.training, results.spec.train
+    assert training and train
+    epochs, updates = counted(training.epochs, "epoch"), counted(training.updates, "update")
+    if training.outcome == "diverged":
+        return (
+            f"Training diverged in epoch {training.epochs:,}. At a rate of {show(training.rate)} "
+            "each update overshot further than the last, so the weights grew without bound."
+        )
+    if training.outcome == "converged":
+        clean = list(training.mistakes).index(0) + 1
+        text = f"Training converged after {updates}: epoch {clean:,} was the first with no mistake."
+    elif training.rule == "delta":
+        text = f"Training ran its full {epochs}"
+        first, last = show(training.loss[0]), show(training.loss[-1])
+        text += f", and the loss went from {first} to {last}." if training.epochs > 1 else "."
+    else:
+        text = (
+            f"Training stopped at its cap of {epochs} without converging. It made {updates}, and "
+            f"there {'was' if training.mistakes[-1] == 1 else 'were'} still "
+            f"{counted(training.mistakes[-1], 'mistake')} in the last epoch."
+        )
+    if training.kept_epoch is not None:
+        text += f" It kept the best weights, those from the end of epoch {training.kept_epoch:,}."
+    elif train.keep == "average":
+        text += " The model is the average of the weights over all of its steps."
+    return text
+
+
+def separability(results: Results) -> str:
+    geometry, training = results.geometry, results.training
+    if geometry is None:
+        return ""
+    shape = divider(len(results.features))
+    if not geometry.separable:
+        text = f"No {shape} can separate these two classes."
+        if training and results.network.single and training.rule != "delta":
+            text += " So the rule would never settle, however long it ran."
+        return text
+    text = f"A {shape} that separates the two classes exists."
+    if geometry.mistake_bound is None:
+        return f"{text} But it needs a bias, and none is learnt here."
+    if training and training.outcome == "stopped" and training.rule != "delta":
+        text += " Reaching the cap says nothing against that: the rule needs more epochs."
+    return text
+
+
+def handicap(results: Results, found: Handicap) -> str:
+    if found.key == "shuffle":
+        text = (
+            "The rows are sorted by class. Each epoch ends on a long run of one class, which pulls "
+            "the weights its way and undoes what the others taught."
+        )
+    else:
+        wide, narrow = (quoted(input_labels(results)[index]) for index in found.features)
+        text = (
+            f"The inputs differ wildly in scale: {wide} varies far more than {narrow}. An update "
+            "is in proportion to each input, so the large ones drown out the small."
+        )
+    change = f"Adding “{found.key}: {found.value}” under “train”"
+    if found.otherwise is None or found.otherwise.rows is None:
+        return f"{text} {change} puts that right."
+    kind = "held-out row" if results.test else "row"
+    now, then = (run.test or run.rows for run in (results, found.otherwise))
+    assert now and then
+    return (
+        f"{text} As it is, the model {performance(now.score, kind)}. {change} gives one that "
+        f"{performance(then.score, kind)}."
+    )
+
+
+def scaling(results: Results) -> str:
+    if results.scaling is None or results.spec.train is None:
+        return ""
+    how = "by its range" if results.spec.train.scale == "minmax" else "by its standard deviation"
+    why = ", since no rate suited the raw numbers" * results.scaling.automatic
+    return (
+        f"For training, each input was rescaled {how} on the training rows{why}. The steps are in "
+        "those units; the finished model is in the data's own."
+    )
+
+
+def arithmetic(results: Results) -> str:
+    if results.network.exact:
+        text = "Every number here was worked in exact fractions, so your pencil will agree."
+    else:
+        text = "The numbers here were worked in floating point."
+    return f"{text} An = is exact, and ≈ marks rounding."

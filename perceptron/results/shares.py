@@ -1,0 +1,43 @@
+"""What each input adds to a neuron's sum, and how much each weight matters."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from perceptron.engine.activations import Array, Number
+from perceptron.engine.network import Network
+from perceptron.results.results import Results
+
+
+@dataclass(frozen=True, eq=False)
+class Shares:
+    sources: list[int]  # the inputs that are told one by one, in their own order
+    products: Array  # wᵢxᵢ for every input
+    rest: Number | None  # the other inputs together
+    bias: Number | None
+
+
+def shares(network: Network, depth: int, neuron: int, x: Array, most: int) -> Shares:
+    """Of more than `most` products, the largest are told and the others are added up."""
+    layer = network.layers[depth]
+    products = layer.weights[neuron] * x
+    bias = None if layer.bias is None else layer.bias[neuron] * network.bias_input
+    if len(products) <= most:
+        return Shares(list(range(len(products))), products, None, bias)
+    ranked = np.argsort(-abs(products), kind="stable")
+    return Shares(sorted(ranked[: most - 1]), products, products[ranked[most - 1 :]].sum(), bias)
+
+
+def influence(results: Results) -> tuple[Array, bool]:
+    """The first layer's weights, made comparable, and whether that meant changing them.
+
+    A weight on grams is a thousandth of one on kilograms. So unless all inputs are 0 or 1, each is
+    multiplied by its input's standard deviation.
+    """
+    weights = results.network.layers[0].weights
+    if results.rows is None or all(feature.binary for feature in results.features):
+        return weights, False
+    X = results.rows.X.astype(float, copy=False)
+    mean, block = X.mean(axis=0), 8192  # by blocks, since np.std would copy the matrix
+    squares = sum(((X[i : i + block] - mean) ** 2).sum(axis=0) for i in range(0, len(X), block))
+    return weights.astype(float) * np.sqrt(squares / len(X)), True

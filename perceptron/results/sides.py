@@ -1,0 +1,73 @@
+"""The regions into which a model divides its inputs, and the rows that belong in each."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from perceptron.engine.activations import ACTIVATIONS, Array
+from perceptron.engine.network import Network
+from perceptron.results.results import Results, Rows
+
+_NUDGE = 1e-300  # settles a tie that holds everywhere, as with all-zero weights
+_MOST_PATTERNS = 16
+
+
+@dataclass(frozen=True, eq=False)
+class Sides:
+    names: tuple[str, ...]
+    patterns: Array | None  # for neurons that each decide: which of them fire in each region
+    cut: float = 0  # for an output that is a number, where it passes from one side to the other
+
+    def conditions(self, network: Network) -> list[tuple[Array, Array]]:
+        """For each region, A and c such that it is where A z + c is positive throughout."""
+        eye = np.eye(network.outputs)
+        if self.patterns is None:
+            order = np.arange(network.outputs)
+            return [
+                (np.delete(eye[k] - eye, k, axis=0), np.delete(order - k, k) * _NUDGE)
+                for k in order
+            ]
+        bar, band = float(network.threshold) + self.cut, float(network.band or 0)
+        return [(eye * signs, -signs * bar - band) for signs in 2.0 * self.patterns - 1]
+
+    def of_z(self, network: Network, z: Array) -> Array:
+        """The region of each row, given its z; −1 where it is in none."""
+        if self.patterns is None or (network.outputs == 1 and not self.cut):
+            return network.classify(z)
+        net = z.astype(float) - float(network.threshold) - self.cut
+        return self._matching(net >= 0 if network.tie == "positive" else net > 0)
+
+    def of_rows(self, rows: Rows) -> Array:
+        """The region in which each row belongs."""
+        if rows.labels is not None:
+            return rows.labels
+        return self._matching(rows.targets.astype(float) > self.cut)
+
+    def _matching(self, fired: Array) -> Array:
+        same = (fired[:, np.newaxis, :] == self.patterns).all(axis=2)
+        return np.where(same.any(axis=1), same.argmax(axis=1), -1)
+
+
+def sides(results: Results) -> Sides | None:
+    """None where the model fits numbers, and so has no sides to take."""
+    network, rows = results.network, results.rows
+    if results.classes:
+        return Sides(results.classes, None if network.outputs > 1 else np.array([[0], [1]]))
+    labels = ACTIVATIONS[network.top.activation].labels
+    if rows is None:
+        if labels is None or 2**network.outputs > _MOST_PATTERNS:
+            return None
+        patterns = np.array(list(np.ndindex(*[2] * network.outputs)))
+    else:
+        values = set(np.unique(rows.targets[:1000].astype(float)))
+        if not (values <= {0, 1} or values <= {-1, 1}):
+            return None
+        patterns = np.unique(rows.targets.astype(float) > 0, axis=0).astype(int)
+        patterns = np.array([[0], [1]]) if network.outputs == 1 else patterns[:_MOST_PATTERNS]
+    low, high = labels or (-1 if rows and rows.targets.min() < 0 else 0, 1)
+    if network.outputs == 1:
+        middle = f"{(low + high) / 2:g}"
+        cut = 0 if labels else (low + high) / 2
+        return Sides((f"ŷ below {middle}", f"ŷ above {middle}"), patterns, cut)
+    names = [", ".join(str(high if on else low).replace("-", "−") for on in p) for p in patterns]
+    return Sides(tuple(f"({name})" for name in names), patterns, 0 if labels else (low + high) / 2)

@@ -1,0 +1,138 @@
+"""A lesson's model, asked about other inputs and other settings than the spec's own."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import product
+from typing import Literal
+
+import numpy as np
+
+from perceptron import limits
+from perceptron.engine.activations import Array, Number
+from perceptron.engine.network import Network
+from perceptron.faults import Key, SpecError, quoted, suggestion
+from perceptron.results.results import Case, Results
+
+
+@dataclass(frozen=True)
+class Setting:
+    """One number that can be varied. Weights and bias are those of the first output neuron."""
+
+    kind: Literal["bias", "threshold", "weights", "inputs"]
+    index: int = 0
+
+    def value(self, network: Network, x: Array) -> Number:
+        if self.kind == "threshold":
+            return network.threshold
+        if self.kind == "bias":
+            return 0 if network.top.bias is None else network.top.bias.item(0)
+        value: Number = (x if self.kind == "inputs" else network.top.weights[0]).item(self.index)
+        return value
+
+    def set(self, network: Network, x: Array, value: Number) -> tuple[Network, Array]:
+        number, top = in_arithmetic(network, [value]).item(), network.top
+        if self.kind == "threshold":
+            return replace(network, threshold=number), x
+        x, weights = x.copy(), top.weights.copy()
+        bias = None if top.bias is None else top.bias.copy()
+        if self.kind == "bias":
+            bias = in_arithmetic(network, [0] * network.outputs) if bias is None else bias
+            bias[0] = number
+        else:
+            (x if self.kind == "inputs" else weights[0])[self.index] = number
+        return network.with_top(weights, bias), x
+
+
+def setting(results: Results, name: str, key: Key) -> Setting:
+    """The setting that a name such as `bias`, `weights.hours` or `inputs.2` stands for."""
+    inputs = [feature.name for feature in results.features]
+    units = [f"h{unit + 1}" for unit in range(results.network.top.weights.shape[1])]
+    known = {"bias": Setting("bias"), "threshold": Setting("threshold")}
+    numbered = {}
+    for index, source in enumerate(units if results.network.hidden else inputs):
+        known[f"weights.{source}"] = numbered[f"weights.{index + 1}"] = Setting("weights", index)
+    for index, source in enumerate(inputs):
+        known[f"inputs.{source}"] = numbered[f"inputs.{index + 1}"] = Setting("inputs", index)
+    found = {path.casefold(): each for path, each in (numbered | known).items()}
+    if name.casefold() not in found:
+        raise SpecError(key, f"{quoted(name)} cannot be varied. {suggestion(name, known)}")
+    return found[name.casefold()]
+
+
+def named(names: Iterable[str], name: str, what: str, key: Key) -> int:
+    """Where a name stands among the known ones, whatever its letter case."""
+    known = list(names)
+    folded = [each.casefold() for each in known]
+    if name.casefold() not in folded:
+        raise SpecError(key, f"There is no {what} {quoted(name)}. {suggestion(name, known)}")
+    return folded.index(name.casefold())
+
+
+def in_arithmetic(network: Network, numbers: Sequence[Number] | Array) -> Array:
+    if not network.exact:
+        return np.array(numbers, dtype=float)
+    return np.array([Fraction(str(number)) for number in numbers], dtype=object)
+
+
+def worked(results: Results, name: str, x: Array, network: Network | None = None) -> Case:
+    network = network or results.network
+    passes = network.work(x)
+    verdict = int(network.classify(passes[-1].z[np.newaxis])[0]) if results.classes else None
+    return Case(name, passes, verdict)
+
+
+def row_case(results: Results, row: int) -> Case:
+    """A row of the data, counted from 0, worked through."""
+    assert results.data
+    x = in_arithmetic(results.network, results.data.X[row])
+    return replace(worked(results, f"Row {row + 1}", x), row=row)
+
+
+def example(results: Results) -> Case:
+    """The first case; or else a real row, held out if any is; or else an input made to order."""
+    if results.cases:
+        return next(iter(results.cases.values()))
+    if rows := results.test or results.rows:
+        telling = np.flatnonzero((rows.X[:50] != 0).all(axis=1))  # zeros hide the weights
+        return row_case(results, int(rows.index[telling[0] if len(telling) else 0]))
+    x = [sum(feature.range) / 2 if feature.range else 1 for feature in results.features]
+    return worked(results, "An example", in_arithmetic(results.network, x))
+
+
+def truth_table(results: Results, key: Key = ()) -> Array:
+    limits.TRUTH_TABLE.check(2 ** min(len(results.features), 64), key)
+    rows = product([0, 1], repeat=len(results.features))
+    return np.array([in_arithmetic(results.network, row) for row in rows])
+
+
+def all_binary(results: Results) -> bool:
+    return all(feature.binary for feature in results.features)
+
+
+def span(results: Results, index: int) -> tuple[float, float]:
+    """The stretch of an input that is worth showing: its range, its data and its cases."""
+    feature = results.features[index]
+    values = [float(case.x[index]) for case in results.cases.values()]
+    values += map(float, feature.range or ((0, 1) if feature.binary else ()))
+    if results.data:
+        column = results.data.X[:, index]
+        values += [float(column.min()), float(column.max())]
+    elif not feature.range and not feature.binary:
+        # With nothing to go by, take in the origin and the place where the decision changes.
+        turn = _nearest_turn(results.network)[index]
+        values += [0, 2 * turn] if results.cases and results.classes else [0]
+        if not results.cases or max(values) == min(values):
+            reach = max(5, 1.5 * abs(turn))
+            values += [turn - reach, turn + reach]
+    low, high = min(values), max(values)
+    return (low, high) if low < high else (low - max(1, abs(low)), high + max(1, abs(high)))
+
+
+def _nearest_turn(network: Network) -> Array:
+    network = network.in_floats()
+    weights = network.top.weights[0]
+    if not network.single or network.top.activation == "identity" or not weights @ weights:
+        return np.zeros(network.inputs)
+    at_origin = network.work(np.zeros(network.inputs))[-1].z[0] - network.threshold
+    return np.asarray(-at_origin * weights / (weights @ weights))
