@@ -12,17 +12,18 @@ from typing import Any, cast
 from zlib import crc32
 
 import numba
-from llvmlite import ir
-from numba.core import cgutils
-from numba.extending import intrinsic, overload, register_jitable
+from numba.extending import overload, register_jitable
 
-from perceptron.engine import epochs, rules
+from perceptron.engine import epochs, rules, simd
 from perceptron.engine.epochs import Course, Loop, Rule
-from perceptron.engine.rules import Neurons, Scalar, Settings, Vector
+from perceptron.engine.rules import Layers, Neurons, Scalar, Settings, Vector
 
 # Nothing here allocates, so numba need not count references to each row that it looks at.
 _LEAN = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _INLINE = {**_LEAN, "forceinline": True}
+
+_RULES = rules.perceptron, rules.signed, rules.multiclass, rules.delta
+_LOOPS: dict[Rule, Loop] = {rule: epochs.loop(rule) for rule in _RULES}
 
 ROUNDING = 2.0**-51
 """For each term, twice the most by which two orders of adding differ, as a share of Σ |wᵢxᵢ|."""
@@ -32,32 +33,32 @@ AHEAD = 12
 
 
 @cache
-def compiled_loop(rule: Rule) -> Loop:
-    present = epochs.loop(rule)
-    # numba's cache watches only the file of the outermost function, so its name covers the rest.
-    sources = (Path(str(file)).read_bytes() for file in (rules.__file__, __file__))
-    present.__qualname__ = f"{rule.__name__}_{crc32(b''.join(sources)):x}"
+def compiled_loop(rule: Rule, single: bool) -> Loop:
+    """With one output neuron, every loop over the neurons can be compiled away."""
+    present = _LOOPS[rule]
+
+    def run(
+        course: Course, layers: Layers, s: Settings, seen: int, until: int, pause: bool
+    ) -> tuple[int, int]:
+        if single:
+            simd.assume(course.answers.shape[1] == 1)
+            simd.assume(len(layers[-1].delta) == 1)
+        return present(course, layers, s, seen, until, pause)
+
+    # numba's cache watches only this file, so the name stands for the others.
+    sources = (Path(str(module.__file__)).read_bytes() for module in (rules, epochs, simd))
+    run.__qualname__ = f"{rule.__name__}_{single}_{crc32(b''.join(sources)):x}"
     try:
-        return cast(Loop, numba.njit(present, cache=True, nogil=True, **_LEAN))
+        return cast(Loop, numba.njit(run, cache=True, nogil=True, **_LEAN))
     except RuntimeError:  # neither the package's folder nor the user's cache can be written to
-        return cast(Loop, numba.njit(present, nogil=True, **_LEAN))
-
-
-def _quick_dot(w: Vector, x: Vector) -> tuple[float, float]:
-    """Σ wᵢxᵢ and Σ |wᵢxᵢ|, in whatever order is quickest."""
-    total = size = 0.0
-    for j in range(len(x)):
-        product = w[j] * x[j]
-        total += product
-        size += abs(product)
-    return total, size
+        return cast(Loop, numba.njit(run, nogil=True, **_LEAN))
 
 
 def _estimate(layer: Neurons, s: Settings, k: int, x: Vector) -> tuple[float, float]:
     """Neuron k's z, and how far from the left-to-right sum it can be."""
-    total, size = _quick_dot(layer.weights[k], x)
+    total, size = simd.dot(layer.weights[k], x)
     bias = layer.bias[k] * s.bias_input
-    return total + bias, (size + abs(bias) + abs(s.threshold)) * (len(x) + 2) * ROUNDING
+    return total + bias, (size + abs(bias) + abs(s.threshold)) * ((len(x) + 2) * ROUNDING)
 
 
 def _net_input(layer: Neurons, s: Settings, k: int, x: Vector) -> Scalar:
@@ -84,33 +85,29 @@ def _fetch(course: Course, place: int) -> Scalar:
         soon = course.order[place + AHEAD]
         x = course.X[soon]
         for j in range(0, min(len(x), 64), 8):  # eight floats fill a line of the cache
-            _prefetch(x, j)
-        _prefetch(x, len(x) - 1)
-        _prefetch(course.labels, soon)
+            simd.prefetch(x, j)
+        simd.prefetch(x, len(x) - 1)
+        simd.prefetch(course.labels, soon)
     return course.order[place]
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def _prefetch(_: Any, array: Any, index: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        data = context.make_array(array)(context, builder, args[0]).data
-        address = builder.bitcast(builder.gep(data, [args[1]]), cgutils.voidptr_t)
-        read, keep, data_cache = (cgutils.int32_t(flag) for flag in (0, 3, 1))
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
-        prefetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(prefetch, [address, read, keep, data_cache])
-
-    return numba.void(array, index), generate
+def _add(w: Vector, step: Scalar, x: Vector) -> None:
+    simd.add(w, x, step)
 
 
 def _teach_numba() -> None:
-    quicker = {rules.net_input: _net_input, rules.scores: _scores, epochs.fetch: _fetch}
+    """Let compiled code call every function of the rules and the loop, or its quicker twin."""
+    quicker: dict[object, object] = {
+        rules.net_input: _net_input,
+        rules.scores: _scores,
+        rules.add: _add,
+        epochs.fetch: _fetch,
+    }
     for _, function in [*getmembers(rules, isfunction), *getmembers(epochs, isfunction)]:
         if function.__module__ in (rules.__name__, epochs.__name__):
-            body = quicker.get(function, function)
-            overload(function, {**_INLINE, "fastmath": False}, strict=False)(_giving(body))
-    register_jitable(fastmath=False, **_INLINE)(_estimate)
-    register_jitable(fastmath={"reassoc", "nsz"}, **_INLINE)(_quick_dot)
+            overload(function, _INLINE, strict=False)(_giving(quicker.get(function, function)))
+    for helper in (_estimate, *_LOOPS.values()):
+        register_jitable(**_INLINE)(helper)
 
 
 def _giving(body: Any) -> Any:

@@ -1,7 +1,7 @@
-"""The point of a convex hull nearest the origin, exactly, by Wolfe's algorithm (1976).
+"""Separating lines in exact arithmetic, from the point of a convex hull nearest the origin.
 
-If that point is the origin, no plane through the origin has the whole hull on one side. Otherwise
-it is the normal of the plane that keeps furthest away, and its length is that distance.
+Take the hull of every y·x. If it holds the origin, no line has it all on one side. Otherwise its
+nearest point is the w of the line that keeps furthest away, and that point's length is the margin.
 """
 
 from collections.abc import Callable
@@ -9,15 +9,65 @@ from fractions import Fraction
 
 import numpy as np
 
-from perceptron.engine.activations import Array
-from perceptron.engine.units import denominator, whole
+from perceptron.engine.activations import Array, Number
+from perceptron.engine.scaling import Scaling
+from perceptron.engine.units import denominator, fractions, whole
 
-Corner = tuple[tuple[int, ...], Array]
-"""The rows that a corner is made from, and its coordinates in whole numbers."""
+EXACT_RANK = 32
+"""Exact answers are quick while there are at most this many inputs, or this many rows."""
+
+Corner = tuple[int, Array]
+"""A row, and its coordinates in whole numbers."""
+
+
+class ExactSolver:
+    """For rows X of fractions, whose classes y are ±1."""
+
+    def __init__(self, X: Array, y: Array) -> None:
+        self.X, self.y = X, y.astype(object)
+
+    def conflict(self) -> tuple[int, ...]:
+        point, rows, _ = self._nearest(self.X, Fraction(1))
+        return () if point.any() else tuple(rows)
+
+    def novikoff(self, bias_input: Fraction, scaling: Scaling | None) -> tuple[Number, Number]:
+        """R² and γ²."""
+        X = self.X
+        if scaling:
+            X = (X - fractions(scaling.shift)) / fractions(scaling.spread)
+        point, _, radius_squared = self._nearest(X, bias_input)
+        return radius_squared, (point**2).sum()
+
+    def street(self) -> tuple[Array, Number]:
+        """The w and b that bisect the shortest way from one class's hull to the other's."""
+        unit = denominator(self.X.flat)
+        X = whole(self.X, unit)
+        yes, no = X[self.y > 0], X[self.y < 0]
+        across, _ = nearest_point(
+            lambda w: (0, yes[np.argmin(yes @ w)] - no[np.argmax(no @ w)]), X.shape[1]
+        )
+        weights = across * 2 / (across @ across)
+        return weights * unit, 1 - (yes @ weights).min()
+
+    def _nearest(self, X: Array, bias_input: Fraction) -> tuple[Array, list[int], Fraction]:
+        """The nearest point of the hull of every y·x, its rows, and R²."""
+        X = np.column_stack([X, np.full(len(X), bias_input)])
+        unit = denominator(X.flat)
+        points = whole(X, unit) * self.y[:, np.newaxis]
+
+        def lowest(w: Array) -> Corner:
+            row = int(np.argmin(points @ w))
+            return row, points[row]
+
+        point, rows = nearest_point(lowest, points.shape[1])
+        return point / unit, rows, Fraction((points**2).sum(axis=1).max(), unit**2)
 
 
 def nearest_point(lowest: Callable[[Array], Corner], size: int) -> tuple[Array, list[int]]:
-    """The point, and the rows that it is a mean of. `lowest(w)` is the corner with least w·x."""
+    """Wolfe's algorithm (1976): the point, and the rows that it is a weighted mean of.
+
+    `lowest(w)` is the hull's corner with the least w·x.
+    """
     corners = [lowest(np.zeros(size, dtype=object))]
     shares = np.array([Fraction(1)])
     while True:
@@ -25,9 +75,9 @@ def nearest_point(lowest: Callable[[Array], Corner], size: int) -> tuple[Array, 
         point = whole(shares, unit) @ np.array([x for _, x in corners])  # in 1/unit ths
         corner = lowest(point)
         if corner[1] @ point * unit >= point @ point:  # nothing lies nearer the origin
-            return point * Fraction(1, unit), sorted({row for rows, _ in corners for row in rows})
+            return point * Fraction(1, unit), sorted(row for row, _ in corners)
         corners.append(corner)
-        shares = np.append(shares, Fraction(0))
+        shares = np.array([*shares, Fraction(0)])
         # Head for the nearest point of the corners' plane, dropping any corner on the way out.
         while ((goal := _nearest_in_plane(np.array([x for _, x in corners]))) <= 0).any():
             way = min(now / (now - to) for now, to in zip(shares, goal, strict=True) if to <= 0)

@@ -37,7 +37,7 @@ class Learner:
         if compiled:
             from perceptron.engine.compiled import compiled_loop
 
-            self._present = compiled_loop(rule)
+            self._present = compiled_loop(rule, start.outputs == 1)
         else:
             self._present = epochs.loop(rule)
         self._settings = self._settle(start, examples, recipe)
@@ -45,8 +45,8 @@ class Learner:
         self.course = epochs.Course(
             X=self._vector(examples.X, copy=False),
             answers=self._vector(examples.answers, copy=False),
-            labels=self._vector(examples.labels, np.int64, copy=False),
-            order=self._vector(np.arange(len(examples.X)), np.int64),
+            labels=self._vector(examples.labels.view(np.uint64), np.uint64, copy=False),
+            order=self._vector(np.arange(len(examples.X), dtype=np.uint32), np.uint32),
             shuffles=recipe.shuffle,
             dice=self._vector(np.array([_dice(recipe)]), np.int64),
             batch=recipe.batch,
@@ -107,18 +107,25 @@ class Learner:
         matrix = np.zeros(layer.weights.shape, layer.weights.dtype)
         each = matrix[:, 0]
         return rules.Neurons(
-            weights=self._vector(layer.weights),
+            weights=self._matrix(layer.weights),
             bias=self._vector(each if layer.bias is None else layer.bias),
             activation=_SLOPED.get(layer.activation, rules.IDENTITY),
             learns_bias=recipe.learn_bias and layer.bias is not None,
             z=self._vector(each),
             output=self._vector(each),
             delta=self._vector(each),
-            batch_weights=self._vector(matrix),
+            batch_weights=self._matrix(matrix),
             batch_bias=self._vector(each),
-            late_weights=self._vector(matrix),
+            late_weights=self._matrix(matrix),
             late_bias=self._vector(each),
         )
+
+    def _matrix(self, weights: Array) -> rules.Vector:
+        if not self._compiled:
+            return weights.tolist()
+        from perceptron.engine.simd import padded
+
+        return padded(weights)
 
     def _vector(self, values: Array, dtype: type = float, copy: bool = True) -> rules.Vector:
         """Python is quickest on lists. numba compiles anew for each kind of array: give it one."""
@@ -133,13 +140,13 @@ class Learner:
     def _array(self, vector: rules.Vector, unit: int | None) -> Array:
         values = np.array(vector, dtype=self.start.top.weights.dtype)
         if unit:
-            values.flat = [Fraction(int(count), unit) for count in values.flat]
+            values.flat[:] = [Fraction(int(count), unit) for count in values.flat]
         return values
 
     def _network(self, vectors: list[tuple[rules.Vector, rules.Vector]]) -> Network:
         layers = tuple(
             Layer(
-                self._array(weights, self._unit),
+                self._array(weights, self._unit)[:, : layer.weights.shape[1]],
                 None if layer.bias is None else self._array(bias, self._unit),
                 layer.activation,
             )

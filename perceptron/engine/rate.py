@@ -6,6 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from perceptron.engine.activations import Array
+from perceptron.engine.blas import one_thread
 from perceptron.engine.network import Network
 from perceptron.engine.recipe import Examples, Recipe
 from perceptron.engine.scaling import pieces
@@ -24,49 +25,58 @@ def default_rate(start: Network, examples: Examples, recipe: Recipe) -> tuple[Fr
     start, X = start.in_floats(), np.asarray(examples.X, dtype=float)
     learns_bias = recipe.learn_bias and start.layers[0].bias is not None
     constant = float(start.bias_input) if learns_bias else 0.0
-    lengths = np.concatenate([(part**2).sum(axis=1) for part in pieces(X)]) + constant**2
-    length = float(lengths.mean() if recipe.batch == len(X) else lengths.max()) or 1.0
-    stable = _GENTLENESS.get(start.top.activation, 1.0) / min(length, 1e300)
-    if start.hidden:
-        stable = _for_hidden_layers(start, length)
-
-    rates = _short_decimals(stable)
     sample = slice(None, None, 1 + len(X) // max(100, min(5000, 500_000 // X.shape[1])))
-    rows = np.column_stack([X[sample], np.full(len(X[sample]), constant)])
-    targets = examples.answers[examples.labels[sample]].astype(float)
-    if start.hidden or not (start.decides or start.top.activation == "identity"):
+    misses = examples.answers[examples.labels[sample]].astype(float)
+    linear = not start.hidden and (start.decides or start.top.activation == "identity")
+    if linear:
+        top = start.forward(X[sample])[-1]
+        misses -= top.z if start.decides else top.output
+    bowl = _Bowl(np.column_stack([X[sample], np.full(len(misses), constant)]), misses)
+
+    longest = max((part**2).sum(axis=1).max() for part in pieces(X)) + constant**2
+    steepest = bowl.curvature.max(initial=0) if recipe.batch == len(X) else longest
+    steepest = float(np.clip(steepest or 1.0, 1e-300, 1e300))
+    if not linear:
         # Only a linear neuron can be foreseen, but what would slow that one slows these too.
-        linear = np.array([1 / min(length, 1e300)])
-        return rates[0], float(_shortfall(rows, targets, linear, len(X), recipe)[0])
-    top = start.forward(X[sample])[-1]
-    misses = targets - (top.z if start.decides else top.output)
-    shortfalls = _shortfall(rows, misses, np.array(rates, dtype=float), len(X), recipe)
-    best = int(np.argmax(shortfalls <= shortfalls.min() + 1e-6))
-    return rates[best], float(shortfalls[best])
+        shortfall = bowl.shortfall(1 / steepest, len(X), recipe)
+        return _short_decimals(_stable_for_every_layer(start, steepest))[0], shortfall
+    options = [
+        (rate, bowl.shortfall(float(rate), len(X), recipe))
+        for rate in _short_decimals(1 / steepest)
+    ]
+    least = min(shortfall for _, shortfall in options)
+    return next(option for option in options if not option[1] > least + 1e-6)
 
 
-def _for_hidden_layers(start: Network, length: float) -> float:
-    """Each layer must be stable for the longest input that it can receive."""
+class _Bowl:
+    """A linear neuron's error is a bowl, whose curvature differs from one direction to another."""
+
+    def __init__(self, rows: Array, misses: Array) -> None:
+        with one_thread(rows):
+            directions, sizes, _ = np.linalg.svd(rows, full_matrices=False)
+        real = sizes > sizes[0] * 1e-13
+        self.curvature = sizes[real] ** 2 / len(rows)
+        self.to_learn = ((directions[:, real].T @ misses) ** 2).sum(axis=1) / len(rows)
+        self.floor = max(0.0, (misses**2).sum() / len(rows) - self.to_learn.sum())
+        # Where a line fits perfectly, a hundredth of the variance is still a small error.
+        self.yardstick = self.floor + misses.var(axis=0).sum() / 100 or 1.0
+
+    def shortfall(self, rate: float, rows: int, recipe: Recipe) -> float:
+        """The error expected beyond that of least squares, as a share of it."""
+        updates = recipe.epochs * math.ceil(rows / recipe.batch)
+        not_arrived = np.exp(-2 * updates * rate * self.curvature) @ self.to_learn
+        jumping = self.floor * rate * self.curvature.sum() / recipe.batch
+        return float((not_arrived + jumping * (recipe.batch < rows)) / self.yardstick)
+
+
+def _stable_for_every_layer(start: Network, length: float) -> float:
+    """Each layer has a limit of its own, set by the usual ‖x‖² of what it receives."""
     rates = []
     for layer in start.layers:
-        rates.append(_GENTLENESS.get(layer.activation, 1.0) / min(length, 1e300))
-        units = len(layer.weights)
-        length = 1 + units * {"sigmoid": 0.5, "tanh": 1.0}.get(layer.activation, length / 6)
+        rates.append(_GENTLENESS.get(layer.activation, 1.0) / length)
+        square = {"sigmoid": 0.5, "tanh": 1.0}.get(layer.activation, length / 6)
+        length = min(1 + len(layer.weights) * square, 1e300)
     return min(rates)
-
-
-def _shortfall(rows: Array, misses: Array, rates: Array, count: int, recipe: Recipe) -> Array:
-    """For each rate, the error expected beyond that of least squares, as a share of it."""
-    directions, sizes, _ = np.linalg.svd(rows, full_matrices=False)
-    real = sizes > sizes[0] * 1e-13
-    curvature = sizes[real] ** 2 / len(rows)
-    to_learn = ((directions[:, real].T @ misses) ** 2).sum(axis=1) / len(rows)
-    noise = max(0.0, (misses**2).sum() / len(rows) - to_learn.sum())
-    updates = recipe.epochs * math.ceil(count / recipe.batch)
-    not_arrived = np.exp(-2 * updates * np.outer(rates, curvature)) @ to_learn
-    jumping = noise * rates * curvature.sum() / recipe.batch * (recipe.batch < count)
-    # Where a line fits perfectly, a hundredth of the targets' variance stands in for the noise.
-    return np.asarray((not_arrived + jumping) / (noise + misses.var(axis=0).sum() / 100 or 1.0))
 
 
 def _short_decimals(most: float) -> list[Fraction]:

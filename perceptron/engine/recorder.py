@@ -60,9 +60,9 @@ class Recorder:
             number=learner.seen,
             epoch=epoch + 1,
             row=row,
+            x=examples.X[row].copy(),  # a view would keep all of X alive
             target=target,
             before=before,
-            passes=before.work(examples.X[row].copy()),  # a view would keep all of X alive
             deltas=learner.deltas(),
             mistake=mistake and examples.judged,
             updated=updated,

@@ -13,7 +13,7 @@ Vector = Any
 """A list for Python, or an array for numba."""
 
 IDENTITY, RELU, SIGMOID, TANH = range(4)
-POSITIVE, NEGATIVE, MISTAKE = range(3)
+POSITIVE, NEGATIVE, MISTAKE = 1, -1, 0
 
 
 class Neurons(NamedTuple):
@@ -37,7 +37,7 @@ class Settings(NamedTuple):
     bias_input: Scalar
     threshold: Scalar
     band: Scalar  # negative where there is none
-    tie: int
+    tie: int  # the side that a tie counts as; with MISTAKE it is neither
     low: Scalar  # the output that stands for the negative class; the positive one is 1
     adaline: bool  # the error is measured on z, before the threshold
     contest: bool  # there is one neuron for each class, and the largest z wins
@@ -49,22 +49,22 @@ Layers = tuple[Neurons, ...]
 
 def perceptron(layers: Layers, s: Settings, x: Vector, y: Vector) -> tuple[bool, Scalar]:
     """Rosenblatt's rule: δ = y − ŷ."""
-    layer, error = layers[0], 0.0
+    layer, mistake, error = layers[0], False, 0.0
     for k in range(len(y)):
-        delta = y[k] - decide(s, net_input(layer, s, k, x), y[k])
-        layer.delta[k] = delta
-        error += delta * delta
-    return error > 0, error
+        wrong, miss = verdict(s, net_input(layer, s, k, x), y[k])
+        layer.delta[k] = miss
+        mistake, error = mistake | wrong, error + miss * miss
+    return mistake, error
 
 
 def signed(layers: Layers, s: Settings, x: Vector, y: Vector) -> tuple[bool, Scalar]:
     """On a mistake, δ = y, as −1 or 1."""
-    layer, error = layers[0], 0.0
+    layer, mistake, error = layers[0], False, 0.0
     for k in range(len(y)):
-        miss = y[k] - decide(s, net_input(layer, s, k, x), y[k])
-        layer.delta[k] = (miss > 0) - (miss < 0)
-        error += miss * miss
-    return error > 0, error
+        wrong, miss = verdict(s, net_input(layer, s, k, x), y[k])
+        layer.delta[k] = 2 * (y[k] > 0) - 1 if wrong else 0
+        mistake, error = mistake | wrong, error + miss * miss
+    return mistake, error
 
 
 def multiclass(layers: Layers, s: Settings, x: Vector, y: Vector) -> tuple[bool, Scalar]:
@@ -96,8 +96,7 @@ def delta(layers: Layers, s: Settings, x: Vector, y: Vector) -> tuple[bool, Scal
         miss = y[k] - top.output[k]
         top.delta[k] = miss * slope(top.activation, top.output[k])
         error += miss * miss
-        label = 1 if 2 * y[k] > s.low + 1 else s.low
-        mistake |= decide(s, top.z[k] - s.threshold, label) != label
+        mistake |= verdict(s, top.z[k] - s.threshold, y[k])[0]
 
     for i in range(depth - 2, -1, -1):
         layer, above = layers[i], layers[i + 1]
@@ -145,15 +144,14 @@ def move(
         layer.late_bias[k] += seen * step * bias_x
 
 
-def decide(s: Settings, net: Scalar, y: Scalar) -> Scalar:
-    """The output of a step or sign neuron whose target is y."""
+def verdict(s: Settings, net: Scalar, y: Scalar) -> tuple[bool, Scalar]:
+    """Whether a step or sign neuron is wrong about the target y, and y − ŷ."""
+    gap = 2 * y - (s.low + 1)  # from the other label to this one
     if abs(net) <= s.band:
-        return 0
-    if net == 0:
-        fires = s.tie == POSITIVE or (s.tie == MISTAKE and y != 1)
-    else:
-        fires = net > 0
-    return s.low + fires * (1 - s.low)
+        return True, y
+    if net * gap > 0 or (net == 0 and s.tie * gap > 0):
+        return False, 0
+    return True, gap
 
 
 def activate(activation: int, z: Scalar) -> Scalar:

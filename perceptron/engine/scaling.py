@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from typing import Self
 
 import numpy as np
@@ -24,7 +23,7 @@ class Scaling:
 
     @classmethod
     def fitted(cls, X: Array, kind: str, shifts: bool) -> Self:
-        """Only a bias that is learnt can make up for a shift. A constant column is not stretched."""
+        """Only a learnt bias can make up for a shift. A constant column is not stretched."""
         low, high = X.min(axis=0), X.max(axis=0)
         if not shifts:
             shift, spread = low * 0, np.maximum(abs(low), abs(high))
@@ -32,7 +31,7 @@ class Scaling:
             shift, spread = low, high - low
         else:
             shift, spread = np.where(low == high, low, X.mean(axis=0)), high - low
-        spread = np.where(spread == 0, Fraction(1) if X.dtype == object else 1.0, spread)
+        spread = np.where(spread == 0, spread + 1, spread)
         if kind == "standard":  # measured in ranges, so that no square can overflow
             squares = sum((((part - shift) / spread) ** 2).sum(axis=0) for part in pieces(X))
             spread = np.where(squares == 0, 1.0, spread * np.sqrt(squares / len(X)))

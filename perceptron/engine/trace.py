@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from perceptron.engine.activations import Array, Number
@@ -15,13 +16,18 @@ class Step:
     number: int  # among all rows presented, from 1
     epoch: int  # from 1
     row: int  # an index into the training rows
+    x: Array
     target: Array  # one for each output neuron, as the rule reads it: ±1 for `signed`
     before: Network
-    passes: Sequence[Pass]  # of `before`, on this row
     deltas: Sequence[Array]  # for each layer and neuron, the δ in w ← w + rate · δ · x
     mistake: bool
     updated: bool  # whether `after` follows an update; in a batch, only its last row does
     after: Network
+
+    @cached_property
+    def passes(self) -> Sequence[Pass]:
+        """Of `before`, on this row."""
+        return self.before.work(self.x)
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,10 +21,17 @@ def denominator(numbers: Iterable[Any]) -> int:
     return lcm(*{number.denominator for number in numbers})
 
 
-def whole(fractions: Array, unit: int) -> Array:
+def fractions(values: Array) -> Array:
+    """A float stands for its shortest decimal, which is what a file held."""
+    if values.dtype == object:
+        return values
+    return np.array([Fraction(str(each)) for each in values.flat]).reshape(values.shape)
+
+
+def whole(values: Array, unit: int) -> Array:
     """How many times 1/unit goes into each."""
-    counts = [each.numerator * (unit // each.denominator) for each in fractions.flat]
-    return np.array(counts, dtype=object).reshape(fractions.shape)
+    counts = [each.numerator * (unit // each.denominator) for each in values.flat]
+    return np.array(counts, dtype=object).reshape(values.shape)
 
 
 @dataclass(frozen=True)
@@ -53,7 +60,7 @@ class InWholeNumbers:
         """Whether no sum can pass 2⁵³, below which floats count exactly."""
         top, X = self.network.top, self.examples.X
         seen = len(X) * self.recipe.epochs
-        x = max(abs(X).max(), abs(self.network.bias_input), 1)
+        x = max(abs(X).max(), abs(int(self.network.bias_input)), 1)
         start = abs(top.weights).max() + (0 if top.bias is None else abs(top.bias).max())
         w = start + 2 * self.recipe.rate * x * seen
         z = w * x * (X.shape[1] + 1) + abs(self.network.threshold) + (self.network.band or 0)

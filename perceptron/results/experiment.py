@@ -16,6 +16,7 @@ from perceptron.engine.activations import ACTIVATIONS, Array, finite
 from perceptron.engine.geometry import Geometry, geometry
 from perceptron.engine.least_squares import least_squares
 from perceptron.engine.network import Network, Pass
+from perceptron.engine.recipe import multiplications
 from perceptron.engine.scaling import Scaling
 from perceptron.engine.score import score
 from perceptron.faults import Key, SpecError
@@ -52,6 +53,8 @@ def _experiment(spec: Spec, features: tuple[Feature, ...], data: Dataset | None)
     names = [feature.name for feature in features]
     start = network = build(spec.model, task, names, spec.train.seed if spec.train else 0, exact)
     inputs = {name: encode(features, raw, ("cases", name)) for name, raw in spec.cases.items()}
+
+    _check_size(start, len(spec.cases) + (len(data.X) if data else 0))
 
     rows = test = scaling = training = None
     if data:
@@ -124,6 +127,17 @@ def _is_exact(spec: Spec, task: Task, data: Dataset | None) -> bool:
     return not irrational and rule != "delta" and (data is None or data.cells <= HAND_SIZED)
 
 
+def _check_size(network: Network, rows: int) -> None:
+    neurons = sum(len(layer.weights) for layer in network.layers)
+    limits.SUMS.check(rows * neurons, ("model",), "Use fewer rows or fewer neurons.")
+    if network.exact:
+        fix = "Use `arithmetic: float`."
+        limits.EXACT_PASS.check(multiplications(network, rows), ("arithmetic",), fix)
+    else:
+        fix = "Use fewer rows or a smaller model."
+        limits.FLOAT_WORK.check(multiplications(network, rows), ("model",), fix)
+
+
 def _forward(network: Network, X: Array, key: Key) -> list[Pass]:
     with np.errstate(all="ignore"):
         passes = network.forward(X)
@@ -133,7 +147,7 @@ def _forward(network: Network, X: Array, key: Key) -> list[Pass]:
 
 
 def _rows(network: Network, task: Task, X: Array, index: Array | slice) -> Rows:
-    examples = task.examples(X if isinstance(index, slice) else X.take(index, axis=0), index)
+    examples = task.examples(X, index)
     top = _forward(network, examples.X, ("data",))[-1]
     with np.errstate(all="ignore"):
         scored = score(network, examples, top, len(task.classes))
@@ -159,7 +173,8 @@ def _geometry(
     X = data.X[rows.index] if data.X.dtype == object else rows.X
     learns_bias = start.layers[0].bias is not None and (not spec.train or spec.train.learn_bias)
     bias_input = spec.model.bias_input * learns_bias
-    return geometry(X, rows.labels == 1, bias_input, scaling, start.exact)
+    with np.errstate(all="ignore"):
+        return geometry(X, rows.labels == 1, bias_input, scaling, start.exact)
 
 
 def _least_squares(

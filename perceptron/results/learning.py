@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 
 from perceptron import limits
-from perceptron.engine.activations import ACTIVATIONS, Array
+from perceptron.engine.activations import ACTIVATIONS, Array, Number
 from perceptron.engine.network import Network
 from perceptron.engine.rate import default_rate
 from perceptron.engine.recipe import Examples, Recipe, multiplications
-from perceptron.engine.scaling import Scaling, with_ties_restored
+from perceptron.engine.scaling import Scaling, pieces, with_ties_restored
 from perceptron.engine.trace import Snapshot, Training
 from perceptron.engine.training import train
 from perceptron.faults import SpecError
@@ -20,6 +20,9 @@ from perceptron.progress import progress
 from perceptron.results.start import in_both_units
 from perceptron.results.task import Task
 from perceptron.spec.model import Model, Train
+
+NEAR_ENOUGH = 0.05
+"""A good fit's error exceeds that of least squares by less than this share."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,47 +54,36 @@ def rule_of(model: Model, options: Train, activation: str) -> str:
     return rule
 
 
+@np.errstate(all="ignore")  # an overflow is an outcome or a fault, never a warning
 def learn(
     model: Model,
     options: Train,
     task: Task,
     start: Network,
     X: Array,
-    index: Array | slice = slice(None),
+    index: Array | slice,
     *,
     traced: bool = True,
     compiled: bool | None = None,
 ) -> Learnt:
     """Train on the rows of X at `index`."""
-    examples = task.examples(X[index], index)
+    examples = task.examples(X, index)
     recipe = _recipe(options, rule_of(model, options, task.activation), start, len(examples.X))
     if recipe.rule == "delta" and start.decides:
         start = _adaline(start, model)
-    shifts = options.learn_bias and start.layers[0].bias is not None and start.bias_input != 0
-    chooses_rate = recipe.rule == "delta" and options.rate is None
-
-    scaling, inner = None, start
-    if options.scale != "none":
-        scaling = Scaling.fitted(examples.X, options.scale, shifts)
-    elif chooses_rate and "scale" not in options.model_fields_set and not start.exact:
-        scaling = _scaling_if_needed(start, model, examples, recipe, shifts)
+    seen_start, scaling = start, _scaling(model, options, start, examples, recipe)
     if scaling:
-        start, inner = in_both_units(start, model, scaling)
-        own_copy = None if isinstance(index, slice) else examples.X
-        examples = replace(examples, X=scaling.apply(examples.X, out=own_copy))
+        start, seen_start = in_both_units(start, model, scaling)
+        copied = not isinstance(index, slice)  # and so ours to overwrite
+        examples = replace(examples, X=scaling.apply(examples.X, examples.X if copied else None))
 
-    run = partial(_train, inner, examples, traced=traced, compiled=compiled)
-    if chooses_rate:
-        training = _until_stable(run, recipe, default_rate(inner, examples, recipe)[0], start.exact)
-    else:
-        training = run(recipe)
+    for rate in _rates(options, seen_start, examples, recipe):
+        training = _train(seen_start, examples, replace(recipe, rate=rate), traced, compiled)
+        if training.outcome != "diverged":
+            break
     if scaling:
-        del examples, run, own_copy  # make room for the rows in their own units
-        training = _unscaled(training, scaling, start)
-        if training.outcome == "converged" and recipe.keep != "average" and not start.exact:
-            kept = with_ties_restored(training.network, task.examples(X[index], index))
-            snapshots = [*training.snapshots[:-1], Snapshot(training.epochs, kept)]
-            training = replace(training, network=kept, snapshots=snapshots)
+        del examples  # make room for the same rows in their own units
+        training = _unscaled(training, scaling, start, partial(task.examples, X, index))
     return Learnt(start, training, scaling)
 
 
@@ -122,29 +114,34 @@ def _adaline(start: Network, model: Model) -> Network:
     return replace(start, threshold=midway if start.exact else float(midway))
 
 
-def _scaling_if_needed(
-    start: Network, model: Model, examples: Examples, recipe: Recipe, shifts: bool
+def _scaling(
+    model: Model, options: Train, start: Network, examples: Examples, recipe: Recipe
 ) -> Scaling | None:
-    """On inputs such as years, every stable rate would need millions of epochs."""
+    shifts = options.learn_bias and start.layers[0].bias is not None and start.bias_input != 0
+    if options.scale != "none":
+        return Scaling.fitted(examples.X, options.scale, shifts)
+    if recipe.rule != "delta" or options.rate or "scale" in options.model_fields_set or start.exact:
+        return None
+    if all(np.isin(part, (-1, 0, 1)).all() for part in pieces(examples.X)):
+        return None  # yes/no inputs are worked as the books work them
+
+    # Rate and scale are both left to us. On inputs such as years every stable rate would need
+    # millions of epochs, so scale where no rate can come near the best fit and scaling helps.
     _, shortfall = default_rate(start, examples, recipe)
-    if shortfall < 0.1:
+    if shortfall < NEAR_ENOUGH:
         return None
     scaling = replace(Scaling.fitted(examples.X, "standard", shifts), automatic=True)
-    _, inner = in_both_units(start, model, scaling)
+    _, seen_start = in_both_units(start, model, scaling)
     scaled = replace(examples, X=scaling.apply(examples.X))
-    return scaling if default_rate(inner, scaled, recipe)[1] < shortfall / 2 else None
+    return scaling if default_rate(seen_start, scaled, recipe)[1] < shortfall / 2 else None
 
 
-def _until_stable(
-    run: Callable[[Recipe], Training], recipe: Recipe, rate: Fraction, exact: bool
-) -> Training:
-    """No formula can promise that a rate is stable for hidden layers, so try it and see."""
-    for _ in range(8):
-        training = run(replace(recipe, rate=rate if exact else float(rate)))
-        if training.outcome != "diverged":
-            break
-        rate /= 10
-    return training
+def _rates(options: Train, start: Network, examples: Examples, recipe: Recipe) -> list[Number]:
+    """The rate, then any to fall back on: no formula can promise stability with hidden layers."""
+    if options.rate or recipe.rule != "delta":
+        return [recipe.rate]
+    rate, _ = default_rate(start, examples, recipe)
+    return [(Fraction if start.exact else float)(rate / 10**tries) for tries in range(8)]
 
 
 def _train(
@@ -156,9 +153,16 @@ def _train(
         return train(start, examples, recipe, traced=traced, compiled=compiled, advance=advance)
 
 
-def _unscaled(training: Training, scaling: Scaling, start: Network) -> Training:
-    unscaled = cache(scaling.unscaled)
-    with np.errstate(all="ignore"):
-        later = [Snapshot(each.epoch, unscaled(each.network)) for each in training.snapshots[1:]]
-        network = unscaled(training.network)
-    return replace(training, network=network, snapshots=[Snapshot(0, start), *later])
+def _unscaled(
+    training: Training, scaling: Scaling, start: Network, own: Callable[[], Examples]
+) -> Training:
+    """Everything but the steps goes back into the data's own units."""
+    later = [
+        Snapshot(each.epoch, scaling.unscaled(each.network)) for each in training.snapshots[1:]
+    ]
+    kept = scaling.unscaled(training.network)
+    if training.outcome == "converged" and not start.exact:
+        kept = with_ties_restored(kept, own())
+    if later and training.network is training.snapshots[-1].network:
+        later[-1] = Snapshot(later[-1].epoch, kept)
+    return replace(training, network=kept, snapshots=[Snapshot(0, start), *later])

@@ -73,7 +73,7 @@ class _Draw:
         if word == "random":
             dice = Random(f"{part} {self.seed}")
             hundredths = (round((2 * dice.random() - 1) * self.reach) for _ in range(values.size))
-            values.flat = [(self.zero + count) / 100 for count in hundredths]
+            values.flat[:] = [(self.zero + count) / 100 for count in hundredths]
         return values
 
 

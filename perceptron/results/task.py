@@ -33,9 +33,10 @@ class Task:
     labels: Array | None = None
     judged: bool = False
 
-    def examples(self, X: Array, index: Array | slice = slice(None)) -> Examples:
-        """X holds the rows at `index`, in the run's arithmetic."""
+    def examples(self, X: Array, index: Array | slice) -> Examples:
+        """The rows of X at `index`, with their targets in the same arithmetic."""
         assert self.answers is not None and self.labels is not None
+        X = X[index] if isinstance(index, slice) else X.take(index, axis=0)
         contest = bool(self.classes) and self.outputs != 1
         answers, labels = self.answers, self.labels[index]
         if not self.classes:  # nothing may depend on the targets of other rows

@@ -1,0 +1,127 @@
+"""Four things that numba has no words for, written as LLVM instructions.
+
+Its own loops are made for long arrays, and spend most of a short row in getting started. These
+take eight floats at a time, and mask off what the last eight do not need.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from perceptron.engine.activations import Array
+
+LANES = 8
+_FLOATS = ir.VectorType(ir.DoubleType(), LANES)
+_ZEROS = ir.Constant(_FLOATS, [-0.0] * LANES)  # adding −0 changes nothing, so it is compiled away
+_ALIGNMENT = cgutils.int32_t(8)
+
+_intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
+
+
+def padded(weights: Array) -> Array:
+    """A copy whose rows are filled out with zeros to whole lines of the processor's cache."""
+    rows, columns = weights.shape
+    size = rows * -(-columns // LANES) * LANES
+    room = np.zeros(size + LANES)
+    start = -room.__array_interface__["data"][0] // 8 % LANES
+    copy = room[start : start + size].reshape(rows, -1)
+    copy[:, :columns] = weights
+    return copy
+
+
+@_intrinsic
+def dot(_: Any, w: Any, x: Any) -> Any:
+    """Σ wᵢxᵢ and Σ |wᵢxᵢ|, added in whatever order is quickest."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        total, size = (cgutils.alloca_once_value(builder, _ZEROS) for _ in range(2))
+
+        def accumulate(w: Any, x: Any) -> None:
+            product = builder.fmul(builder.load(w, align=8), x)
+            length = _call(builder, "fabs.v8f64", _FLOATS, product)
+            for so_far, term in ((total, product), (size, length)):
+                builder.store(builder.fadd(builder.load(so_far), term), so_far)
+
+        _along(context, builder, signature.args, args, accumulate)
+        zero, reduce = ir.DoubleType()(-0.0), "vector.reduce.fadd.v8f64"
+        sums = [
+            _call(builder, reduce, zero.type, zero, builder.load(lanes), fastmath=["reassoc"])
+            for lanes in (total, size)
+        ]
+        return context.make_tuple(builder, signature.return_type, sums)
+
+    return numba.types.UniTuple(numba.float64, 2)(w, x), generate
+
+
+@_intrinsic
+def add(_: Any, w: Any, x: Any, step: Any) -> Any:
+    """w += step · x, rounded exactly as one number at a time would be."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        steps = _repeated(builder, args[2])
+
+        def move(w: Any, x: Any) -> None:
+            moved = builder.fadd(builder.load(w, align=8), builder.fmul(steps, x))
+            builder.store(moved, w, align=8)
+
+        _along(context, builder, signature.args[:2], args[:2], move)
+
+    return numba.void(w, x, numba.float64), generate
+
+
+@_intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Ask memory for array[index] now, so that it is there when it is wanted."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        data = context.make_array(array)(context, builder, args[0]).data
+        address = builder.bitcast(builder.gep(data, [args[1]]), cgutils.voidptr_t)
+        read, keep, as_data = (cgutils.int32_t(flag) for flag in (0, 3, 1))
+        _call(builder, "prefetch.p0", ir.VoidType(), address, read, keep, as_data)
+
+    return numba.void(array, numba.intp), generate
+
+
+@_intrinsic
+def assume(_: Any, fact: Any) -> Any:
+    """Tell the compiler something that it cannot know."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.assume(args[0])
+
+    return numba.void(numba.boolean), generate
+
+
+def _along(context: Any, builder: Any, kinds: Any, args: Any, body: Callable[..., None]) -> None:
+    """Call `body` with the address of eight of w, which is `padded`, and the eight of x."""
+    w, x = (context.make_array(k)(context, builder, a) for k, a in zip(kinds, args, strict=True))
+
+    def at(array: Any, index: Any) -> Any:
+        return builder.bitcast(builder.gep(array.data, [index]), _FLOATS.as_pointer())
+
+    length = builder.extract_value(x.shape, 0)
+    last = builder.and_(builder.sub(length, length.type(1)), length.type(-LANES))
+    with cgutils.for_range_slice(builder, length.type(0), last, length.type(LANES)) as (start, _):
+        body(at(w, start), builder.load(at(x, start), align=8))
+    left = _repeated(builder, builder.sub(length, last))
+    mask = builder.icmp_signed("<", ir.Constant(left.type, list(range(LANES))), left)
+    rest = _call(builder, "masked.load.v8f64.p0", _FLOATS, at(x, last), _ALIGNMENT, mask, _ZEROS)
+    body(at(w, last), rest)
+
+
+def _repeated(builder: Any, value: Any) -> Any:
+    lanes = ir.Constant(ir.VectorType(value.type, LANES), None)
+    for lane in range(LANES):
+        lanes = builder.insert_element(lanes, value, cgutils.int32_t(lane))
+    return lanes
+
+
+def _call(builder: Any, name: str, returns: Any, *args: Any, **options: Any) -> Any:
+    kind = ir.FunctionType(returns, [each.type for each in args])
+    function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}")
+    return builder.call(function, args, **options)
