@@ -7,7 +7,7 @@ cell, goes the way of a small file's rows, so a file means the same whatever its
 import glob
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -18,6 +18,7 @@ import numpy as np
 
 from perceptron import limits
 from perceptron.data.delimited import TextFile, database, literal
+from perceptron.data.gaps import Gaps
 from perceptron.data.layout import Layout
 from perceptron.data.lines import Lines
 from perceptron.data.numbers import LARGEST
@@ -29,9 +30,9 @@ from perceptron.engine.activations import Array
 from perceptron.progress import progress
 
 _BLOCK = 1 << 20  # bytes
-_SAMPLE = 20_000  # cells
+_SAMPLE = 12_000  # cells
 _PLAIN = {
-    mark: re.compile(rf"[-+]?(\d+{sign}?\d*|{sign}\d+)([eE][-+]?\d+)?")
+    mark: re.compile(rf"[-+]?(\d+({sign}\d*)?|{sign}\d+)([eE][-+]?\d+)?")
     for mark, sign in {"point": r"\.", "comma": ","}.items()
 }
 
@@ -49,7 +50,7 @@ class Bulk:
     text: TextFile
     layout: Layout
     notation: Notation
-    is_gap: Callable[[str], bool]
+    gaps: Gaps
 
     def read(self, wanted: Collection[int], as_text: Collection[int]) -> Table:
         with _as_utf8(self.text) as file:
@@ -57,7 +58,7 @@ class Bulk:
             count = len(lines.numbers)
             if excess := limits.ROWS.excess(count) or limits.CELLS.excess(count * self.width):
                 raise refusal(self.text.file, 1, f"{excess} Use a sample of the rows.")
-            sample = lines.sample(max(50, _SAMPLE // self.width))
+            sample = lines.sample(max(30, _SAMPLE // self.width))
             rows = self.split(lines, sample)
             plans = {index: self.plan(index, rows, index in as_text) for index in wanted}
             fetched = self.fetch(file, [plan.sql for plan in plans.values()]) if count else None
@@ -66,6 +67,8 @@ class Bulk:
             *arrays, is_odd = fetched
             for array in arrays:
                 is_odd |= _unread(array)
+                if self.gaps.numbers and array.dtype == float:
+                    np.putmask(array, np.isin(array, list(self.gaps.numbers)), np.nan)
             is_odd[sample] = True
             odd = np.flatnonzero(is_odd)
             rows = self.split(lines, odd)
@@ -107,7 +110,7 @@ class Bulk:
         cell, mark = f"c{place}", self.notation.usual or "point"
         cells = [row[place] for _, row in sample if place < len(row)]
         texts = {text: cleaned(text) for text in cells}
-        gaps = {text for text, clean in texts.items() if self.is_gap(clean)}
+        gaps = {text for text, clean in texts.items() if clean in self.gaps}
         plain = {text for text, clean in texts.items() if _PLAIN[mark].fullmatch(clean)}
         others = sum(text not in plain and text not in gaps for text in cells)
         rare = len(cells) // 100 + 3
@@ -175,15 +178,13 @@ def _merged(slow: Column, places: Array, array: Array, usual: Array, plan: _Plan
         usual = usual[is_gap[usual]] if is_gap.any() else usual[:0]
         texts, codes = [""], np.zeros(len(usual), np.int32)
     elif plan.known:
-        texts, codes = list(map(cleaned, plan.known)), array[usual].astype(np.int32)
+        texts, codes = list(plan.known), array[usual].astype(np.int32)
     else:
-        fast = Column.of(slow.name, array[usual].tolist())
-        texts, codes = fast.texts, fast.codes
-    index = {text: code for code, text in enumerate(dict.fromkeys(slow.texts + texts))}
-    parts = [(slow.texts, slow.codes), (texts, codes)]
-    recoded = [np.array([index[text] for text in each], np.int32)[at] for each, at in parts]
+        texts, codes = array[usual].tolist(), np.arange(len(usual), dtype=np.int32)
+    both = Column.of(slow.name, [*slow.texts, *texts])
+    codes = both.codes[np.concatenate([slow.codes, codes + len(slow.texts)])]
     rows = np.concatenate([places, usual], dtype=np.int32)
-    return Column(slow.name, list(index), rows, np.concatenate(recoded), floats)
+    return Column(slow.name, both.texts, rows, codes, floats)
 
 
 @contextmanager

@@ -5,15 +5,18 @@ from collections import Counter
 
 import numpy as np
 
-from perceptron.data.table import Column
+from perceptron.data.numbers import Numbers
+from perceptron.data.table import Column, Table
 from perceptron.data.words import folded
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
     r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?|\d\d?:\d\d"
+    r"|\d\d?/(?:19|20)\d\d"
     rf"|\d\d?[-. ]+{_MONTH}|{_MONTH}[- ]\d\d?,?)(?:[ T:.-].*)?",
     re.IGNORECASE,
 )
+_ID = re.compile(r"(.*[ _.])?id|index|row|no\.?|nr\.?|#|roll([ _]?(no\.?|number))?|unnamed: 0")
 _FEW = 12  # No column explodes with so few categories.
 
 
@@ -32,6 +35,12 @@ def as_categories(column: Column) -> Column:
 def holds_dates(column: Column) -> bool:
     sample = column.texts[:100]
     return 2 * sum(_DATE.fullmatch(text) is not None for text in sample) > len(sample)
+
+
+def holds_ids(column: Column, numbers: Numbers, table: Table) -> bool:
+    """Whether a column of numbers is named like an id, and tells every row apart."""
+    is_named = _ID.fullmatch(folded(column.name)) is not None
+    return is_named and len(numbers.distinct(table.kept)) == len(table)
 
 
 def unfit(column: Column, chosen: bool) -> str:

@@ -18,6 +18,12 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
+# Those that spreadsheets save. Offered all that it knows, chardet reads a lone ° as Urdu.
+_ENCODINGS = [
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))),
+    *("gb18030", "big5hkscs"),
+]
 _EVIDENCE = 1 << 17  # bytes
 _QUOTED = re.compile(r'"[^"]*"')
 _COMMA_IN_CELL = re.compile(r"(?<![^;\t])([^,;\t]*\d),(?=\d[^,;\t]*(?![^;\t]))")
@@ -31,7 +37,7 @@ class TextFile:
         self.encoding = data.encoding or _encoding(file)
         self.notes = []
         if not (data.encoding or self.encoding.lower().startswith("utf")):
-            self.notes.append(f"The text is read as {self.encoding}.")
+            self.notes.append(f"The text is read as {self.encoding}; `data.encoding` changes that.")
         with self.open() as stream:
             lines = stream.read(2 * limits.LINE.most).removeprefix("\ufeff").split("\n")
             self.is_large = bool(stream.read(1))
@@ -108,15 +114,20 @@ def literal(text: object) -> str:
 def _encoding(file: Path) -> str:
     """Judged where the file first differs from ASCII, however far in that is."""
     with file.open("rb") as stream:
-        while (block := stream.read(_EVIDENCE)).isascii() and b"\0" not in block:
+        while (block := stream.read(_EVIDENCE)).isascii() and not _is_wide(block):
             if not block:
                 return "utf-8"
         block += stream.read(_EVIDENCE // 2)
     import chardet
 
-    if encoding := chardet.detect(block, prefer_superset=True)["encoding"]:
+    if encoding := chardet.detect(block, include_encodings=_ENCODINGS)["encoding"]:
         return encoding
     raise refusal(file, 1, "This is neither text nor a workbook. Save it as CSV or xlsx.")
+
+
+def _is_wide(block: bytes) -> bool:
+    """UTF-16 without a byte-order mark passes for ASCII, with a zero for every other byte."""
+    return b"\0" in block and 4 * block.count(0) > len(block)
 
 
 def _separator(lines: Sequence[str]) -> str:

@@ -10,7 +10,7 @@ from perceptron.data.source import Source
 from perceptron.data.table import Column, Table
 from perceptron.faults import SpecError, counted
 from perceptron.spec.data import Data, Gate
-from perceptron.spec.scalars import as_text
+from perceptron.spec.scalars import as_number, as_text, is_number
 from perceptron.spec.schema import Spec
 
 _OUTPUTS = {"and": "0001", "or": "0111", "nand": "1110", "nor": "1000", "xor": "0110"}
@@ -69,6 +69,12 @@ def _cells(row: Sequence[Any], index: int, first: Sequence[Any]) -> list[str]:
         shape = f"a list of {outputs[1]}" if outputs[1] else "one value"
         raise SpecError(key, f"The first row's target is {shape}. Write this one the same way.")
     try:
-        return list(map(as_text, [*row[:-1], *row[-1]] if outputs[0] else row))
+        return list(map(_cell, [*row[:-1], *row[-1]] if outputs[0] else row))
     except ValueError as error:
-        raise SpecError(key, f"{error} A row is flat, such as [0, 1, 1].") from None
+        raise SpecError(key, str(error)) from None
+
+
+def _cell(value: object) -> str:
+    """A spec allows fractions that a file does not, such as 1 / 2.5."""
+    text = as_text(value)
+    return str(as_number(text)) if "/" in text and is_number(text) else text

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from perceptron import limits
-from perceptron.data.categories import as_categories, holds_dates, unfit
+from perceptron.data.categories import as_categories, holds_dates, holds_ids, unfit
 from perceptron.data.dataset import Feature
 from perceptron.data.features import described
 from perceptron.data.numbers import ANSWERS, TRUTHS, Numbers, read_numbers
@@ -72,11 +72,14 @@ class Encoder:
             return
         column = self.table[index]
         if index not in self.categorical:
-            if holds_dates(column):
+            if self.table.file and holds_dates(column):
                 raise self.unusable(column, "dates or times")
             # In a spec, yes and no are flags. In a file they are text, like any other.
             words = TRUTHS if self.table.file else ANSWERS
             if numbers := read_numbers(self.table, column, self.source.notation, words):
+                if not self.are_named and holds_ids(column, numbers, self.table):
+                    doubt = f"The input {quoted(column.name)} looks like an id."
+                    self.table.notes.append(f"{doubt} {self.way_out(column)}")
                 yield replace(feature, binary=self.is_binary(feature, numbers)), numbers
                 return
             if self.table.file and (kind := unfit(column, self.are_named)):

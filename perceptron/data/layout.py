@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from perceptron import limits
+from perceptron.data.gaps import Gaps
 from perceptron.data.numerals import numeral
 from perceptron.data.table import Row, refusal
 from perceptron.data.words import cleaned, folded
@@ -32,7 +33,7 @@ def find_layout(rows: Iterable[Row], data: Data, file: Path) -> Layout:
     if data.columns:
         return head.without_header(data.columns)
     if not data.target:
-        return head.guess()
+        return head.guess(Gaps(data.missing))
     if not data.target.isdecimal():
         return head.under(head.holding(data.target))
     first = head.full[0]
@@ -122,17 +123,21 @@ class _Head:
         """Whether a row without words over numbers lies below the top of the table."""
         return row[0] > self.full[0][0] and any(numeral(cell) for cell in row[1])
 
-    def guess(self) -> Layout:
+    def guess(self, gaps: Gaps) -> Layout:
         """With no target named, the first full row is the header if it cannot be data."""
         line, cells = first = self.full[0]
-        filled = _filled(cells)
+        filled = [place for place, cell in enumerate(cells) if cell not in gaps]
         numbers = [place for place in filled if numeral(cells[place])]
         texts = [place for place in filled if place not in numbers]
-        words = [place for place in self.words(first) if cells[place] not in ("?", "NA")]
+        words = [place for place in self.words(first) if place in filled]
         is_value = bool(texts) and self.recurs(first, texts[-1])
-        if not numbers and (words or not is_value):
+        if texts and not numbers and (words or not is_value):
             return self.under(first)
         if not words and (is_value or not texts):
+            # Names just above are a header that is too short, not a title to pass over.
+            for above in self.wide:
+                if above[0] == line - 1 and not any(map(numeral, above[1])):
+                    return self.under(above)
             layout = self.without_header()
             layout.notes.append("The file has no header, so its columns are named by number.")
             return layout
@@ -158,7 +163,8 @@ class _Head:
         if unnamed:
             notes.append(f"{counted(len(unnamed), 'column')} without a name went unused.")
         names = [cells[place] for place in places]
-        return Layout(names, places, len(cells), line + 1, True, self.numeric, notes)
+        start = next((number for number, _ in self.rows if number > line), line + 1)
+        return Layout(names, places, len(cells), start, True, self.numeric, notes)
 
     def without_header(self, names: Sequence[str] = ()) -> Layout:
         if names and len(names) != len(self.places):

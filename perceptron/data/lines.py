@@ -31,7 +31,7 @@ class Lines:
         """Rows from all through the file, and from its ends, where headings and totals are."""
         total = len(self.numbers)
         anywhere = np.arange(count) * 2_654_435_761 % max(total, 1)  # A stride could hit a pattern.
-        chosen = {*range(min(total, 3)), *anywhere[:total].tolist(), *range(total)[-20:]}
+        chosen = {*range(min(total, 3)), *anywhere[:total].tolist(), *range(total)[-8:]}
         return np.array(sorted(chosen), int)
 
     def read(self, rows: Array) -> list[str]:

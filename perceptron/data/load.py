@@ -7,15 +7,15 @@ import numpy as np
 
 from perceptron import limits
 from perceptron.data.dataset import Dataset, Feature
+from perceptron.data.gaps import Gaps
 from perceptron.data.inline import Inline
 from perceptron.data.inputs import Encoder, choose
 from perceptron.data.numbers import Numbers
 from perceptron.data.shapes import Shape
 from perceptron.data.source import Source
-from perceptron.data.table import Table, gap_test
 from perceptron.data.target import experiments, read_target
 from perceptron.engine.activations import Array
-from perceptron.faults import SpecError, counted, quoted
+from perceptron.faults import SpecError
 from perceptron.spec.data import Data
 from perceptron.spec.files import beside
 from perceptron.spec.schema import Spec
@@ -34,14 +34,15 @@ def load(spec: Spec, file: Path, root: Path | None) -> Dataset:
     wanted = dict.fromkeys([*source.targets, *chosen.values()])
     table = source.read(wanted, categorical | messages)
 
-    leave_out_gaps(table, data, optional=[] if spec.inputs else list(chosen.values()))
+    Gaps(data.missing).leave_out(table, optional=() if spec.inputs else set(chosen.values()))
+    chosen = {feature: index for feature, index in chosen.items() if index in table.columns}
     target = read_target(spec, source, table, as_text=source.targets[0] in categorical)
     encoder = Encoder(source, table, categorical, are_named=bool(spec.inputs))
     inputs: dict[Feature, Numbers] = {}
     rows = len(table)
     for feature, index in chosen.items():
-        if index in table.columns:
-            inputs.update(encoder.encode(feature, index))
+        for encoded, numbers in encoder.encode(feature, index):
+            inputs[encoded] = numbers
             limits.INPUTS.check(len(inputs), ("data",), "List fewer columns under `inputs`.")
             limits.CELLS.check(rows * len(inputs), ("data",), "Use fewer rows or inputs.")
     if not inputs:
@@ -72,23 +73,6 @@ def _source(spec: Spec, data: Data, file: Path, root: Path | None) -> Source:
 
         return Sheet(beside(file, data.file, ("data", "file"), root), data)
     return Inline(spec, data, data.rows or [[]], "the spec")
-
-
-def leave_out_gaps(table: Table, data: Data, optional: Sequence[int] = ()) -> None:
-    """Leave out each row that lacks a value, and each `optional` column that has none at all."""
-    is_gap, total = gap_test(data.missing), len(table)
-    columns = {index: table[index] for index in table.columns}
-    for index, column in columns.items():
-        gaps = column.where(list(map(is_gap, column.texts)))
-        if len(gaps) == total and index in optional:
-            table.notes.append(f"The column {quoted(column.name)} is empty, and went unused.")
-            del table.columns[index]
-            continue
-        table.leave_out(gaps, f"with no value for {quoted(column.name)}")
-        if len(gaps) and not len(table):
-            cause = f"No row has all of its values: {quoted(column.name)} is missing in"
-            fix = "Fill it in, or use other columns."
-            raise table.fault(int(gaps.min()), f"{cause} {counted(len(gaps), 'row')}. {fix}")
 
 
 def _is_exact(spec: Spec, cells: int) -> bool:

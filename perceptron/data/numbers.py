@@ -50,6 +50,8 @@ def read_numbers(
 ) -> Numbers | None:
     """The column's numbers, or None where it holds text. `words` may stand for numbers."""
     texts = column.texts
+    if len(texts) > 1000 and not any(map(numeral, texts[:: len(texts) // 500])):
+        return None  # There is no need to try a million messages.
     numerals = [numeral(words.get(text.lower(), text)) for text in texts]
     if strays := [text for text, each in zip(texts, numerals, strict=True) if not each]:
         if not _is_mostly_numbers(table, column):
@@ -137,7 +139,7 @@ class _Spelling:
                     f"is not written like {quoted(example)}. Use one unit throughout, or name the "
                     "column under `data.categories`.",
                 )
-        meaning = {"%": "is a share of 1, so 45% is 0.45", "/": "is read as a fraction"}
+        meaning = {"%": "is read as a share of 1", "/": "is read as a fraction"}
         said = meaning.get(unit, "is read without its unit")
         self.note(f"In {quoted(self.column.name)}, a value such as {example} {said}.")
 

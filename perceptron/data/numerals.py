@@ -29,7 +29,7 @@ class Numeral(NamedTuple):
 
 _SPELLINGS = str.maketrans("−–‒‐－＋，．％’\u00a0\u202f\u2009", "-----+,.%'   ")
 _PLAIN = re.compile(r"[-+]?(?:([0-9]+)|(?![1-9][0-9]{0,2}\.[0-9]{3}$)[0-9]+\.[0-9]+)")
-_FRACTION = re.compile(r"[-+]?[0-9]{1,9}/[1-9][0-9]{0,2}")
+_FRACTION = re.compile(r"[-+]?[0-9]{1,40}/[1-9][0-9]{0,39}")
 _CURRENCY = r"(?:[A-Z]{0,2}[$¢£¥\u20a0-\u20bf]|USD|EUR|GBP|CHF|INR|Rs\.?)"
 _NUMERAL = re.compile(
     rf"(?P<sign>[-+]?) ?(?P<before>{_CURRENCY})? ?(?P<late_sign>-?)"

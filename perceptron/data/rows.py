@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from perceptron import limits
 from perceptron.data.dataset import LeftOut
 from perceptron.data.layout import Layout
 from perceptron.data.table import Column, Row, Table, refusal
@@ -15,8 +16,9 @@ from perceptron.faults import counted, quoted
 
 _SUMMARY = re.compile(
     r"((grand|class|overall) )?(totals?|totale|totaal|sum|summe|gesamt|somme|suma|итого|合计|合計"
-    r"|average|avg|mean|median|moyenne|mittelwert|durchschnitt|promedio|min|max|count)\W*"
+    r"|average|avg|mean|median|moyenne|mittelwert|durchschnitt|promedio)\W*"
 )
+_EXTREMES = {"min", "max", "minimum", "maximum", "count"}
 _SUBTOTAL = re.compile(r"\s*(sub[- ]?total|sous-total|zwischensumme)\b", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"(#|\*+|†) |```|(source|notes?|quelle|fuente) ?:")
 
@@ -24,6 +26,8 @@ _FOOTNOTE = re.compile(r"(#|\*+|†) |```|(source|notes?|quelle|fuente) ?:")
 def tabulate(rows: Iterable[Row], layout: Layout, wanted: Iterable[int], file: Path) -> Table:
     """The `wanted` columns of every row that is data."""
     body = [row for row in rows if row[0] >= layout.start and cleaned("".join(row[1]))]
+    if excess := limits.IRREGULAR_CELLS.excess(len(body) * layout.width):
+        raise refusal(file, 1, f"{excess} Delete the columns that you do not need.")
     reasons = _asides(body, layout)
     body = [row for row in body if row[0] not in reasons]
     notes = _remarks(body, layout)
@@ -81,16 +85,19 @@ def _is_units(cells: Sequence[str], layout: Layout) -> bool:
 
 
 def _footer(body: Sequence[Row]) -> dict[int, str]:
-    reasons = {}
+    reasons, extremes = {}, {}
     for line, cells in reversed(body[-20:]):
         words = _words(cells) or [""]
         if _FOOTNOTE.match(words[0]):
             reasons[line] = "of notes"
         elif _SUMMARY.fullmatch(words[0]) and not _is_category(cells, body):
             reasons[line] = "of totals"
+        elif words[0] in _EXTREMES:
+            extremes[line] = "of totals"
         elif len(words) > 1:
             break
-    return reasons
+    # With no total beside it, Max is a pupil.
+    return reasons | extremes if "of totals" in reasons.values() else reasons
 
 
 def _is_category(cells: Sequence[str], body: Sequence[Row]) -> bool:

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from perceptron import limits
 from perceptron.data.delimited import TextFile
+from perceptron.data.gaps import Gaps
 from perceptron.data.layout import find_layout
 from perceptron.data.numerals import Notation
 from perceptron.data.rows import tabulate
 from perceptron.data.source import Source
-from perceptron.data.table import Row, Table, gap_test, refusal
+from perceptron.data.table import Row, Table, refusal
 from perceptron.spec.data import Data
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how xlsx and ods start, and how xls does
@@ -44,7 +45,7 @@ class Sheet(Source):
         if self.text and self.text.is_large:
             from perceptron.data.bulk import Bulk
 
-            bulk = Bulk(self.text, self.layout, self.notation, gap_test(self.data.missing))
+            bulk = Bulk(self.text, self.layout, self.notation, Gaps(self.data.missing))
             table = bulk.read(wanted, as_text)
         else:
             table = tabulate(self.head(), self.layout, wanted, self.file)

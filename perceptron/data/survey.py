@@ -1,26 +1,22 @@
 """A first look at a data file, to write a spec for it."""
 
-import re
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from perceptron import limits
-from perceptron.data.categories import as_categories, holds_dates, unfit
-from perceptron.data.load import leave_out_gaps
+from perceptron.data.categories import as_categories, holds_dates, holds_ids, unfit
+from perceptron.data.gaps import Gaps
 from perceptron.data.numbers import read_numbers
 from perceptron.data.sheet import Sheet
-from perceptron.data.table import Table, gap_test, refusal
+from perceptron.data.table import Table, refusal
 from perceptron.data.target import is_measurement, read_target
-from perceptron.data.words import folded
 from perceptron.engine.activations import Array
-from perceptron.faults import SpecError
+from perceptron.faults import Refusal, SpecError
 from perceptron.spec.data import Data
 from perceptron.spec.model import Model
 from perceptron.spec.schema import Spec
-
-_ID = re.compile(r"(.*[ _.])?id|index|row|no\.?|nr\.?|#|roll([ _]?(no\.?|number))?|unnamed: 0")
 
 
 @dataclass(frozen=True)
@@ -46,23 +42,23 @@ def survey(file: Path, target: str | None) -> Survey:
 
 def _survey(file: Path, data: Data) -> Survey:
     sheet = Sheet(file, data)
-    [goal] = sheet.targets
+    [goal], gaps = sheet.targets, Gaps(data.missing)
     table = sheet.read(range(len(sheet.names)), as_text=())
     columns, table.columns = table.columns, {goal: table.columns[goal]}
-    leave_out_gaps(table, data)
+    gaps.leave_out(table)
 
     reasons = {}
     for index in sheet.others:
         alone = Table(file, table.lines, {index: columns[index]})
         alone.kept[:] = table.kept
-        if reason := _flaw(sheet, alone, index):
+        if reason := _flaw(sheet, alone, index, gaps):
             reasons[sheet.names[index]] = reason
         else:
             table.columns[index] = columns[index]
     if not (inputs := tuple(sheet.names[index] for index in table.columns if index != goal)):
         held = "; ".join(f"{name} holds {reason}" for name, reason in list(reasons.items())[:5])
         raise SpecError((), f"No column can be an input: {held}. Add one of numbers or categories.")
-    leave_out_gaps(table, data)
+    gaps.leave_out(table)
 
     numbers = read_numbers(table, table[goal], sheet.notation, {})
     is_number = numbers is not None and _is_quantity(numbers.distinct(table.kept), table)
@@ -77,21 +73,23 @@ def _is_quantity(distinct: Array, table: Table) -> bool:
     return is_measurement(distinct, len(table)) or count > 10 or (count > 3 and bool(is_sparse))
 
 
-def _flaw(sheet: Sheet, table: Table, index: int) -> str:
+def _flaw(sheet: Sheet, table: Table, index: int, gaps: Gaps) -> str:
     """What a column holds that keeps it from being an input."""
     column, total = table[index], len(table)
     if len(sheet.find_all(column.name, ())) > 1:
         return "the same name as another column"
-    table.leave_out(column.where(list(map(gap_test(sheet.data.missing), column.texts))), "")
+    table.leave_out(column.where([text in gaps for text in column.texts]), "")
     if 2 * len(table) < total:
         return "mostly missing values"
     if holds_dates(column := table[index]):
         return "dates or times"
-    if numbers := read_numbers(table, column, sheet.notation):
-        is_id = _ID.fullmatch(folded(column.name)) and len(numbers.distinct(table.kept)) == len(
-            table
-        )
-        return "ids or names" if is_id else ""
+    try:
+        numbers = read_numbers(table, column, sheet.notation)
+    except Refusal as error:
+        [fault] = error.faults
+        return f"a doubtful value on line {fault.line}: {fault.cause.split('. ')[0]}"
+    if numbers:
+        return "ids or names" if holds_ids(column, numbers, table) else ""
     if kind := unfit(column, chosen=False):
         return kind
     is_too_varied = len(as_categories(column).texts) > limits.CATEGORIES.most

@@ -1,7 +1,6 @@
 """Columns of cells, with an account of every row that is not used."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
@@ -9,27 +8,16 @@ from typing import Self
 import numpy as np
 
 from perceptron.data.dataset import LeftOut
-from perceptron.data.words import cleaned, folded
+from perceptron.data.words import cleaned
 from perceptron.engine.activations import Array
 from perceptron.faults import Fault, Refusal, SpecError
 
 Row = tuple[int, list[str]]
 """A line number and its cells."""
 
-_SPREADSHEET_ERROR = re.compile(r"#(n/a|nv|div/0!|name\?|null!|num!|ref!|value!|spill!|calc!)")
-
 
 def refusal(file: Path, line: int, cause: str) -> Refusal:
     return Refusal(Fault(file, line, cause))
-
-
-def gap_test(markers: Sequence[str]) -> Callable[[str], bool]:
-    """Whether a cell has no value: it is empty, a spreadsheet's error or one of the markers."""
-    known = {"", *map(folded, markers)}
-    return lambda text: (
-        (word := text.casefold()) in known
-        or (word[0] == "#" and _SPREADSHEET_ERROR.fullmatch(word) is not None)
-    )
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,10 @@
 """A sheet of an xlsx, xls or ods workbook as rows of cells."""
 
+import re
 import zipfile
+import zlib
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
@@ -12,25 +15,37 @@ from perceptron.data.words import folded
 from perceptron.faults import SpecError, quoted, suggestion
 from perceptron.spec.data import Data
 
+_DAMAGE = (
+    CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    OSError,
+    RuntimeError,
+    UnicodeError,
+)
 _AS_CSV = "Save the sheet as CSV, which may be much larger."
+_DIMENSION = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"')
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^<>/]*>')
 
 
 def read_sheet(file: Path, data: Data) -> tuple[list[Row], list[str]]:
     """The rows of the sheet that `data` names, and notes on how it was read."""
     try:
-        if excess := limits.WORKBOOK_BYTES.excess(_unpacked_size(file)):
+        if excess := _excess(file):
             raise refusal(file, 1, f"{excess} {_AS_CSV}")
         with file.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as book:
             for name in _candidates(book, data.sheet):
-                if (sheet := book.get_sheet_by_name(name, load_merged_cells=False)).start:
+                sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+                if sheet.start and sheet.width > 1:
                     break
             else:
-                raise refusal(file, 1, "The sheet is empty. Name another with `data.sheet`.")
+                raise refusal(file, 1, "The sheet holds no table. Name another with `data.sheet`.")
             if excess := limits.IRREGULAR_CELLS.excess(sheet.height * sheet.width):
                 raise refusal(file, 1, f"{excess} {_AS_CSV}")
             cells: Sequence[Sequence[object]] = sheet.to_python(preserve_errors=True)
             has_others = len(book.sheet_names) > 1
-    except (CalamineError, zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
+    except _DAMAGE as error:
         cause = f"This workbook cannot be read ({quoted(error, 100)})."
         raise refusal(file, 1, f"{cause} Save it again, with no password, or as CSV.") from None
     mark = "," if data.decimal == "comma" else "."
@@ -39,11 +54,36 @@ def read_sheet(file: Path, data: Data) -> tuple[list[Row], list[str]]:
     return rows, [f"The rows are those of the sheet {quoted(name)}."] if has_others else []
 
 
-def _unpacked_size(file: Path) -> int:
+def _excess(file: Path) -> str:
+    """What is too large about a workbook, found before any of it is laid out in memory."""
     if not zipfile.is_zipfile(file):
-        return file.stat().st_size
+        return limits.WORKBOOK_BYTES.excess(file.stat().st_size)
     with zipfile.ZipFile(file) as archive:
-        return sum(member.file_size for member in archive.infolist())
+        if excess := limits.WORKBOOK_BYTES.excess(sum(each.file_size for each in archive.filelist)):
+            return excess
+        sheets = (name for name in archive.namelist() if name.startswith("xl/worksheets/sheet"))
+        return next(filter(None, (_far_cell(archive, name) for name in sheets)), "")
+
+
+def _far_cell(archive: zipfile.ZipFile, name: str) -> str:
+    """One stray cell far away makes calamine allocate the whole rectangle up to it."""
+    with archive.open(name) as stream:
+        start = stream.read(4096)
+        claim = _DIMENSION.search(start)
+        if not claim or not limits.IRREGULAR_CELLS.excess(_column(claim[1]) * int(claim[2])):
+            return ""
+        # The claim counts cells that are only formatted, so see which hold something.
+        width = 0
+        for cell in _FILLED_CELL.finditer(start + stream.read()):
+            width = max(width, _column(cell[1]))
+            if excess := limits.IRREGULAR_CELLS.excess(width * int(cell[2])):
+                return f"A sheet reaches as far as {cell[1].decode()}{int(cell[2])}: {excess}"
+    return ""
+
+
+@cache
+def _column(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**power for power, letter in enumerate(letters[::-1]))
 
 
 def _candidates(book: CalamineWorkbook, wanted: str | None) -> list[str]:

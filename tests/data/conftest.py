@@ -1,0 +1,37 @@
+from collections.abc import Callable
+from pathlib import Path
+
+import pytest
+
+from perceptron.data.dataset import Dataset
+from perceptron.data.load import load
+from perceptron.faults import Refusal
+from perceptron.spec import schema
+
+
+@pytest.fixture
+def dataset(tmp_path: Path) -> Callable[..., Dataset]:
+    """Loads a spec's data, with `table` saved beside it as t.csv. Every fault is located."""
+
+    def dataset(yaml: str, table: str | bytes | None = None) -> Dataset:
+        if table is not None:
+            (tmp_path / "t.csv").write_bytes(table.encode() if isinstance(table, str) else table)
+        (file := tmp_path / "spec.yaml").write_text(yaml, "utf-8")
+        spec, source = schema.load(file)
+        with source.locating():
+            return load(spec, file, tmp_path)
+
+    return dataset
+
+
+@pytest.fixture
+def refused(dataset: Callable[..., Dataset]) -> Callable[..., str]:
+    """The one fault in a spec or its table, as `name:line: cause`."""
+
+    def refused(yaml: str, table: str | bytes | None = None) -> str:
+        with pytest.raises(Refusal) as caught:
+            dataset(yaml, table)
+        [fault] = caught.value.faults
+        return f"{fault.file.name}:{fault.line}: {fault.cause}"
+
+    return refused

@@ -1,0 +1,146 @@
+"""Gates, inline rows, targets and the choice of arithmetic."""
+
+import subprocess
+import sys
+from fractions import Fraction as F
+
+import numpy as np
+import pytest
+
+TRUTH = {
+    "and": lambda a, b: a and b,
+    "or": lambda a, b: a or b,
+    "nand": lambda a, b: not (a and b),
+    "nor": lambda a, b: not (a or b),
+    "xor": lambda a, b: a != b,
+}
+
+
+@pytest.mark.parametrize("gate", TRUTH)
+def test_a_gate_is_its_truth_table(dataset, gate):
+    data = dataset(f"data: {gate}")
+    assert data.X.tolist() == [[0, 0], [0, 1], [1, 0], [1, 1]]
+    assert data.labels.tolist() == [TRUTH[gate](a, b) for a, b in data.X]
+    assert data.values[:, 0].tolist() == data.labels.tolist()
+    assert [(each.name, each.binary) for each in data.features] == [("x1", True), ("x2", True)]
+
+
+def test_inline_numbers_are_exactly_as_typed(dataset):
+    data = dataset("data: [[0.1, 1/3, yes, 1.234, 0], [1e-3, 1 / 2.5, no, 1/2000, 1]]")
+    assert data.X.tolist() == [
+        [F(1, 10), F(1, 3), 1, F(1234, 1000)],
+        [F(1, 1000), F(2, 5), 0, F(1, 2000)],
+    ]
+    assert all(type(cell) is F for cell in data.X.flat)
+
+
+@pytest.mark.parametrize(
+    ("keys", "targets", "classes", "labels"),
+    [
+        ("", [1], ("0", "1"), [1]),
+        ("", [0], ("0", "1"), [0]),
+        ("", [-1], ("-1", "1"), [0]),
+        ("model: {activation: sign}", [1], ("-1", "1"), [1]),
+        ("", [10, 9, "9.0", -2], ("-2", "9", "10"), [2, 1, 1, 0]),
+        ("", ["Yes", "no", "yes", "yes"], ("no", "yes"), [1, 0, 1, 1]),
+        ("classes: [Low, High]", [5, 2], ("Low", "High"), [1, 0]),
+        ("classes: [Low, High]", [1], ("Low", "High"), [1]),
+        ("classes: [Fail, Pass]", ["true", "FALSE"], ("Fail", "Pass"), [1, 0]),
+        ("classes: [-1, 1]", [0, 1], ("-1", "1"), [0, 1]),
+        ("classes: {0: Off, 1: On}", [1, -1], ("Off", "On"), [1, 0]),
+        ("classes: {1.0: On, 0: Off}", [1, 0], ("On", "Off"), [0, 1]),
+        ("classes: {1: Ill, 2: Well, 3: Ill}", [3, 2, 1], ("Ill", "Well"), [0, 1, 0]),
+        ("classes: [a, b, c]", ["C"], ("a", "b", "c"), [2]),
+        ("classes: [1, 2, more]", [1, 2, "more"], ("1", "2", "more"), [0, 1, 2]),
+        ("", range(8), tuple("01234567"), list(range(8))),
+    ],
+)
+def test_classes(dataset, keys, targets, classes, labels):
+    rows = ", ".join(f"[2, {target}]" for target in targets)
+    data = dataset(f"data: [{rows}]\n{keys}")
+    assert (data.classes, data.labels.tolist()) == (classes, labels)
+
+
+@pytest.mark.parametrize(
+    ("keys", "has_classes"),
+    [
+        ("model: {activation: identity}", False),
+        ("model: {activation: sigmoid}", False),
+        ("output: Marks", False),
+        ("model: {activation: sigmoid}\nclasses: [a, b, c]", True),
+        ("model: {activation: relu}\ncompare: {cut: {model: {activation: argmax}}}", True),
+    ],
+)
+def test_a_numeric_target_is_classes_only_where_a_model_wants_them(dataset, keys, has_classes):
+    data = dataset(f"data: [[1, 0.2], [2, 0.5], [3, 0.9]]\n{keys}")
+    assert data.values.tolist() == [[F(1, 5)], [F(1, 2)], [F(9, 10)]]
+    assert (data.labels is not None) == bool(data.classes) == has_classes
+
+
+def test_a_list_target_is_values(dataset):
+    data = dataset("data: [[1, [0, 1]], [2, [0.5, 1]]]")
+    assert (data.values.tolist(), data.labels) == ([[0, 1], [F(1, 2), 1]], None)
+
+
+def test_inline_text_gives_categories_and_words(dataset):
+    data = dataset(
+        "inputs: {win: {contains: win}, now: {contains: now}, day: {}}\n"
+        "data: [[Win now!, Mon, spam], [winter now, Tue, ham]]"
+    )
+    assert [each.name for each in data.features] == ["win", "now", "day=Mon", "day=Tue"]
+    assert data.X.tolist() == [[1, 1, 1, 0], [0, 1, 0, 1]]
+
+
+@pytest.mark.parametrize(
+    ("rows", "keys", "dtype"),
+    [
+        (500, "", object),
+        (501, "", float),
+        (501, "arithmetic: exact", object),
+        (501, "compare: {by_hand: {arithmetic: exact}}", object),
+    ],
+)
+def test_small_data_is_exact(dataset, rows, keys, dtype):
+    data = dataset(f"data: t.csv\n{keys}", "x,y\n" + "0.1,1\n" * rows)
+    assert data.X.dtype == data.values.dtype == dtype
+    assert data.X.flags.c_contiguous
+    assert np.all((F(1, 10) if dtype is object else 0.1) == data.X)
+
+
+@pytest.mark.parametrize(
+    ("yaml", "line", "words"),
+    [
+        ("data:\n rows:\n - [1, 2, 0]\n - [1, 1]", 4, "has 2 values, but the first has 3"),
+        ("data:\n rows:\n - [1, 0]\n - [4O, 1]", 4, '"4O" in the column "x1" is not a number'),
+        ("data:\n rows:\n - [4O, 1]", 3, "is not a number"),
+        ("data:\n rows:\n - [1e999999999, 1]", 3, "limit of 100"),
+        ("data:\n rows:\n - [1, [0, 1]]\n - [2, 1]", 4, "a list of 2"),
+        ("data:\n rows:\n - [1]", 3, "its inputs and then its target"),
+        ("data: and\ninputs: [a, b, c]", 2, "the AND gate has 2 values"),
+        ("data: [[1, cat]]", 1, 'always "cat"'),
+        ("data: [[1, 1], [1, 2], [1, 3]]\nclasses: [a, b]", 2, "has 3 values"),
+        (
+            "classes: [ham, spam]\ndata:\n rows:\n - [1, ham]\n - [1, sapm]",
+            5,
+            'Did you mean "spam"?',
+        ),
+        ("model: {activation: identity}\ndata:\n rows:\n - [1, cat]", 4, "predicts a number"),
+        ("data: [[1, 35], [2, 41], [3, 50], [4, 58], [5, 66], [6, 79]]", 1, "activation: identity"),
+    ],
+)
+def test_faults_in_a_spec(refused, yaml, line, words):
+    message = refused(yaml)
+    assert message.startswith(f"spec.yaml:{line}:")
+    assert words in message
+
+
+def test_a_gate_loads_no_reader_of_files():
+    code = """
+import sys
+from pathlib import Path
+from perceptron.data.load import load
+from perceptron.spec.schema import Spec
+load(Spec.model_validate({"data": "and"}), Path("spec.yaml"), None)
+print(sorted({"duckdb", "chardet", "python_calamine", "rich", "numpy.ma"} & set(sys.modules)))
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"

@@ -1,0 +1,45 @@
+import pytest
+
+from perceptron.data.survey import Survey, survey
+from perceptron.faults import Refusal
+
+TABLE = """\
+ID,Name,Born,Hours,Club,Remark,Mark,Passed
+1,Ada,2010-01-05,1.5,chess,,35,no
+2,Ben,2010-03-02,2,choir,late,52,yes
+3,Cy,2010-04-11,,chess,,61,yes
+4,Di,2009-12-30,4,choir,,78,yes
+5,Ed,2010-07-19,0.5,chess,,20,no
+"""
+UNUSABLE = {
+    "ID": "ids or names",
+    "Name": "ids or names",
+    "Born": "dates or times",
+    "Remark": "mostly missing values",
+}
+
+
+@pytest.fixture
+def file(tmp_path):
+    (file := tmp_path / "t.csv").write_text(TABLE)
+    return file
+
+
+def test_classes(file):
+    inputs = ("Hours", "Club", "Mark")
+    assert survey(file, None) == Survey(inputs, UNUSABLE, "Passed", ("no", "yes"), 4)
+
+
+def test_a_number(file):
+    found = survey(file, "mark")
+    assert (found.target, found.predicts_number) == ("Mark", True)
+
+
+def test_an_unknown_target_is_a_fault_in_the_file(file):
+    with pytest.raises(Refusal, match=r't\.csv:1: .*Did you mean "Passed"'):
+        survey(file, "pased")
+
+
+def test_a_column_with_a_typo_is_left_out_with_its_line(file):
+    file.write_text(TABLE.replace(",52,", ",5Z,"))
+    assert 'line 3: "5Z"' in survey(file, None).left_out["Mark"]
