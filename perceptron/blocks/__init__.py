@@ -22,6 +22,8 @@ from perceptron.blocks.table import Table
 from perceptron.blocks.text import Text
 from perceptron.blocks.weights import Weights
 
+__all__ = ["BLOCKS", "Block"]
+
 BLOCKS: dict[str, type[Block]] = {
     block.__name__.lower(): block
     for block in (

@@ -51,7 +51,7 @@ def _cell() -> list[Mark]:
         Stroke([axon[i : i + 5] for i in range(9, 36, 8)], 11, colour="purple"),
         Fill([_BODY + outline], colour="paper"),
         Stroke([_BODY + outline], 2.5),
-        Disc(*_BODY, 7, colour="muted"),
+        Disc(_BODY[0], _BODY[1], 7, colour="muted"),
         Label(42, 158, "Dendrites", colour="blue", bold=True),
         Label(192, 138, "Cell body", bold=True),
         Label(268, 62, "Axon", colour="purple", bold=True),

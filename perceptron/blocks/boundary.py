@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from pydantic import Field
 
 from perceptron.blocks.block import FigureBlock
-from perceptron.faults import SpecError, quoted
+from perceptron.faults import SpecError
 from perceptron.render.figures.plane import Plane
 from perceptron.render.figures.projection import projection
 from perceptron.render.figures.scatter import Scatter, sample_note
@@ -13,7 +13,7 @@ from perceptron.render.numbers import show
 from perceptron.render.parts import Figure, Part
 from perceptron.render.sentences import divider, performance
 from perceptron.render.symbols import input_labels, neurons
-from perceptron.render.text import listed
+from perceptron.render.text import cited, listed
 from perceptron.results.results import Results
 from perceptron.results.sides import Sides, sides
 from perceptron.spec.scalars import Flag
@@ -75,6 +75,6 @@ def _description(results: Results, own: Sides) -> str:
         return "Every weight is 0, so there is no boundary: all inputs get the same verdict."
     relation, z = with_numbers(neurons(network, 0)[0])
     equation = f"{z} {relation} {show(network.threshold + type(network.threshold)(own.cut))}"
-    no, yes = map(quoted, own.names)
+    no, yes = map(cited, own.names)
     text = f"The {divider(network.inputs)} {equation} divides {yes} from {no}."
     return text + " Between the two edges the neuron is undecided." * bool(network.band)

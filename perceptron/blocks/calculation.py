@@ -9,7 +9,7 @@ from perceptron.render.cards import aside, card, given, working
 from perceptron.render.numbers import vector
 from perceptron.render.parts import Part
 from perceptron.render.symbols import spoken
-from perceptron.render.text import tag
+from perceptron.render.text import Content, tag
 from perceptron.results.results import Case, Results
 from perceptron.results.variations import example, row_case
 from perceptron.spec.scalars import Whole
@@ -44,7 +44,7 @@ class Calculation(Block):
             )
 
 
-def _truth(results: Results, case: Case) -> Part | None:
+def _truth(results: Results, case: Case) -> Content:
     """For a real row, what the data says."""
     if results.data is None or case.row is None:
         return None

@@ -1,15 +1,16 @@
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
 from perceptron.blocks.block import Block
-from perceptron.faults import SpecError, counted, quoted
+from perceptron.faults import SpecError, counted
 from perceptron.render.numbers import percent
 from perceptron.render.parts import Part
 from perceptron.render.sentences import performance
 from perceptron.render.tables import Column, Row, table
-from perceptron.render.text import Content, tag
+from perceptron.render.text import Content, cited, tag
 from perceptron.results.facts import class_scores
 from perceptron.results.results import Results
 from perceptron.spec.scalars import AnyCase
@@ -60,8 +61,8 @@ class Confusion(Block):
         if errors:
             count, true, called = max(errors, key=lambda error: error[0])
             text += (
-                f" Its commonest mistake is to call {quoted(names[true])} "
-                f"{quoted(verdicts[called])}, in {counted(count, 'row')}."
+                f" Its commonest mistake, in {counted(count, 'row')}, is to say "
+                f"{cited(verdicts[called])} when the truth is {cited(names[true])}."
             )
         yield tag("p", text, " Recall is the share of a class that the model found; precision is "
                   "the share of a verdict that was right.", class_="pc-aside")  # fmt: skip
@@ -71,5 +72,5 @@ def _look(count: int, right: bool) -> str:
     return "pc-count" + (" pc-green" if right else " pc-red") * bool(count)
 
 
-def _share(share: float | None) -> str:
+def _share(share: Fraction | None) -> str:
     return "–" if share is None else str(percent(share))

@@ -58,7 +58,7 @@ class Curve(FigureBlock):
         elif not self.vary:
             marks += view.cases(strokes)
         caption = f"{view.plot.y.label} against {input_labels(results)[index]}"
-        if keyed:
+        if self.vary:
             caption += f", for {listed(name for name, *_ in lines)}"
         if len(held) > 1:
             others = (
@@ -72,7 +72,7 @@ class Curve(FigureBlock):
             for end in (view.low, view.high)
         )
         first, last = (show(network.work(x)[-1].output[0]) for network, x in ends)
-        alt = f"Line chart of {caption}. The model goes from {first} on the left to {last} on the right."
+        alt = f"Line chart of {caption}. From left to right the model goes from {first} to {last}."
         yield Figure(view.chart(marks), f"{caption}.", alt)
 
     def _index(self, results: Results) -> int:

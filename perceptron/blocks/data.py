@@ -3,14 +3,13 @@ from fractions import Fraction
 from typing import ClassVar
 
 from perceptron.blocks.block import FigureBlock
-from perceptron.faults import counted, quoted
+from perceptron.faults import counted
 from perceptron.render import style
-from perceptron.render.cards import aside
 from perceptron.render.figures.bars import Bars
 from perceptron.render.numbers import percent
 from perceptron.render.parts import Figure, Part
 from perceptron.render.symbols import input_labels
-from perceptron.render.text import listed, tag
+from perceptron.render.text import cited, listed, tag
 from perceptron.results.facts import class_counts
 from perceptron.results.results import Results
 
@@ -26,14 +25,22 @@ class Data(FigureBlock):
         data = results.data
         assert data
         total, labels = len(data.X), input_labels(results)
-        text = (
-            f"The data is {counted(total, 'row')} from {data.origin}, each with "
-            f"{counted(len(labels), 'input')}: {listed(labels, 8)}."
-        )
+        text = f"The data comes from {data.origin} and has {counted(total, 'row')}. "
+        columns = list(dict.fromkeys(f.column for f in results.features if f.category))
+        if len(labels) == 1:
+            text += f"The one input is {cited(labels[0])}."
+        elif not columns:
+            text += f"The {len(labels):,} inputs are {listed(labels, 8)}."
+        else:
+            text += (
+                f"There are {len(labels):,} inputs, since a column of words "
+                f"({listed(map(cited, filter(None, columns)), 4)}) becomes one yes/no input for "
+                "each category."
+            )
         if results.classes:
-            text += f" The task is to tell apart {listed(map(quoted, results.classes))}."
+            text += f" The task is to tell apart {listed(map(cited, results.classes))}."
         elif len(target := results.spec.output or data.target) > 1:
-            text += f" The task is to predict {quoted(target)}."
+            text += f" The task is to predict {cited(target)}."
         if results.test:
             text += (
                 f" Training never sees {len(results.test.X):,} of the rows, kept back as a test."
@@ -41,17 +48,13 @@ class Data(FigureBlock):
         yield tag("p", " ".join([text, *data.notes]))
         if data.left_out:
             dropped = sum(reason.count for reason in data.left_out)
-            yield tag("p", f"Left out, and not among those: {counted(dropped, 'row')}.")
+            yield tag("p", f"Another {counted(dropped, 'row')} had to be left out:")
             yield tag(
                 "ul",
                 [tag("li", _reason(each.count, each.reason, each.lines)) for each in data.left_out],
             )
-        if (
-            results.spec.data
-            and (source := aside(f"Source: {results.spec.data.source}"))
-            and results.spec.data.source
-        ):
-            yield source
+        if results.spec.data and results.spec.data.source:
+            yield tag("p", f"Source: {results.spec.data.source}", class_="pc-aside")
         if results.classes and total > _WORTH_A_FIGURE:
             yield _balance(class_counts(results), total)
 
@@ -69,7 +72,7 @@ def _balance(counts: dict[str, int], total: int) -> Figure:
         marks += [bars.bars({row: count}, style.class_colour(row)), bars.value(row, f"{count:,}")]
     commonest = max(counts, key=counts.__getitem__)
     share = percent(Fraction(counts[commonest], total))
-    caption = f"Rows in each class. The commonest, {quoted(commonest)}, makes up {share} of them."
+    caption = f"Rows in each class. The commonest, {cited(commonest)}, makes up {share} of them."
     if len(set(counts.values())) == 1:
         caption = "Rows in each class. The classes are evenly balanced."
     alt = f"Bars of rows per class: {listed(f'{name} {count:,}' for name, count in shown)}."

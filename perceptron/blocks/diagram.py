@@ -43,7 +43,7 @@ class Diagram(FigureBlock):
                 caption += f" Only a few of the {network.inputs:,} inputs are drawn."
         else:
             view = LayersDiagram(results, network, symbols=self.symbols)
-            caption = f"{parameters(network)}. Every neuron weighs all that the layer before gives."
+            caption = f"{parameters(network)}. Each line is one weight."
             if not self.symbols and not view.numbered:
                 caption += " A thicker line is a larger weight."
         if case:

@@ -32,7 +32,7 @@ from perceptron.results.stops import stops, usual_settings
 from perceptron.results.variations import Setting, setting, worked
 from perceptron.spec import scalars
 from perceptron.spec.scalars import AnyCase, Line
-from perceptron.spec.section import Section
+from perceptron.spec.section import Section, by_name
 
 Shown = Literal["calculation", "diagram", "boundary", "curve", "contributions"]
 State = tuple[Network, Array]
@@ -51,17 +51,6 @@ class Stops(Section):
         return {"values": value} if isinstance(value, list) else value
 
 
-def _by_name(value: Any) -> Any:
-    names = value if isinstance(value, list) else [value]
-    return {
-        name: stops
-        for item in names
-        for name, stops in (
-            item.items() if isinstance(item, dict) else [(scalars.as_line(item), {})]
-        )
-    }
-
-
 @dataclass(frozen=True)
 class Control:
     setting: Setting
@@ -76,7 +65,7 @@ class Explore(FigureBlock):
 
     controls: Annotated[
         dict[str, Stops],
-        BeforeValidator(_by_name),
+        BeforeValidator(by_name),
         WithJsonSchema({"type": ["array", "object", "string"]}),
     ] = Field(
         {},
@@ -84,7 +73,7 @@ class Explore(FigureBlock):
         "of them): a list, or a mapping to `{from, to, step}` or to a list of values.",
     )
     show: Annotated[list[Annotated[Shown, AnyCase]], OneOrMore] = Field(
-        [], description="What the controls change. Omitted: the calculation and a figure or two."
+        [], description="What the controls change. Omitted: the calculation and one figure."
     )
     case: Line | None = Field(None, description="The inputs to start from.")
 
@@ -104,17 +93,19 @@ class Explore(FigureBlock):
 
         start = state([control.start for control in controls])
         corners = product(*({0, len(control.values) - 1} for control in controls))
-        shown = list(dict.fromkeys(self.show)) or _usual(results, controls)
+        shown = list(dict.fromkeys(self.show)) or _usual(results)
         extremes = [start, *map(state, corners)]
         views = {name: _view(name, results, extremes) for name in shown if name != "calculation"}
         pointed = "calculation" in shown or any(c.setting.kind == "inputs" for c in controls)
+
+        scored = any(control.setting.kind != "inputs" for control in controls)
 
         def panels(network: Network, x: Array) -> list[Panel]:
             marks = [
                 view.marks(network, x if pointed or name in ("diagram", "contributions") else None)
                 for name, view in views.items()
             ]
-            return [_account(results, network, x, "calculation" in shown), *marks]
+            return [*marks, _account(results, network, x, "calculation" in shown, scored)]
 
         frames = (
             (
@@ -123,7 +114,7 @@ class Explore(FigureBlock):
             )
             for places in product(*(range(len(control.values)) for control in controls))
         )
-        account, *marks = panels(*start)
+        *marks, account = panels(*start)
         figures = [
             Figure(view.chart(own), "", f"The {name} for the controls as they are set.")
             for (name, view), own in zip(views.items(), marks, strict=True)
@@ -131,10 +122,11 @@ class Explore(FigureBlock):
         ]
         assert isinstance(account, Markup)
         widgets = html(_widget(results, control) for control in controls)
-        yield Player("explore", widgets, [account, *figures], frames_json(frames))
+        yield Player("explore", widgets, [*figures, account], frames_json(frames))
 
     def _controls(self, results: Results) -> list[Control]:
-        x, asked = find_case(results, self.case).x, {}
+        x = find_case(results, self.case).x
+        asked: dict[Setting, tuple[str, Stops]] = {}
         for name, own in self.controls.items():
             if name.casefold() == "inputs":
                 asked |= {Setting("inputs", index): (name, own) for index in range(len(x))}
@@ -144,7 +136,7 @@ class Explore(FigureBlock):
         controls = []
         for each, (name, own) in asked.items():
             try:
-                values = own.values or stops(
+                values: Sequence[Number] = own.values or stops(
                     results, each, x, list(asked), own.low, own.high, own.step
                 )
             except SpecError as error:
@@ -157,13 +149,13 @@ class Explore(FigureBlock):
         return controls
 
 
-def _usual(results: Results, controls: list[Control]) -> list[Shown]:
+def _usual(results: Results) -> list[Shown]:
     network = results.network
     if network.inputs == 1 and (not results.classes or not network.decides):
         return ["calculation", "curve"]
-    second: list[Shown] = ["diagram"] if network.inputs <= 6 and not results.test else []
-    drawable = network.inputs <= 2 and live_boundary(results) is not None
-    return ["calculation", *second, "boundary" if drawable else "contributions"]
+    if network.inputs <= 2 and live_boundary(results):
+        return ["calculation", "boundary"]
+    return ["calculation", "diagram" if network.inputs <= 6 and network.single else "contributions"]
 
 
 def _view(name: Shown, results: Results, extremes: list[State]) -> View:
@@ -175,9 +167,11 @@ def _view(name: Shown, results: Results, extremes: list[State]) -> View:
     return (name == "boundary" and live_boundary(results)) or Contributions(results, extremes)
 
 
-def _account(results: Results, network: Network, x: Array, calculation: bool) -> Markup:
+def _account(
+    results: Results, network: Network, x: Array, calculation: bool, scored: bool
+) -> Markup:
     content = working(results, worked(results, "", x, network), network) if calculation else []
-    if score := rescore(results, network):
+    if scored and (score := rescore(results, network)):
         content.append(tag("p", f"Set like this, the model {performance(score)}."))
     return card(None, content) if content else Markup()
 

@@ -44,17 +44,10 @@ class Formula(Block):
         if self.key and named:
             symbols = input_symbols(network)
             columns = [Column("Input", words=True), Column("Stands for", words=True)]
-            rows = [
-                [maths(symbols[i]), feature.label + " (1 for yes, 0 for no)" * _is_flag(results, i)]
-                for i, feature in named
-            ]
-            yield table("The inputs", columns, map(Row, rows))
-
-
-def _is_flag(results: Results, index: int) -> bool:
-    """Said once, on the first yes/no input."""
-    flags = [i for i, feature in enumerate(results.features) if feature.binary]
-    return flags[:1] == [index]
+            rows = [Row([maths(symbols[i]), feature.label]) for i, feature in named]
+            if all(feature.binary for feature in results.features):
+                columns[1] = Column("Is 1 if this is true, and 0 if not", words=True)
+            yield table("The inputs", columns, rows)
 
 
 def _output(neuron: Neuron) -> list[Worked]:
@@ -73,7 +66,7 @@ def _decision(results: Results) -> Markup | None:
     if network.top.activation == "argmax":
         source = r"\hat{y} = \text{the } k \text{ with the largest } z_k"
         return tag("div", latex(source, display=True), class_="pc-display", tabindex=0)
-    low, high = ACTIVATIONS[network.top.activation].labels or ()
+    low, high = ACTIVATIONS[network.top.activation].labels or (0, 1)
     k = "_k" * (network.outputs > 1)
     bar = r"\theta" if not show(network.threshold).exact else to_latex(show(network.threshold).text)
     above, below = (r"\ge", "<") if network.tie == "positive" else (">", r"\le")

@@ -32,6 +32,8 @@ class Outcome(Block):
     def render(self, results: Results) -> Iterator[Part]:
         ended = sentences.outcome(results) if results.training else ""
         yield tag("p", f"{ended} {sentences.scores(results)}".strip())
+        if results.scaling:
+            yield tag("p", sentences.scaling(results))
         if geometry := results.geometry:
             yield tag("p", sentences.separability(results))
             if self.evidence and not geometry.separable:
@@ -47,7 +49,10 @@ def _conflict(results: Results, geometry: Geometry) -> Iterator[Markup]:
     assert rows and rows.labels is not None
     if not (conflict := geometry.conflict):
         return
-    why = f"A weighted average of those in one class equals one of those in the other, and no {shape} can have a point on both of its sides."
+    why = (
+        "Some weighted average of those in one class is the very same point as some weighted "
+        f"average of those in the other, and no {shape} has one point on both of its sides."
+    )
     if len(results.features) > _FEW_INPUTS:
         numbers = listed((str(rows.index[row] + 1) for row in conflict), 8)
         yield tag("p", f"Rows {numbers} are enough to prove it. {why}")
@@ -65,8 +70,11 @@ def _bound(results: Results, geometry: Geometry) -> Markup:
     assert geometry.radius_squared and geometry.margin_squared and geometry.mistake_bound
     assert geometry.radius and geometry.margin
     quotient = over(geometry.radius_squared, geometry.margin_squared)
+    seen = "As the learner sees them" + ", with the bias input as one more coordinate" * (
+        not geometry.through_origin
+    )
     text = (
-        f"Counting the bias input as one more coordinate, no row lies further than "
+        f"{seen}, no row lies further than "
         f"{equals('R', geometry.radius)} from the origin, and the best boundary clears every row "
         f"by {equals('γ', geometry.margin)}. Novikoff's theorem then caps the mistakes of the "
         "perceptron rule, from a zero start:"

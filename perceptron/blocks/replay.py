@@ -10,7 +10,7 @@ from perceptron.blocks.boundary import live_boundary
 from perceptron.engine.network import Network
 from perceptron.engine.trace import Snapshot, Step, Training
 from perceptron.faults import counted
-from perceptron.render.cards import card, step_title, step_working
+from perceptron.render.cards import aside, card, step_title, step_working
 from perceptron.render.controls import slider, transport
 from perceptron.render.figures import View
 from perceptron.render.figures.layers import LayersDiagram
@@ -22,6 +22,7 @@ from perceptron.render.parts import Figure, Panel, Part, Player, frames_json
 from perceptron.render.sentences import parameters, performance, scaling
 from perceptron.render.tables import Column, Row, table
 from perceptron.render.text import Content, tag
+from perceptron.render.update import target_text
 from perceptron.results.facts import rescore
 from perceptron.results.results import Results
 from perceptron.spec.scalars import AnyCase
@@ -77,6 +78,8 @@ def _updates(training: Training) -> list[Step]:
 
 
 def _usual(training: Training, rows: int) -> str:
+    if training.epochs * rows <= _TABLE_ROWS:
+        return "step"
     if training.network.hidden or training.network.top.weights.size > 12:
         return "epoch"
     if training.epochs * rows <= _FEW_STEPS:
@@ -91,12 +94,13 @@ def _usual(training: Training, rows: int) -> str:
 def _moments(results: Results, training: Training, unit: str) -> list[Moment]:
     def standing(network: Network) -> Content:
         score = rescore(results, network)
-        verdict = f" It {performance(score)}." if score else ""
-        return tag("p", f"The model has {parameters(network)}." * network.single, verdict)
+        facts = [f"has {parameters(network)}"] * network.single
+        facts += [performance(score)] if score else []
+        return tag("p", f"The model {', and '.join(facts)}.") if facts else None
 
     start = results.start
     moments = [
-        Moment("start", start, card("Before training", standing(start), tag("p", scaling(results))))
+        Moment("start", start, card("Before training", standing(start), aside(scaling(results))))
     ]
     if unit == "epoch":
         for snapshot in training.snapshots[1:]:
@@ -143,13 +147,12 @@ def _table(results: Results, moment: Moment) -> Markup:
     first = (moment.row or 0) // _TABLE_ROWS * _TABLE_ROWS
     shown = range(first, min(first + _TABLE_ROWS, len(rows.X)))
     outputs = moment.network.forward(rows.X[first : shown.stop])[-1].output
-    by_number = moment.network.top.activation == "argmax" and rows.labels is not None
     body = [
         Row(
             [
                 str(rows.index[row] + 1),
                 vector(rows.X[row]),
-                str(rows.labels[row] + 1) if by_number else vector(rows.targets[row], 4),
+                target_text(moment.network, rows.targets[row]),
                 vector(output, 4),
             ],
             "pc-lit" if row == moment.row else None,

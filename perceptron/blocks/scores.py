@@ -2,12 +2,12 @@ from collections.abc import Callable, Iterator
 
 from perceptron.blocks.block import Block
 from perceptron.engine.score import Score
-from perceptron.faults import quoted
 from perceptron.render.numbers import percent, show
 from perceptron.render.parts import Part
 from perceptron.render.sentences import parameters
 from perceptron.render.symbols import alternatives
 from perceptron.render.tables import Column, Row, table
+from perceptron.render.text import cited
 from perceptron.results.facts import baseline
 from perceptron.results.results import Results
 
@@ -60,7 +60,7 @@ def _rivals(results: Results) -> Iterator[tuple[str, list[str]]]:
     parts = [rows for rows in (results.rows, results.test) if rows]
     guesses = [guess for rows in parts if (guess := baseline(results, rows))]
     if guesses and parts[0].score.total > 20:
-        name = f"Always guess {quoted(results.classes[guesses[0][0]])}"
+        name = f"Always guess {cited(results.classes[guesses[0][0]])}"
         yield name, [str(percent(share)) for _, share in guesses]
     elif parts and parts[0].score.accuracy is None and (best := results.least_squares):
         errors = (best.mse, best.test_mse)

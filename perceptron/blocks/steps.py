@@ -17,7 +17,7 @@ from perceptron.render.sentences import rule_name, scaling
 from perceptron.render.symbols import input_symbols, neurons
 from perceptron.render.tables import Column, Row, table
 from perceptron.render.text import Content, tag
-from perceptron.render.update import rule_formula
+from perceptron.render.update import rule_formula, target_text
 from perceptron.results.results import Results
 from perceptron.spec.scalars import AnyCase, Whole
 
@@ -51,13 +51,10 @@ class Steps(Block):
         updates = [step for step in [*training.steps, *training.later_updates] if step.updated]
         rule = maths(rule_formula(training.rule, training.network))
         if self.rows:
-            yield tag(
-                "p",
-                f"Training uses {rule_name(training)}, ",
-                rule,
-                f", with the rate {equals('α', training.rate)}. {scaling(results)}",
-                class_="pc-text",
-            )
+            rate = f", with the rate {equals('α', training.rate)}."
+            yield tag("p", f"Training uses {rule_name(training)}, ", rule, rate, class_="pc-text")
+        if note := aside(scaling(results)):
+            yield note
         for step in [training.steps[n - 1] for n in self.step] or updates[: self.worked]:
             yield card(step_title(step), step_working(step, training))
         steps = (updates if self.show == "updates" else training.steps)[: self.rows]
@@ -95,7 +92,7 @@ def _table(training: Training, steps: Sequence[Step]) -> Markup:
         cells: list[Content] = [
             *(str(step.epoch) * begins, f"{step.number:,}"),
             *(str(show(value)) for value in step.passes[0].x[: len(inputs)]),
-            vector(step.target, 4),
+            target_text(start, step.target),
             vector(top.z, 4, z_digits(neurons(step.before, -1)[first.index], top)),
             *(vector(top.output, 4), vector(step.deltas[-1], 4)),
             *_weights(step.after).values(),

@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Annotated, ClassVar, Literal
 
@@ -29,6 +29,8 @@ from perceptron.spec.scalars import AnyCase, Number, Whole
 
 _MOST_INPUTS, _FEW_INPUTS = 12, 6
 
+Filled = tuple[Column, Sequence[Content]]
+
 
 class Table(Block):
     """Every case or row (the whole truth table for yes/no inputs) with z, output and verdict."""
@@ -53,7 +55,7 @@ class Table(Block):
         kind = None if self.values else self.rows or _usual(results)
         X = self._inputs(results, kind)
         cases = [worked(results, "", x) for x in X[: self.limit]]
-        columns: list[tuple[Column, list[Content]]] = []
+        columns: list[Filled] = []
         if kind == "cases":
             columns.append(
                 (Column("Case", words=True), [*map(spoken, results.cases)][: self.limit])
@@ -102,7 +104,7 @@ def _usual(results: Results) -> str | None:
     return "cases" if results.cases else None
 
 
-def _inputs(results: Results, cases: list[Case]) -> list[tuple[Column, list[Content]]]:
+def _inputs(results: Results, cases: list[Case]) -> list[Filled]:
     labels, symbols = input_labels(results)[:_MOST_INPUTS], input_symbols(results.network)
     brief = sum(map(len, labels)) <= 24
     heads = [
@@ -112,15 +114,15 @@ def _inputs(results: Results, cases: list[Case]) -> list[tuple[Column, list[Cont
     return [(Column(head), [str(show(c.x[i])) for c in cases]) for i, head in enumerate(heads)]
 
 
-def _outputs(results: Results, cases: list[Case]) -> list[tuple[Column, list[Content]]]:
+def _outputs(results: Results, cases: list[Case]) -> list[Filled]:
     network, first = results.network, neurons(results.network, -1)[0]
-    columns: list[tuple[Column, list[Content]]] = []
+    columns: list[Filled] = []
     if network.hidden:
-        hidden: list[Content] = [vector(case.passes[-2].output, 4) for case in cases]
+        hidden = [vector(case.passes[-2].output, 4) for case in cases]
         columns.append((Column(maths("h"), divided=True), hidden))
     tops = [case.passes[-1] for case in cases]
     if network.top.activation != "identity" or network.threshold:
-        sums: list[Content] = [vector(top.z, 6, z_digits(first, top)) for top in tops]
+        sums = [vector(top.z, 6, z_digits(first, top)) for top in tops]
         columns.append((Column(maths("z"), divided=True), sums))
     if network.top.activation != "argmax":
         head = results.spec.label or results.spec.output or maths("ŷ")
@@ -131,11 +133,11 @@ def _outputs(results: Results, cases: list[Case]) -> list[tuple[Column, list[Con
     return columns
 
 
-def _targets(results: Results, count: int) -> list[tuple[Column, list[Content]]]:
+def _targets(results: Results, count: int) -> list[Filled]:
     data = results.data
     assert data
     if results.classes and data.labels is not None:
-        wanted: list[Content] = [results.classes[label] for label in data.labels[:count]]
+        wanted = [results.classes[label] for label in data.labels[:count]]
     else:
         assert data.values is not None
         wanted = [vector(values, 6) for values in data.values[:count]]
@@ -143,8 +145,8 @@ def _targets(results: Results, count: int) -> list[tuple[Column, list[Content]]]
     for rows in filter(None, (results.rows, results.test)):
         if rows.score.right is not None:
             right |= dict(zip(rows.index[:count], rows.score.right[:count], strict=True))
-    columns = [(Column("Target", words=bool(results.classes), divided=True), wanted)]
-    marks: list[Content] = [
+    columns: list[Filled] = [(Column("Target", words=bool(results.classes), divided=True), wanted)]
+    marks = [
         "✓" if right.get(row) else tag("b", "✗ wrong", class_="pc-red") for row in range(count)
     ]
     return columns + [(Column("Right?", words=True), marks)] * bool(right)

@@ -4,12 +4,12 @@ import numpy as np
 from pydantic import Field
 
 from perceptron.blocks.block import FigureBlock
-from perceptron.faults import SpecError, quoted
+from perceptron.faults import SpecError
 from perceptron.render.figures.bars import Bars
 from perceptron.render.numbers import show
 from perceptron.render.parts import Figure, Part
 from perceptron.render.symbols import input_labels, neurons
-from perceptron.render.text import listed
+from perceptron.render.text import cited, listed
 from perceptron.results.results import Results
 from perceptron.results.shares import influence
 from perceptron.spec.scalars import Whole
@@ -36,7 +36,7 @@ class Weights(FigureBlock):
             if results.classes:
                 towards = results.classes[neuron.index if len(weights) > 1 else 1]
                 caption = (
-                    f"Bars to the right count towards {quoted(towards)}, and to the left against."
+                    f"Bars to the right count towards {cited(towards)}, and to the left against."
                 )
             else:
                 caption = f"Bars to the right raise {results.spec.output or neuron.output}."

@@ -7,7 +7,10 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
-from perceptron.blocks import Block, Boundary, Curve, Diagram
+from perceptron.blocks import Block
+from perceptron.blocks.boundary import Boundary
+from perceptron.blocks.curve import Curve
+from perceptron.blocks.diagram import Diagram
 from perceptron.faults import Fault, Refusal, SpecError, quoted
 from perceptron.lesson.downloads import downloads
 from perceptron.lesson.experiment import Experiment

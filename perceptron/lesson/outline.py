@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import yaml
 
 from perceptron.render.figures.scatter import Scatter
@@ -11,7 +12,7 @@ from perceptron.render.sentences import divider
 from perceptron.results.experiment import run
 from perceptron.results.results import Results
 from perceptron.results.sides import sides
-from perceptron.results.variations import all_binary
+from perceptron.results.variations import all_binary, span
 from perceptron.spec.schema import load
 
 Blocks = Iterator[Any]
@@ -103,8 +104,7 @@ def _data_set(results: Results) -> Blocks:
     yield "data"
     if results.training:
         yield _section("Training", "One pass through the training rows is an *epoch*.")
-        yield {"steps": {"rows": "0"}} if len(results.features) <= 4 else "history"
-        yield from ["history"] * (len(results.features) <= 4)
+        yield "history"
     yield _section("How good is it?")
     yield from ("outcome", "scores")
     if results.classes:
@@ -113,7 +113,7 @@ def _data_set(results: Results) -> Blocks:
         yield "residuals"
     yield _section("What it learnt" if results.training else "The model")
     if len(results.features) <= 6 or results.network.hidden:
-        yield "formula" if results.network.single else "diagram"
+        yield "diagram" if results.network.hidden else "formula"
     if len(results.features) > 1 and not results.network.hidden:
         yield "weights"
     yield from _picture(results)
@@ -142,7 +142,10 @@ def _picture(results: Results) -> Blocks:
         if results.network.single:
             prose += f" One neuron divides those points with a single {divider(inputs)}."
         yield _section("Where the verdict changes", prose)
-        geometry = inputs == 2 and results.training and results.geometry
+        # The margin is drawn with equal units both ways, which suits only inputs of a kind.
+        widths = [np.ptp(span(results, index)) for index in range(min(inputs, 2))]
+        alike = inputs == 2 and max(widths) < 3 * min(widths) and results.network.single
+        geometry = alike and results.training and results.geometry
         yield {"boundary": {"margin": "yes"}} if geometry and geometry.separable else "boundary"
     elif not results.data:
         yield _section("One input at a time")

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from perceptron import limits
-from perceptron.blocks import BLOCKS, Block, Text
+from perceptron.blocks import BLOCKS, Block
+from perceptron.blocks.text import Text
 from perceptron.faults import Fault, Key, Refusal, SpecError, quoted, suggestion
 from perceptron.render.prose import FENCE
 from perceptron.spec.files import beside
@@ -51,7 +52,7 @@ def _blocks(tree: Any, source: Source, key: Key) -> Iterator[Item]:
         for index, item in enumerate(tree):
             yield from _blocks(item, source, (*key, index))
         return
-    for name, options in tree.items() if isinstance(tree, dict) else [(tree, {})]:
+    for name, options in (tree if isinstance(tree, dict) else {tree: {}}).items():
         kind, at = BLOCKS.get(name.strip().casefold()), (*key, name)
         if kind is None:
             hint = suggestion(name, BLOCKS)

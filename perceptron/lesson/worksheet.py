@@ -4,7 +4,7 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from perceptron.blocks import Exercise
+from perceptron.blocks.exercise import Exercise
 from perceptron.lesson.page import Placed
 from perceptron.lesson.report import checked
 from perceptron.lesson.standalone import stylesheet

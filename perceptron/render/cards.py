@@ -6,14 +6,19 @@ from markupsafe import Markup
 
 from perceptron.engine.network import Network
 from perceptron.engine.trace import Step, Training
-from perceptron.faults import quoted
 from perceptron.render import style
 from perceptron.render.forward import forward_lines, omissions, verdict
 from perceptron.render.maths import worked_lines
-from perceptron.render.numbers import equals, vector
+from perceptron.render.numbers import equals
 from perceptron.render.symbols import input_labels
-from perceptron.render.text import Content, tag
-from perceptron.render.update import MOST_IN_BATCH, MOST_WEIGHTS, delta_note, update_lines
+from perceptron.render.text import Content, cited, tag
+from perceptron.render.update import (
+    MOST_IN_BATCH,
+    MOST_WEIGHTS,
+    delta_note,
+    target_text,
+    update_lines,
+)
 from perceptron.results.results import Case, Results
 
 _MOST_GIVEN = 12
@@ -36,9 +41,9 @@ def aside(text: str) -> Markup | None:
 def given(results: Results, case: Case) -> str:
     """A case's inputs in words."""
     if case.message is not None:
-        return quoted(case.message, 300)
+        return cited(case.message)
     facts = [
-        f"{label}: {'yes' if value else 'no'}"
+        label + f": {'yes' if value else 'no'}" * (feature.category is None)
         if feature.binary and value in (0, 1) and len(label) > 3
         else equals(label, value)
         for feature, label, value in zip(
@@ -66,9 +71,8 @@ def step_working(step: Step, training: Training) -> list[Content]:
     """The forward pass, the judgement on it, and the update that follows."""
     top = step.passes[-1]
     batch = _batch(step, training.steps) if training.rule == "delta" else [step]
-    wanted = (
-        f"The row is x = {vector(step.passes[0].x)}, and its target is y = {vector(step.target)}."
-    )
+    target = target_text(step.before, step.target)
+    wanted = f"The row is {equals('x', step.passes[0].x)}, and its target is y = {target}."
     content: list[Content] = [aside(wanted), worked_lines(forward_lines(step.before, step.passes))]
     if training.rule != "delta" and not step.updated:
         return [*content, tag("p", badge("Right", 3), ", so the weights stay as they are.")]

@@ -13,7 +13,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, PathPatch
 from matplotlib.path import Path
 from matplotlib.text import Text
-from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
+from matplotlib.transforms import Affine2D, Bbox
 
 from perceptron.render import style, svg
 from perceptron.render.marks import Chart, Coordinates, Disc, Fill, Label, Mark, Markers, Stroke
@@ -35,7 +35,7 @@ _SETTINGS = {
 def draw(chart: Chart) -> str:
     canvas = Affine2D().scale(1, -1).translate(0, chart.height)
     left, top, right, bottom = chart.area
-    area = TransformedBbox(Bbox([[left, bottom], [right, top]]), canvas)
+    area = Bbox(canvas.transform([(left, bottom), (right, top)]))
     out = StringIO()
     with rc_context(_SETTINGS), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", ".*(missing from font|does not support)")  # browsers have

@@ -7,7 +7,7 @@ import numpy as np
 
 from perceptron.engine.activations import ACTIVATIONS, Number
 from perceptron.engine.network import Network, Pass
-from perceptron.render.numbers import DIGITS, digits_to_tell, equals, show
+from perceptron.render.numbers import DIGITS, digits_to_tell, equals, show, vector
 from perceptron.render.symbols import Neuron, class_name, neurons
 from perceptron.render.text import listed
 from perceptron.render.worked import Term, Worked, call, minus, plus, times, work
@@ -84,6 +84,8 @@ def output_line(neuron: Neuron, done: Pass) -> Worked:
     substitution = call(PATTERNS[name], by_hand, minus(z, threshold) if threshold else plus(z))
     formula = f"= {PATTERNS[name].format(net_symbol(neuron))}"
     line = work(neuron.output, formula, substitution, output, z_digits(neuron, done))
+    if function is None:  # rounding z did not change the decision
+        return Worked(line.name, tuple(("=", text) for _, text in line.steps))
     if not ACTIVATIONS[name].rational and z != threshold:  # no decimal is its whole value
         return Worked(line.name, (*line.steps[:-1], ("≈", line.steps[-1][1])), line.in_floats)
     return line
@@ -112,8 +114,8 @@ def omissions(network: Network) -> str:
     notes = []
     if any(layer.weights.shape[1] > MOST_TERMS for layer in network.layers):
         notes.append(
-            f"A long sum shows its {MOST_TERMS - 1} largest products, then all the others as one "
-            "number."
+            f"A long sum skips products that are 0, and gives any beyond the {MOST_TERMS - 1} "
+            "largest as one number."
         )
     if any(len(layer.weights) > MOST_NEURONS for layer in network.layers):
         notes.append(
@@ -158,7 +160,7 @@ def reason(network: Network, top: Pass, classes: tuple[str, ...] = ()) -> str:
         return f"{subject} is {where} {bar}"
     if z == network.threshold:
         ruling = "fires" if network.tie == "positive" else "does not fire"
-        return f"{subject} lands exactly on {bar}. That is a tie, and by convention a tie {ruling} here"
+        return f"The sum lands exactly on {bar}. By this model's convention a tie {ruling}"
     return f"{subject} is {'above' if z > network.threshold else 'below'} {bar}"
 
 
@@ -170,7 +172,6 @@ def verdict(
     if classes:
         answer = class_name(classes, network.classify(top.z[np.newaxis])[0])
         return f"{why}, so the verdict is", answer
-    values = ", ".join(str(show(value)) for value in top.output)
     if len(top.output) > 1:
-        return "The outputs are", f"({values})"
-    return (f"{output}:" if output else "The output is"), values
+        return "The outputs are", vector(top.output)
+    return (f"{output}:" if output else "The output is"), vector(top.output)

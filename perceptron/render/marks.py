@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from perceptron.render import style
 
 Points = NDArray[np.float64]  # n × 2
-Coordinates = Points | Sequence[Sequence[Any]]
+Coordinates = Points | Sequence[Sequence[Any] | Points]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -61,7 +61,7 @@ def worked_lines(lines: Iterable[Worked]) -> Markup:
         ]
         if line.in_floats:
             steps.append(tag("small", "Floating point gives ", maths(line.in_floats), "."))
-        stacked = "pc-stacked" if len(str(line)) > 56 else None
+        stacked = "pc-stacked" if len(str(line)) > 62 else None
         rows += [tag("div", maths(line.name)), tag("div", steps, class_=stacked)]
     return tag("div", rows, class_="pc-lines")
 

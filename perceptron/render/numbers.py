@@ -6,12 +6,16 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
 
-from perceptron.engine.activations import Number
+import numpy as np
+
+from perceptron.engine.activations import Array, Number
 
 DIGITS = 4
 """Significant digits in a rounded number, unless a worked line needs more to come out right."""
 ALL_DIGITS = 17
 _IN_FULL = 8  # a number no longer than this is never rounded
+_MOST_ITEMS = 12
+_ABOUT = "≈\N{NARROW NO-BREAK SPACE}"
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -23,7 +27,7 @@ class Shown:
     exact: bool
 
     def __str__(self) -> str:
-        return self.text if self.exact else f"≈{self.text}"
+        return self.text if self.exact else _ABOUT + self.text
 
     @property
     def relation(self) -> str:
@@ -38,7 +42,11 @@ class Shown:
 
 def meaning(number: Number) -> Fraction:
     """A float stands for its shortest decimal, which is what Python prints."""
-    return Fraction(repr(float(number))) if isinstance(number, float) else Fraction(number)
+    return (
+        Fraction(repr(float(number)))
+        if isinstance(number, float)
+        else Fraction(number if isinstance(number, Fraction) else int(number))
+    )
 
 
 @lru_cache(maxsize=4096, typed=True)
@@ -94,16 +102,21 @@ def percent(share: Number) -> Shown:
     return Shown(f"{shown.text}%", shown.value / 100, shown.exact)
 
 
-def equals(name: str, number: Number, digits: int = DIGITS) -> str:
-    shown = show(number, digits)
-    return f"{name} {shown.relation} {shown.text}"
+def equals(name: str, number: Number | Array, digits: int = DIGITS) -> str:
+    text, exact = _together(np.atleast_1d(np.asarray(number)).tolist(), _MOST_ITEMS, digits)
+    return f"{name} {'=' if exact else '≈'} {text}"
 
 
-def vector(numbers: Iterable[Number], most: int = 12, digits: int = DIGITS) -> str:
+def vector(numbers: Array, most: int = _MOST_ITEMS, digits: int = DIGITS) -> str:
     """One number alone, or several in brackets."""
-    items = list(numbers)
-    texts = [str(show(number, digits)) for number in items[:most]] + ["…"] * (len(items) > most)
-    return texts[0] if len(texts) == 1 else f"({', '.join(texts)})"
+    text, exact = _together(numbers.tolist(), most, digits)
+    return text if exact else _ABOUT + text
+
+
+def _together(numbers: list[Number], most: int, digits: int) -> tuple[str, bool]:
+    shown = [show(number, digits) for number in numbers[:most]]
+    text = ", ".join([each.text for each in shown] + ["…"] * (len(numbers) > most))
+    return text if len(numbers) == 1 else f"({text})", all(each.exact for each in shown)
 
 
 def subscript(*indices: int) -> str:

@@ -165,7 +165,9 @@ def legend(marks: Sequence[Mark], top: float) -> tuple[list[Mark], float]:
     """Centred rows of keys for the marks that have one, and the height that they reach."""
     rows: list[list[tuple[Mark, str, float]]] = []
     keyed = sorted((mark for mark in marks if mark.key), key=lambda m: not isinstance(m, Markers))
-    for mark in list({mark.key: mark for mark in keyed}.values())[:_MOST_KEYS]:
+    # A class's marker stands for its region too, since it shows the shape as well as the colour.
+    firsts = {mark.key: mark for mark in keyed} | {mark.key: mark for mark in reversed(keyed)}
+    for mark in list(firsts.values())[:_MOST_KEYS]:
         text = fitted(mark.key or "", style.WIDTH - 60, style.SMALL)
         width = text_width(text, style.SMALL) + 40
         if not rows or sum(entry[2] for entry in rows[-1]) + width > style.WIDTH:

@@ -51,7 +51,10 @@ def problem(question: Question) -> Problem:
         given += "A tie fires. " if network.tie == "positive" else "A tie does not fire. "
     asking = {"z": _z, "classify": _classify, "update": _update, "flip": _flip}[question.kind]
     ask, answers, solution = asking(question)
-    return Problem(tag("p", given, tag("b", ask)), answers, html(solution))
+    statement = tag("p", given, tag("b", ask)).replace(
+        " = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}"
+    )
+    return Problem(statement, answers, html(solution))
 
 
 Parts = tuple[Content, list[Answer], Content]

@@ -31,7 +31,8 @@ _TOKEN = re.compile(
             r"^ *\\\[(?P<display2>(?:.|\n(?! *\n)){1,5000}?)\\\] *$",
             r"\\\((?P<inline2>.{1,1000}?)\\\)",
             # As in Pandoc, so that $5-$10 is money: no space just inside, no digit just after.
-            r"\$(?!\s)(?P<inline>(?:\\.|[^$\\\n]|\n(?! *\n)){1,1000})(?<!\s)\$(?!\d)",
+            r"\$(?!\s)(?P<inline>(?:\\.|[^$\\\n]|\n(?! *\n)){1,1000})(?<!\s)\$(?!\d)"
+            r"(?P<stop>[.,;:?]?)",
             rf"(?P<value>(?:= ?)?{PLACEHOLDER.pattern})",
             r"\\(?P<escaped>[!-/:-@\[-`{-~])",
             r"!\[(?P<alt>[^\]\n]{0,500})\]\((?P<picture>[^():\n]{1,500})\)",
@@ -82,7 +83,8 @@ class Prose:
                 f'{indent}<span class="pc-display" tabindex="0">{self._maths(source, True)}</span>'
             )
         if source := token["inline"] or token["inline2"]:
-            return f'<span class="pc-maths">{self._maths(source, False)}</span>'
+            stop = literal(token["stop"] or "")  # it must not wrap onto a line of its own
+            return f'<span class="pc-maths">{self._maths(source, False)}{stop}</span>'
         if token["value"]:
             before = token.string[max(0, token.start() - 20) : token.start()]
             return literal(in_text(token[0], self.look_up, before))

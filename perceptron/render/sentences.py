@@ -3,10 +3,10 @@
 from perceptron.engine.network import Network
 from perceptron.engine.score import Score
 from perceptron.engine.trace import Training
-from perceptron.faults import counted, quoted
-from perceptron.render.numbers import equals, percent, show, vector
+from perceptron.faults import counted
+from perceptron.render.numbers import equals, percent, show
 from perceptron.render.symbols import input_labels
-from perceptron.render.text import listed
+from perceptron.render.text import cited, listed
 from perceptron.results.facts import Handicap, baseline
 from perceptron.results.results import Results
 
@@ -19,7 +19,7 @@ def parameters(network: Network) -> str:
     if not network.single:
         sizes = [counted(len(layer.weights), "neuron") for layer in network.layers]
         return f"{counted(network.inputs, 'input')} feeding {', then '.join(sizes)}"
-    parts = [f"w = {vector(network.top.weights[0])}".replace("= ≈", "≈ ")]
+    parts = [equals("w", network.top.weights[0])]
     if network.top.bias is not None:
         parts.append(equals("b", network.top.bias[0]))
     if network.threshold:
@@ -48,7 +48,7 @@ def scores(results: Results) -> str:
         "so theirs is the score to trust."
     )
     if guess := baseline(results, results.test):
-        name = quoted(results.classes[guess[0]])
+        name = cited(results.classes[guess[0]])
         text += f" Always guessing {name}, the commonest class, would get {percent(guess[1])}."
     return text
 
@@ -74,7 +74,7 @@ def outcome(results: Results) -> str:
         clean = list(training.mistakes).index(0) + 1
         text = f"Training converged after {updates}: epoch {clean:,} was the first with no mistake."
     elif training.rule == "delta":
-        text = f"Training ran its full {epochs}"
+        text = f"Training ran for {epochs}"
         first, last = show(training.loss[0]), show(training.loss[-1])
         text += f", and the loss went from {first} to {last}." if training.epochs > 1 else "."
     else:
@@ -101,7 +101,7 @@ def separability(results: Results) -> str:
             text += " So the rule would never settle, however long it ran."
         return text
     text = f"A {shape} that separates the two classes exists."
-    if geometry.mistake_bound is None:
+    if geometry.mistake_bound is None and geometry.through_origin:
         return f"{text} But it needs a bias, and none is learnt here."
     if training and training.outcome == "stopped" and training.rule != "delta":
         text += " Reaching the cap says nothing against that: the rule needs more epochs."
@@ -115,7 +115,7 @@ def handicap(results: Results, found: Handicap) -> str:
             "the weights its way and undoes what the others taught."
         )
     else:
-        wide, narrow = (quoted(input_labels(results)[index]) for index in found.features)
+        wide, narrow = (cited(input_labels(results)[index]) for index in found.features)
         text = (
             f"The inputs differ wildly in scale: {wide} varies far more than {narrow}. An update "
             "is in proportion to each input, so the large ones drown out the small."
@@ -138,8 +138,8 @@ def scaling(results: Results) -> str:
     how = "by its range" if results.spec.train.scale == "minmax" else "by its standard deviation"
     why = ", since no rate suited the raw numbers" * results.scaling.automatic
     return (
-        f"For training, each input was rescaled {how} on the training rows{why}. The steps are in "
-        "those units; the finished model is in the data's own."
+        f"For training, each input was rescaled {how} on the training rows{why}. "
+        "Training steps are in those units, and the finished model is in the data's own."
     )
 
 

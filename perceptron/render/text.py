@@ -16,7 +16,7 @@ def html(content: Content) -> Markup:
 
 
 def tag(element: str, /, *content: Content, **attributes: object) -> Markup:
-    """An element. `class_` is class, `data_x` is data-x, True is a bare name and None is nothing."""
+    """`class_` is class, `data_x` is data-x, True is a bare name and None is nothing."""
     pairs = "".join(
         f" {name.rstrip('_').replace('_', '-')}" + ("" if value is True else f'="{escape(value)}"')
         for name, value in attributes.items()
@@ -38,3 +38,8 @@ def listed(items: Iterable[str], most: int = 6) -> str:
     if len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def cited(name: str) -> str:
+    """A user's name for something, inside one of our sentences."""
+    return f"“{name}”" if len(name) <= 300 else f"“{name[:299]}…”"

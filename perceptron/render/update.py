@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from perceptron.engine.activations import Number
+from perceptron.engine.activations import Array, Number
 from perceptron.engine.network import Network
 from perceptron.engine.trace import Step
-from perceptron.render.numbers import show
+from perceptron.render.numbers import show, vector
 from perceptron.render.symbols import Neuron, neurons
 from perceptron.render.worked import Term, Worked, minus, over, plus, times, work
 
@@ -23,6 +23,11 @@ def rule_formula(rule: str, network: Network) -> str:
     if rule == "delta" and (network.hidden or network.top.activation != "identity"):
         return "w ← w + αδx"
     return "w ← w + αyx" if rule == "signed" else "w ← w + α(y − ŷ)x"
+
+
+def target_text(network: Network, target: Array) -> str:
+    """With argmax the output is a class's number, so the target is given as one too."""
+    return str(target.argmax() + 1) if network.top.activation == "argmax" else vector(target, 6)
 
 
 def update_lines(step: Step, rule: str, rate: Number, batch: Sequence[Step] = ()) -> list[Worked]:

@@ -7,6 +7,7 @@ student would, and those are given more digits until the two agree.
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import accumulate
 from math import prod
 
 from perceptron.engine.activations import Number
@@ -45,8 +46,14 @@ def work(
     else:
         answer, in_floats = show(hand.value, digits), show(result, digits).text
     last = "=" if hand.exact and hand.value == answer.value else "≈"
-    steps = [(relation, symbols), (hand.relation, hand.text)]
+    steps = [(relation, symbols), (hand.relation, _unwrapped(hand.text))]
     return Worked(name, (*steps, *[(last, answer.text)] * (answer.text != hand.text)), in_floats)
+
+
+def _unwrapped(text: str) -> str:
+    """Without brackets that enclose all of it."""
+    depths = list(accumulate((each == "(") - (each == ")") for each in text))
+    return text[1:-1] if text.startswith("(") and all(depths[:-1]) else text
 
 
 def _at(term: Term, digits: int) -> Shown:

@@ -33,20 +33,24 @@ class Question:
 def questions(
     results: Results, kinds: Sequence[Kind], count: int | None, seed: str, *, fresh: bool = False
 ) -> list[Question]:
-    """They use the lesson's weights, rounded, until those run out of questions or unless `fresh`."""
-    dice = Random(seed)
+    """They use the lesson's weights, rounded, unless `fresh` or until those run out."""
+    dice, kinds = Random(seed), kinds or usual_kinds(results)
     made: list[Question] = []
     seen: set[str] = set()
-    kinds = kinds or usual_kinds(results)
     for kind in islice(cycle(kinds), count or max(len(kinds), 3)):
         for attempt in range(50):
-            model = _model(results, kind, dice, nudge=fresh or attempt > 3)
+            model = _model(results, kind, dice, nudge=fresh or attempt > 9)
             x = [_value(results, index, dice) for index in range(len(model["weights"]))]
-            if any(x) and f"{model}{x}" not in seen:
+            if any(x) and f"{model}{x}" not in seen and not (kind == "flip" and _tied(model, x)):
                 break
         seen.add(f"{model}{x}")
         made.append(_question(results, kind, model, x, dice))
     return made
+
+
+def _tied(model: dict[str, Any], x: list[Fraction]) -> bool:
+    asked = _run({"model": model, "cases": {"x": list(map(str, x))}})
+    return bool(asked.cases["x"].passes[-1].z[0] == asked.network.threshold)
 
 
 def usual_kinds(results: Results) -> list[Kind]:
@@ -64,7 +68,7 @@ def _question(
     spec: dict[str, Any] = {"model": model, "cases": {"x": list(map(str, x))}}
     if model["activation"] not in ("sigmoid", "tanh"):
         spec["arithmetic"] = "exact"
-    if model["activation"] in ("step", "sign") and len(results.classes) == 2:
+    if model["activation"] in ("step", "sign") and len(results.classes) == 2 and _is_small(results):
         spec["classes"] = list(results.classes)
     asked = answered = _run(spec)
     top = asked.cases["x"].passes[-1]
@@ -93,18 +97,16 @@ def _model(results: Results, kind: Kind, dice: Random, nudge: bool) -> dict[str,
     first = network.layers[0]
     own = [*first.weights[0, :_MOST_INPUTS], 0 if first.bias is None else first.bias[0]]
     numbers = [_tidy(number) for number in own]
-    if any(abs(number) > 50 for number in numbers) or not any(numbers[:-1]):
-        numbers, nudge = [Fraction(dice.choice([-2, -1, 1, 2])) for _ in numbers], True
+    if not _is_small(results) or max(map(abs, numbers)) > 50 or not any(numbers[:-1]):
+        numbers, nudge = [Fraction(dice.choice([-2, -1, 1, 2])) for _ in numbers[:4]], True
     if nudge:
         grain = 1 if all(number.denominator == 1 for number in numbers) else Fraction(1, 10)
         numbers = [number + grain * dice.randint(-4, 4) or Fraction(grain) for number in numbers]
     if kind == "update" and activation == "relu":
         activation = "identity"
-    elif (
-        activation == "argmax"
-        or (activation in ("sigmoid", "tanh") and kind != "classify")
-        or (activation in ("identity", "relu") and kind == "flip")
-    ):
+    elif kind == "flip" and activation != "sign":
+        activation = "step"
+    if activation == "argmax" or (activation in ("sigmoid", "tanh") and kind != "classify"):
         activation = "step"
     adaline = results.training and results.training.rule == "delta"
     return {
@@ -115,6 +117,11 @@ def _model(results: Results, kind: Kind, dice: Random, nudge: bool) -> dict[str,
         "activation": activation,
         "tie": "positive" if network.tie == "positive" else "negative",
     }
+
+
+def _is_small(results: Results) -> bool:
+    """Whether the lesson's own neuron suits a pencil."""
+    return results.network.single and results.network.inputs <= _MOST_INPUTS and not results.scaling
 
 
 def _tidy(number: Number) -> Fraction:

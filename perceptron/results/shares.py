@@ -18,14 +18,15 @@ class Shares:
 
 
 def shares(network: Network, depth: int, neuron: int, x: Array, most: int) -> Shares:
-    """Of more than `most` products, the largest are told and the others are added up."""
+    """Of more than `most` products, zeros are skipped, and all but the largest are added up."""
     layer = network.layers[depth]
     products = layer.weights[neuron] * x
     bias = None if layer.bias is None else layer.bias[neuron] * network.bias_input
     if len(products) <= most:
         return Shares(list(range(len(products))), products, None, bias)
-    ranked = np.argsort(-abs(products), kind="stable")
-    return Shares(sorted(ranked[: most - 1]), products, products[ranked[most - 1 :]].sum(), bias)
+    ranked = np.argsort(-abs(products), kind="stable")[: max(np.count_nonzero(products), 1)]
+    told, others = ranked[: most - 1], ranked[most - 1 :]
+    return Shares(sorted(told), products, products[others].sum() if len(others) else None, bias)
 
 
 def influence(results: Results) -> tuple[Array, bool]:

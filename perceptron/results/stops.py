@@ -19,15 +19,14 @@ _FEWEST_STOPS, _MOST_STOPS = 5, 21
 def usual_settings(results: Results) -> list[Setting]:
     """The inputs, if they are few, and the number that shifts the boundary."""
     network, features = results.network, results.features
-    flags = all(feature.binary for feature in features)
-    count = min(len(features), 5) if flags else len(features) * (len(features) <= 2)
-    inputs = [Setting("inputs", index) for index in range(count)]
-    if inputs and not (network.single and count <= (4 if flags else 1)):
-        return inputs
-    return [
-        *inputs,
-        Setting("threshold" if network.top.bias is None and network.decides else "bias"),
-    ]
+    shift = Setting("threshold" if network.top.bias is None and network.decides else "bias")
+    if all(feature.binary for feature in features):
+        inputs = [Setting("inputs", index) for index in range(min(len(features), 6))]
+        return inputs + [shift] * (network.single and len(inputs) <= 4)
+    inputs = [Setting("inputs", index) for index in range(len(features))]
+    if len(inputs) == 1:
+        return inputs + [shift] * network.single
+    return inputs if len(inputs) == 2 and not (network.single and results.data) else [shift]
 
 
 def stops(
@@ -72,7 +71,7 @@ def _reach(results: Results, setting: Setting, now: float) -> tuple[Fraction, Fr
     else:
         # Far enough to carry the boundary half way across the figure.
         sweep = weights.sum() if network.hidden else weights[:50] @ np.ptp(spans, axis=1)
-        reach = (sweep / (2 if network.decides else 3) or 1) / abs(network.bias_input or 1)
+        reach = (sweep / (2 if network.decides else 3) or 1) / abs(float(network.bias_input) or 1)
         low, high = now - reach, now + reach
     return Fraction(f"{low:.15g}"), Fraction(f"{max(high, low + abs(low) * 1e-6):.15g}")
 

@@ -87,7 +87,7 @@ def _weights(network: Network) -> Tree:
 
 
 def _model(network: Network) -> Tree:
-    model = _weights(network) | {"threshold": network.threshold}
+    model: Tree = _weights(network) | {"threshold": network.threshold}
     if network.single and network.inputs == 1 and (weight := model["weights"][0]):
         model["midpoint"] = (network.threshold - model["bias"] * network.bias_input) / weight
     return model

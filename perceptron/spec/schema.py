@@ -3,14 +3,14 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, WithJsonSchema, field_validator, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from perceptron import limits
-from perceptron.faults import Key, SpecError, quoted
+from perceptron.faults import SpecError
 from perceptron.spec.data import Data
 from perceptron.spec.model import Model, Train
-from perceptron.spec.scalars import AnyCase, Line, Number, as_line
-from perceptron.spec.section import Section
+from perceptron.spec.scalars import AnyCase, Line, Number
+from perceptron.spec.section import Section, by_name
 from perceptron.spec.source import Source, parse, read_text
 
 Arithmetic = Annotated[Literal["exact", "float"], AnyCase]
@@ -48,48 +48,32 @@ class Alternative(Section):
     arithmetic: Arithmetic | None = Field(None, description="Another kind of arithmetic.")
 
 
-def _names(value: Any) -> list[str]:
-    """Distinct names. They match whatever their letter case, so they must differ by more."""
-    seen: dict[str, str] = {}
-    for index, item in enumerate(value):
-        key: Key = (item if isinstance(value, dict) else index,)
-        try:
-            name = as_line(item)
-        except ValueError as error:
-            raise SpecError(key, str(error)) from None
-        if name.casefold() in seen:
-            raise SpecError(key, f"The name {quoted(name)} is repeated.")
-        seen[name.casefold()] = name
-    return list(seen.values())
-
-
-def _named(value: Any) -> Any:
-    if isinstance(value, dict):
-        return dict(zip(_names(value), value.values(), strict=True))
-    return value or {}
-
-
 def _inputs(value: Any) -> Any:
-    if not isinstance(value, list):
-        return _named(value)
-    # A list may hold `name: label` items too.
-    pairs: list[tuple[Any, Any]] = [
-        pair
-        for item in value
-        for pair in (item.items() if isinstance(item, dict) else [(item, {})])
-    ]
-    names = _names([name for name, _ in pairs])
-    return dict(zip(names, (options for _, options in pairs), strict=True))
+    if isinstance(value, str) and ("," in value or value.strip().isdigit()):
+        raise ValueError("Write the names as a list in brackets, such as [age, income].")
+    return by_name(value)
 
 
 def _classes(value: Any) -> Any:
-    if isinstance(value, list):
-        return {name: name for name in _names(value)}
-    return _named(value)
+    if isinstance(value, str) and value:
+        raise ValueError("Write the names as a list in brackets, such as [No, Yes].")
+    return {name: shown or name for name, shown in by_name(value).items()}
 
 
-_NAMES = {"type": "array", "items": {"type": ["string", "number", "boolean"]}}
-Named = BeforeValidator(_named)
+def _mapping(value: Any) -> Any:
+    items = value if isinstance(value, list) else [value] * bool(value)
+    if not all(isinstance(item, dict) for item in items):
+        raise ValueError("Give each one a name, as in `first: …`, with a space after the colon.")
+    return by_name(value)
+
+
+def _or_names(schema: dict[str, Any]) -> None:
+    names = {"type": "array", "items": {"type": ["string", "number", "boolean", "object"]}}
+    mapping = {key: schema.pop(key) for key in ("type", "additionalProperties")}
+    schema["anyOf"] = [names, mapping]
+
+
+Named = BeforeValidator(_mapping)
 
 
 class Spec(Section):
@@ -100,15 +84,13 @@ class Spec(Section):
     order: Number | None = Field(None, description="Its place in the navigation, lowest first.")
     inputs: Annotated[dict[str, Input], BeforeValidator(_inputs)] = Field(
         {},
+        json_schema_extra=_or_names,
         description="A list of names, or name → label, or name → options. Omitted: every column "
         "but the target, or x1…xn.",
     )
-    classes: Annotated[
-        dict[str, Line],
-        BeforeValidator(_classes),
-        WithJsonSchema({"anyOf": [_NAMES, {"type": "object"}]}),
-    ] = Field(
+    classes: Annotated[dict[str, Line], BeforeValidator(_classes)] = Field(
         {},
+        json_schema_extra=_or_names,
         description="Class names, negative first; or target value → name. A list that matches none "
         "of a numeric target's values names them in ascending order. Omitted: the target's values.",
     )

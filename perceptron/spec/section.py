@@ -6,6 +6,7 @@ from typing import Any, Self
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from perceptron.faults import Key, Refusal, SpecError, quoted, suggestion
+from perceptron.spec.scalars import as_line
 from perceptron.spec.source import Source
 
 
@@ -74,3 +75,22 @@ def causes(error: ValidationError) -> Iterator[tuple[Key, str]]:
                 yield key, f"{subject} must be a list, such as [1, 2]."
             case _:
                 yield key, f"{subject} {found['msg'].partition(' ')[2]}."
+
+
+def by_name(value: Any) -> dict[str, Any]:
+    """A mapping from names to options, which may be written as a name or a list of names too."""
+    named: dict[
+        str, tuple[str, Any]
+    ] = {}  # names match in any letter case, so they must differ by more
+    for index, item in enumerate(value if isinstance(value, list) else [value] * bool(value)):
+        pairs: Any = item.items() if isinstance(item, dict) else [(item, "")]
+        for typed, options in pairs:
+            key: Key = (typed,) if item is value else (index,)
+            try:
+                name = as_line(typed)
+            except ValueError as error:
+                raise SpecError(key, str(error)) from None
+            if name.casefold() in named:
+                raise SpecError(key, f"The name {quoted(name)} is repeated.")
+            named[name.casefold()] = name, options
+    return dict(named.values())

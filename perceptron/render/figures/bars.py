@@ -73,7 +73,7 @@ class Contributions:
         top = network.work(x)[-1]
         self.neuron = neuron = Neuron(network, len(network.hidden), int(top.z.argmax()))
         split = shares(network, neuron.depth, neuron.index, top.x, MOST_BARS)
-        self.sources, self.lumped = split.sources, split.rest is not None
+        self.sources, self.lumped = split.sources, len(split.sources) < len(top.x)
         self.has_bias = any(each.top.bias is not None for each, _ in extremes)
         self.decides = ACTIVATIONS[network.top.activation].labels and network.outputs == 1
         labels = input_labels(results)

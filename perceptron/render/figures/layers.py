@@ -9,13 +9,25 @@ from perceptron.engine.activations import Array
 from perceptron.engine.network import Network
 from perceptron.render import style
 from perceptron.render.figures.neuron import labelled, shown_rows
-from perceptron.render.marks import Chart, Disc, Label, Mark, Stroke, paragraph, text_width
+from perceptron.render.marks import (
+    Chart,
+    Disc,
+    Fill,
+    Label,
+    Mark,
+    Stroke,
+    paragraph,
+    rectangle,
+    text_width,
+)
 from perceptron.render.numbers import rounded
 from perceptron.render.plot import legend
 from perceptron.render.symbols import Neuron, is_named
 from perceptron.results.results import Results
 
 _MOST_NODES, _MOST_COLUMNS, _NODE = 8, 7, 16
+
+Edge = tuple[Array, Array, float]  # start, end, weight
 
 
 class LayersDiagram:
@@ -26,7 +38,7 @@ class LayersDiagram:
         tallest = max(map(len, self.columns))
         # Numbers fit on the drawing only while it is small. The formula always has them.
         self.numbered = not symbols and tallest <= 4 and len(sizes) <= 3
-        self.numbered &= max(a * b for a, b in pairwise(sizes)) <= 9
+        self.numbered &= max(a * b for a, b in pairwise(sizes)) <= 6
         pitch = 104 if self.numbered else 46
         self.height = pitch * (tallest - 1) + (112 if self.numbered else 66)
         self.inputs = [f.label if is_named(f) and not symbols else "" for f in results.features]
@@ -47,7 +59,7 @@ class LayersDiagram:
         marks: list[Mark] = []
         for depth, layer in enumerate(network.layers):
             edges = [
-                (start, end, layer.weights[j, i], j)
+                (start, end, layer.weights[j, i])
                 for (i, start), (j, end) in product(*(p.items() for p in self.places[depth:][:2]))
                 if i is not None and j is not None
             ]
@@ -82,7 +94,7 @@ class LayersDiagram:
         keys, height = legend(marks, self.height + 14)
         return Chart(height, [*still, *keys], marks)
 
-    def _edges(self, edges: list[tuple[Array, Array, float, int]]) -> list[Mark]:
+    def _edges(self, edges: list[Edge]) -> list[Mark]:
         if self.symbols:
             return [Stroke([edge[:2] for edge in edges], 1.1, colour="muted")]
         middling = max(abs(edge[2]) for edge in edges) / 2
@@ -94,17 +106,15 @@ class LayersDiagram:
             marks.append(Stroke(down, width, (5, 3), colour="red", key="Negative weight"))
         return marks
 
-    def _numbers(
-        self, network: Network, depth: int, edges: list[tuple[Array, Array, float, int]]
-    ) -> list[Mark]:
+    def _numbers(self, network: Network, depth: int, edges: list[Edge]) -> list[Mark]:
         marks: list[Mark] = []
-        fan_out = len(self.places[depth + 1]) >= len(self.places[depth])
-        for start, end, weight, _ in edges:
-            # Near the end where fewer edges meet, and short of where they cross.
-            x, y = start + (end - start) * (
-                0.29 if len(self.places[depth + 1]) > 1 or fan_out else 0.5
-            )
-            marks.append(Label(x, y, str(rounded(weight, 3)), size=style.SMALL, bold=True))
+        # Every edge has its number at the same end: the one where the edges lie further apart.
+        starts, ends = len(self.places[depth]), len(self.places[depth + 1])
+        share = 0.5 if min(starts, ends) == 1 else 0.74 if ends > starts else 0.35
+        for start, end, weight in edges:
+            x, y = start + (end - start) * share
+            label = Label(x, y, str(rounded(weight, 3)), size=style.SMALL, bold=True)
+            marks += [Fill([rectangle(*label.box)], colour="paper", layer=6), label]
         if (bias := network.layers[depth].bias) is not None:
             for node, (x, y) in self.places[depth + 1].items():
                 assert node is not None

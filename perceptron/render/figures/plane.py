@@ -54,8 +54,8 @@ class Plane:
             lines, key = unit_lines(network, self.window), "A hidden unit's line"
             marks.append(self.plot.lines(lines, width=1.2, dash=(2, 3), colour="muted", key=key))
         compared = self.results.compare and not self.moving
-        key = alternatives(self.results)[0][0] if compared else None
-        marks.append(self.plot.lines(_edges(outlines), key=key))
+        own_name = alternatives(self.results)[0][0] if compared else None
+        marks.append(self.plot.lines(_edges(outlines), key=own_name))
         if x is not None:
             marks += rings(self._at(x[np.newaxis]), 30, "amber")
         return marks + self.scatter.mistakes(self.pixels, self.sides, network, self.moving)
@@ -63,9 +63,7 @@ class Plane:
     def chart(self, marks: Sequence[Mark]) -> Chart:
         fixed = None if self.moving else self.results.network
         still = self.scatter.markers(self.pixels, self.sides, fixed)
-        # Markers name the classes where they can, since they show the shape too.
-        named = {mark.key for mark in still}
-        still += [m for m in self._others() if m.key not in named or m.key is None]
+        still += self._others()
         self.plot.avoid(self.pixels)
         for mark in [*still, *marks]:
             if isinstance(mark, Stroke) and mark.clipped:

@@ -25,7 +25,8 @@ def projection(results: Results, sides: Sides) -> tuple[Chart, str]:
             [z, _components(centred - np.outer(along, along @ centred))[0][:, 0]]
         )
         bar, band = float(network.threshold) + sides.cut, float(network.band or 0)
-        x = Axis.round("z, the weighted sum", [*z, bar - band, bar + band])
+        points, pulled = _pulled_in(points, [(bar - band, 0), (bar + band, 0)])
+        x = Axis.round("z, the weighted sum", [*points[:, 0], bar - band, bar + band])
         y = Axis.round("The largest variation that z leaves out", points[:, 1])
         plot = Plot(x, y)
         for side, (start, end) in enumerate([(x.low, bar - band), (bar + band, x.high)]):
@@ -39,6 +40,7 @@ def projection(results: Results, sides: Sides) -> tuple[Chart, str]:
         )
     else:
         points, share = _components(centred)
+        points, pulled = _pulled_in(points, [(0, 0)])
         x = Axis.round("First principal component", points[:, 0])
         plot = Plot(x, Axis.round("Second principal component", points[:, 1]))
         told = (
@@ -46,9 +48,20 @@ def projection(results: Results, sides: Sides) -> tuple[Chart, str]:
             f"points vary most, which hold about {share:.0%} of their variation. No boundary is "
             "drawn: points that overlap here may lie far apart in the other directions."
         )
+    told += " A few far-off points are drawn at the edge." * pulled
     pixels = plot.at(points)
     marks += scatter.markers(pixels, sides, network)
     return plot.chart(marks + scatter.mistakes(pixels, sides, network, moving=False)), told
+
+
+def _pulled_in(points: Array, kept: list[tuple[float, float]]) -> tuple[Array, bool]:
+    """Stops a few outliers from squeezing the rest together. None crosses a `kept` place."""
+    low, high = np.percentile(points, [4, 96], axis=0)
+    ends = np.array([low - (high - low) / 3, high + (high - low) / 3])
+    room = np.ptp(ends, axis=0) / 20
+    ends = np.array([*ends, *(kept - room), *(kept + room)])
+    inside = np.where(high > low, np.clip(points, ends.min(axis=0), ends.max(axis=0)), points)
+    return inside, bool((inside != points).any())
 
 
 def _components(centred: Array) -> tuple[Array, float]:

@@ -9,7 +9,7 @@ from perceptron.engine.network import Network
 from perceptron.render import style
 from perceptron.render.figures.plane import MOST_LABELS
 from perceptron.render.figures.scatter import sample
-from perceptron.render.marks import Chart, Mark, Markers, Points, Stroke, rings
+from perceptron.render.marks import Chart, Coordinates, Mark, Markers, Points, Stroke, rings
 from perceptron.render.plot import Axis, Plot
 from perceptron.render.symbols import input_labels, spoken
 from perceptron.results.results import Results
@@ -60,9 +60,7 @@ class Response:
         return [self.line(network, x), *rings(point, 20, "amber")]
 
     def chart(self, marks: Sequence[Mark]) -> Chart:
-        x, y = self.plot.x, self.plot.y
-        origin = [[(x.low, 0), (x.high, 0)], [(0, y.low), (0, y.high)]]
-        still: list[Mark] = [self.plot.lines(origin, width=1, colour="muted", opacity=0.6)]
+        still: list[Mark] = [self._origin()]
         for points, key in zip(self.data, ("Data", "Held out"), strict=False):
             size, hollow = 8 if len(points) < 100 else 6, key != "Data"
             still.append(
@@ -77,6 +75,7 @@ class Response:
         cases = cases[:MOST_LABELS]
         pixels = self.plot.at([(case.x[self.index], case.passes[-1].output[0]) for case in cases])
         self.plot.avoid(pixels)
+        self.plot.avoid_line(self._origin())
         for points in self.data:
             self.plot.avoid(self.plot.at(points), 4)
         for line in lines:
@@ -85,6 +84,11 @@ class Response:
         for pixel, case in zip(pixels, cases, strict=True):
             marks += self.plot.annotate(pixel, spoken(case.name))
         return marks
+
+    def _origin(self) -> Stroke:
+        x, y = self.plot.x, self.plot.y
+        lines: list[Coordinates] = [[(x.low, 0), (x.high, 0)], [(0, y.low), (0, y.high)]]
+        return self.plot.lines(lines, width=1, colour="muted", opacity=0.6)
 
     def _outputs(self, network: Network, held: Array, values: Array) -> Array:
         X = np.tile(held.astype(float), (len(values), 1))

@@ -52,9 +52,9 @@ class Scatter:
             groups = self.predicted(sides, network) if network else np.full(len(pixels), -1)
         marks: list[Mark] = [Markers(pixels[groups < 0], size=8, colour="muted", hollow=True)]
         for index, name in enumerate(sides.names):
-            for hollow in (True, False):
+            shape, colour = style.class_shape(index), style.class_colour(index)
+            for hollow in (False, True):
                 if (chosen := (groups == index) & (self.held_out == hollow)).any():
-                    shape, colour = style.class_shape(index), style.class_colour(index)
                     size = self.size - hollow
                     marks.append(
                         Markers(pixels[chosen], shape, size, hollow, colour=colour, key=name)

@@ -17,7 +17,7 @@ Series = tuple[Sequence[int], Sequence[Number]]
 
 def series_chart(lines: Mapping[str, Series], x: str, y: str, *, counts: bool = False) -> Chart:
     """With `counts`, the values are whole numbers and the axis starts at zero."""
-    points = [_thinned(np.column_stack(line).astype(float)) for line in lines.values()]
+    points = [_thinned(np.array(line, dtype=float).T) for line in lines.values()]
     xs, ys = np.concatenate(points).T
     log = not counts and ys.min() > 0 and ys.max() > 1000 * ys.min()
     heights = np.log10(ys) if log else [0, *ys, *[1] * counts]
