@@ -34,6 +34,7 @@ plugins:
       execute: true
       allow_errors: false
       include_source: true
+      no_prompt: true
   - perceptron:
       notebooks: true
 
@@ -53,5 +54,6 @@ nav:
   - Home: index.md
   - Lessons: experiments/
   - Manual:
+      - manual/data.md
       - manual/commands.md
       - manual/publishing.md

@@ -23,8 +23,9 @@ def stand_in(spec: Path, faults: tuple[Fault, ...], root: Path) -> Lesson:
     text = "".join(_lines(spec, root, limits.VALUES.most))
     title = _peek(text, r"title: *['\"]?([^\n#]*[^\s'\"#])") or title_of(spec.stem)
     order = _peek(text, r"order: *(-?\d+\.?\d*)")
-    summary = f"{counted(len(faults), 'fault')} to fix. This page reloads when you save."
-    body = (Chunk(f"# {literal(title)}\n\n{summary}", html=False), notice(faults, root))
+    summary = f"{counted(len(faults), 'fault')} to fix."
+    heading = f"# {literal(title)}\n\n{summary} This page reloads when you save."
+    body = (Chunk(heading, html=False), notice(faults, root))
     reads = (spec, *(fault.file for fault in faults), *_files_named(text, spec.parent))
     return Lesson(title, summary, float(order) if order else None, body, {}, "", reads)
 

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable
+from glob import glob
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -34,9 +35,8 @@ def export(config: Path) -> Tree:
 
     site = Site(root, pages)
     for path in notebooks:
-        execute = bool((plugins["mkdocs-jupyter"] or {}).get("execute"))
         try:
-            text, pictures = as_markdown(folder / path, execute=execute)
+            text, pictures = as_markdown(folder / path, plugins["mkdocs-jupyter"] or {})
         except Refusal as refusal:
             site.refused(refusal)
             continue
@@ -91,16 +91,17 @@ def _extras(settings: yml.Settings, root: Path) -> Tree:
 
 
 def _read(folder: Path) -> Tree:
-    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files_under(folder)}
+    # Unlike Path.glob, this follows linked folders and skips hidden files, as MkDocs does.
+    paths = map(Path, sorted(glob("**", root_dir=folder, recursive=True)))  # noqa: PTH207
+    return {
+        path.as_posix(): (folder / path).read_bytes() for path in paths if (folder / path).is_file()
+    }
 
 
 def _markdown(body: Iterable[Chunk]) -> str:
     """With no plugin to hold them back, drawings ask the search index to pass over them."""
-    drawing = re.compile(r"<(svg|math)\b(?=[^`]*?</\1>)")
-    texts = [
-        drawing.sub(r'<\1 data-search-exclude="true"', chunk.text) if chunk.html else chunk.text
-        for chunk in body
-    ]
+    openings = {True: r"<(?:svg|math)\b", False: r'<span class="pc-\w+"[^>]*><math\b'}
+    texts = [re.sub(openings[c.html], r'\g<0> data-search-exclude="true"', c.text) for c in body]
     return "\n\n".join(texts).rstrip("\n") + "\n"
 
 

@@ -1,6 +1,7 @@
 """Gets every spec's lesson: from the cache, or else built, on several cores where that pays."""
 
 import functools
+import gc
 import os
 import sys
 import threading
@@ -37,8 +38,12 @@ def lessons(places: list[Place], docs: Iterable[str] = ()) -> dict[Place, Outcom
 
 def warm_up() -> None:
     """Load what a build needs. If that fails, the build that needs it will say why."""
+    gc.disable()  # imports make many objects and no garbage
     with suppress(Exception):
         import_module("perceptron.lesson.build")
+        import_module("perceptron.render.draw")
+    gc.freeze()
+    gc.enable()
 
 
 def _build(place: Place) -> Outcome:

@@ -54,25 +54,22 @@ def rendered(
     return page
 
 
-def as_markdown(notebook: Path, *, execute: bool) -> tuple[str, dict[str, bytes]]:
-    """A notebook as a page and its pictures, for a host that knows nothing of notebooks."""
+def as_markdown(notebook: Path, settings: dict[str, Any]) -> tuple[str, dict[str, bytes]]:
+    """A notebook as a page and its pictures, run or not as mkdocs-jupyter's settings say."""
+    import nbclient
+    import nbformat
     from nbconvert import MarkdownExporter
-    from nbconvert.preprocessors import ExecutePreprocessor
 
-    def with_maths(node: Any, resources: Any) -> tuple[Any, Any]:
-        for cell in node.cells:
+    with guarded(notebook), _blamed(notebook):
+        book = nbformat.read(notebook, 4)  # type: ignore[no-untyped-call]
+        if settings.get("execute"):
+            allow_errors = settings.get("allow_errors", True)
+            nbclient.execute(book, cwd=str(notebook.parent), allow_errors=allow_errors)
+        for cell in book.cells:
             if cell.cell_type == "markdown":
                 cell.source = _IN_MARKDOWN.sub(_inert_mathml, cell.source)
-        return node, resources
-
-    steps = [ExecutePreprocessor, with_maths] if execute else [with_maths]
-    exporter = MarkdownExporter(  # type: ignore[no-untyped-call]
-        default_preprocessors=[*steps, "nbconvert.preprocessors.ExtractOutputPreprocessor"]
-    )
-    for step in exporter._preprocessors:
-        step.enabled = True
-    with guarded(notebook), _blamed(notebook):
-        text, resources = exporter.from_filename(str(notebook), {"unique_key": notebook.stem})
+        exporter = MarkdownExporter()  # type: ignore[no-untyped-call]
+        text, resources = exporter.from_notebook_node(book, {"unique_key": notebook.stem})
     return text, dict(resources.get("outputs", {}))
 
 

@@ -7,14 +7,15 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
-from perceptron.blocks import BLOCKS
+from perceptron.blocks import BLOCKS, Block
 from perceptron.spec.schema import Spec
 from perceptron.spec.section import Section
 
 
 def reference() -> str:
     told: set[type[Section]] = set()
-    parts = ["## Keys", *_section(Spec, "", told), "## Blocks"]
+    parts = ["## Keys", *_section(Spec, "", told)]
+    parts += ["## Blocks", "Every block takes:", _table(Block.model_fields)]
     for name, block in BLOCKS.items():
         parts += _section(block, name, told)
     return "\n\n".join(parts)
@@ -22,26 +23,33 @@ def reference() -> str:
 
 def _section(model: type[Section], path: str, told: set[type[Section]]) -> Iterator[str]:
     """A model's table, then those of the models inside it that have none yet."""
-    fields = {field.alias or name: field for name, field in model.model_fields.items()}
+    shared = Block.model_fields if issubclass(model, Block) else {}
+    fields = {key: field for key, field in model.model_fields.items() if key not in shared}
     inner = {
-        kind: f"{path}.{key}".lstrip(".")
-        + (".NAME" if get_origin(field.annotation) is dict else "")
+        kind: f"{path}.{key}.NAME" if get_origin(field.annotation) is dict else f"{path}.{key}"
         for key, field in fields.items()
         for kind in _kinds(field.annotation)
         if isinstance(kind, type) and issubclass(kind, Section) and kind not in told
     }
     told.update(inner)
     if path:
-        yield f"### `{path}`"
+        # `data` is both a key and a block.
+        yield f"### `{path}`" + (f" {{ #block-{path} }}" if shared else "")
     yield inspect.cleandoc(model.__doc__ or "")
+    if issubclass(model, Block):
+        yield f"It needs `{model.needs}` in the spec." if model.needs else ""
+        if key := model.shorthand:
+            yield f"`{path}: value` is short for `{path}: {{{key}: value}}`."
     if fields:
-        rows = [
-            f"| `{key}` | {_meaning(field)} | {_default(field)} |" for key, field in fields.items()
-        ]
-        table = "\n".join(["| Key | Meaning | Default |", "| --- | --- | --- |", *rows])
-        yield f'<div class="pc-reference" markdown="1">\n\n{table}\n\n</div>'
+        yield _table(fields)
     for kind, key in inner.items():
-        yield from _section(kind, key, told)
+        yield from _section(kind, key.lstrip("."), told)
+
+
+def _table(fields: dict[str, FieldInfo]) -> str:
+    rows = [f"| `{f.alias or key}` | {_meaning(f)} {_default(f)} |" for key, f in fields.items()]
+    table = "\n".join(["| Key | Meaning |", "| --- | --- |", *rows])
+    return f'<div class="pc-reference" markdown="1">\n\n{table}\n\n</div>'
 
 
 def _kinds(annotation: Any) -> Iterator[Any]:
@@ -64,11 +72,12 @@ def _meaning(field: FieldInfo) -> str:
 def _default(field: FieldInfo) -> str:
     match field.default:
         case _ if field.is_required():
-            return "required"
+            return "Required."
         case bool(flag):
-            return "`yes`" if flag else "`no`"
+            return f"Default: `{'yes' if flag else 'no'}`."
         case str() | int() | float() | Fraction() as value if value != "":
-            return f"`{value}`"
+            return f"Default: `{value}`."
         case [_, *_] as values:
-            return ", ".join(f"`{value}`" if value != "" else "empty" for value in values)
+            names = [f"`{value}`" if value != "" else "empty" for value in values]
+            return f"Default: {', '.join(names)}."
     return ""

@@ -112,8 +112,8 @@ class Site:
         if name != "example":
             cause = f"Unknown directive {quoted(name)}. {suggestion(name, [*texts, 'example'])}"
             raise Refusal(Fault(file, line, cause))
-        specs = {place.spec.relative_to(self.root).as_posix(): place for place in self.lessons}
-        if not (place := specs.get(argument) or specs.get(f"{EXPERIMENTS}/{argument}")):
+        specs = {p.spec.relative_to(self.root / EXPERIMENTS).as_posix(): p for p in self.lessons}
+        if not (place := specs.get(argument.removeprefix(f"{EXPERIMENTS}/"))):
             cause = f"There is no spec {quoted(argument)}. {suggestion(argument, specs)}"
             raise Refusal(Fault(file, line, cause))
         lesson = self.lessons[place]
