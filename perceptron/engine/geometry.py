@@ -46,12 +46,12 @@ class Geometry:
 
 
 def geometry(
-    X: Array, positive: Array, bias_input: Fraction, scaling: Scaling | None, exact: bool
+    X: Array, y: Array, bias_input: Fraction, scaling: Scaling | None, exact: bool
 ) -> Geometry:
-    """Of rows of two classes. The bias input is 0 where no bias is learnt."""
-    y = np.where(positive, 1, -1)
+    """Of the rows whose class y is ±1, and not 0. The bias input is 0 where no bias is learnt."""
     by_hand = X.dtype == object and min(X.shape) <= EXACT_RANK
-    solver = ExactSolver(X, y) if by_hand else FloatSolver(np.asarray(X, dtype=float), y)
+    solver: ExactSolver | FloatSolver
+    solver = ExactSolver(X[y != 0], y[y != 0]) if by_hand else FloatSolver(np.asarray(X, float), y)
     if conflict := solver.conflict():
         return Geometry(separable=False, conflict=conflict, through_origin=not bias_input)
     radius_squared, margin_squared = solver.novikoff(bias_input, scaling)

@@ -12,7 +12,7 @@ from perceptron.engine.activations import ACTIVATIONS, Array
 from perceptron.engine.network import Layer, Network
 from perceptron.engine.recipe import Examples, Recipe
 from perceptron.engine.score import judge
-from perceptron.engine.units import InWholeNumbers
+from perceptron.engine.units import InWholeNumbers, parts
 
 _SLOPED = {"relu": rules.RELU, "sigmoid": rules.SIGMOID, "tanh": rules.TANH}
 _TIES = {"positive": rules.POSITIVE, "negative": rules.NEGATIVE, "mistake": rules.MISTAKE}
@@ -29,6 +29,8 @@ class Learner:
             compiled = compiled and whole.fit_in_floats()
             start, examples, recipe = whole.network, whole.examples, whole.recipe
             self._unit = whole.unit
+            if compiled:
+                start, examples = start.in_floats(), replace(examples, X=examples.X.astype(float))
         elif start.exact:
             compiled = False
         self._inner, self._examples, self._compiled = start, examples, compiled
@@ -73,16 +75,13 @@ class Learner:
 
     def deltas(self) -> list[Array]:
         """Each layer's δ for the last row seen."""
-        return [self._array(layer.delta, self._unit and 1) for layer in self._layers]
+        deltas = [np.array(layer.delta, self.start.top.weights.dtype) for layer in self._layers]
+        return [parts(each, 1) for each in deltas] if self._unit else deltas
 
     def wrongness(self) -> Any:
         """How many rows are wrong now or, where targets are numbers, their squared error."""
-        layers = tuple(
-            Layer(np.array(now.weights, dtype), np.array(now.bias, dtype), layer.activation)
-            for now, layer in zip(self._layers, self._inner.layers, strict=True)
-            for dtype in [layer.weights.dtype]
-        )
-        network, examples = replace(self._inner, layers=layers), self._examples
+        weights = [(layer.weights, layer.bias) for layer in self._layers]
+        network, examples = _filled(self._inner, weights), self._examples
         top = network.forward(examples.X)[-1]
         if examples.judged:
             return np.count_nonzero(~judge(network, top.z, examples))
@@ -137,22 +136,23 @@ class Learner:
         view.flags.writeable = False
         return view
 
-    def _array(self, vector: rules.Vector, unit: int | None) -> Array:
-        values = np.array(vector, dtype=self.start.top.weights.dtype)
-        if unit:
-            values.flat[:] = [Fraction(int(count), unit) for count in values.flat]
-        return values
-
     def _network(self, vectors: list[tuple[rules.Vector, rules.Vector]]) -> Network:
-        layers = tuple(
-            Layer(
-                self._array(weights, self._unit)[:, : layer.weights.shape[1]],
-                None if layer.bias is None else self._array(bias, self._unit),
-                layer.activation,
-            )
-            for layer, (weights, bias) in zip(self.start.layers, vectors, strict=True)
+        network, unit = _filled(self.start, vectors), self._unit
+        return network.map(lambda counts: parts(counts, unit)) if unit else network
+
+
+def _filled(like: Network, vectors: list[tuple[rules.Vector, rules.Vector]]) -> Network:
+    """A network like this one, with a copy of each layer's weights and bias, less any padding."""
+    dtype = like.top.weights.dtype
+    layers = tuple(
+        Layer(
+            np.array(weights, dtype)[:, : layer.weights.shape[1]],
+            None if layer.bias is None else np.array(bias, dtype),
+            layer.activation,
         )
-        return replace(self.start, layers=layers)
+        for layer, (weights, bias) in zip(like.layers, vectors, strict=True)
+    )
+    return replace(like, layers=layers)
 
 
 def _rule(name: str, activation: str) -> epochs.Rule:

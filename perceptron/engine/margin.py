@@ -34,11 +34,12 @@ class Plane:
 
 
 class FloatSolver:
-    """For rows X whose classes y are ±1."""
+    """For rows X whose classes y are ±1. A row whose y is 0 is ignored, so X needs no copy."""
 
     def __init__(self, X: Array, y: Array) -> None:
         self.X, self.y = X, y
-        some = np.arange(0, len(X), 1 + len(X) // (200 + 2 * X.shape[1]))
+        self.used = np.flatnonzero(y)
+        some = self.used[:: 1 + len(self.used) // (200 + 2 * X.shape[1])]
         first = np.union1d(some, [y.argmin(), y.argmax()])
         # Shifting and stretching the inputs changes no verdict, and spares the solver.
         self.plane = self._widest(Scaling.fitted(X[first], "standard", shifts=True), 1.0, first)
@@ -48,15 +49,15 @@ class FloatSolver:
         X, y, rows = self.X, self.y, self.plane.support
         while not self.plane.separates:
             if min(len(rows), X.shape[1]) > EXACT_RANK:
-                return tuple(sorted(rows.tolist()))
+                return self._places(rows)
             few = ExactSolver(fractions(X[rows]), y[rows])
             if conflict := few.conflict():
-                return tuple(sorted(int(rows[each]) for each in conflict))
+                return self._places(rows[list(conflict)])
             weights, bias = few.street()
-            margins = y * (X @ weights.astype(float) + float(bias))
+            margins = self._margins(weights.astype(float), float(bias))
             margins[rows] = 1
             self.plane = Plane(weights.astype(float), float(bias), margins.min(), rows)
-            rows = np.union1d(rows, np.argsort(margins)[:10])
+            rows = np.union1d(rows, _worst(margins, 10))
         return ()
 
     def novikoff(self, bias_input: Fraction, scaling: Scaling | None) -> tuple[Number, Number]:
@@ -64,11 +65,11 @@ class FloatSolver:
         view, constant = self._view(np.zeros(self.X.shape[1])), float(bias_input)
         if scaling:
             view = Scaling(scaling.shift.astype(float), scaling.spread.astype(float))
-        longest = max((view.apply(part) ** 2).sum(axis=1).max() for part in pieces(self.X))
+        lengths = np.concatenate([(view.apply(part) ** 2).sum(axis=1) for part in pieces(self.X)])
         margin = self._widest(view, constant, self.plane.support).margin(view, constant)
         if constant:  # on very badly scaled rows, the plane already found may be the better
             margin = max(margin, self.plane.margin(view, constant))
-        return float(longest + constant**2), float(margin**2)
+        return float(lengths[self.used].max() + constant**2), float(margin**2)
 
     def street(self) -> tuple[Array, Number]:
         """The bias is free for the street, as it is when its input is very large."""
@@ -84,6 +85,13 @@ class FloatSolver:
         found = self.plane.weights, self.plane.bias
         return min(lines, key=lambda line: math.hypot(*line[0]), default=found)
 
+    def _margins(self, weights: Array, bias: float) -> Array:
+        return np.where(self.y, self.y * (self.X @ weights + bias), np.inf)
+
+    def _places(self, rows: Array) -> tuple[int, ...]:
+        """Counted among the rows that are not ignored."""
+        return tuple(np.searchsorted(self.used, np.sort(rows)).tolist())
+
     def _view(self, shift: Array) -> Scaling:
         return Scaling(shift, np.ones(len(shift)))
 
@@ -95,20 +103,24 @@ class FloatSolver:
             w, support = _shortest(seen * y[working, np.newaxis])
             weights = w[:-1] / view.spread
             bias = float(w[-1] * bias_input - weights @ view.shift)
-            margins = y * (X @ weights + bias)
+            margins = self._margins(weights, bias)
             rounding = (abs(X[working]) @ abs(weights)).max() * (len(w) + 1) * 2.0**-52
             if rounding > 0.25:  # these margins could be made of rounding alone
                 return Plane(weights, bias, 0.0, working[support])
             plane = Plane(weights, bias, float(margins.min()), working[support])
             solved = margins[working].min() > 0.5
             margins[working] = np.inf
-            short = np.flatnonzero(margins < 1 - 1e-10)
-            if not solved or not len(short):
+            worst = _worst(margins, 100 + X.shape[1])
+            if not solved or not len(worst):
                 return plane
             if w @ w > length * (1 + 1e-9):  # while w grows, forgetting rows cannot go in circles
                 working, length = plane.support, float(w @ w)
-            worst = short[np.argsort(margins[short])[: 100 + X.shape[1]]]
             working = np.concatenate([working, worst])
+
+
+def _worst(margins: Array, most: int) -> Array:
+    short = np.flatnonzero(margins < 1 - 1e-10)
+    return short[np.argsort(margins[short])[:most]]
 
 
 def _shortest(points: Array) -> tuple[Array, Array]:

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import takewhile
-from typing import Literal
+from math import ceil
 
 import numpy as np
 
@@ -22,6 +22,9 @@ PATIENCE = 6_000_000
 
 BLOWN_UP, CLIMBING = 1e12, 100
 """How many times its first size an error has grown when it has blown up, or clearly will."""
+
+LARGEST = 1e290
+"""A squared error that can still be added up over any number of rows."""
 
 
 def train(
@@ -48,80 +51,100 @@ def train(
             if trial.outcome == "converged":
                 return trial
     with np.errstate(all="ignore"):  # an overflow is an outcome here
-        return _train(start, examples, recipe, traced, compiled, advance)
+        return _Run(start, examples, recipe, traced, compiled).to_the_end(advance)
 
 
-def _train(
-    start: Network,
-    examples: Examples,
-    recipe: Recipe,
-    traced: bool,
-    compiled: bool,
-    advance: Callable[[int], object],
-) -> Training:
-    rows, descends = len(examples.X), recipe.rule == "delta"
-    first_error = _first_error(start, examples) if descends else 0.0
-    learner = Learner(start, examples, recipe, min(BLOWN_UP * first_error, 1e290), compiled)
-    recorder = Recorder(learner, examples, recipe)
-    learn = recorder.learn if traced else learner.learn
-    pocket, fewest = Snapshot(0, start), None
-    epoch, breath = 0, 1 + 10**8 // multiplications(start, rows)  # epochs between reports
+class _Run:
+    def __init__(
+        self, start: Network, examples: Examples, recipe: Recipe, traced: bool, compiled: bool
+    ) -> None:
+        self.start, self.examples, self.recipe, self.traced = start, examples, recipe, traced
+        self.rows, self.descends = len(examples.X), recipe.rule == "delta"
+        self.first_error = _first_error(start, examples) if self.descends else 0.0
+        ceiling = min(BLOWN_UP * self.first_error, LARGEST)
+        self.learner = Learner(start, examples, recipe, ceiling, compiled)
+        self.recorder = Recorder(self.learner, examples, recipe)
 
-    while epoch < recipe.epochs and learner.state == RUNNING:
-        stride = 1 if recipe.keep == "best" else recorder.stride if traced else breath
-        goal = min(recipe.epochs, epoch + stride - epoch % stride)
-        while learner.seen < goal * rows and learner.state == RUNNING:
-            if descends and start.exact:
+    def to_the_end(self, advance: Callable[[int], object]) -> Training:
+        learner, recipe = self.learner, self.recipe
+        epoch, pocket, fewest = 0, None, None
+        while epoch < recipe.epochs and learner.state == RUNNING:
+            reached = self._learn_until(min(recipe.epochs, self._next_look(epoch)))
+            advance(reached - epoch)
+            epoch = reached
+            if self.traced and learner.state != DIVERGED:
+                self.recorder.end_epoch(epoch)
+            if recipe.keep == "best":
+                wrong = learner.wrongness()
+                if fewest is None or wrong < fewest:
+                    pocket, fewest = Snapshot(epoch, learner.network()), wrong
+
+        training = self._record(epoch)
+        if self.descends and self._blew_up(training.network):
+            return self._diverged(training)
+        if pocket:
+            return replace(training, network=pocket.network, kept_epoch=pocket.epoch)
+        if recipe.keep == "average":
+            return replace(training, network=learner.average())
+        return training
+
+    def _next_look(self, epoch: int) -> int:
+        """The loop is quickest left alone: look in only for progress, a snapshot or the pocket."""
+        stride = 1 + 10**8 // multiplications(self.start, self.rows)
+        if self.traced:
+            stride = self.recorder.stride
+        if self.recipe.keep == "best":
+            stride = 1
+        return epoch + stride - epoch % stride
+
+    def _learn_until(self, epoch: int) -> int:
+        """Returns the epoch reached, which is an earlier one if training ends."""
+        learner, until = self.learner, epoch * self.rows
+        learn = self.recorder.learn if self.traced else learner.learn
+        while learner.seen < until and learner.state == RUNNING:
+            if self.descends and self.start.exact:
                 learn(learner.seen + 1)
-                _check_digits(learner, recipe.epochs * rows)
+                _check_digits(learner, self.recipe.epochs * self.rows)
             else:
-                learn(goal * rows)
-        reached = -(-learner.seen // rows)
-        advance(reached - epoch)
-        epoch = reached
-        if traced and learner.state != DIVERGED:
-            recorder.end_epoch(epoch)
-        if recipe.keep == "best":
-            wrong = learner.wrongness()
-            if fewest is None or wrong < fewest:
-                pocket, fewest = Snapshot(epoch, learner.network()), wrong
+                learn(until)
+        return ceil(learner.seen / self.rows)
 
-    mistakes = np.asarray(learner.course.mistakes[:epoch])
-    seen = np.minimum(rows, learner.seen - rows * np.arange(epoch))
-    loss = np.asarray(learner.course.errors[:epoch]) / (2 * seen)
-    last = learner.network()
-    outcome: Literal["converged", "stopped", "diverged"] = "stopped"
-    if not descends:
-        outcome = "stopped" if mistakes[-1] else "converged"
-    elif learner.state == DIVERGED or not _errs_within(last, examples, CLIMBING * first_error):
-        outcome = "diverged"
+    def _record(self, epochs: int) -> Training:
+        learner, rows, batch = self.learner, self.rows, self.recipe.batch
+        mistakes = np.asarray(learner.course.mistakes[:epochs])
+        seen = np.minimum(rows, learner.seen - rows * np.arange(epochs))  # a blow-up cuts one short
+        batches = learner.seen // rows * ceil(rows / batch) + learner.seen % rows // batch
+        earlier = [each for each in self.recorder.snapshots if each.epoch < epochs]
+        last = learner.network()
+        return Training(
+            rule=self.recipe.rule,
+            rate=self.recipe.rate,
+            outcome="stopped" if self.descends or mistakes[-1] else "converged",
+            epochs=epochs,
+            updates=batches if self.descends else int(mistakes.sum()),
+            mistakes=mistakes.tolist() if self.examples.judged else [],
+            loss=(np.asarray(learner.course.errors[:epochs]) / (2 * seen)).tolist(),
+            steps=self.recorder.steps,
+            later_updates=self.recorder.later_updates,
+            snapshots=[*earlier, Snapshot(epochs, last)],
+            kept_epoch=None,
+            network=last,
+        )
 
-    steps = recorder.steps
-    snapshots = [each for each in recorder.snapshots if each.epoch < epoch]
-    snapshots.append(Snapshot(epoch, last))
-    kept = pocket.network if recipe.keep == "best" else last
-    if outcome == "diverged":  # only what is still a number goes on record
-        steps = list(takewhile(lambda step: step.after.finite, steps))
-        snapshots = [each for each in snapshots if _errs_within(each.network, examples, 1e290)]
-        snapshots = snapshots or [Snapshot(0, start)]
+    def _blew_up(self, last: Network) -> bool:
+        most = min(CLIMBING * self.first_error, LARGEST)
+        return self.learner.state == DIVERGED or not _mean_error(last, self.examples) <= most
+
+    def _diverged(self, training: Training) -> Training:
+        """Only what is still a number stays on record."""
+        steps = list(takewhile(lambda step: step.after.finite, training.steps))
+        snapshots = [
+            each
+            for each in training.snapshots
+            if _mean_error(each.network, self.examples) < LARGEST
+        ] or [Snapshot(0, self.start)]
         kept = snapshots[-1].network
-    elif recipe.keep == "average":
-        kept = learner.average()
-    batches = learner.seen // rows * -(-rows // recipe.batch) + learner.seen % rows // recipe.batch
-    return Training(
-        rule=recipe.rule,
-        rate=recipe.rate,
-        outcome=outcome,
-        epochs=epoch,
-        updates=batches if descends else int(mistakes.sum()),
-        mistakes=mistakes.tolist() if examples.judged else [],
-        loss=loss.tolist(),
-        steps=steps,
-        later_updates=recorder.later_updates,
-        snapshots=snapshots,
-        kept_epoch=pocket.epoch if recipe.keep == "best" and outcome != "diverged" else None,
-        network=kept,
-    )
+        return replace(training, outcome="diverged", steps=steps, snapshots=snapshots, network=kept)
 
 
 def _mean_error(network: Network, examples: Examples) -> float:
@@ -139,10 +162,6 @@ def _first_error(start: Network, examples: Examples) -> float:
     """The size of error that is normal here: the start's, or that of the largest target."""
     largest = (examples.answers.astype(float) ** 2).sum(axis=1).max()
     return max(_mean_error(start, examples), float(largest)) or 1.0
-
-
-def _errs_within(network: Network, examples: Examples, most: float) -> bool:
-    return _mean_error(network, examples) <= min(most, 1e290)
 
 
 def _check_digits(learner: Learner, total: int) -> None:

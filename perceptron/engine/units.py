@@ -34,6 +34,11 @@ def whole(values: Array, unit: int) -> Array:
     return np.array(counts, dtype=object).reshape(values.shape)
 
 
+def parts(counts: Array, unit: int) -> Array:
+    """So many times 1/unit."""
+    return np.array([Fraction(int(each), unit) for each in counts.flat]).reshape(counts.shape)
+
+
 @dataclass(frozen=True)
 class InWholeNumbers:
     network: Network

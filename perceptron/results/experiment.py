@@ -1,5 +1,6 @@
 """From a spec to its results."""
 
+import gc
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
@@ -36,6 +37,8 @@ _TOO_LARGE = "The sums here grow past 1e308, which is too large to work with. Us
 def run(spec: Spec, file: Path, root: Path | None = None) -> Results:
     """Work out everything that a spec asks for. Its data must lie inside `root`, if given."""
     data = load(spec, file, root) if spec.data else None
+    if data and data.cells > 1_000_000:
+        gc.collect()  # reading leaves a second copy of the cells, and training needs the room
     features = data.features if data else _features(spec)
     main = _experiment(spec, features, data)
     compare = {}
@@ -154,7 +157,7 @@ def _rows(network: Network, task: Task, X: Array, index: Array | slice) -> Rows:
     if not finite(np.array([scored.mse or 0.0])):
         raise SpecError(("data",), _TOO_LARGE)
     labels = examples.labels if task.classes else None
-    return Rows(np.arange(len(X))[index], examples.X, labels, examples.targets, scored)
+    return Rows(np.arange(len(X))[index], X, labels, examples.targets, scored)
 
 
 def _geometry(
@@ -170,11 +173,12 @@ def _geometry(
     if rows.labels.min() == rows.labels.max():
         return None
     # The verdict is on the numbers as typed, even where training rounded them to floats.
-    X = data.X[rows.index] if data.X.dtype == object else rows.X
+    y = np.zeros(len(data.X), dtype=np.int8)
+    y[rows.index] = 2 * rows.labels - 1
     learns_bias = start.layers[0].bias is not None and (not spec.train or spec.train.learn_bias)
     bias_input = spec.model.bias_input * learns_bias
     with np.errstate(all="ignore"):
-        return geometry(X, rows.labels == 1, bias_input, scaling, start.exact)
+        return geometry(data.X, y, bias_input, scaling, start.exact)
 
 
 def _least_squares(

@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from perceptron.data.dataset import Dataset, Feature
 from perceptron.engine.activations import Array, Number
 from perceptron.engine.geometry import Geometry
@@ -36,10 +38,23 @@ class Rows:
     """Some of the data's rows, and how the kept weights do on them."""
 
     index: Array  # into the data set, ascending
-    X: Array  # in the data's own units and the run's arithmetic
+    all_X: Array  # every row of the data set, in its own units and the run's arithmetic
     labels: Array | None  # each row's class
     targets: Array  # rows × output neurons: what each should give
     score: Score
+
+    @property
+    def count(self) -> int:
+        return len(self.index)
+
+    @cached_property
+    def X(self) -> Array:
+        """A copy, if any rows are held out. With a million rows, prefer `count` and `take`."""
+        return self.all_X if self.count == len(self.all_X) else self.take(slice(None))
+
+    def take(self, picked: Array | slice | int) -> Array:
+        """The same as X[picked], without making the rest of X."""
+        return np.asarray(self.all_X.take(self.index[picked], axis=0))
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,10 @@ from scipy.optimize import linprog, minimize
 from perceptron.engine.geometry import geometry
 
 
+def solved(X, positive):
+    return geometry(X, np.where(positive, 1, -1), F(1), None, exact=X.dtype == object)
+
+
 def signed_rows(X, positive):
     return np.column_stack([X, np.ones(len(X))]).astype(float) * np.where(positive, 1, -1)[:, None]
 
@@ -37,7 +41,7 @@ def test_small_grids_full_of_ties(seed, one):
     rng = np.random.default_rng(seed)
     X = rng.integers(-2, 3, (rng.integers(2, 10), rng.integers(1, 5))) * one
     positive = np.append([True, False], rng.random(len(X) - 2) < 0.5)
-    found = geometry(X, positive, F(1), None, exact=X.dtype == object)
+    found = solved(X, positive)
 
     assert found.separable == (separating_line(X, positive) is not None)
     if found.separable:
@@ -90,16 +94,31 @@ def test_many_badly_scaled_rows_turn_on_a_single_one(inputs):
     X = rng.normal(size=(5000, inputs))
     positive = X.sum(axis=1) > 0
     X = (X + 1000) * 10.0 ** rng.integers(-8, 9, inputs)
-    assert geometry(X, positive, F(1), None, exact=False).separable
+    assert solved(X, positive).separable
 
     X[77], positive[77] = X[~positive][:9].mean(axis=0), True
-    assert 77 in geometry(X, positive, F(1), None, exact=False).conflict
+    assert 77 in solved(X, positive).conflict
 
 
 def test_rounding_neither_hides_a_gap_nor_makes_one():
     x = np.arange(1, 2001) / 10
     positive = np.arange(2000) % 2 == 0
     on_a_line = np.column_stack([x, (3 * x).round(1)])
-    assert not geometry(on_a_line, positive, F(1), None, exact=False).separable
+    assert not solved(on_a_line, positive).separable
     on_a_line[positive, 1] += 1e-11
-    assert geometry(on_a_line, positive, F(1), None, exact=False).separable
+    assert solved(on_a_line, positive).separable
+
+
+@pytest.mark.parametrize("rows", [40, 2000])
+@pytest.mark.parametrize("shape", ["line", "circles"])
+def test_held_out_rows_have_no_say(ran, shape, rows):
+    results = ran(
+        data={"generate": {"shape": shape, "rows": rows, "noise": 0}}, train={"test": 0.5}
+    )
+    found, X, positive = results.geometry, results.rows.X, results.rows.labels == 1
+    assert found.separable == (shape == "line")
+    if found.separable:
+        assert float(found.mistake_bound) == approx(float(solved(X, positive).mistake_bound))
+        assert found.street.distance == approx(solved(X, positive).street.distance)
+    else:
+        assert separating_line(X[list(found.conflict)], positive[list(found.conflict)]) is None

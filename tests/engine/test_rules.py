@@ -113,6 +113,7 @@ def test_a_tie_between_classes_can_count_as_a_mistake(ran):
     assert ran(spec % "mistake").network.top.weights.ravel().tolist() == [1, -1, 0]
 
 
+@pytest.mark.parametrize("keep", ["best", "average"])
 @pytest.mark.parametrize("inputs", [1, 8, 19])
 @pytest.mark.parametrize(
     ("rule", "activation", "neurons", "exact"),
@@ -124,7 +125,7 @@ def test_a_tie_between_classes_can_count_as_a_mistake(ran):
         ("delta", "tanh", 1, False),
     ],
 )
-def test_compiling_changes_nothing(rule, activation, neurons, exact, inputs):
+def test_compiling_changes_nothing(rule, activation, neurons, exact, inputs, keep):
     rng = np.random.default_rng(inputs)
     one = F(1) if exact else 1.0
     X = rng.integers(-3, 4, (120, inputs)) * one / 10
@@ -134,7 +135,7 @@ def test_compiling_changes_nothing(rule, activation, neurons, exact, inputs):
     band = one / 10 if activation == "sign" else None
     start = Network((Layer(zeros, zeros[:, 0], activation),), 0 * one, one, band=band)
     batch = 7 if rule == "delta" else 1
-    recipe = Recipe(rule, one / 10, 12, batch=batch, shuffle=True, keep="average")
+    recipe = Recipe(rule, one / 10, 12, batch=batch, shuffle=True, keep=keep)
 
     plain, compiled = (train(start, examples, recipe, compiled=flag) for flag in (False, True))
     assert (plain.mistakes, plain.loss) == (compiled.mistakes, compiled.loss)

@@ -98,6 +98,7 @@ def test_held_out_rows_keep_each_class_in_proportion():
     assert np.bincount(first.test.labels, minlength=3).tolist() == [6, 2, 0]
     assert sorted([*first.rows.index, *first.test.index]) == list(range(41))
     assert first.test.index.tolist() == again.test.index.tolist() != other.test.index.tolist()
+    assert first.test.take(1)[0] == first.test.index[1]
     assert first.test.X.ravel().tolist() == first.test.index.tolist()
 
 
