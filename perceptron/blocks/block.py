@@ -1,18 +1,18 @@
 """What every block is."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from perceptron.faults import SpecError
 from perceptron.render.parts import Part
 from perceptron.results.results import Case, Results
 from perceptron.results.variations import example, named
-from perceptron.spec.scalars import Line
+from perceptron.spec.scalars import Line, OneOrMore
 from perceptron.spec.section import Section
 
-OneOrMore = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
 Lines = Annotated[list[Line], OneOrMore]
 
 
@@ -23,6 +23,9 @@ class Block(Section):
     shorthand: ClassVar[str | None] = None  # the option that `block: value` sets
 
     of: Line | None = Field(None, description="Show this alternative from `compare` instead.")
+    compare: Lines | None = Field(
+        None, description="Which alternatives go beside it; `[]` for none. Omitted: all."
+    )
 
     @classmethod
     def expand(cls, value: Any) -> Any:
@@ -30,9 +33,11 @@ class Block(Section):
 
     def subject(self, results: Results) -> Results:
         """The experiment to show, once it is known that this block can show it."""
-        if self.of is not None:
-            index = named(results.compare, self.of, "alternative", ("of",))
-            results = list(results.compare.values())[index]
+        shown = results if self.of is None else _alternative(results, self.of, "of")[1]
+        if self.compare is not None:
+            kept = dict(_alternative(results, name, "compare") for name in self.compare)
+            shown = replace(shown, compare=kept)
+        results = shown
         if self.needs and getattr(results.spec, self.needs) is None:
             raise SpecError(
                 (), f"`{type(self).__name__.lower()}` needs `{self.needs}` in the spec."
@@ -57,3 +62,7 @@ def find_case(results: Results, name: str | None, key: str = "case") -> Case:
     if name is None:
         return example(results)
     return list(results.cases.values())[named(results.cases, name, "case", (key,))]
+
+
+def _alternative(results: Results, name: str, key: str) -> tuple[str, Results]:
+    return list(results.compare.items())[named(results.compare, name, "alternative", (key,))]

@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from perceptron.blocks.block import FigureBlock, OneOrMore, find_case
+from perceptron.blocks.block import FigureBlock, find_case
 from perceptron.engine.activations import Array
 from perceptron.engine.network import Network
 from perceptron.faults import SpecError
@@ -18,7 +18,7 @@ from perceptron.render.symbols import alternatives, input_labels, setting_symbol
 from perceptron.render.text import listed
 from perceptron.results.results import Results
 from perceptron.results.variations import Setting, in_arithmetic, named, setting
-from perceptron.spec.scalars import Flag, Line, Number
+from perceptron.spec.scalars import Flag, Line, Number, OneOrMore
 
 _MOST_LINES = 14
 

@@ -26,7 +26,7 @@ class Data(FigureBlock):
         assert data
         total, labels = len(data.X), input_labels(results)
         text = f"The data comes from {data.origin} and has {counted(total, 'row')}. "
-        columns = list(dict.fromkeys(f.column for f in results.features if f.category))
+        columns = list(dict.fromkeys(f.group for f in results.features if f.group))
         if len(labels) == 1:
             text += f"The one input is {cited(labels[0])}."
         elif not columns:

@@ -4,13 +4,13 @@ from typing import Annotated, ClassVar
 from pydantic import Field
 
 from perceptron import limits
-from perceptron.blocks.block import Block, OneOrMore
+from perceptron.blocks.block import Block
 from perceptron.render.parts import Part
 from perceptron.render.problems import Answer, problem
 from perceptron.render.text import Content, tag
 from perceptron.results.questions import Kind, questions
 from perceptron.results.results import Results
-from perceptron.spec.scalars import AnyCase, Whole
+from perceptron.spec.scalars import AnyCase, OneOrMore, Whole
 
 
 class Exercise(Block):

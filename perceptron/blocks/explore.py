@@ -9,7 +9,7 @@ from markupsafe import Markup
 from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from perceptron import limits
-from perceptron.blocks.block import FigureBlock, OneOrMore, find_case
+from perceptron.blocks.block import FigureBlock, find_case
 from perceptron.blocks.boundary import live_boundary
 from perceptron.engine.activations import Array, Number
 from perceptron.engine.network import Network
@@ -31,7 +31,7 @@ from perceptron.results.results import Results
 from perceptron.results.stops import stops, usual_settings
 from perceptron.results.variations import Setting, setting, worked
 from perceptron.spec import scalars
-from perceptron.spec.scalars import AnyCase, Line
+from perceptron.spec.scalars import AnyCase, Line, OneOrMore
 from perceptron.spec.section import Section, by_name
 
 Shown = Literal["calculation", "diagram", "boundary", "curve", "contributions"]

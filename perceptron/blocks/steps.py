@@ -4,7 +4,7 @@ from typing import Annotated, ClassVar, Literal
 from markupsafe import Markup
 from pydantic import Field
 
-from perceptron.blocks.block import Block, OneOrMore
+from perceptron.blocks.block import Block
 from perceptron.engine.network import Network
 from perceptron.engine.trace import Step, Training
 from perceptron.faults import SpecError, counted
@@ -19,7 +19,7 @@ from perceptron.render.tables import Column, Row, table
 from perceptron.render.text import Content, tag
 from perceptron.render.update import rule_formula, target_text
 from perceptron.results.results import Results
-from perceptron.spec.scalars import AnyCase, Whole
+from perceptron.spec.scalars import AnyCase, OneOrMore, Whole
 
 _MOST_COLUMNS = 4
 

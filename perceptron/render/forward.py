@@ -174,4 +174,4 @@ def verdict(
         return f"{why}, so the verdict is", answer
     if len(top.output) > 1:
         return "The outputs are", vector(top.output)
-    return (f"{output}:" if output else "The output is"), vector(top.output)
+    return (f"The prediction for {output} is" if output else "The output is"), vector(top.output)

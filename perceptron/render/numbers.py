@@ -93,10 +93,10 @@ def _keeps_order(a: Number, b: Number, digits: int) -> bool:
     return True
 
 
-def percent(share: Number) -> Shown:
+def percent(share: Number, digits: int = 0) -> Shown:
     """To one decimal, but never so that it looks like all or none when it is not."""
     hundredfold = meaning(share) * 100
-    digits = 3 if abs(hundredfold) >= 10 else 2
+    digits = digits or (3 if abs(hundredfold) >= 10 else 2)
     while (shown := rounded(hundredfold, digits)).value == 100 and not shown.exact:
         digits += 1
     return Shown(f"{shown.text}%", shown.value / 100, shown.exact)

@@ -12,6 +12,7 @@ PLACEHOLDER = re.compile(r"\{\{(?!\{)[^{}\n]{0,300}\}\}")
 _IN_TEXT = re.compile(rf"(= ?)?({PLACEHOLDER.pattern})")
 # LaTeX has double braces of its own, so in maths a path needs a dot, or spaces round it.
 _IN_MATHS = re.compile(r"(=\s*)?(\{\{(?: [a-z][^{}\n]* |[a-z_]+\.[^{}\n]+)\}\})")
+_STYLED = re.compile(r"(?P<path>.*?)(?P<percent> ?\| ?percent)?(?: ?\| ?(?P<digits>[1-9]\d?))?")
 _HEDGED = re.compile(r"(?:about|roughly|approximately|around|near(?:ly)?|≈|\\approx)[\s*_]*$", re.I)
 _MOST_ITEMS = 30
 
@@ -59,9 +60,10 @@ def in_latex(source: str, look_up: LookUp) -> tuple[str, list[str]]:
 
 def _value(placeholder: str, look_up: LookUp) -> Any:
     """`{{ path | percent }}` is a percentage, and `{{ path | 2 }}` has two significant digits."""
-    path = placeholder[2:-2].strip()
-    style = re.search(r"\|\s*(percent|[1-9]\d?)$", path)
-    value = look_up(path[: style.start()].strip() if style else path)
+    parts = _STYLED.fullmatch(placeholder[2:-2].strip())
+    assert parts
+    path, digits = parts["path"], int(parts["digits"] or 0)
+    value = look_up(path)
 
     def shown(item: Any) -> Any:
         if isinstance(item, dict):
@@ -70,9 +72,9 @@ def _value(placeholder: str, look_up: LookUp) -> Any:
             return [*map(shown, item[:_MOST_ITEMS]), *["…"] * (len(item) > _MOST_ITEMS)]
         if isinstance(item, bool | str):
             return item if isinstance(item, str) else "yes" if item else "no"
-        if style:
-            return percent(item) if style[1] == "percent" else rounded(item, int(style[1]))
-        return show(item)
+        if parts["percent"]:
+            return percent(item, digits)
+        return rounded(item, digits) if digits else show(item)
 
     return shown(value)
 

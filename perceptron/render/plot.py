@@ -95,14 +95,16 @@ class Plot:
             at = np.linspace(0, along[-1], min(300, int(along[-1] / 8) + 2))
             self.avoid(np.column_stack([np.interp(at, along, column) for column in points.T]), 1)
 
-    def annotate(self, pixel: Sequence[float] | Points, text: str, **look: Any) -> list[Mark]:
+    def annotate(
+        self, pixel: Sequence[float] | Points, text: str, gap: float = 13, **look: Any
+    ) -> list[Mark]:
         """A label beside a point, wherever it covers least."""
         x, y = pixel
         text = fitted(text, 170, style.SMALL)
         places: list[tuple[float, float, Any]] = [
-            *((x + side * 13, y + dy, "left" if side > 0 else "right")
+            *((x + side * gap, y + dy, "left" if side > 0 else "right")
               for dy in (0, -15, 15) for side in (1, -1)),
-            *((x, y + dy, "center") for dy in (-19, 19, -33, 33)),
+            *((x, y + side * (gap + more), "center") for more in (6, 20) for side in (-1, 1)),
         ]  # fmt: skip
         labels = [Label(px, py, text, align, style.SMALL, **look) for px, py, align in places]
         best = min(labels, key=self._cost)
@@ -133,9 +135,9 @@ class Plot:
         )
 
     def _frame(self) -> list[Mark]:
-        x_ticks = self.x.ticks(8)
+        x_ticks = self.x.ticks(9)
         if widest := max((text_width(text, style.SMALL) for _, text in x_ticks), default=0):
-            x_ticks = self.x.ticks(max(2, min(8, int((self.right - self.left) / (widest + 14)))))
+            x_ticks = self.x.ticks(max(2, min(9, int((self.right - self.left) / (widest + 14)))))
         across = [(self.at([(tick, self.y.low)])[0, 0], text) for tick, text in x_ticks]
         up = [(self.at([(self.x.low, tick)])[0, 1], text) for tick, text in self._y_ticks]
         grid = [[(x, self.top), (x, self.bottom)] for x, _ in across]

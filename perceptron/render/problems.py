@@ -11,7 +11,7 @@ from perceptron.render.maths import maths, worked_lines
 from perceptron.render.numbers import equals, show, vector
 from perceptron.render.sentences import parameters
 from perceptron.render.symbols import neurons
-from perceptron.render.text import Content, html, tag
+from perceptron.render.text import Content, cited, html, tag
 from perceptron.render.update import rule_formula
 from perceptron.render.worked import minus, plus, work
 from perceptron.results.questions import Question
@@ -70,7 +70,7 @@ def _classify(question: Question) -> Parts:
     solution = working(asked, case, asked.network)
     if case.verdict is not None:
         answer = Answer("Verdict:", case.verdict, choices=asked.classes)
-        return f"Is the verdict {' or '.join(asked.classes)}?", [answer], solution
+        return f"Is the verdict {' or '.join(map(cited, asked.classes))}?", [answer], solution
     output = case.passes[-1].output[0]
     if ACTIVATIONS[asked.network.top.activation].rational:
         return "Find the output.", [Answer("ŷ =", output)], solution

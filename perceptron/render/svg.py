@@ -9,6 +9,7 @@ from perceptron.render import style
 
 LIVE = "live"
 _FONT = "system-ui, -apple-system, 'Segoe UI', Roboto, Helvetica, Arial, sans-serif"
+_NAMESPACES = 'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
 _GEOMETRY = ("d", "x", "y", "width", "height", "viewBox")
 _DEFAULTS = {("text-anchor", "start"), ("stroke-linejoin", "miter")}
 _NAMES = {colour: name for name, colour in style.COLOURS.items()}
@@ -24,7 +25,7 @@ def tidy(drawn: str) -> str:
 def inline(svg: str, name: str, alt: str) -> Markup:
     """For a page: colours follow the theme, and ids are the figure's own."""
     svg = re.sub(r'="(#[0-9a-f]{6})"', lambda match: f'="var(--pc-{_NAMES[match[1]]})"', svg)
-    svg = re.sub(r'( id="| href="#|="url\(#)', rf"\1{name}-", svg)
+    svg = re.sub(r'( id="|:href="#|="url\(#)', rf"\1{name}-", svg)
     return Markup(f'<svg role="img" aria-label="{escape(alt)}"{svg.removeprefix("<svg")}')
 
 
@@ -33,15 +34,21 @@ def standalone(svg: str, alt: str) -> str:
     width, height = opening.split('"')[1].split()[2:]
     return (
         f'{opening} width="{width}pt" height="{height}pt" font-family="{_FONT}" '
-        'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink">'
+        f"{_NAMESPACES}>"
         f'<title>{escape(alt)}</title><rect width="{width}" height="{height}" fill="#ffffff"/>'
-        + body.replace(' href="', ' xlink:href="')  # slide programs know only the old name
+        + body
     )
 
 
 def thumbnail(svg: str) -> str:
+    """Without its words, and of a plot only the part inside the axes."""
     bare = re.sub(r"<text.*?</text>", "", svg)
-    return bare.replace("<svg", '<svg xmlns="http://www.w3.org/2000/svg"', 1)
+    if area := re.search(
+        r'<clipPath[^>]*><rect x="(.*?)" y="(.*?)" width="(.*?)" height="(.*?)"', bare
+    ):
+        bare = re.sub('viewBox=".*?"', f'viewBox="{" ".join(area.groups())}"', bare, count=1)
+    fit = ' preserveAspectRatio="none"' if area else ""
+    return bare.replace("<svg", f"<svg {_NAMESPACES}{fit}", 1)
 
 
 def _element(element: ElementTree.Element, inherited: dict[str, str]) -> str:
@@ -54,7 +61,8 @@ def _element(element: ElementTree.Element, inherited: dict[str, str]) -> str:
         return "".join(_element(child, passed) for child in element)
     if name == "g" and len(element):  # markers, which all look alike
         look = _attributes(element[0])
-        places = [f'<use href="{look["href"]}" x="{_short(use.attrib["x"])}" '
+        # Not plain `href`: slide programs ignore that, and Material takes it for a link.
+        places = [f'<use xlink:href="{look["href"]}" x="{_short(use.attrib["x"])}" '
                   f'y="{_short(use.attrib["y"])}"/>' for use in element]  # fmt: skip
         attributes |= {key: value for key, value in look.items() if key not in ("href", "x", "y")}
         return f"<g{_written(attributes)}>{''.join(places)}</g>"

@@ -124,10 +124,7 @@ def spoken(name: str) -> str:
     return words[0].upper() + words[1:] if words.islower() and len(words) > 1 else words
 
 
-def alternatives(results: Results, main: str | None = None) -> list[tuple[str, Results]]:
+def alternatives(results: Results) -> list[tuple[str, Results]]:
     """The experiment and each one under `compare`, with what the page calls them."""
-    others = [
-        (results.spec.compare[name].label or spoken(name), other)
-        for name, other in results.compare.items()
-    ]
-    return [(main or results.spec.label or "This model", results), *others]
+    others = [(other.spec.label or spoken(name), other) for name, other in results.compare.items()]
+    return [(results.spec.label or "This model", results), *others]

@@ -130,8 +130,10 @@ def _score(results: Results, rows: Rows) -> Tree:
 
 def _step(step: Step) -> Tree:
     top = step.passes[-1]
+    again = step.after.work(step.passes[0].x)[-1] if step.updated else top
     return {
         "epoch": step.epoch,
+        "z_after": _each(again.z),
         "z": _each(top.z),
         "output": _each(top.output),
         "delta": _each(step.deltas[-1]),

@@ -2,14 +2,13 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from perceptron.faults import SpecError
-from perceptron.spec.scalars import AnyCase, Flag, Line, Number, Text, Whole
+from perceptron.spec.scalars import AnyCase, Flag, Line, Number, OneOrMore, Text, Whole
 from perceptron.spec.section import Section
 
 Gate = Literal["and", "or", "nand", "nor", "xor"]
-OneOrMore = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 
 
 class Generate(Section):

@@ -102,3 +102,4 @@ Flag = Annotated[
 Line = Annotated[str, BeforeValidator(as_line), _SCALAR_SCHEMA]
 Text = Annotated[str, BeforeValidator(as_text), _SCALAR_SCHEMA]
 AnyCase = BeforeValidator(as_word)
+OneOrMore = BeforeValidator(lambda value: value if isinstance(value, list) else [value])

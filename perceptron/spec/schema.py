@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, WrapValidator, field_validator, model_validator
 
 from perceptron import limits
 from perceptron.faults import SpecError
 from perceptron.spec.data import Data
 from perceptron.spec.model import Model, Train
-from perceptron.spec.scalars import AnyCase, Line, Number
+from perceptron.spec.scalars import AnyCase, Line, Number, or_word
 from perceptron.spec.section import Section, by_name
 from perceptron.spec.source import Source, parse, read_text
 
@@ -44,7 +44,9 @@ class Alternative(Section):
 
     label: Line | None = Field(None, description="What the page calls it. Omitted: its name.")
     model: Model | None = Field(None, description="Keys of `model` to change.")
-    train: Train | None = Field(None, description="Keys of `train` to change.")
+    train: Annotated[Train | None, WrapValidator(or_word("none", None))] = Field(
+        None, description="Keys of `train` to change, or `none` for a model that is not trained."
+    )
     arithmetic: Arithmetic | None = Field(None, description="Another kind of arithmetic.")
 
 
@@ -155,9 +157,8 @@ class Spec(Section):
     def alternative(self, name: str) -> "Spec":
         """The experiment that a name under `compare` stands for."""
         other = self.compare[name]
-        changes = {key: getattr(other, key) for key in ("model", "train", "arithmetic")}
-        kept = {key: value for key, value in changes.items() if value is not None}
-        return self.model_copy(update={**kept, "compare": {}, "expect": {}})
+        changes = {key: getattr(other, key) for key in other.model_fields_set}
+        return self.model_copy(update={"label": None, **changes, "compare": {}, "expect": {}})
 
 
 def _merged(base: Any, changes: Any) -> Any:

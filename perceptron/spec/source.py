@@ -26,10 +26,10 @@ class Source:
 
     def line(self, key: Key) -> int:
         """The line of a key, or of the nearest key above it that was written."""
-        key = _folded(key)
-        while key not in self.lines:
-            key = key[:-1]
-        return self.lines[key]
+        found: Key = ()
+        for part in _folded(key):  # a shorthand leaves out a key on the way, as `data: [[…]]` does
+            found += (part,) * ((*found, part) in self.lines)
+        return self.lines[found]
 
     def text_line(self, key: Key) -> int:
         """The line on which a value's text begins, which for `|` and `>` is below its key."""

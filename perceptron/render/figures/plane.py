@@ -97,7 +97,7 @@ class Plane:
             marks.append(Markers(list(places), "*", 12, layer=6))
             self.plot.avoid(list(places))
         for place, names in places.items():
-            marks += self.plot.annotate(place, ", ".join(names))
+            marks += self.plot.annotate(place, ", ".join(names), 18 if self.moving else 13)
         return marks
 
     def _at(self, X: Array, groups: Array | None = None) -> Points:

@@ -31,6 +31,7 @@ class Response:
         x = Axis.round(input_labels(results)[index], [self.low, self.high], 0.03)
         name = results.spec.output or (results.data.target if self.data and results.data else "ŷ")
         self.plot = Plot(x, Axis.round(name, np.concatenate(heights)), height=230)
+        self.plot.avoid_line(self._origin())
 
     def curve(self, network: Network, held: Array) -> Points:
         network = network.in_floats()
@@ -75,7 +76,6 @@ class Response:
         cases = cases[:MOST_LABELS]
         pixels = self.plot.at([(case.x[self.index], case.passes[-1].output[0]) for case in cases])
         self.plot.avoid(pixels)
-        self.plot.avoid_line(self._origin())
         for points in self.data:
             self.plot.avoid(self.plot.at(points), 4)
         for line in lines:

@@ -1,0 +1,37 @@
+title: The bank's rule
+summary: An adult with a verified income. One neuron can say "and".
+order: 120
+inputs: {adult: Aged 18 or over, verified: Income is verified}
+classes: [Rejected, Approved]
+data: and
+model: {weights: [1, 1], bias: -1.5}
+expect:
+  outputs: [0, 0, 0, 1]
+  geometry.separable: yes
+page:
+  - text: |
+      The bank's policy is short: approve the card if the applicant is 18 or over **and** their income
+      has been verified. Can a neuron follow it?
+
+      Each condition is a yes or a no, so there are only {{ data.rows }} kinds of applicant. Give each
+      condition a weight of {{ model.weights.1 }}, and choose a bias that one condition alone cannot
+      overcome, but two together can.
+  - formula
+  - table
+  - text: |
+      ## The same rule as a picture
+
+      The applicants are the corners of a square. The line only has to cut off one corner.
+  - boundary
+  - text: |
+      When some line puts every point on its proper side, the classes are **linearly separable**.
+
+      ## Try it
+
+      Many lines do the job. Find the highest and the lowest bias that still get every row right. Then
+      keep going: which policy does the bank have when the line cuts off the opposite corner?
+  - explore:
+      controls: {bias: {from: -2.5, to: 0.5, step: 0.25}, inputs: {}}
+  - text: |
+      ## Check your understanding
+  - exercise: [classify, flip]

@@ -1,0 +1,24 @@
+title: A line through past decisions
+summary: Real records have exceptions, so the best line still gets a few wrong.
+order: 140
+inputs:
+  age: Age
+  income: Income (thousands)
+classes: {rejected: Rejected, approved: Approved}
+data:
+  file: past-applicants.csv
+  target: decision
+  publish: yes
+  source: Made up for this lesson.
+model: {weights: [0.6, 1], bias: -70}
+label: Drawn by eye
+compare:
+  last: {label: "Trained, last weights", model: {weights: zeros, bias: 0}, train: {scale: minmax}}
+  best: {label: "Trained, best weights", model: {weights: zeros, bias: 0}, train: {scale: minmax, keep: best}}
+cases:
+  new_applicant: [35, 55]
+expect:
+  geometry.separable: no
+  cases.new_applicant.class: Approved
+  compare.last.train.outcome: stopped
+page: past-decisions.md

@@ -1,0 +1,53 @@
+title: Three inputs, and more
+summary: The line becomes a plane, and then something that we can compute but not draw.
+order: 150
+inputs:
+  income: {label: Income, range: [0, 10]}
+  savings: {label: Savings, range: [0, 10]}
+  debt: {label: Debt, range: [0, 10]}
+classes: [Rejected, Approved]
+model: {weights: [2, 1, -2], bias: -5}
+cases:
+  comfortable: [8, 6, 2]
+  stretched: [8, 2, 9]
+  saver: [3, 9, 1]
+  starting_out: [2, 1, 3]
+  in_trouble: [2, 3, 8]
+  high_earner: [9, 3, 4]
+expect:
+  cases.comfortable.class: Approved
+  cases.stretched.class: Rejected
+page:
+  - text: |
+      Let the bank score a third thing, debt, with a negative weight. Each applicant is now a point in
+      a room, and the boundary is
+
+      $$w_1x_1 + w_2x_2 + w_3x_3 + b = 0$$
+
+      which is a flat **plane** that cuts the room in two.
+  - boundary
+  - table
+  - text: |
+      ## Try it
+
+      Walk one applicant through the plane by paying off their debt. Then move the plane instead.
+  - explore:
+      case: stretched
+      show: [boundary, calculation]
+      controls:
+        inputs.debt: {step: 1}
+        bias: {from: -15, to: 5, step: 2}
+  - text: |
+      ## Any number of inputs
+
+      One input is split by a point, two by a line, and three by a plane. The boundary always has one
+      dimension fewer than the space that it divides. With $n$ inputs it is called a **hyperplane**:
+
+      $$w_1x_1 + w_2x_2 + \cdots + w_nx_n + b = 0$$
+
+      Nobody can picture that, and nobody needs to. The sum just has more terms, and its sign still
+      says which side you are on.
+  - diagram: {symbols: yes, caption: "With n inputs, it is still a weighted sum followed by a step."}
+  - text: |
+      ## Check your understanding
+  - exercise: [z, classify]

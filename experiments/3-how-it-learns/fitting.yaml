@@ -1,0 +1,56 @@
+title: Fitting marks to hours
+summary: When the answer is a number, the size of the error sets the size of the step.
+order: 250
+inputs:
+  hours: {label: Hours of study, range: [0, 8]}
+output: Marks
+data:
+  source: Made up.
+  rows: [[2, 29], [6, 58], [1, 27], [4, 47], [7, 62], [3, 36], [5, 49], [0, 18]]
+model: {activation: identity}
+train: {rate: 0.01, epochs: 60}
+label: With a bias
+compare:
+  no_bias: {label: Without, model: {bias: none}}
+  hasty: {train: {rate: 0.2}}
+cases:
+  no_study: [0]
+expect:
+  compare.no_bias.cases.no_study.output: 0
+  compare.hasty.train.outcome: diverged
+page:
+  - text: |
+      We once [took it on trust](../1-one-neuron/marks.yaml) that an hour of study is worth so many marks.
+      Now we have {{ data.rows }} made-up students, and the neuron can find out.
+
+      A prediction of marks is never simply right or wrong. It is off by some amount, $y - \hat y$. Put
+      that amount into the update that you know, and a big miss makes a big correction. This is the
+      **delta rule**.
+  - steps: {rows: 8}
+  - text: |
+      Each update takes a small step downhill on the **loss**, $\tfrac12 (y - \hat y)^2$. That is why it is
+      also called *gradient descent*.
+
+      ## Watch it
+
+      The line swings up to the points almost at once. Then it spends a long time lifting its left end,
+      because the bias has an input of only 1, and so takes the smallest steps.
+  - replay: epoch
+  - text: |
+      ## With and without a bias
+
+      Pinned to the origin, the second line can reach the points only by being too steep. It is too
+      gloomy about the idle and too hopeful about the diligent.
+  - curve: {compare: no_bias}
+  - scores: {compare: no_bias}
+  - text: |
+      **Least squares** is the best straight line there is, found by a formula. The delta rule creeps up
+      on it. The creeping is worth learning because it still works where there is no formula.
+
+      !!! note "The catch: now the rate matters"
+          At a rate of {{ compare.hasty.train.rate }}, each correction overshoots by more than the error
+          that it was mending. The run has {{ compare.hasty.train.outcome }} by epoch
+          {{ compare.hasty.train.epochs }}.
+
+      ## Check your understanding
+  - exercise: [classify, update]

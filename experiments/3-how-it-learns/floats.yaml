@@ -1,0 +1,58 @@
+title: When the computer disagrees with your pencil
+summary: The same rule, the same data, a different answer. The pencil is right.
+order: 270
+data: and
+train: {rate: 0.1}
+label: Fractions
+compare:
+  floats: {label: Floating point, arithmetic: float}
+  whole: {label: "Floating point, rate 1", arithmetic: float, train: {rate: 1}}
+  as_printed: {train: none, model: {weights: [0.2, 0.1], bias: -0.2}}
+cases:
+  first_only: [1, 0]
+expect:
+  model.bias: -0.3
+  train.epochs: 6
+  compare.floats.train.epochs: 4
+  compare.floats.model: {weights: [0.2, 0.1], bias: -0.2}
+  compare.floats.cases.first_only.output: 0
+  compare.as_printed.cases.first_only.output: 1
+  compare.whole.train.epochs: 6
+page:
+  - text: |
+      Train AND by hand at a rate of {{ train.rate }}, and you finish after {{ train.epochs }} epochs with
+      $b = {{ model.bias }}$. Write the same ten lines in Python, and the program finishes after
+      {{ compare.floats.train.epochs }}. Many a student has spent an evening hunting for their slip.
+      There is none.
+  - history: {compare: floats}
+  - text: |
+      ## A computer cannot write one tenth
+
+      In decimals, a third is 0.333… for ever. In binary, the same thing happens to a tenth. A
+      **floating-point** number keeps the first 53 binary digits and drops the rest, so nearly every sum
+      is out by a speck.
+
+      Usually a speck does not matter. But a step function turns the difference between zero and
+      just-below-zero into the difference between 1 and 0, and small tables land on zero all the time.
+
+      ## The step where they part
+
+      For fourteen steps the two runs make the same mistakes. Then, by hand, the sum is a tie:
+  - steps: {rows: 0, step: 15}
+  - text: |
+      The program's bias is a speck lower, and so it sees no mistake:
+  - steps: {rows: 0, step: 15, of: floats}
+  - text: |
+      ## The printout is not the model
+
+      The program ends with $b = {{ compare.floats.model.bias | 17 }}$, and gets every row right. Round that
+      for a handout, to {{ compare.as_printed.model.bias }}, and the reader who checks it finds a neuron that
+      does not compute AND:
+  - calculation: {of: as_printed}
+  - text: |
+      ## What to do
+
+      Use numbers that binary can hold, such as whole numbers and halves. At a rate of
+      {{ compare.whole.train.rate }}, floating point takes {{ compare.whole.train.epochs }} epochs, just as
+      your pencil does. Or work in fractions, as this site does wherever it can. The foot of every lesson
+      says which was used.

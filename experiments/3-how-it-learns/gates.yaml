@@ -1,0 +1,50 @@
+title: Logic gates
+summary: AND, OR, NAND and NOR are one neuron with different numbers.
+order: 230
+data: or
+train: {}
+label: OR, learnt
+compare:
+  AND: {train: none, model: {weights: [1, 1], bias: -1.5}}
+  NAND: {train: none, model: {weights: [-1, -1], bias: 1.5}}
+  NOR: {train: none, model: {weights: [-1, -1], bias: 0.5}}
+expect:
+  outputs: [0, 1, 1, 1]
+  compare.AND.outputs: [0, 0, 0, 1]
+  compare.NAND.outputs: [1, 1, 1, 0]
+  compare.NOR.outputs: [1, 0, 0, 0]
+page:
+  - text: |
+      A **logic gate** takes two bits and gives one. The bank's rule was the gate AND. The gate OR gives 1
+      when either input is 1, and a neuron learns it from zeros in {{ train.updates }} updates.
+  - replay
+  - text: |
+      ## Four gates, one neuron
+
+      | Gate | Gives 1 when | Weights | Bias |
+      | --- | --- | --- | --- |
+      | OR | either input is 1 | {{ model.weights }} | {{ model.bias }} |
+      | AND | both are 1 | {{ compare.AND.model.weights }} | {{ compare.AND.model.bias }} |
+      | NAND | they are not both 1 | {{ compare.NAND.model.weights }} | {{ compare.NAND.model.bias }} |
+      | NOR | neither is 1 | {{ compare.NOR.model.weights }} | {{ compare.NOR.model.bias }} |
+
+      Going from OR to AND only raises the bar. Going from AND to NAND, its opposite, changes the sign
+      of every number: the line stays put, and the two sides swap.
+  - table: truth
+  - text: |
+      ## Try it
+
+      Build each gate in turn. The points keep their OR markers, so watch the regions. Then try for a
+      gate that gives 1 when *exactly one* input is 1.
+  - explore:
+      show: [boundary, calculation]
+      controls:
+        weights.x1: [-1, 0, 1]
+        weights.x2: [-1, 0, 1]
+        bias: {from: -2, to: 2, step: 0.5}
+  - text: |
+      If you could not, do not feel bad: [nobody can](../4-beyond-one-line/xor.yaml). But any circuit at
+      all can be wired from NAND gates, so enough neurons together can compute whatever a computer can.
+
+      ## Check your understanding
+  - exercise: [classify, update]

@@ -1,0 +1,35 @@
+title: Layers upon layers
+summary: Many straight lines, combined, can go round a curve.
+order: 340
+classes: [Outside, Inside]
+data:
+  generate: {shape: circles, rows: 120, seed: 1}
+model:
+  hidden: [{units: 5, activation: tanh}, {units: 3, activation: tanh}]
+  weights: random
+  activation: sigmoid
+train: {rate: 0.2, epochs: 40, shuffle: yes, test: 0.25}
+label: Two hidden layers
+compare:
+  one_neuron: {model: {hidden: []}}
+page:
+  - text: |
+      One class of these made-up points surrounds the other, so a single line is hopeless.
+  - boundary: {of: one_neuron}
+  - text: |
+      Give the job to a network instead. Each unit in the first layer draws a line. Each unit in the next
+      weighs *those* answers, so it can mean "on the inner side of several lines at once". A network with
+      more than one hidden layer is called **deep**.
+  - diagram
+  - text: |
+      ## Watch it learn
+
+      The weights start at random, or else every unit in a layer would get the same update and they would
+      stay alike for ever. After that it is only [backpropagation](backpropagation.yaml), row after row.
+      Watch the dotted lines arrange themselves into a fence.
+  - replay
+  - history
+  - scores
+  - text: |
+      The networks that recognise [ducks](../1-one-neuron/duck.yaml) in photographs have millions of neurons
+      in dozens of layers. Each of them still weighs its inputs, adds them up, and applies an activation.

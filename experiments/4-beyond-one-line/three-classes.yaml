@@ -1,0 +1,52 @@
+title: Three classes
+summary: One neuron for each class, and the loudest wins.
+order: 360
+inputs: {sweet: Sweetness, size: Size}
+classes: [Lemon, Cherry, Melon]
+data:
+  source: Made up.
+  rows:
+    - [-2, 0, Lemon]
+    - [2, -2, Cherry]
+    - [1, 3, Melon]
+    - [-3, -1, Lemon]
+    - [1, -1, Cherry]
+    - [2, 1, Melon]
+    - [-1, -1, Lemon]
+    - [3, -1, Cherry]
+    - [0, 2, Melon]
+train: {}
+cases:
+  mystery_fruit: [1, 2]
+expect:
+  train.outcome: converged
+  cases.mystery_fruit.class: Melon
+page:
+  - text: |
+      A neuron answers yes or no. To tell lemons, cherries and melons apart, use three, each with weights of
+      its own, and leave out the step. Each sum is then a bid for the fruit, and the highest bid wins. That is
+      called **argmax**.
+
+      Our made-up fruit are scored for sweetness and size, with 0 for middling.
+  - diagram
+  - calculation
+  - text: |
+      ## Learning
+
+      A mistake now involves two neurons: one bid too low, and one bid too high. So add the row to the
+      weights of the true class, and subtract it from those of the class that won. The third neuron is left
+      alone.
+  - steps: {show: updates}
+  - replay: update
+  - text: |
+      ## Three regions
+
+      The border between two classes is where their bids are equal, and that is a straight line again.
+      Unlike three separate yes/no neurons, this leaves no gaps and no overlaps.
+  - boundary
+  - text: |
+      ## Try it
+
+      Move the mystery fruit about. Can you find a place where two bids tie?
+  - explore:
+      controls: {inputs.sweet: {step: 1}, inputs.size: {step: 1}}

@@ -1,0 +1,45 @@
+title: A hidden layer solves XOR
+summary: If no line fits the inputs, make new inputs that a line does fit.
+order: 320
+data: xor
+model:
+  hidden:
+    - {weights: [[1, 1], [1, 1]], bias: [-0.5, -1.5], activation: step}
+  weights: [1, -1]
+  bias: -0.5
+cases:
+  one_up: [1, 0]
+  both_up: [1, 1]
+expect:
+  outputs: [0, 1, 1, 0]
+  cases.one_up.hidden.1: [1, 0]
+  cases.both_up.hidden.1: [1, 1]
+page:
+  - text: |
+      Say XOR in words: *at least one, but not both*. A neuron can check "at least one", which is OR.
+      Another can check "both", which is AND. A third can listen to those two, and fire for the first
+      unless it hears the second.
+
+      The two in the middle are a **hidden layer**: they are neither the question nor the answer. We call
+      their sums $a$ and their outputs $h$.
+  - diagram
+  - calculation: both_up
+  - text: |
+      ## What the hidden layer did
+
+      Look down the column $h$. The two rows that should give 1 were at opposite corners of the square.
+      The hidden layer has sent both to the same place, {{ cases.one_up.hidden.1 }}, and one line can
+      easily cut that off from the rest.
+  - table
+  - text: |
+      Seen from the original inputs, each hidden unit draws a line, and the output picks the strip between.
+  - boundary
+  - text: |
+      ## Try it
+
+      Flip the switches, and follow the signal through.
+  - explore: {show: [diagram, calculation], controls: inputs}
+  - text: |
+      We chose these weights ourselves, and the perceptron rule could not have found them. It needs a
+      target for every neuron, and the data says nothing about what a hidden unit should have done.
+      Sharing out the blame takes [a new idea](backpropagation.yaml).

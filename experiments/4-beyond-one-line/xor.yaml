@@ -1,0 +1,39 @@
+title: XOR defeats one neuron
+summary: Four points, and no line in the world can sort them.
+order: 310
+data: xor
+train: {epochs: 8}
+expect:
+  train.outcome: stopped
+  geometry.separable: no
+page:
+  - text: |
+      A landing light has a switch at each end of the stairs. It is on when *exactly one* switch is up.
+      That is the gate **XOR**, "exclusive or", and it looks no harder than AND. Press Play.
+  - replay
+  - history
+  - text: |
+      The line never settles. Soon the weights end each epoch where they began it, and from then on the
+      same mistakes come round for ever.
+
+      ## Slow, or impossible?
+
+      A run that has not finished proves nothing, since some take thousands of epochs. We need an
+      argument. Write down what the four rows demand of the weights:
+
+      | Row | Must give | So |
+      | --- | --- | --- |
+      | (0, 0) | 0 | $b < 0$ |
+      | (1, 0) | 1 | $w_1 + b \ge 0$ |
+      | (0, 1) | 1 | $w_2 + b \ge 0$ |
+      | (1, 1) | 0 | $w_1 + w_2 + b < 0$ |
+
+      Add the middle two: $w_1 + w_2 + 2b \ge 0$. Add the outer two: $w_1 + w_2 + 2b < 0$. One number cannot
+      be both.
+
+      You can see the same thing in the square. Join the two points of each class, and the diagonals
+      cross. The crossing would have to lie on both sides of the line at once.
+  - outcome
+  - text: |
+      In 1969 Marvin Minsky and Seymour Papert published a book on limits like this one, and interest in
+      neural networks fell away for years. Yet the way out takes only [two more neurons](xor-solved.yaml).

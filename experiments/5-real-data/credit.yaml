@@ -1,0 +1,57 @@
+title: Credit, from a spreadsheet
+summary: Words, gaps and pounds in one table, and what the weights give away about the bank.
+order: 420
+inputs:
+  age: Age
+  income: Income
+  debt: Debt
+  missed_payments: Missed payments
+  job: Job
+  home: Home
+  region: Region
+classes: {rejected: Rejected, approved: Approved}
+data:
+  file: applications.csv
+  target: decision
+  publish: yes
+  source: Made up for this lesson. The decisions come from a formula with some noise added.
+train: {shuffle: yes, scale: standard, keep: average, test: 0.25, epochs: 20}
+label: Scaled
+compare:
+  unscaled: {train: {scale: none}}
+page:
+  - text: |
+      A bank's records do not come as two tidy numbers. Some columns hold words, some cells are empty, and
+      incomes run to tens of thousands while missed payments run to three.
+  - data
+  - text: |
+      A neuron cannot multiply "student" by a weight. Numbering the jobs 1 to 4 would not do, since that
+      claims that one job is twice another. So each job gets a yes/no input of its own.
+
+      ## How good is it?
+
+      Without scaling, income is so large that it drowns out every other input.
+  - scores
+  - confusion
+  - text: |
+      The two kinds of mistake do not cost the same. One loses a customer, and the other loses a loan. A bank
+      that feared the second would lower the bias, and accept more of the first.
+
+      ## What it learnt
+
+      One neuron has a virtue that deep networks lack: you can read it.
+  - weights: {top: 14}
+  - text: |
+      We made this data, so we can mark the answer. The formula used income, debt, missed payments, job and
+      home, and ignored age and region. Those two got small weights, but not zero: a model will always find
+      some pattern in noise.
+
+      It will just as readily learn a prejudice, if the past decisions held one. It learns what the bank
+      *did*, not what it should have done.
+
+      ## Seeing many dimensions
+  - boundary
+  - text: |
+      ## One application, explained
+  - calculation
+  - contributions

@@ -1,0 +1,62 @@
+title: A spam filter that reads
+summary: Words become inputs, and the neuron finds out for itself which ones to distrust.
+order: 430
+inputs:
+  free: {column: message, contains: free}
+  money: {column: message, contains: money}
+  win: {column: message, contains: win}
+  claim: {column: message, contains: claim}
+  click: {column: message, contains: click}
+  urgent: {column: message, contains: urgent}
+  lunch: {column: message, contains: lunch}
+  meeting: {column: message, contains: meeting}
+  thanks: {column: message, contains: thanks}
+classes: {ham: Not spam, spam: Spam}
+data:
+  file: messages.csv
+  target: label
+  publish: yes
+  source: Made up from templates, which a language model wrote and labelled.
+train: {shuffle: yes, keep: average, test: 0.25, epochs: 10}
+cases:
+  an_offer: Click to claim your free holiday
+  an_invitation: Are you free for lunch?
+  a_disguise: Cl1ck to cla1m your fr3e holiday
+expect:
+  cases.an_offer.class: Spam
+  cases.an_invitation.class: Not spam
+  cases.a_disguise.class: Not spam
+page:
+  - text: |
+      [Our first spam filter](../1-one-neuron/spam.yaml) was handed its weights. This one gets only a list of
+      words to look out for, and a pile of sorted messages. Each word is an input: 1 if the message has it, and
+      0 if not.
+  - data
+  - text: |
+      ## What it learnt
+
+      Nobody told it which words are suspicious.
+  - weights
+  - confusion
+  - text: |
+      Do not be too impressed. These messages were made from a few templates, so the held-out ones are very like
+      those that it trained on. Real mail is harder.
+
+      ## Two messages with "free" in them
+
+      No one word decides. It is the total that counts.
+  - calculation: [an_offer, an_invitation]
+  - text: |
+      ## Try it
+
+      Write a message by ticking its words. Can you smuggle "claim" past the filter?
+  - explore:
+      show: [contributions, calculation]
+      controls: [inputs.free, inputs.money, inputs.claim, inputs.click, inputs.lunch, inputs.thanks]
+  - text: |
+      ## How to fool it
+
+      The filter knows nothing of meaning, or even of word order. Misspell the words, and it sees an empty page.
+  - calculation: a_disguise
+  - text: |
+      That is why spam is spelt so oddly, and why a filter can never stop learning.
