@@ -44,7 +44,7 @@ page:
       ## It is not for want of trying
 
       Could a cleverer line do it? That can be settled without any training at all.
-  - outcome
+  - outcome: {training: no}
   - text: |
       ## What it takes
 

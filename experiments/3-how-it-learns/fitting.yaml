@@ -13,10 +13,8 @@ label: With a bias
 compare:
   no_bias: {label: Without, model: {bias: none}}
   hasty: {train: {rate: 0.2}}
-cases:
-  no_study: [0]
 expect:
-  compare.no_bias.cases.no_study.output: 0
+  compare.no_bias.model.bias: 0
   compare.hasty.train.outcome: diverged
 page:
   - text: |
@@ -48,9 +46,9 @@ page:
       on it. The creeping is worth learning because it still works where there is no formula.
 
       !!! note "The catch: now the rate matters"
-          At a rate of {{ compare.hasty.train.rate }}, each correction overshoots by more than the error
-          that it was mending. The run has {{ compare.hasty.train.outcome }} by epoch
+          At a rate of {{ compare.hasty.train.rate }}, the corrections overshoot by more than the errors
+          that they were mending. The run has {{ compare.hasty.train.outcome }} by epoch
           {{ compare.hasty.train.epochs }}.
 
       ## Check your understanding
-  - exercise: [classify, update]
+  - exercise: {ask: [classify, update], count: 2}

@@ -13,6 +13,8 @@ cases:
 expect:
   model.bias: -0.3
   train.epochs: 6
+  train.steps.15: {z: 0, output: 1}
+  compare.floats.train.steps.15.output: 0
   compare.floats.train.epochs: 4
   compare.floats.model: {weights: [0.2, 0.1], bias: -0.2}
   compare.floats.cases.first_only.output: 0
@@ -37,7 +39,7 @@ page:
 
       ## The step where they part
 
-      For fourteen steps the two runs make the same mistakes. Then, by hand, the sum is a tie:
+      At first the two runs make the same mistakes. Then comes a sum that, by hand, is a tie:
   - steps: {rows: 0, step: 15}
   - text: |
       The program's bias is a speck lower, and so it sees no mistake:

@@ -8,7 +8,7 @@ model:
   hidden: [{units: 5, activation: tanh}, {units: 3, activation: tanh}]
   weights: random
   activation: sigmoid
-train: {rate: 0.2, epochs: 40, shuffle: yes, test: 0.25}
+train: {rate: 0.2, epochs: 60, shuffle: yes, test: 0.25}
 label: Two hidden layers
 compare:
   one_neuron: {model: {hidden: []}}
@@ -29,6 +29,9 @@ page:
       Watch the dotted lines arrange themselves into a fence.
   - replay
   - history
+  - text: |
+      ## Where it ends
+  - boundary: {compare: []}
   - scores
   - text: |
       The networks that recognise [ducks](../1-one-neuron/duck.yaml) in photographs have millions of neurons

@@ -2,28 +2,27 @@ title: Three classes
 summary: One neuron for each class, and the loudest wins.
 order: 360
 inputs: {sweet: Sweetness, size: Size}
-classes: [Lemon, Cherry, Melon]
+classes: [Cherry, Blueberry, Lemon]
 data:
   source: Made up.
   rows:
-    - [-2, 0, Lemon]
-    - [2, -2, Cherry]
-    - [1, 3, Melon]
-    - [-3, -1, Lemon]
-    - [1, -1, Cherry]
-    - [2, 1, Melon]
-    - [-1, -1, Lemon]
+    - [2, 0, Cherry]
+    - [-2, 2, Lemon]
+    - [1, -2, Blueberry]
+    - [0, 0, Cherry]
+    - [-1, 3, Lemon]
+    - [-1, -1, Blueberry]
     - [3, -1, Cherry]
-    - [0, 2, Melon]
+    - [-2, 1, Lemon]
 train: {}
 cases:
-  mystery_fruit: [1, 2]
+  mystery_fruit: [2, 1]
 expect:
   train.outcome: converged
-  cases.mystery_fruit.class: Melon
+  cases.mystery_fruit.class: Cherry
 page:
   - text: |
-      A neuron answers yes or no. To tell lemons, cherries and melons apart, use three, each with weights of
+      A neuron answers yes or no. To tell cherries, blueberries and lemons apart, use three, each with weights of
       its own, and leave out the step. Each sum is then a bid for the fruit, and the highest bid wins. That is
       called **argmax**.
 

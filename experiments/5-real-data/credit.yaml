@@ -1,5 +1,5 @@
 title: Credit, from a spreadsheet
-summary: Words, gaps and pounds in one table, and what the weights give away about the bank.
+summary: Words, gaps and money in one table, and what the weights give away.
 order: 420
 inputs:
   age: Age

@@ -16,7 +16,7 @@ data:
   file: messages.csv
   target: label
   publish: yes
-  source: Made up from templates, which a language model wrote and labelled.
+  source: Made up from templates, and model-labelled.
 train: {shuffle: yes, keep: average, test: 0.25, epochs: 10}
 cases:
   an_offer: Click to claim your free holiday

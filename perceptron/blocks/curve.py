@@ -11,10 +11,11 @@ from perceptron.engine.activations import Array
 from perceptron.engine.network import Network
 from perceptron.faults import SpecError
 from perceptron.render.figures.response import Response
+from perceptron.render.forward import with_numbers
 from perceptron.render.marks import Mark, Markers, Stroke
 from perceptron.render.numbers import equals, show
 from perceptron.render.parts import Figure, Part
-from perceptron.render.symbols import alternatives, input_labels, setting_symbol
+from perceptron.render.symbols import alternatives, input_labels, neurons, setting_symbol
 from perceptron.render.text import listed
 from perceptron.results.results import Results
 from perceptron.results.variations import Setting, in_arithmetic, named, setting
@@ -73,6 +74,8 @@ class Curve(FigureBlock):
         )
         first, last = (show(network.work(x)[-1].output[0]) for network, x in ends)
         alt = f"Line chart of {caption}. From left to right the model goes from {first} to {last}."
+        if results.network.single and not self.vary and len(held) <= 4:
+            caption += f", where z {' '.join(with_numbers(neurons(results.network, 0)[0]))}"
         yield Figure(view.chart(marks), f"{caption}.", alt)
 
     def _index(self, results: Results) -> int:

@@ -42,9 +42,7 @@ class Data(FigureBlock):
         elif len(target := results.spec.output or data.target) > 1:
             text += f" The task is to predict {cited(target)}."
         if results.test:
-            text += (
-                f" Training never sees {len(results.test.X):,} of the rows, kept back as a test."
-            )
+            text += f" Training never sees {results.test.count:,} of the rows, kept back as a test."
         yield tag("p", " ".join([text, *data.notes]))
         if data.left_out:
             dropped = sum(reason.count for reason in data.left_out)

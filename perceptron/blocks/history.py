@@ -11,6 +11,7 @@ from perceptron.render.numbers import show
 from perceptron.render.parts import Figure, Part
 from perceptron.render.sentences import parameters
 from perceptron.render.symbols import alternatives, neurons
+from perceptron.render.text import cited
 from perceptron.results.results import Results
 from perceptron.spec.scalars import AnyCase
 
@@ -38,7 +39,7 @@ class History(FigureBlock):
         if self.show == "weights":
             yield _weights(
                 training,
-                by_step=len(training.steps) >= training.epochs * len(results.rows.X)
+                by_step=len(training.steps) >= training.epochs * results.rows.count
                 and not results.scaling,
             )
             return
@@ -58,7 +59,7 @@ class History(FigureBlock):
         course = f"{show(values[0])} in the first"
         course += f" and {show(values[-1])} in epoch {len(values):,}" * (len(values) > 1)
         if len(lines) > 1:
-            course = f"{alternatives(results)[0][0]} has {course}"
+            course = f"For {cited(alternatives(results)[0][0])}, {course}"
         chart = series_chart(lines, "Epoch", measure.capitalize(), counts=measure == "mistakes")
         alt = f"Line chart of {measure} over {counted(len(values), 'epoch')}: {course}."
         yield Figure(chart, f"{caption}{'.' if len(lines) > 1 else ':'} {course}.", alt)

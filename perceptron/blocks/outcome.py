@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from math import floor
 from typing import ClassVar
 
 from markupsafe import Markup
@@ -6,11 +7,10 @@ from pydantic import Field
 
 from perceptron.blocks.block import Block
 from perceptron.engine.geometry import Geometry
-from perceptron.faults import counted
 from perceptron.render import sentences
 from perceptron.render.cards import badge, card
 from perceptron.render.maths import worked_lines
-from perceptron.render.numbers import equals, vector
+from perceptron.render.numbers import equals, show, vector
 from perceptron.render.parts import Part
 from perceptron.render.tables import Column, Row, table
 from perceptron.render.text import listed, tag
@@ -29,11 +29,16 @@ class Outcome(Block):
 
     evidence: Flag = Field(True, description="Shows Novikoff's bound, or the rows that conflict.")
 
+    training: Flag = Field(True, description="Says how training ended, and how well it did.")
+
     def render(self, results: Results) -> Iterator[Part]:
-        ended = sentences.outcome(results) if results.training else ""
-        yield tag("p", f"{ended} {sentences.scores(results)}".strip())
-        if results.scaling:
-            yield tag("p", sentences.scaling(results))
+        if self.training:
+            ended = (
+                [sentences.outcome(results), sentences.scaling(results)] if results.training else []
+            )
+            yield from (
+                tag("p", text) for text in [" ".join(ended), sentences.scores(results)] if text
+            )
         if geometry := results.geometry:
             yield tag("p", sentences.separability(results))
             if self.evidence and not geometry.separable:
@@ -59,7 +64,7 @@ def _conflict(results: Results, geometry: Geometry) -> Iterator[Markup]:
         return
     yield tag("p", f"These {len(conflict)} rows are enough to prove it. {why}")
     cells = [
-        [str(rows.index[row] + 1), vector(rows.X[row]), badge(results.classes[label], label)]
+        [str(rows.index[row] + 1), vector(rows.take(row)), badge(results.classes[label], label)]
         for row, label in zip(conflict, rows.labels[list(conflict)], strict=True)
     ]
     columns = [Column("Row"), Column("Inputs"), Column("Class", words=True)]
@@ -80,15 +85,11 @@ def _bound(results: Results, geometry: Geometry) -> Markup:
         "perceptron rule, from a zero start:"
     )
     line = worked_lines([work("M", "= R² ÷ γ²", quotient, geometry.mistake_bound)])
-    made = None
+    made = f"So it can make no more than {show(floor(geometry.mistake_bound))}."
     if (training := results.training) and training.rule != "delta":
         start = results.start
-        plain = not (start.top.weights.any() or start.threshold or start.band)
-        plain = plain and (start.top.bias is None or not start.top.bias.any())
-        caveat = " Its start or its threshold is not the theorem's, so the cap need not hold."
-        made = tag(
-            "p",
-            f"This run made {counted(sum(training.mistakes), 'mistake')}.",
-            caveat * (not plain),
-        )
-    return card("The most mistakes that it could take", tag("p", text), line, made)
+        made += f" This run made {sum(training.mistakes):,}."
+        biased = start.top.bias is not None and start.top.bias.any()
+        if biased or start.top.weights.any() or start.threshold or start.band:
+            made += " Its start or its threshold is not the theorem's, so the cap need not hold."
+    return card("The most mistakes that it could take", tag("p", text), line, tag("p", made))

@@ -53,13 +53,13 @@ class Replay(FigureBlock):
     def render(self, results: Results) -> Iterator[Part]:
         training, rows = results.training, results.rows
         assert training and rows
-        unit = self.by or _usual(training, len(rows.X))
+        unit = self.by or _usual(training, rows.count)
         moments = _moments(results, training, unit)
         view = _view(results, moments)
         pointed = unit != "epoch" and not isinstance(view, NeuronDiagram | LayersDiagram)
 
         def panels(moment: Moment) -> list[Panel]:
-            x = rows.X[moment.row or 0] if pointed else None
+            x = rows.take(moment.row or 0) if pointed else None
             listing = [_table(results, moment)] * (results.network.inputs <= 4 and unit != "epoch")
             return [view.marks(moment.network, x), *listing, moment.account]
 
@@ -100,7 +100,7 @@ def _moments(results: Results, training: Training, unit: str) -> list[Moment]:
 
     start = results.start
     moments = [
-        Moment("start", start, card("Before training", standing(start), aside(scaling(results))))
+        Moment("start", start, card("Before training", standing(start), aside(scaling(results))), 0)
     ]
     if unit == "epoch":
         for snapshot in training.snapshots[1:]:
@@ -134,7 +134,7 @@ def _epoch(training: Training, snapshot: Snapshot) -> Content:
 def _view(results: Results, moments: list[Moment]) -> View:
     network = results.network
     if network.inputs == 1 and not results.classes and results.rows:
-        held = results.rows.X[0]
+        held = results.rows.take(0)
         return Response(results, 0, [(moments[0].network, held)], held)
     diagram = NeuronDiagram if network.single else LayersDiagram
     return live_boundary(results) or diagram(results, network)
@@ -145,13 +145,13 @@ def _table(results: Results, moment: Moment) -> Markup:
     rows = results.rows
     assert rows
     first = (moment.row or 0) // _TABLE_ROWS * _TABLE_ROWS
-    shown = range(first, min(first + _TABLE_ROWS, len(rows.X)))
-    outputs = moment.network.forward(rows.X[first : shown.stop])[-1].output
+    shown = range(first, min(first + _TABLE_ROWS, rows.count))
+    outputs = moment.network.forward(rows.take(slice(first, shown.stop)))[-1].output
     body = [
         Row(
             [
                 str(rows.index[row] + 1),
-                vector(rows.X[row]),
+                vector(rows.take(row)),
                 target_text(moment.network, rows.targets[row]),
                 vector(output, 4),
             ],

@@ -60,7 +60,7 @@ class Steps(Block):
         steps = (updates if self.show == "updates" else training.steps)[: self.rows]
         if steps:
             yield _table(training, steps)
-            if note := aside(self._note(training, steps, training.epochs * len(results.rows.X))):
+            if note := aside(self._note(training, steps, training.epochs * results.rows.count)):
                 yield note
 
     def _note(self, training: Training, steps: Sequence[Step], presented: int) -> str:

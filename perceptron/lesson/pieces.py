@@ -41,12 +41,12 @@ class Piece:
         return tag("div", player, class_=f"pc-player pc-{self.player}")
 
 
-def piece(part: Part) -> Piece:
+def piece(part: Part, *, moving: bool = False) -> Piece:
     if isinstance(part, Player):
-        panels = [piece(panel) for panel in part.panels]
+        panels = [piece(panel, moving=True) for panel in part.panels]
         return Piece(str(part.controls), player=part.kind, frames=part.frames, panels=panels)
     if isinstance(part, Figure):
         from perceptron.render.draw import draw
 
-        return Piece(svg=draw(part.chart), alt=part.alt, caption=part.caption)
+        return Piece(svg=draw(part.chart, moving=moving), alt=part.alt, caption=part.caption)
     return Piece(str(part))

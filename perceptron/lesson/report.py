@@ -77,7 +77,7 @@ def _steps(results: Results) -> Iterator[str]:
     """The training table, where it is small enough to read."""
     training = results.training
     assert training and results.rows
-    short = training.epochs * len(results.rows.X) <= _MOST_STEPS
+    short = training.epochs * results.rows.count <= _MOST_STEPS
     if not (short and results.network.single and results.network.inputs <= 4):
         return
     table = [["step", "x", "y", "z", "ŷ", "w", "b"]]

@@ -7,9 +7,9 @@ from markupsafe import Markup
 from perceptron.engine.network import Network
 from perceptron.engine.trace import Step, Training
 from perceptron.render import style
-from perceptron.render.forward import forward_lines, omissions, verdict
+from perceptron.render.forward import forward_lines, omissions, reason, verdict
 from perceptron.render.maths import worked_lines
-from perceptron.render.numbers import equals
+from perceptron.render.numbers import equals, vector
 from perceptron.render.symbols import input_labels
 from perceptron.render.text import Content, cited, tag
 from perceptron.render.update import (
@@ -74,6 +74,8 @@ def step_working(step: Step, training: Training) -> list[Content]:
     target = target_text(step.before, step.target)
     wanted = f"The row is {equals('x', step.passes[0].x)}, and its target is y = {target}."
     content: list[Content] = [aside(wanted), worked_lines(forward_lines(step.before, step.passes))]
+    if step.before.top.activation == "argmax":
+        content.append(tag("p", f"{reason(step.before, top)}, so ŷ = {vector(top.output)}."))
     if training.rule != "delta" and not step.updated:
         return [*content, tag("p", badge("Right", 3), ", so the weights stay as they are.")]
     if training.rule != "delta":

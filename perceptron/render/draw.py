@@ -32,7 +32,8 @@ _SETTINGS = {
 }
 
 
-def draw(chart: Chart) -> str:
+def draw(chart: Chart, *, moving: bool = False) -> str:
+    """In a `moving` figure the live marks get ids, by which frames can find them."""
     canvas = Affine2D().scale(1, -1).translate(0, chart.height)
     left, top, right, bottom = chart.area
     area = Bbox(canvas.transform([(left, bottom), (right, top)]))
@@ -43,7 +44,7 @@ def draw(chart: Chart) -> str:
         for index, mark in enumerate([*chart.live, *chart.marks]):
             artist = _artist(mark)
             artist.set(transform=canvas, zorder=mark.layer, clip_box=area if mark.clipped else None)
-            if index < len(chart.live):
+            if moving and index < len(chart.live):
                 artist.set_gid(f"{svg.LIVE}{index}")
             figure.add_artist(artist)
         FigureCanvasSVG(figure).print_svg(out, metadata={"Date": None})  # type: ignore[no-untyped-call]

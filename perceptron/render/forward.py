@@ -137,18 +137,14 @@ def z_digits(neuron: Neuron, done: Pass) -> int:
     return digits_to_tell(done.z[neuron.index], {threshold - band, threshold + band})
 
 
-def reason(network: Network, top: Pass, classes: tuple[str, ...] = ()) -> str:
-    """Why the output layer decided as it did, as the start of a sentence."""
+def reason(network: Network, top: Pass) -> str:
+    """Why the output layer chose the class that it did, as the start of a sentence."""
     first = neurons(network, -1)[0]
     if network.outputs > 1:
-        if not classes:
-            return ""
         best = [n for n in neurons(network, -1) if top.z[n.index] == max(top.z)]
         if len(best) > 1:
             return f"{listed(n.sum for n in best)} tie for the largest, and the first wins a tie"
         return f"{equals(best[0].sum, max(top.z), z_digits(best[0], top))} is the largest sum"
-    if ACTIVATIONS[network.top.activation].labels is None:
-        return ""
     z, digits = top.z[0], z_digits(first, top)
     subject, bar = equals("z", z, digits), str(show(network.threshold, digits))
     bar = f"the threshold {bar}" if network.threshold else bar
@@ -168,10 +164,9 @@ def verdict(
     network: Network, top: Pass, classes: tuple[str, ...], output: str | None = None
 ) -> tuple[str, str]:
     """A sentence that leads up to the answer, and the answer."""
-    why = reason(network, top, classes)
     if classes:
         answer = class_name(classes, network.classify(top.z[np.newaxis])[0])
-        return f"{why}, so the verdict is", answer
+        return f"{reason(network, top)}, so the verdict is", answer
     if len(top.output) > 1:
         return "The outputs are", vector(top.output)
     return (f"The prediction for {output} is" if output else "The output is"), vector(top.output)

@@ -60,7 +60,9 @@ def worked_lines(lines: Iterable[Worked]) -> Markup:
             for relation, text in line.steps
         ]
         if line.in_floats:
-            steps.append(tag("small", "Floating point gives ", maths(line.in_floats), "."))
+            steps.append(
+                tag("small", "Floating point gives ", maths(line.in_floats), ".", class_="pc-drift")
+            )
         stacked = "pc-stacked" if len(str(line)) > 62 else None
         rows += [tag("div", maths(line.name)), tag("div", steps, class_=stacked)]
     return tag("div", rows, class_="pc-lines")

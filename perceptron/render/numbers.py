@@ -13,7 +13,7 @@ from perceptron.engine.activations import Array, Number
 DIGITS = 4
 """Significant digits in a rounded number, unless a worked line needs more to come out right."""
 ALL_DIGITS = 17
-_IN_FULL = 8  # a number no longer than this is never rounded
+_IN_FULL = (8, 6)  # a fraction, or a float, with no more digits than this is not rounded
 _MOST_ITEMS = 12
 _ABOUT = "≈\N{NARROW NO-BREAK SPACE}"
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -53,10 +53,10 @@ def meaning(number: Number) -> Fraction:
 def show(number: Number, digits: int = DIGITS) -> Shown:
     """In full where that is short, as a fraction where that is, and otherwise rounded."""
     value = meaning(number)
-    full = rounded(value, max(digits, _IN_FULL))
+    full = rounded(value, max(digits, _IN_FULL[isinstance(number, float)]))
     if full.exact:
         return full
-    if value.denominator < 1000 and abs(value.numerator) < 10_000:
+    if value.denominator < 100 and abs(value.numerator) < 1000:
         return Shown(str(value).replace("-", "−"), value, exact=True)
     return rounded(value, digits)
 

@@ -40,17 +40,18 @@ def run(spec: Spec, file: Path, root: Path | None = None) -> Results:
     if data and data.cells > 1_000_000:
         gc.collect()  # reading leaves a second copy of the cells, and training needs the room
     features = data.features if data else _features(spec)
-    main = _experiment(spec, features, data)
+    main = run_on(spec, features, data)
     compare = {}
     for name in spec.compare:
         try:
-            compare[name] = _experiment(spec.alternative(name), features, data)
+            compare[name] = run_on(spec.alternative(name), features, data)
         except SpecError as error:
             raise SpecError(("compare", name, *error.key), error.cause) from None
     return replace(main, compare=compare)
 
 
-def _experiment(spec: Spec, features: tuple[Feature, ...], data: Dataset | None) -> Results:
+def run_on(spec: Spec, features: tuple[Feature, ...], data: Dataset | None) -> Results:
+    """One experiment, without its alternatives, on data that is already loaded."""
     task = task_of(spec.model, _target(spec, data))
     exact = _is_exact(spec, task, data)
     names = [feature.name for feature in features]

@@ -10,7 +10,7 @@ from perceptron.engine.network import Network
 from perceptron.engine.recipe import Examples, multiplications
 from perceptron.engine.score import Score, score
 from perceptron.faults import SpecError
-from perceptron.results.experiment import _experiment as experiment
+from perceptron.results.experiment import run_on
 from perceptron.results.results import Results, Rows
 
 _QUICK = {True: 3_000, False: 1_000_000}  # multiplications, in fractions and in floats
@@ -48,9 +48,9 @@ def class_scores(confusion: Array) -> tuple[list[Fraction | None], list[Fraction
 def rescore(results: Results, network: Network) -> Score | None:
     """How other weights do on the training rows, if that is quick enough to ask for every frame."""
     rows = results.rows
-    if rows is None or multiplications(network, len(rows.X)) > _QUICK[network.exact]:
+    if rows is None or multiplications(network, rows.count) > _QUICK[network.exact]:
         return None
-    answers, labels = rows.targets, np.arange(len(rows.X))
+    answers, labels = rows.targets, np.arange(rows.count)
     if rows.labels is not None:
         answers, labels = (
             np.zeros_like(answers, shape=(len(results.classes), network.outputs)),
@@ -64,7 +64,7 @@ def rescore(results: Results, network: Network) -> Score | None:
 
 def residuals(results: Results, rows: Rows, picked: Array) -> tuple[Array, Array]:
     """The predictions for some rows, and what each falls short of its target by."""
-    output = results.network.forward(rows.X[picked])[-1].output[:, 0]
+    output = results.network.forward(rows.take(picked))[-1].output[:, 0]
     return output, rows.targets[picked, 0] - output
 
 
@@ -80,15 +80,15 @@ class Handicap:
 
 def handicaps(results: Results) -> list[Handicap]:
     rows, train = results.rows, results.spec.train
-    if rows is None or train is None or len(rows.X) <= _FEW_ROWS:
+    if rows is None or train is None or rows.count <= _FEW_ROWS:
         return []
     found = []
     if rows.labels is not None and not train.shuffle and train.batch is not None:
         runs = np.count_nonzero(np.diff(rows.labels)) + 1
-        if 1 < runs <= max(len(results.classes), min(len(rows.X) // 25, 3 * len(results.classes))):
+        if 1 < runs <= max(len(results.classes), min(rows.count // 25, 3 * len(results.classes))):
             found.append(Handicap("shuffle", "yes", (), _rerun(results, shuffle=True)))
     if results.scaling is None:
-        spread = rows.X[:: 1 + len(rows.X) // 10_000].astype(float).std(axis=0)
+        spread = rows.take(slice(0, None, 1 + rows.count // 10_000)).astype(float).std(axis=0)
         widest, narrowest = spread.argmax(), np.where(spread > 0, spread, np.inf).argmin()
         if spread[widest] > _WILD_RATIO * spread[narrowest]:
             pair = (int(widest), int(narrowest))
@@ -103,6 +103,6 @@ def _rerun(results: Results, **changes: object) -> Results | None:
         return None
     update = {"train": spec.train.model_copy(update=changes), "arithmetic": None}
     try:
-        return experiment(spec.model_copy(update=update), results.features, data)
+        return run_on(spec.model_copy(update=update), results.features, data)
     except SpecError:
         return None

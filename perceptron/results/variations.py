@@ -94,7 +94,7 @@ def example(results: Results) -> Case:
     if results.cases:
         return next(iter(results.cases.values()))
     if rows := results.test or results.rows:
-        telling = np.flatnonzero((rows.X[:50] != 0).all(axis=1))  # zeros hide the weights
+        telling = np.flatnonzero((rows.take(slice(50)) != 0).all(axis=1))  # zeros hide the weights
         return row_case(results, int(rows.index[telling[0] if len(telling) else 0]))
     x = [sum(feature.range) / 2 if feature.range else 1 for feature in results.features]
     return worked(results, "An example", in_arithmetic(results.network, x))

@@ -94,7 +94,8 @@ class Plane:
             places.setdefault(tuple(self._at(case.x[np.newaxis])[0]), []).append(spoken(case.name))
         marks: list[Mark] = []
         if self.results.data and places:
-            marks.append(Markers(list(places), "*", 12, layer=6))
+            unmarked = sorted(places.keys() - set(map(tuple, self.pixels)))
+            marks.append(Markers(unmarked, "*", 14, layer=6))
             self.plot.avoid(list(places))
         for place, names in places.items():
             marks += self.plot.annotate(place, ", ".join(names), 18 if self.moving else 13)

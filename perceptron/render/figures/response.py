@@ -102,5 +102,5 @@ class Response:
             wanted = rows.targets[picked, 0]
             if self.results.network.top.activation == "argmax" and rows.labels is not None:
                 wanted = rows.labels[picked] + 1
-            points.append(np.column_stack([rows.X[picked, self.index], wanted]).astype(float))
+            points.append(np.column_stack([rows.take(picked)[:, self.index], wanted]).astype(float))
         return points

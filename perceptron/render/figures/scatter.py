@@ -33,7 +33,7 @@ class Scatter:
             return cls(X.reshape(-1, len(results.features)), None, np.zeros(len(X), dtype=bool))
         parts = [(rows, sample(results, rows)) for rows in (results.rows, results.test) if rows]
         return cls(
-            np.concatenate([rows.X[picked] for rows, picked in parts]),
+            np.concatenate([rows.take(picked) for rows, picked in parts]),
             np.concatenate([sides.of_rows(rows)[picked] for rows, picked in parts]),
             np.concatenate([np.full(len(picked), rows is results.test) for rows, picked in parts]),
         )
@@ -74,10 +74,10 @@ class Scatter:
 def sample(results: Results, rows: Rows) -> Array:
     """All of the rows, or their share of a fixed random sample that keeps the figure small."""
     assert results.data
-    count = -(-len(rows.X) * MOST_POINTS // len(results.data.X))
-    if count >= len(rows.X):
-        return np.arange(len(rows.X))
-    return np.sort(np.random.default_rng(0).choice(len(rows.X), count, replace=False))
+    count = -(-rows.count * MOST_POINTS // len(results.data.X))
+    if count >= rows.count:
+        return np.arange(rows.count)
+    return np.sort(np.random.default_rng(0).choice(rows.count, count, replace=False))
 
 
 def sample_note(results: Results) -> str:
