@@ -1,6 +1,7 @@
 """A block's output with its figures drawn: plain text, and so fit for the cache."""
 
 from dataclasses import dataclass, field
+from zlib import crc32
 
 from markupsafe import Markup
 
@@ -30,13 +31,15 @@ class Piece:
             tag("div", panel.figure(f"{name}-{index}") if panel.svg else Markup(panel.html))
             for index, panel in enumerate(self.panels)
         ]
+        version = crc32(self.frames.encode())  # or a browser may pair old frames with a new page
         player = tag(
             "pc-player",
             tag("div", Markup(self.html), class_="pc-controls"),
             tag("div", panels, class_="pc-panels"),
             tag("p", caption, class_="pc-aside") if caption else None,
+            tag("p", class_="pc-aside pc-status", role="status"),
             id=key,
-            data_frames=frames,
+            data_frames=f"{frames}?v={version:x}",
         )
         return tag("div", player, class_=f"pc-player pc-{self.player}")
 
