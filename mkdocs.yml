@@ -54,6 +54,14 @@ nav:
   - Home: index.md
   - Lessons: experiments/
   - Manual:
+      - manual/index.md
+      - manual/pages.md
       - manual/data.md
-      - manual/commands.md
+      - manual/training.md
+      - manual/textbooks.md
       - manual/publishing.md
+      - manual/commands.md
+      - manual/python.ipynb
+      - manual/reference.md
+      - manual/speed.md
+      - manual/architecture.md

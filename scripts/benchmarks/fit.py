@@ -1,8 +1,7 @@
 """`perceptron.fit` beside scikit-learn's Perceptron: warm, validation included, best of several."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,8 @@ import pandas as pd
 from sklearn.linear_model import Perceptron
 
 import perceptron
+
+from .timing import Measured, best_times
 
 LIKE_SCIKIT_LEARN = {"rule": "signed", "tie": "mistake", "stop": "never"}
 
@@ -40,44 +41,17 @@ def workloads() -> Iterator[tuple[str, Any, Any, int, bool, int]]:
     yield "200,000 × 20, Fortran order", np.asfortranarray(X), y, 10, False, 2
     yield "200,000 × 20, data frame", pd.DataFrame(X).add_prefix("x"), pd.Series(y), 10, False, 2
     yield "200,000 × 20, text labels", X, np.array(["ham", "spam"])[y], 10, False, 2
+    yield "2,000 × 20, lists", X[:2000].tolist(), y[:2000].tolist(), 10, False, 2
     yield "4,601 × 57, shuffled", *points(4_601, 57), 20, True, 2
     yield "1,000,000 × 20, shuffled", *points(1_000_000, 20), 5, True, 2
     yield "20,000 × 50, ten classes", *points(20_000, 50, 10), 10, False, 2
 
 
-def best_times(*jobs: Callable[[], object], seconds: float = 1.0) -> list[float]:
-    """The jobs take turns, so that a busy spell on the machine slows them alike."""
-    times: list[list[float]] = [[] for _ in jobs]
-    while len(times[0]) < 4 or sum(sum(each[2:]) for each in times) < seconds:
-        for job, taken in zip(jobs, times, strict=True):
-            start = perf_counter()
-            job()
-            taken.append(perf_counter() - start)
-    return [min(taken) for taken in times]
-
-
-def measure() -> list[dict[str, Any]]:
-    results = []
+def measure() -> Iterator[Measured]:
     for name, X, y, epochs, shuffle, goal in workloads():
         ours = partial(perceptron.fit, X, y, epochs=epochs, shuffle=shuffle, **LIKE_SCIKIT_LEARN)
         peer = Perceptron(max_iter=epochs, shuffle=shuffle, tol=None)
-        our_time, peer_time = best_times(ours, partial(peer.fit, X, y))
+        times = best_times(ours, partial(peer.fit, X, y), turns=4, seconds=1.5)
         if not shuffle and not np.array_equal(np.atleast_2d(ours().weights), peer.coef_):
             raise RuntimeError(f"The weights differ from scikit-learn's on {name}.")
-        results.append(
-            {
-                "work": f"fit, {name}, {epochs} epochs",
-                "ours": our_time,
-                "peer": peer_time,
-                "peer_name": "scikit-learn",
-                "goal": goal,
-            }
-        )
-    return results
-
-
-if __name__ == "__main__":
-    print(f"{'Work':<48}{'Ours':>12}{'scikit-learn':>14}{'Ratio':>8}{'Goal':>6}")
-    for row in measure():
-        ours, peer = row["ours"] * 1000, row["peer"] * 1000
-        print(f"{row['work']:<48}{ours:9.2f} ms{peer:11.2f} ms{peer / ours:7.1f}×{row['goal']:5}×")
+        yield Measured(f"{name}, {epochs} epochs", *times, "scikit-learn", goal)

@@ -1,0 +1,76 @@
+"""Every block and command, on inputs from small to far past the usual. These have no peer."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from perceptron.blocks import BLOCKS
+from perceptron.faults import SpecError
+from perceptron.lesson.experiment import Experiment
+
+from .sites import WORKLOADS, build
+from .timing import Measured, python, timed
+
+PRACTICAL = "shuffle: yes, scale: standard, keep: average, test: 0.2"
+SHAPES = {  # rows, inputs, classes, and the rest of the spec
+    "8 rows": (8, 2, 2, "train: {}"),
+    "300 rows in fractions": (300, 2, 2, "train: {}"),
+    "10,000 epochs": (40, 2, 2, "train: {epochs: 10000, stop: never}"),
+    "1,000 inputs": (2_000, 1_000, 2, f"train: {{{PRACTICAL}, epochs: 20}}"),
+    "20 classes": (4_000, 2, 20, f"train: {{{PRACTICAL}, epochs: 20}}"),
+    "a network": (1_000, 2, 2, "model: {hidden: [{units: 20}], activation: sigmoid}\ntrain: {}"),
+    "50,000 rows": (50_000, 50, 2, f"train: {{{PRACTICAL}, epochs: 200}}"),
+}
+
+
+def measure(scratch: Path) -> Iterator[Measured]:
+    for number, (shape, (rows, inputs, classes, rest)) in enumerate(SHAPES.items()):
+        site = scratch / f"shape-{number}"
+        ignored = shutil.ignore_patterns("*.yaml", "*.csv")
+        shutil.copytree(WORKLOADS / "perceptron", site, ignore=ignored)
+        _write_table(table := site / "experiments/rows.csv", rows, inputs, classes)
+        spec = site / "experiments/lesson.yaml"
+        spec.write_text(f"data: {{file: rows.csv, target: label}}\n{rest}\n")
+
+        command = partial(python, site, "-m", "perceptron")
+        command("run", spec)  # so that numba's first compilation is not counted
+        commands = {
+            "run --json": partial(command, "run", spec, "--json"),
+            "page": partial(command, "page", spec),
+            "worksheets": partial(command, "worksheets", spec, site / "sheets", "--count=30"),
+            "export": partial(command, "export", site / "plain"),
+            "new": partial(command, "new", "another", "--data", table),
+        }
+        yield Measured(f"{shape}: cold build", timed(partial(build, site, cold=True)))
+        yield _slowest(f"{shape}: slowest command", {n: timed(c) for n, c in commands.items()})
+        yield _slowest(f"{shape}: slowest block", _block_times(spec))
+
+
+def _slowest(work: str, times: dict[str, float]) -> Measured:
+    name = max(times, key=times.__getitem__)
+    return Measured(f"{work} (`{name}`)", times[name])
+
+
+def _block_times(spec: Path) -> dict[str, float]:
+    experiment, times = Experiment(spec), {}
+    experiment.pieces(BLOCKS["diagram"]())  # trains, and loads matplotlib
+    for name, block in BLOCKS.items():
+        if name != "text":
+            with suppress(SpecError):  # it does not apply to this model
+                times[name] = timed(partial(experiment.pieces, block()))
+    return times
+
+
+def _write_table(file: Path, rows: int, inputs: int, classes: int) -> None:
+    dice = np.random.default_rng(1)
+    labels = np.arange(rows) % classes
+    X = dice.normal(size=(classes, inputs))[labels] * 2 / inputs**0.4 + dice.normal(
+        size=(rows, inputs)
+    )
+    header = ",".join([*(f"input {i + 1}" for i in range(inputs)), "label"])
+    table = np.column_stack([X, labels])
+    np.savetxt(file, table, ["%.1f"] * inputs + ["kind %d"], ",", header=header, comments="")
