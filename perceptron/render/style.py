@@ -7,7 +7,7 @@ COLOURS = {
     "paper": "#ffffff",
     "red": "#c7362c",
     "blue": "#1f68d1",
-    "amber": "#a86400",
+    "amber": "#9c5c00",
     "green": "#127a4b",
     "purple": "#8347c9",
     "teal": "#087c8f",
