@@ -38,6 +38,8 @@ plugins:
   - perceptron:
       notebooks: true
 
+extra_css: [links.css]
+
 markdown_extensions:
   - admonition
   - attr_list
