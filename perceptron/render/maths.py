@@ -48,7 +48,7 @@ def to_latex(text: str) -> str:
 @lru_cache(maxsize=4096)
 def maths(text: str) -> Markup:
     # An empty group before a leading operator keeps the space round it.
-    return latex("{}" * (text[1:2] == " " and text[0] in "+−×=≈←") + to_latex(text))
+    return latex("{}" * (text[1:2] == " " and text[0] in "+−=≈←") + to_latex(text))
 
 
 def worked_lines(lines: Iterable[Worked]) -> Markup:
@@ -69,7 +69,7 @@ def worked_lines(lines: Iterable[Worked]) -> Markup:
 
 
 def split_terms_after(relation: str, text: str) -> list[str]:
-    cuts = (re.split(r"(?<=\)) (?=[×+] )", t) if len(t) > 30 else [t] for t in split_terms(text))
+    cuts = (re.split(r"(?<=\)) ?(?=[×+])", t) if len(t) > 30 else [t] for t in split_terms(text))
     first, *rest = (part for cut in cuts for part in cut)  # a long product wraps too
     return [f"{relation} {first}", *rest]
 
