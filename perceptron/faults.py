@@ -8,6 +8,9 @@ from pathlib import Path
 Key = tuple[str | int, ...]
 """The way to a value in a spec, such as ("model", "weights", 0)."""
 
+MOST_FAULTS = 20
+"""How many are told of one file at a time."""
+
 
 @dataclass(frozen=True)
 class Fault:

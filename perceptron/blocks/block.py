@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
@@ -20,16 +20,11 @@ class Block(Section):
     """The fields are the block's options, and the docstring is its entry in the manual."""
 
     needs: ClassVar[Literal["data", "train"] | None] = None
-    shorthand: ClassVar[str | None] = None  # the option that `block: value` sets
 
     of: Line | None = Field(None, description="Show this alternative from `compare` instead.")
     compare: Lines | None = Field(
         None, description="Which alternatives go beside it; `[]` for none. Omitted: all."
     )
-
-    @classmethod
-    def expand(cls, value: Any) -> Any:
-        return {cls.shorthand: value} if cls.shorthand and not isinstance(value, dict) else value
 
     def subject(self, results: Results) -> Results:
         """The experiment to show, once it is known that this block can show it."""
@@ -37,13 +32,12 @@ class Block(Section):
         if self.compare is not None:
             kept = dict(_alternative(results, name, "compare") for name in self.compare)
             shown = replace(shown, compare=kept)
-        results = shown
-        if self.needs and getattr(results.spec, self.needs) is None:
+        if self.needs and getattr(shown.spec, self.needs) is None:
             raise SpecError(
                 (), f"`{type(self).__name__.lower()}` needs `{self.needs}` in the spec."
             )
-        self.check(results)
-        return results
+        self.check(shown)
+        return shown
 
     def check(self, results: Results) -> None:
         """Raise a SpecError if the options do not suit these results. This must be quick."""

@@ -1,8 +1,9 @@
 from collections.abc import Iterator
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
 from pydantic import Field
 
+from perceptron import limits
 from perceptron.blocks.block import Block, Lines, find_case
 from perceptron.faults import SpecError, counted
 from perceptron.render.cards import aside, card, given, working
@@ -10,9 +11,10 @@ from perceptron.render.numbers import vector
 from perceptron.render.parts import Part
 from perceptron.render.symbols import spoken
 from perceptron.render.text import Content, tag
+from perceptron.results.facts import true_class
 from perceptron.results.results import Case, Results
 from perceptron.results.variations import example, row_case
-from perceptron.spec.scalars import Whole
+from perceptron.spec.scalars import Whole, at_most
 
 
 class Calculation(Block):
@@ -20,7 +22,7 @@ class Calculation(Block):
 
     shorthand: ClassVar = "case"
 
-    case: Lines = Field(
+    case: Annotated[Lines, at_most(limits.CASES)] = Field(
         [], description="One case or a list. Omitted: every case, or else a row of the data."
     )
     row: Whole | None = Field(None, ge=1, description="A row of the data, counted from 1.")
@@ -50,8 +52,8 @@ def _truth(results: Results, case: Case) -> Content:
         return None
     held_out = results.test is not None and case.row in results.test.index
     row = "This row was held out of training, and the data" if held_out else "The data"
-    if results.classes and results.data.labels is not None:
-        label = results.data.labels[case.row]
+    if results.classes:
+        label = true_class(results, case.row)
         judged = "so that is right" if label == case.verdict else "so that is a mistake"
         return tag("p", f"{row} says ", tag("b", results.classes[label]), f", {judged}.")
     assert results.data.values is not None

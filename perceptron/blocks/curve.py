@@ -6,6 +6,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
+from perceptron import limits
 from perceptron.blocks.block import FigureBlock, find_case
 from perceptron.engine.activations import Array
 from perceptron.engine.network import Network
@@ -21,8 +22,6 @@ from perceptron.results.results import Results
 from perceptron.results.variations import Setting, in_arithmetic, named, setting
 from perceptron.spec.scalars import Flag, Line, Number, OneOrMore
 
-_MOST_LINES = 14
-
 
 class Curve(FigureBlock):
     """The output against one input, with the data and the `compare` lines."""
@@ -37,10 +36,10 @@ class Curve(FigureBlock):
     def check(self, results: Results) -> None:
         self._index(results)
         find_case(results, self.case)
+        limits.CONTROLS.check(len(self.vary), ("vary",))
+        limits.CURVES.check(prod(map(len, self.vary.values())), ("vary",))
         for name in self.vary:
             setting(results, name, ("vary", name))
-        if (count := prod(map(len, self.vary.values()))) > _MOST_LINES:
-            raise SpecError(("vary",), f"That is {count:,} lines, and {_MOST_LINES} is the most.")
         if self.slope and (results.network.hidden or results.network.top.activation != "identity"):
             raise SpecError(("slope",), "`slope` needs a straight line: `activation: identity`.")
 

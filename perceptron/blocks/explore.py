@@ -3,10 +3,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
 from math import prod
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
 
 from markupsafe import Markup
-from pydantic import BeforeValidator, Field, WithJsonSchema
+from pydantic import BeforeValidator, Field
 
 from perceptron import limits
 from perceptron.blocks.block import FigureBlock, find_case
@@ -31,7 +31,8 @@ from perceptron.results.results import Results
 from perceptron.results.stops import stops, usual_settings
 from perceptron.results.variations import Setting, setting, worked
 from perceptron.spec import scalars
-from perceptron.spec.scalars import AnyCase, Line, OneOrMore
+from perceptron.spec.scalars import AnyCase, Line, OneOrMore, at_most
+from perceptron.spec.schema import or_names
 from perceptron.spec.section import Section, by_name
 
 Shown = Literal["calculation", "diagram", "boundary", "curve", "contributions"]
@@ -41,14 +42,15 @@ State = tuple[Network, Array]
 class Stops(Section):
     """Where a slider can rest. A list is short for `values`."""
 
+    shorthand: ClassVar = "values"
+
     low: scalars.Number | None = Field(None, alias="from", description="The lowest value.")
     high: scalars.Number | None = Field(None, alias="to", description="The highest value.")
     step: scalars.Number | None = Field(None, description="The distance between values.")
     values: list[scalars.Number] = Field([], description="The values themselves.")
 
-    @classmethod
-    def expand(cls, value: Any) -> Any:
-        return {"values": value} if isinstance(value, list) else value
+
+Controls = Annotated[dict[str, Stops], BeforeValidator(by_name), at_most(limits.CONTROLS)]
 
 
 @dataclass(frozen=True)
@@ -63,12 +65,9 @@ class Explore(FigureBlock):
 
     shorthand: ClassVar = "controls"
 
-    controls: Annotated[
-        dict[str, Stops],
-        BeforeValidator(by_name),
-        WithJsonSchema({"type": ["array", "object", "string"]}),
-    ] = Field(
+    controls: Controls = Field(
         {},
+        json_schema_extra=or_names,
         description="Any of `bias`, `threshold`, `weights.NAME`, `inputs.NAME` and `inputs` (all "
         "of them): a list, or a mapping to `{from, to, step}` or to a list of values.",
     )
@@ -133,6 +132,7 @@ class Explore(FigureBlock):
             else:
                 asked[setting(results, name, ("controls", name))] = name, own
         asked = asked or {each: ("", Stops()) for each in usual_settings(results)}
+        limits.CONTROLS.check(len(asked), ("controls",), "Name the inputs that matter.")
         controls = []
         for each, (name, own) in asked.items():
             try:

@@ -85,11 +85,13 @@ def _bound(results: Results, geometry: Geometry) -> Markup:
         "perceptron rule, from a zero start:"
     )
     line = worked_lines([work("M", "= R² ÷ γ²", quotient, geometry.mistake_bound)])
-    made = f"So it can make no more than {show(floor(geometry.mistake_bound))}."
+    # In floats a bound of 9 may come out a hair below 9.
+    most = floor(geometry.mistake_bound * (1 if results.network.exact else 1 + 1e-9))
+    made = f"So that rule can make no more than {show(most)}."
     if (training := results.training) and training.rule != "delta":
         start = results.start
         made += f" This run made {sum(training.mistakes):,}."
         biased = start.top.bias is not None and start.top.bias.any()
-        if biased or start.top.weights.any() or start.threshold or start.band:
-            made += " Its start or its threshold is not the theorem's, so the cap need not hold."
+        if biased or start.top.weights.any() or start.threshold or start.band is not None:
+            made += " Its start, threshold or band is not the theorem's, so the cap need not hold."
     return card("The most mistakes that it could take", tag("p", text), line, tag("p", made))

@@ -8,7 +8,7 @@ from pydantic import Field
 from perceptron.blocks.block import FigureBlock
 from perceptron.blocks.boundary import live_boundary
 from perceptron.engine.network import Network
-from perceptron.engine.trace import Snapshot, Step, Training
+from perceptron.engine.trace import Snapshot, Training
 from perceptron.faults import counted
 from perceptron.render.cards import aside, card, step_title, step_working
 from perceptron.render.controls import slider, transport
@@ -73,10 +73,6 @@ class Replay(FigureBlock):
         )
 
 
-def _updates(training: Training) -> list[Step]:
-    return [step for step in [*training.steps, *training.later_updates] if step.updated]
-
-
 def _usual(training: Training, rows: int) -> str:
     if training.epochs * rows <= _TABLE_ROWS:
         return "step"
@@ -84,7 +80,10 @@ def _usual(training: Training, rows: int) -> str:
         return "epoch"
     if training.epochs * rows <= _FEW_STEPS:
         return "step"
-    whole = training.rule != "delta" and training.updates == len(_updates(training)) <= _FEW_STEPS
+    whole = (
+        training.rule != "delta"
+        and training.updates == len(training.recorded_updates) <= _FEW_STEPS
+    )
     if whole or training.epochs < 5:
         return "update"
     # A small table that never settles is still best understood row by row.
@@ -108,7 +107,7 @@ def _moments(results: Results, training: Training, unit: str) -> list[Moment]:
             title = f"After epoch {snapshot.epoch:,}"
             moments.append(Moment(f"{snapshot.epoch:,}", snapshot.network, card(title, content)))
         return moments
-    steps = (_updates(training) if unit == "update" else training.steps)[:_FEW_STEPS]
+    steps = (training.recorded_updates if unit == "update" else training.steps)[:_FEW_STEPS]
     for count, step in enumerate(steps, start=1):
         after = results.scaling.unscaled(step.after) if results.scaling else step.after
         content = step_working(step, training), standing(after)

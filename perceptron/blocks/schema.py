@@ -14,7 +14,8 @@ def spec_schema() -> dict[str, Any]:
     references, schema = models_json_schema([(model, "validation") for model in models])
     options = {name: references[block, "validation"] for name, block in BLOCKS.items()}
     with_options = {"type": "object", "properties": options, "additionalProperties": False}
-    blocks = {"type": "array", "items": {"anyOf": [{"enum": list(BLOCKS)}, with_options]}}
-    spec: dict[str, Any] = schema["$defs"].pop("Spec")
-    spec["properties"]["page"]["anyOf"] = [{"type": "string"}, blocks]
+    block = {"anyOf": [{"enum": list(BLOCKS)}, with_options]}
+    spec: dict[str, Any] = schema["$defs"].pop("Spec")["anyOf"][0]  # it has no shorthand
+    pages = [{"type": ["string", "null"]}, {"type": "array", "items": block}, with_options]
+    spec["properties"]["page"]["anyOf"] = pages
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **spec, **schema}

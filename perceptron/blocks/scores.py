@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from perceptron.blocks.block import Block
 from perceptron.engine.score import Score
@@ -11,17 +11,40 @@ from perceptron.render.text import cited
 from perceptron.results.facts import baseline
 from perceptron.results.results import Results
 
+_PARTS = ("training", "held out")
+_PLACES = {"Outcome": -3, "Epochs": -2, "Updates": -1, "Weights": 1}  # round the scores
+_FEW_ROWS = 20
+
+
+def _figures(run: Results, split: bool) -> dict[str, str]:
+    """By heading. Models that classify and models that fit numbers share no column."""
+    return {
+        _heading(rows.score, part, split): _figure(rows.score)
+        for rows, part in zip((run.rows, run.test), _PARTS, strict=True)
+        if rows
+    }
+
+
+def _heading(score: Score, part: str, split: bool) -> str:
+    return ("Mean squared error" if score.accuracy is None else "Right") + f", {part}" * split
+
 
 def _figure(score: Score) -> str:
     if score.accuracy is None:
         return str(show(score.mse or 0))
-    return (
-        f"{score.correct} of {score.total}" if score.total <= 20 else str(percent(score.accuracy))
-    )
+    few = score.total <= _FEW_ROWS
+    return f"{score.correct} of {score.total}" if few else str(percent(score.accuracy))
 
 
-def _small(run: Results) -> bool:
-    return run.network.single and run.network.inputs <= 3
+def _cells(run: Results, split: bool) -> dict[str, str]:
+    cells = {}
+    if training := run.training:
+        counts = {"Epochs": f"{training.epochs:,}", "Updates": f"{training.updates:,}"}
+        cells = {"Outcome": training.outcome, **counts}
+    cells |= _figures(run, split)
+    if run.network.single and run.network.inputs <= 3 and (run.network.exact or not training):
+        cells["Weights"] = parameters(run.network)
+    return cells
 
 
 class Scores(Block):
@@ -29,37 +52,22 @@ class Scores(Block):
 
     def render(self, results: Results) -> Iterator[Part]:
         runs = alternatives(results)
-        judged = results.rows is not None and results.rows.score.accuracy is not None
-        own = "Right" if judged else "Mean squared error"
-        trained, held_out = (
-            (f"{own}, training", f"{own}, held out") if results.test else (own, "Held out")
-        )
-        readers: dict[str, Callable[[Results], object]] = {
-            "Outcome": lambda run: run.training and run.training.outcome,
-            "Epochs": lambda run: run.training and f"{run.training.epochs:,}",
-            "Updates": lambda run: run.training and f"{run.training.updates:,}",
-            trained: lambda run: run.rows and _figure(run.rows.score),
-            held_out: lambda run: run.test and _figure(run.test.score),
-            "Weights": lambda run: (
-                _small(run) and (run.network.exact or not run.training) and parameters(run.network)
-            ),
-        }
-        rows = [(name, {head: read(run) for head, read in readers.items()}) for name, run in runs]
-        rows += [
-            (name, dict(zip((trained, held_out), figures, strict=False)))
-            for name, figures in _rivals(results)
-        ]
-        heads = [head for head in readers if any(cells.get(head) for _, cells in rows)]
+        split = any(run.test for _, run in runs)
+        rows = [(name, _cells(run, split)) for name, run in runs]
+        own = _figures(results, split)
+        rows += [(name, dict(zip(own, figures, strict=True))) for name, figures in _rivals(results)]
+        found = dict.fromkeys(head for _, cells in rows for head in cells)
+        heads = sorted(found, key=lambda head: _PLACES.get(head, 0))
         columns = [Column("Model", words=True)]
         columns += [Column(head, words=head in ("Outcome", "Weights")) for head in heads]
-        body = [Row([name, *(str(cells.get(h) or "") for h in heads)]) for name, cells in rows]
+        body = [Row([name, *(cells.get(head, "") for head in heads)]) for name, cells in rows]
         yield table("The models side by side", columns, body)
 
 
 def _rivals(results: Results) -> Iterator[tuple[str, list[str]]]:
     parts = [rows for rows in (results.rows, results.test) if rows]
     guesses = [guess for rows in parts if (guess := baseline(results, rows))]
-    if guesses and parts[0].score.total > 20:
+    if guesses and parts[0].score.total > _FEW_ROWS:
         name = f"Always guess {cited(results.classes[guesses[0][0]])}"
         yield name, [str(percent(share)) for _, share in guesses]
     elif parts and parts[0].score.accuracy is None and (best := results.least_squares):

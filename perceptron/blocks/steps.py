@@ -4,6 +4,7 @@ from typing import Annotated, ClassVar, Literal
 from markupsafe import Markup
 from pydantic import Field
 
+from perceptron import limits
 from perceptron.blocks.block import Block
 from perceptron.engine.network import Network
 from perceptron.engine.trace import Step, Training
@@ -19,7 +20,7 @@ from perceptron.render.tables import Column, Row, table
 from perceptron.render.text import Content, tag
 from perceptron.render.update import rule_formula, target_text
 from perceptron.results.results import Results
-from perceptron.spec.scalars import AnyCase, OneOrMore, Whole
+from perceptron.spec.scalars import AnyCase, OneOrMore, Whole, at_most
 
 _MOST_COLUMNS = 4
 
@@ -29,16 +30,18 @@ class Steps(Block):
 
     needs: ClassVar = "train"
 
-    rows: Whole = Field(
-        32, ge=0, le=400, description="The most rows in the table. 0 leaves it out."
+    rows: Annotated[Whole, at_most(limits.STEP_ROWS)] = Field(
+        32, ge=0, description="The most rows in the table. 0 leaves it out."
     )
     show: Annotated[Literal["all", "updates"], AnyCase] = Field(
         "all", description="Every row presented, or only those that changed the weights."
     )
-    worked: Whole = Field(1, ge=0, le=50, description="How many of the first updates to work out.")
-    step: Annotated[list[Annotated[Whole, Field(ge=1)]], OneOrMore] = Field(
-        [], description="Work out these steps instead, counted from 1."
+    worked: Annotated[Whole, at_most(limits.WORKED_STEPS)] = Field(
+        1, ge=0, description="How many of the first updates to work out."
     )
+    step: Annotated[
+        list[Annotated[Whole, Field(ge=1)]], OneOrMore, at_most(limits.WORKED_STEPS)
+    ] = Field([], description="Work out these steps instead, counted from 1.")
 
     def check(self, results: Results) -> None:
         assert results.training
@@ -48,7 +51,7 @@ class Steps(Block):
     def render(self, results: Results) -> Iterator[Part]:
         training = results.training
         assert training and results.rows
-        updates = [step for step in [*training.steps, *training.later_updates] if step.updated]
+        updates = training.recorded_updates
         rule = maths(rule_formula(training.rule, training.network))
         if self.rows:
             rate = f", with the rate {equals('α', training.rate)}."

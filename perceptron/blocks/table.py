@@ -5,11 +5,12 @@ from typing import Annotated, ClassVar, Literal
 import numpy as np
 from pydantic import Field
 
+from perceptron import limits
 from perceptron.blocks.block import Block
 from perceptron.engine.activations import Array
 from perceptron.faults import SpecError
 from perceptron.render.cards import aside, badge
-from perceptron.render.forward import z_digits
+from perceptron.render.forward import is_tie, z_digits
 from perceptron.render.maths import maths
 from perceptron.render.numbers import show, vector
 from perceptron.render.parts import Part
@@ -22,10 +23,11 @@ from perceptron.render.symbols import (
     spoken,
 )
 from perceptron.render.tables import Column, Row, table
-from perceptron.render.text import Content, html, tag
+from perceptron.render.text import Content, tag
+from perceptron.results.facts import true_class
 from perceptron.results.results import Case, Results
 from perceptron.results.variations import all_binary, in_arithmetic, span, truth_table, worked
-from perceptron.spec.scalars import AnyCase, Number, Whole
+from perceptron.spec.scalars import AnyCase, Number, Whole, at_most
 
 _MOST_INPUTS, _FEW_INPUTS = 12, 6
 
@@ -41,7 +43,9 @@ class Table(Block):
         None, description="Omitted: the data, or else the truth table, or else the cases."
     )
     values: list[Number] = Field([], description="For a model with one input: values to try.")
-    limit: Whole = Field(64, ge=1, le=4096, description="The most rows to show.")
+    limit: Annotated[Whole, at_most(limits.TABLE_ROWS)] = Field(
+        64, ge=1, description="The most rows to show."
+    )
 
     def check(self, results: Results) -> None:
         if self.values and len(results.features) > 1:
@@ -54,7 +58,7 @@ class Table(Block):
     def render(self, results: Results) -> Iterator[Part]:
         kind = None if self.values else self.rows or _usual(results)
         X = self._inputs(results, kind)
-        cases = [worked(results, "", x) for x in X[: self.limit]]
+        cases = self._worked(results, X)
         columns: list[Filled] = []
         if kind == "cases":
             columns.append(
@@ -64,11 +68,11 @@ class Table(Block):
         if kind == "data":
             columns += _targets(results, len(cases))
         for name, other in alternatives(results)[1:]:
-            theirs = [worked(other, "", in_arithmetic(other.network, case.x)) for case in cases]
+            theirs = self._worked(other, self._inputs(other, kind) if kind == "cases" else X)
             answers = [_answer(other, case) for case in theirs]
             columns.append((Column(name, words=bool(other.classes), divided=True), answers))
         if kind == "truth" and results.cases:
-            columns.append((Column("Case", words=True), [_names(results, case) for case in cases]))
+            columns.append((Column("Case", words=True), _names(results, cases)))
         heads, cells = zip(*columns, strict=True)
         yield table("The model's answer for each row", heads, map(Row, zip(*cells, strict=True)))
         notes = [f"The first {len(cases):,} of {len(X):,} rows."] * (len(X) > len(cases))
@@ -77,22 +81,25 @@ class Table(Block):
         if note := aside(" ".join(notes)):
             yield note
 
+    def _worked(self, results: Results, X: Array) -> list[Case]:
+        return [worked(results, "", in_arithmetic(results.network, x)) for x in X[: self.limit]]
+
     def _inputs(self, results: Results, kind: str | None) -> Array:
+        """As they were typed, so that each alternative can take them into its own arithmetic."""
         if kind == "data" and results.data:
-            X = results.data.X
-            return X if results.network.exact else X.astype(float, copy=False)
+            return results.data.X
         if kind == "truth":
             return truth_table(results)
         if kind == "cases":
             return np.array([case.x for case in results.cases.values()])
         if self.values:
-            return in_arithmetic(results.network, self.values)[:, np.newaxis]
+            return np.array(self.values)[:, np.newaxis]
         ends = [
             [Fraction(f"{end:.6g}") for end in span(results, i)]
             for i in range(len(results.features))
         ]
         along = [[low + (high - low) * step / 4 for low, high in ends] for step in range(5)]
-        return np.array([in_arithmetic(results.network, row) for row in along])
+        return np.array(along)
 
 
 def _usual(results: Results) -> str | None:
@@ -136,8 +143,8 @@ def _outputs(results: Results, cases: list[Case]) -> list[Filled]:
 def _targets(results: Results, count: int) -> list[Filled]:
     data = results.data
     assert data
-    if results.classes and data.labels is not None:
-        wanted = [results.classes[label] for label in data.labels[:count]]
+    if results.classes:
+        wanted = [results.classes[true_class(results, row)] for row in range(count)]
     else:
         assert data.values is not None
         wanted = [vector(values, 6) for values in data.values[:count]]
@@ -156,11 +163,12 @@ def _answer(results: Results, case: Case) -> Content:
     top, network = case.passes[-1], results.network
     if case.verdict is None:
         return vector(top.output, 6)
-    tie = network.outputs == 1 and top.z[0] == network.threshold and network.band is None
-    return html(
-        [badge(class_name(results.classes, case.verdict), case.verdict), " (tie)" * bool(tie)]
-    )
+    name = class_name(results.classes, case.verdict)
+    return [badge(name, case.verdict), " (tie)" * is_tie(network, top)]
 
 
-def _names(results: Results, row: Case) -> str:
-    return ", ".join(spoken(name) for name, case in results.cases.items() if all(case.x == row.x))
+def _names(results: Results, rows: list[Case]) -> list[str]:
+    names: dict[tuple[object, ...], list[str]] = {}
+    for name, case in results.cases.items():
+        names.setdefault(tuple(case.x), []).append(spoken(name))
+    return [", ".join(names.get(tuple(row.x), ())) for row in rows]

@@ -1,8 +1,10 @@
 from collections.abc import Iterator
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
+from perceptron import limits
 from perceptron.blocks.block import FigureBlock
 from perceptron.faults import SpecError
 from perceptron.render.figures.bars import Bars
@@ -12,7 +14,7 @@ from perceptron.render.symbols import input_labels, neurons
 from perceptron.render.text import cited, listed
 from perceptron.results.results import Results
 from perceptron.results.shares import influence
-from perceptron.spec.scalars import Whole
+from perceptron.spec.scalars import Whole, at_most
 
 _MOST_NEURONS = 4
 
@@ -20,7 +22,7 @@ _MOST_NEURONS = 4
 class Weights(FigureBlock):
     """The weights by name, ranked by how much each matters."""
 
-    top: Whole = Field(12, ge=1, le=60, description="How many to show.")
+    top: Annotated[Whole, at_most(limits.BARS)] = Field(12, ge=1, description="How many to show.")
 
     def check(self, results: Results) -> None:
         if results.network.hidden:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from perceptron.data.dataset import Feature
 from perceptron.data.words import folded, holds
 from perceptron.faults import Key, SpecError, counted, quoted, suggestion
-from perceptron.spec.scalars import as_amount, as_line, as_text, is_number
+from perceptron.spec.scalars import as_amount, as_line, as_text, is_number, one_line
 
 T = TypeVar("T")
 
@@ -27,7 +27,7 @@ def encode(features: Sequence[Feature], raw: Any, key: Key) -> tuple[list[Fracti
     if lacking := [_question(each) for each in features if each not in case.x]:
         cause = f"This case has no value for {quoted(lacking[0])}. Give every input, by name."
         raise SpecError(key, cause)
-    return [case.x[feature] for feature in features], " ".join(case.messages) or None
+    return [case.x[feature] for feature in features], one_line(" ".join(case.messages)) or None
 
 
 def _question(feature: Feature) -> str:

@@ -52,3 +52,7 @@ class Training:
     snapshots: Sequence[Snapshot]  # up to about 100, with the start and the last epoch
     kept_epoch: int | None  # with `keep: best`, the epoch whose weights were kept
     network: Network  # the kept weights, in the data's own units
+
+    @property
+    def recorded_updates(self) -> list[Step]:
+        return [step for step in [*self.steps, *self.later_updates] if step.updated]

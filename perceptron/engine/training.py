@@ -137,12 +137,13 @@ class _Run:
 
     def _diverged(self, training: Training) -> Training:
         """Only what is still a number stays on record."""
-        steps = list(takewhile(lambda step: step.after.finite, training.steps))
-        snapshots = [
-            each
-            for each in training.snapshots
-            if _mean_error(each.network, self.examples) < LARGEST
-        ] or [Snapshot(0, self.start)]
+
+        def sound(network: Network) -> bool:
+            return _mean_error(network, self.examples) < LARGEST
+
+        steps = list(takewhile(lambda step: sound(step.after), training.steps))
+        snapshots = [each for each in training.snapshots if sound(each.network)]
+        snapshots = snapshots or [Snapshot(0, self.start)]
         kept = snapshots[-1].network
         return replace(training, outcome="diverged", steps=steps, snapshots=snapshots, network=kept)
 

@@ -11,6 +11,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from perceptron.lesson.experiment import Experiment
 from perceptron.lesson.notebook import notebook
 from perceptron.render.symbols import input_symbols, neurons
+from perceptron.results.facts import steps_told
 from perceptron.results.results import Results
 from perceptron.results.values import Tree, json_number
 
@@ -29,9 +30,10 @@ def downloads(experiment: Experiment, sources: Sequence[Path]) -> dict[str, tupl
     offered = {"spec.yaml": ("The spec", experiment.file.read_bytes())}
     if len(files) > 1:
         offered["lesson.zip"] = "The spec with its files (zip)", _zipped(files)
-    offered["results.json"] = "Results (JSON)", results_json(experiment.stored_tree).encode()
-    if spec.train:
-        steps = experiment.remembered("steps", lambda: _steps(experiment.results))
+    tree = experiment.stored_tree
+    tree = _without_rows(tree) if spec.data and spec.data.is_private else tree
+    offered["results.json"] = "Results (JSON)", results_json(tree).encode()
+    if steps := spec.train and experiment.remembered("steps", lambda: _steps(experiment.results)):
         offered["steps.csv"] = "Steps (CSV)", steps.encode("utf-8-sig")  # Excel needs the mark
     withheld = names[data] if data and names[data] not in files else None
     book = notebook(experiment, names[experiment.file], files, withheld)
@@ -42,19 +44,28 @@ def results_json(tree: Tree) -> str:
     return json.dumps(tree, default=json_number, ensure_ascii=False, allow_nan=False)
 
 
+def _without_rows(tree: Tree) -> Tree:
+    """Less the results from which each row of the data could be worked back."""
+    kept = {name: branch for name, branch in tree.items() if name != "outputs"}
+    if "train" in kept:
+        kept["train"] = {name: value for name, value in kept["train"].items() if name != "steps"}
+    if "compare" in kept:
+        kept["compare"] = {name: _without_rows(other) for name, other in kept["compare"].items()}
+    return kept
+
+
 def _steps(results: Results) -> str:
     """Symbols and numbers only, so that no cell can be a formula."""
     assert results.training and results.spec.data
     network, data = results.training.network, results.spec.data
     top = neurons(network, -1)
     every = [n for depth in range(len(network.layers)) for n in neurons(network, depth)]
-    with_rows = data.publish or not data.file
     out = io.StringIO()
     writer = csv.writer(out, lineterminator="\n")
-    for step in results.training.steps:
+    for step in results.training.steps[: steps_told(results)]:
         done = step.passes[-1]
         cells = {"step": step.number, "epoch": step.epoch}
-        if with_rows:
+        if not data.is_private:
             cells |= zip(input_symbols(network), step.passes[0].x, strict=True)
             cells |= zip((n.target for n in top), step.target, strict=False)
         cells |= zip((n.sum for n in top), done.z, strict=True)

@@ -7,11 +7,12 @@ from dataclasses import asdict
 from fractions import Fraction
 from functools import cached_property
 from hashlib import sha256
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from perceptron.blocks import Block
-from perceptron.faults import Fault, SpecError
+from perceptron.faults import MOST_FAULTS, Fault, SpecError
 from perceptron.lesson.lesson import Store
 from perceptron.lesson.outline import outline
 from perceptron.lesson.page import Item, read_page
@@ -21,6 +22,7 @@ from perceptron.results.expect import misses
 from perceptron.results.experiment import run
 from perceptron.results.results import Results
 from perceptron.spec.files import beside
+from perceptron.spec.scalars import one_line
 from perceptron.spec.schema import load
 
 _WORDS = ("title", "summary", "order", "page", "expect")  # keys that change no result
@@ -37,12 +39,13 @@ class Experiment:
             with self.source.locating():
                 self.data_file = beside(file, self.spec.data.file, ("data", "file"), root)
         settings = {k: v for k, v in self.source.tree.items() if k.casefold() not in _WORDS}
-        self._identity = [settings, store and self.data_file and store.digest(self.data_file)]
+        digest = store.digest(self.data_file) if store is not None and self.data_file else None
+        self._identity = sha256(json.dumps([settings, digest]).encode()).hexdigest()
 
     @property
     def title(self) -> str:
         words = self.file.stem.lstrip("0123456789").replace("-", " ").replace("_", " ").strip()
-        return self.spec.title or (words[:1].upper() + words[1:]) or self.file.stem
+        return self.spec.title or one_line(words[:1].upper() + words[1:]) or self.file.stem
 
     @cached_property
     def results(self) -> Results:
@@ -71,7 +74,7 @@ class Experiment:
         return dict(_unmarked(json.loads(text)))
 
     def look_up(self, path: str) -> Any:
-        if "results" not in vars(self):
+        if self._store is not None and "results" not in vars(self):
             with suppress(SpecError):
                 return paths.look_up(self.stored_tree, path)
         return paths.look_up(self.tree, path)
@@ -83,7 +86,7 @@ class Experiment:
     def misses(self) -> list[Fault]:
         found = self.remembered(
             ["expect", self.spec.expect],
-            lambda: [(miss.key, miss.cause) for miss in misses(self.results, self.tree)],
+            lambda: [miss.args for miss in islice(misses(self.results, self.tree), MOST_FAULTS)],
         )
         return [self.source.fault(tuple(key), cause) for key, cause in found]
 

@@ -10,6 +10,7 @@ import yaml
 from perceptron.render.figures.scatter import Scatter
 from perceptron.render.sentences import divider
 from perceptron.results.experiment import run
+from perceptron.results.facts import steps_told
 from perceptron.results.results import Results
 from perceptron.results.sides import sides
 from perceptron.results.variations import all_binary, span
@@ -73,7 +74,7 @@ def _textbook(results: Results) -> Blocks:
     if not _is_private(results):
         yield "table"
     if not results.training:
-        yield "outcome"
+        yield _outcome(results)
     yield from _picture(results)
     if results.cases or not results.training:
         yield from _worked(results)
@@ -81,20 +82,25 @@ def _textbook(results: Results) -> Blocks:
 
 def _learning(results: Results) -> Blocks:
     assert results.training
+    how = "A right answer changes nothing. A wrong one moves the weights towards the right one."
     if results.training.rule == "delta":
-        how = "After each row, every weight moves a little in the direction that shrinks the error."
-    else:
-        how = "A right answer changes nothing. A wrong one moves the weights towards the right one."
+        unit = "row" if results.spec.train and results.spec.train.batch == 1 else "batch"
+        how = f"After each {unit}, the weights move in the direction that shrinks the error."
     prose = (
         f"The rows are shown to the model one at a time. {how} One pass through them is an *epoch*."
     )
     yield _section("How it learns", prose)
-    yield {"steps": {"rows": "3"}} if _is_private(results) else "steps"
+    if not _is_private(results):
+        yield "steps"
+    elif shown := min(3, steps_told(results)):
+        yield {"steps": {"rows": str(shown)}}
+    else:
+        yield {"steps": {"rows": "0", "worked": "0"}}
     yield _section("Watch it learn", "Step through the run, and try each update before you look.")
-    yield "replay"
+    yield _replay(results)
     yield _section("How training ended")
     yield from ["history"] * (results.training.epochs > 1)
-    yield "outcome"
+    yield _outcome(results)
     yield from ["scores"] * bool(results.compare)
 
 
@@ -119,7 +125,7 @@ def _data_set(results: Results) -> Blocks:
     yield from _picture(results)
     if results.training and len(results.features) <= 2:
         yield _section("Watch it learn")
-        yield "replay"
+        yield _replay(results)
     yield from _worked(results)
 
 
@@ -184,6 +190,14 @@ def _how_it_answers(results: Results) -> str:
 
 
 def _is_private(results: Results) -> bool:
-    """A table of every row would publish a user's file."""
-    data = results.spec.data
-    return bool(data and data.file and not data.publish)
+    """Then no block may go through every row."""
+    return bool(results.spec.data and results.spec.data.is_private)
+
+
+def _replay(results: Results) -> Any:
+    return {"replay": "epoch"} if _is_private(results) else "replay"
+
+
+def _outcome(results: Results) -> Any:
+    conflict = _is_private(results) and results.geometry and results.geometry.conflict
+    return {"outcome": {"evidence": "no"}} if conflict else "outcome"

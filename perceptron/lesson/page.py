@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -42,8 +43,9 @@ def read_page(page: Any, source: Source, root: Path | None) -> tuple[list[Item],
                 cause = f"`page` is a list of blocks or a .md file, not {quoted(page)}."
                 raise SpecError((), f"{cause} For prose alone, write `- text: …`.")
             file = beside(source.file, page.strip(), (), root)
-        items = list(_markdown(file) if file else _blocks(page, source, ("page",)))
-        limits.BLOCKS.check(len(items), ())
+        found = _markdown(file) if file else _blocks(page, source, ("page",))
+        items = list(islice(found, limits.BLOCKS.most + 1))
+        limits.BLOCKS.check(len(items), (), "Split the lesson.")
     return items, file
 
 
@@ -59,15 +61,22 @@ def _blocks(tree: Any, source: Source, key: Key) -> Iterator[Item]:
             if isinstance(tree, dict) and name != next(iter(tree)):
                 hint = "If it is an option of the block above, indent it further."
             yield source.fault(at, f"Unknown block {quoted(name)}. {hint}")
-        elif kind is Text and isinstance(options, str):
-            yield Passage(options, source.file, source.text_line(at))
         elif kind is Text:
-            yield source.fault(at, "`text` takes prose. Write `text: |` with the prose below it.")
+            yield _passage(options, source, at)
         else:
             try:
                 yield Placed(kind.read(source, options, *at), source, at)
             except Refusal as refusal:
                 yield from refusal.faults
+
+
+def _passage(prose: Any, source: Source, key: Key) -> Passage | Fault:
+    if isinstance(prose, dict) and list(prose) == [Text.shorthand]:
+        prose, key = prose[Text.shorthand], (*key, Text.shorthand)
+    if prose and isinstance(prose, str):
+        return Passage(prose, source.file, source.text_line(key))
+    cause = "`text` takes prose, and a # outside quotes starts a comment."
+    return source.fault(key, f"{cause} Write `text: |` with the prose indented below it.")
 
 
 def _markdown(file: Path) -> Iterator[Item]:
@@ -76,7 +85,8 @@ def _markdown(file: Path) -> Iterator[Item]:
     for fence in FENCE.finditer(text):
         if fence["info"].strip().casefold() != "perceptron":
             continue
-        yield Passage(text[start : fence.start()], file, line)
+        if (prose := text[start : fence.start()]).strip():
+            yield Passage(prose, file, line)
         line += text.count("\n", start, fence.start())
         try:
             source = parse(fence["code"], file, line + 1)

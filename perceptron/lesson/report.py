@@ -9,7 +9,7 @@ from perceptron.lesson.downloads import results_json
 from perceptron.lesson.experiment import Experiment
 from perceptron.render import sentences
 from perceptron.render.cards import given
-from perceptron.render.forward import forward_lines, verdict, with_numbers
+from perceptron.render.forward import conventions, forward_lines, verdict, with_numbers
 from perceptron.render.numbers import show, vector
 from perceptron.render.symbols import alternatives, neurons, spoken
 from perceptron.results.results import Results
@@ -69,6 +69,8 @@ def _run(results: Results) -> Iterator[str]:
     for case in results.cases.values():
         yield from ("", f"{spoken(case.name)} ({given(results, case)})")
         yield from (f"  {line}" for line in forward_lines(network, case.passes))
+        if note := conventions(network, case.passes, judged=bool(results.classes)):
+            yield f"  {note}"
         lead, answer = verdict(network, case.passes[-1], results.classes, results.spec.output)
         yield f"  {lead} {answer}."
 

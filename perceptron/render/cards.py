@@ -7,7 +7,7 @@ from markupsafe import Markup
 from perceptron.engine.network import Network
 from perceptron.engine.trace import Step, Training
 from perceptron.render import style
-from perceptron.render.forward import forward_lines, omissions, reason, verdict
+from perceptron.render.forward import conventions, forward_lines, is_tie, omissions, reason, verdict
 from perceptron.render.maths import worked_lines
 from perceptron.render.numbers import equals, vector
 from perceptron.render.symbols import input_labels
@@ -58,6 +58,7 @@ def working(results: Results, case: Case, network: Network) -> list[Content]:
     lead, answer = verdict(network, case.passes[-1], results.classes, results.spec.output)
     return [
         worked_lines(forward_lines(network, case.passes)),
+        aside(conventions(network, case.passes, judged=bool(results.classes))),
         aside(omissions(network)),
         tag("p", f"{lead} ", badge(answer, case.verdict), "."),
     ]
@@ -74,13 +75,16 @@ def step_working(step: Step, training: Training) -> list[Content]:
     target = target_text(step.before, step.target)
     wanted = f"The row is {equals('x', step.passes[0].x)}, and its target is y = {target}."
     content: list[Content] = [aside(wanted), worked_lines(forward_lines(step.before, step.passes))]
+    content.append(aside(conventions(step.before, step.passes, judged=False)))
+    tie = any(top.z == step.before.threshold) and step.before.band is None
     if step.before.top.activation == "argmax":
         content.append(tag("p", f"{reason(step.before, top)}, so ŷ = {vector(top.output)}."))
+        tie = is_tie(step.before, top)
     if training.rule != "delta" and not step.updated:
         return [*content, tag("p", badge("Right", 3), ", so the weights stay as they are.")]
     if training.rule != "delta":
-        tie = step.before.tie == "mistake" and any(top.z == step.before.threshold)
-        judgement = badge("A tie" if tie else "Wrong", 0), ", so the weights move. "
+        fault = "A tie" if tie and step.before.tie == "mistake" else "Wrong"
+        judgement = badge(fault, 0), ", so the weights move. "
         content.append(tag("p", judgement, delta_note(step, training.rule)))
     else:
         content.append(tag("p", _descent(step, batch)))

@@ -127,7 +127,7 @@ def omissions(network: Network) -> str:
 def z_digits(neuron: Neuron, done: Pass) -> int:
     """Enough digits of z to see why the decision went as it did."""
     network, name = neuron.network, neuron.layer.activation
-    if name == "argmax":
+    if neuron.is_output and network.outputs > 1 and name not in ("step", "sign"):
         second, best = sorted(done.z)[-2:]
         return digits_to_tell(best, [second])
     if ACTIVATIONS[name].labels is None:
@@ -135,6 +135,33 @@ def z_digits(neuron: Neuron, done: Pass) -> int:
     threshold = network.threshold if neuron.is_output else 0
     band = (network.band or 0) if neuron.is_output else 0
     return digits_to_tell(done.z[neuron.index], {threshold - band, threshold + band})
+
+
+def is_tie(network: Network, top: Pass) -> bool:
+    """Whether the verdict rests on a convention, and not on the sums."""
+    if network.outputs > 1:
+        return int((top.z == max(top.z)).sum()) > 1
+    return network.band is None and bool(top.z[0] == network.threshold)
+
+
+def conventions(network: Network, passes: Sequence[Pass], *, judged: bool) -> str:
+    """The ties and bands that settled an output. If `judged`, a verdict tells of the last layer."""
+    notes = []
+    for depth, done in enumerate(passes[: -1 if judged and network.outputs == 1 else None]):
+        if network.layers[depth].activation not in ("step", "sign"):
+            continue
+        for neuron in worked_neurons(network, depth, done):
+            bar = network.threshold if neuron.is_output else 0
+            if neuron.is_output and network.band is not None:
+                inside = f"{neuron.sum} is within {show(network.band)} of {show(bar)}"
+                notes += [f"{inside}, so the output is 0."] * (not done.output[neuron.index])
+            elif done.z[neuron.index] == bar:
+                notes.append(f"{neuron.sum} is exactly {show(bar)}, and a tie {_ruling(network)}.")
+    return " ".join(notes)
+
+
+def _ruling(network: Network) -> str:
+    return "fires" if network.tie == "positive" else "does not fire"
 
 
 def reason(network: Network, top: Pass) -> str:
@@ -155,8 +182,9 @@ def reason(network: Network, top: Pass) -> str:
         where = f"within {distance} of" if inside else f"more than {distance} {side}"
         return f"{subject} is {where} {bar}"
     if z == network.threshold:
-        ruling = "fires" if network.tie == "positive" else "does not fire"
-        return f"The sum lands exactly on {bar}. By this model's convention a tie {ruling}"
+        return (
+            f"The sum lands exactly on {bar}. By this model's convention a tie {_ruling(network)}"
+        )
     return f"{subject} is {'above' if z > network.threshold else 'below'} {bar}"
 
 

@@ -61,14 +61,14 @@ def show(number: Number, digits: int = DIGITS) -> Shown:
     return rounded(value, digits)
 
 
-def rounded(number: Number, digits: int = DIGITS) -> Shown:
-    """To significant digits, halves away from zero as at school. Whole digits are kept."""
+def rounded(number: Number, digits: int = DIGITS, whole: int = 12) -> Shown:
+    """To significant digits, halves away from zero as at school. Up to `whole` whole ones stay."""
     value = meaning(number)
-    if abs(value) < 10**12:
+    if abs(value) < 10**whole:
         digits = max(digits, len(str(abs(int(value)))))
     context = Context(prec=digits, rounding=ROUND_HALF_UP)
     decimal = context.divide(Decimal(value.numerator), value.denominator).normalize(context)
-    if -6 < decimal.adjusted() < 12:
+    if -6 < decimal.adjusted() < whole:
         text = f"{decimal:f}"
     else:
         mantissa = decimal.scaleb(-decimal.adjusted(), context)

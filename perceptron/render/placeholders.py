@@ -7,14 +7,15 @@ from typing import Any
 from perceptron.faults import SpecError, quoted
 from perceptron.render import maths
 from perceptron.render.numbers import Shown, percent, rounded, show
+from perceptron.render.text import listed
 
 PLACEHOLDER = re.compile(r"\{\{(?!\{)[^{}\n]{0,300}\}\}")
-_IN_TEXT = re.compile(rf"(= ?)?({PLACEHOLDER.pattern})")
+_IN_TEXT = re.compile(rf"((?<![<>!=])= ?)?({PLACEHOLDER.pattern})")
 # LaTeX has double braces of its own, so in maths a path needs a dot, or spaces round it.
-_IN_MATHS = re.compile(r"(=\s*)?(\{\{(?: [a-z][^{}\n]* |[a-z_]+\.[^{}\n]+)\}\})")
+_IN_MATHS = re.compile(r"(=\s{0,20})?(\{\{(?: [a-z][^{}\n]* |[a-z_]+\.[^{}\n]+)\}\})")
 _STYLED = re.compile(r"(?P<path>.*?)(?P<percent> ?\| ?percent)?(?: ?\| ?(?P<digits>[1-9]\d?))?")
 _HEDGED = re.compile(r"(?:about|roughly|approximately|around|near(?:ly)?|≈|\\approx)[\s*_]*$", re.I)
-_MOST_ITEMS = 30
+_MOST_ITEMS, _LOOK_BACK = 30, 20
 
 LookUp = Callable[[str], Any]
 
@@ -24,7 +25,7 @@ def in_text(text: str, look_up: LookUp, before: str = "") -> str:
         value, relation = _value(match[2], look_up), match[1] or ""
         if not isinstance(value, Shown):
             return relation + _written(value, str, str)
-        if relation or _HEDGED.search(before + text[: match.start()]):
+        if relation or _HEDGED.search((before + text[: match.start()])[-_LOOK_BACK:]):
             return relation.replace("=", value.relation) + value.text
         return str(value)
 
@@ -46,7 +47,8 @@ def in_latex(source: str, look_up: LookUp) -> tuple[str, list[str]]:
         value, relation = _value(match[2], look_up), match[1] or ""
         if not isinstance(value, Shown):
             return f"{relation}{{{_written(value, number, place)}}}"
-        before, after = source[: match.start()].rstrip(), source[match.end() :].lstrip()
+        before = source[: match.start()].rstrip()[-_LOOK_BACK:]
+        after = source[match.end() :].lstrip()
         if relation or _HEDGED.search(before):
             relation = relation.replace("=", value.relation)
         elif not value.exact:
@@ -67,7 +69,7 @@ def _value(placeholder: str, look_up: LookUp) -> Any:
 
     def shown(item: Any) -> Any:
         if isinstance(item, dict):
-            raise SpecError((), f"{quoted(path)} is not one value. It holds: {', '.join(item)}.")
+            raise SpecError((), f"{quoted(path)} is not one value. It holds: {listed(item, 16)}.")
         if isinstance(item, list):
             return [*map(shown, item[:_MOST_ITEMS]), *["…"] * (len(item) > _MOST_ITEMS)]
         if isinstance(item, bool | str):

@@ -26,6 +26,8 @@ from perceptron.render.numbers import rounded
 
 _MOST_KEYS = 21
 
+Box = tuple[float, float, float, float]
+
 
 @dataclass(frozen=True)
 class Axis:
@@ -69,7 +71,8 @@ class Plot:
             self._y_ticks = self.y.ticks(6)
             self.left = 14 + max(text_width(text, style.SMALL) for _, text in self._y_ticks)
             self._make_square()
-        self._taken: list[tuple[float, float, float, float]] = []
+        self._taken: list[Box] = []
+        self._words: list[Box] = []
 
     def at(self, points: Coordinates) -> Points:
         data = np.asarray(points, dtype=float).reshape(-1, 2)
@@ -98,7 +101,7 @@ class Plot:
     def annotate(
         self, pixel: Sequence[float] | Points, text: str, gap: float = 13, **look: Any
     ) -> list[Mark]:
-        """A label beside a point, wherever it covers least."""
+        """A label beside a point, wherever it covers least; or none, if it would cover words."""
         x, y = pixel
         text = fitted(text, 170, style.SMALL)
         places: list[tuple[float, float, Any]] = [
@@ -107,8 +110,11 @@ class Plot:
             *((x, y + side * (gap + more), "center") for more in (6, 20) for side in (-1, 1)),
         ]  # fmt: skip
         labels = [Label(px, py, text, align, style.SMALL, **look) for px, py, align in places]
-        best = min(labels, key=self._cost)
-        self._taken += [best.box] * 20  # covering words is far worse than covering a line
+        free = [label for label in labels if self._has_room(label)]
+        if not free:
+            return []
+        best = min(free, key=self._cost)
+        self._words.append(best.box)
         return [best]
 
     def chart(self, marks: Sequence[Mark], live: Sequence[Mark] = ()) -> Chart:
@@ -116,14 +122,17 @@ class Plot:
         area = (self.left, self.top, self.right, self.bottom)
         return Chart(height, [*self._frame(), *marks, *keys], live, area)
 
+    def _has_room(self, label: Label) -> bool:
+        left, top, right, bottom = label.box
+        on_canvas = left >= self.left - 6 and right <= style.WIDTH
+        clear_of_axes = top > self.top - 10 and bottom < self.bottom + 6
+        return on_canvas and clear_of_axes and not _overlaps(label.box, self._words)
+
     def _cost(self, label: Label) -> int:
         left, top, right, bottom = label.box
         outside = left < self.left or right > self.right + 12
         outside |= top < self.top - 4 or bottom > self.bottom
-        overlaps = sum(
-            a < right and left < c and b < bottom and top < d for a, b, c, d in self._taken
-        )
-        return 1000 * outside + overlaps
+        return 1000 * outside + _overlaps(label.box, self._taken)
 
     def _make_square(self) -> None:
         sizes = (self.right - self.left, self.bottom - self.top)
@@ -161,6 +170,11 @@ class Plot:
             Label(middle, self.bottom + 34, fitted(self.x.label, self.right - self.left)),
             *[Label(4, 11, fitted(self.y.label, style.WIDTH - 8), "left")] * bool(self.y.label),
         ]
+
+
+def _overlaps(box: Box, others: Iterable[Box]) -> int:
+    left, top, right, bottom = box
+    return sum(a < right and left < c and b < bottom and top < d for a, b, c, d in others)
 
 
 def legend(marks: Sequence[Mark], top: float) -> tuple[list[Mark], float]:

@@ -7,12 +7,14 @@ import html
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 from math_core import LatexError
 
-from perceptron.faults import Fault, Refusal, SpecError
+from perceptron import limits
+from perceptron.faults import MOST_FAULTS, Fault, Refusal, SpecError
 from perceptron.render import maths
 from perceptron.render.placeholders import PLACEHOLDER, in_latex, in_text
 from perceptron.render.text import literal
@@ -28,15 +30,18 @@ _TOKEN = re.compile(
             FENCE.pattern,
             r"(?<!`)(?P<ticks>`{1,9})(?!`)(?P<span>[^\n]{1,2000}?)(?<!`)(?P=ticks)(?!`)",
             r"\$\$(?P<display>(?:\\.|[^$\\\n]|\n(?! *\n)|\\\n){1,5000})\$\$",
-            r"^ *\\\[(?P<display2>(?:.|\n(?! *\n)){1,5000}?)\\\] *$",
-            r"\\\((?P<inline2>.{1,1000}?)\\\)",
+            # Neither reads on past another opening, or a text of openings would take long.
+            r"^ *\\\[(?P<display2>(?:.|\n(?! *(?:\n|\\\[))){1,5000}?)\\\] *$",
+            r"\\\((?P<inline2>(?:(?!\\\().){1,1000}?)\\\)",
             # As in Pandoc, so that $5-$10 is money: no space just inside, no digit just after.
             r"\$(?!\s)(?P<inline>(?:\\.|[^$\\\n]|\n(?! *\n)){1,1000})(?<!\s)\$(?!\d)"
             r"(?P<stop>[.,;:?]?)",
-            rf"(?P<value>(?:= ?)?{PLACEHOLDER.pattern})",
+            rf"(?P<value>(?:(?<![<>!=])= ?)?{PLACEHOLDER.pattern})",
             r"\\(?P<escaped>[!-/:-@\[-`{-~])",
-            r"!\[(?P<alt>[^\]\n]{0,500})\]\((?P<picture>[^():\n]{1,500})\)",
-            r"(?P<opener>\]\(|\]:)(?P<target>\s*[^\s()`$<{]*)",
+            r"!\[(?P<alt>[^\[\]\n]{0,500})\]\((?P<picture>[^():\n\"]{1,500})"
+            r"(?:\"(?P<title>[^\"\n]{0,500})\")?\)",
+            r"^(?P<footnote>\[\^[\w-]{1,50}\]:) *",
+            r"(?P<opener>\]\(|\]:)(?P<target> *[^\s()`$<{]*)(?=(?P<following>.?))",
             r"(?P<safe><https?://[^\s<>\"'`]{1,2000}>|\{ ?[#.][-\w]+(?: [#.][-\w]+)* ?\})",
             r"(?P<unclosed>\{\{)",
             r"[<{`$\\]|~~~",
@@ -44,7 +49,8 @@ _TOKEN = re.compile(
     ),
     re.MULTILINE,
 )
-_WEB_ADDRESS = re.compile(r"(?:https?|mailto):|[^:&\\]*(?:[/?#]|$)", re.IGNORECASE)
+_INSERTS = ("display", "display2", "inline", "inline2", "value", "picture")
+_WEB_ADDRESS = re.compile(r" *(?:https?:|mailto:|[^:&\\ ]*[/?#.])", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -55,21 +61,25 @@ class Prose:
 
     def markdown(self, text: str, first_line: int) -> str:
         text = re.sub(r"[\x00-\x08\x0b-\x1f]", "", text.expandtabs(4))
-        faults = []
+        faults: list[Fault] = []
+        inserts = 0
 
         def rendered(token: re.Match[str]) -> str:
+            nonlocal inserts
+            inserts += any(token.group(*_INSERTS))
             try:
+                limits.INSERTS.check(inserts, ())
                 return self._token(token)
-            except (SpecError, LatexError) as error:
+            except SpecError as error:
                 line = first_line + text.count("\n", 0, token.start())
-                maths_fault = f"This maths cannot be read: {str(error).partition(': ')[2] or error}"
-                cause = error.cause if isinstance(error, SpecError) else maths_fault
-                faults.append(Fault(self.file, line, cause))
-                return ""
+                faults.append(Fault(self.file, line, error.cause))
+            if len(faults) == MOST_FAULTS or inserts > limits.INSERTS.most:
+                raise Refusal(*faults)
+            return ""
 
         markdown = _TOKEN.sub(rendered, text)
         if faults:
-            raise Refusal(*faults[:20])
+            raise Refusal(*faults)
         return markdown
 
     def _token(self, token: re.Match[str]) -> str:
@@ -89,9 +99,12 @@ class Prose:
             before = token.string[max(0, token.start() - 20) : token.start()]
             return literal(in_text(token[0], self.look_up, before))
         if token["picture"]:
-            return f"![{literal(token['alt'])}]({self.publish(token['picture'].strip())})"
+            title = f' "{literal(token["title"])}"' if token["title"] else ""
+            return f"![{literal(token['alt'])}]({self.publish(token['picture'].strip())}{title})"
+        if token["footnote"]:  # a site without footnotes would take its first word for an address
+            return f"{token['footnote']} \N{WORD JOINER}"
         if token["opener"]:
-            return _link(token["opener"], token["target"], token.string[token.end() :][:1])
+            return _link(token["opener"], token["target"], token["following"])
         if token["unclosed"]:
             raise SpecError(
                 (), "This {{ is never closed. Write {{ path }}, or \\{{ for the braces."
@@ -100,10 +113,21 @@ class Prose:
 
     def _maths(self, source: str, display: bool) -> str:
         source, words = in_latex(source, self.look_up)
-        mathml = str(maths.latex(source, display=display, words=words))
+        limits.MATHS_NESTING.check(_depth(source), ())
+        try:
+            mathml = str(maths.latex(source, display=display, words=words))
+        except LatexError as error:
+            reason = str(error).partition(": ")[2] or error
+            raise SpecError((), f"This maths cannot be read: {reason}") from None
         if re.search(r"<a\b|href=|url\(", mathml):
             raise SpecError((), "Maths cannot hold a link.")
         return re.sub(r"(?<=>)[^<]+", lambda text: literal(html.unescape(text[0])), mathml)
+
+
+def _depth(latex: str) -> int:
+    marks = re.findall(r"\\(?:left|right)\b|\\.|[{}]", latex)
+    moves = ((mark in ("{", r"\left")) - (mark in ("}", r"\right")) for mark in marks)
+    return max(accumulate(moves), default=0)
 
 
 def _code(token: re.Match[str]) -> str:
@@ -119,7 +143,9 @@ def _code(token: re.Match[str]) -> str:
 
 def _link(opener: str, target: str, following: str) -> str:
     """A link to another lesson may name its spec. One that is no web address stays text."""
-    whole = not following or following in " \n)" or (opener == "]:" and not target.strip())
-    if not (whole or "/" in target) or not _WEB_ADDRESS.match(target.strip()):
+    # A word is an address only if it ends here: the next line or a value could make it a scheme.
+    ends = (")", " ") if opener == "](" else ("", " ")
+    word = re.fullmatch(r" *[^:&\\ ]+", target) and following in ends
+    if not (word or _WEB_ADDRESS.match(target)):
         return f"]&#{ord(opener[1])};{literal(target)}"
     return opener + (target if ":" in target else re.sub(r"\.ya?ml(?=$|#)", ".md", target))

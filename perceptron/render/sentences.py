@@ -95,24 +95,24 @@ def separability(results: Results) -> str:
     if geometry is None:
         return ""
     shape = divider(len(results.features))
+    classes = "the two classes" + " of the training rows" * bool(results.test)
+    unsettled = training and training.outcome == "stopped" and training.rule != "delta"
     if not geometry.separable:
-        text = f"No {shape} can separate these two classes."
-        if training and results.network.single and training.rule != "delta":
-            text += " So the rule would never settle, however long it ran."
+        never = " So the rule would never settle, however long it ran." if unsettled else ""
+        return f"No {shape} can separate {classes}.{never}"
+    text = f"A {shape} that separates {classes} exists."
+    if not unsettled:
         return text
-    text = f"A {shape} that separates the two classes exists."
     if geometry.mistake_bound is None and geometry.through_origin:
-        return f"{text} But it needs a bias, and none is learnt here."
-    if training and training.outcome == "stopped" and training.rule != "delta":
-        text += " Reaching the cap says nothing against that: the rule needs more epochs."
-    return text
+        return f"{text} But no bias is learnt, and no {shape} through the origin clears every row."
+    return f"{text} Reaching the cap says nothing against that: the rule needs more epochs."
 
 
 def handicap(results: Results, found: Handicap) -> str:
     if found.key == "shuffle":
         text = (
-            "The rows are sorted by class. Each epoch ends on a long run of one class, which pulls "
-            "the weights its way and undoes what the others taught."
+            "The rows are sorted by class. Each epoch ends on a long run of one class, which can "
+            "pull the weights its way and undo what the others taught."
         )
     else:
         wide, narrow = (cited(input_labels(results)[index]) for index in found.features)
@@ -122,7 +122,7 @@ def handicap(results: Results, found: Handicap) -> str:
         )
     change = f"Adding “{found.key}: {found.value}” under “train”"
     if found.otherwise is None or found.otherwise.rows is None:
-        return f"{text} {change} puts that right."
+        return f"{text} {change} usually helps."
     kind = "held-out row" if results.test else "row"
     now, then = (run.test or run.rows for run in (results, found.otherwise))
     assert now and then
@@ -133,9 +133,13 @@ def handicap(results: Results, found: Handicap) -> str:
 
 
 def scaling(results: Results) -> str:
-    if results.scaling is None or results.spec.train is None:
+    if results.scaling is None:
         return ""
-    how = "by its range" if results.spec.train.scale == "minmax" else "by its standard deviation"
+    ways = {
+        "minmax": ("largest size", "range"),
+        "standard": ("root mean square", "standard deviation"),
+    }
+    how = f"by its {ways[results.scaling.kind][bool(results.scaling.shift.any())]}"
     why = ", since no rate suited the raw numbers" * results.scaling.automatic
     return (
         f"For training, each input was rescaled {how} on the training rows{why}. "

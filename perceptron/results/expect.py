@@ -6,6 +6,7 @@ from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from typing import Any
 
+from perceptron import limits
 from perceptron.faults import Key, SpecError
 from perceptron.results.paths import look_up
 from perceptron.results.results import Results
@@ -15,6 +16,9 @@ from perceptron.spec.scalars import as_flag, as_number, as_word
 
 def misses(results: Results, tree: Tree) -> Iterator[SpecError]:
     claims = list(_claims(results.spec.expect, ()))
+    if excess := limits.EXPECTATIONS.excess(len(claims)):
+        yield SpecError(("expect",), excess)
+        return
     for key, wanted in claims:
         path = ".".join(map(str, key))
         try:
@@ -80,7 +84,8 @@ def _written(value: Any) -> str:
         return str(value).lower()
     if isinstance(value, Fraction | float):
         short = f"{float(value):.12g}"
-        return str(value) if Fraction(short) != value and len(str(value)) < 12 else short
+        simple = isinstance(value, Fraction) and value.denominator < 10**5
+        return str(value) if simple and Fraction(short) != value else short
     return str(value)
 
 

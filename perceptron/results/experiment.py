@@ -56,9 +56,9 @@ def run_on(spec: Spec, features: tuple[Feature, ...], data: Dataset | None) -> R
     exact = _is_exact(spec, task, data)
     names = [feature.name for feature in features]
     start = network = build(spec.model, task, names, spec.train.seed if spec.train else 0, exact)
-    inputs = {name: encode(features, raw, ("cases", name)) for name, raw in spec.cases.items()}
-
+    limits.CASE_VALUES.check(len(spec.cases) * len(features), ("cases",), "Use fewer cases.")
     _check_size(start, len(spec.cases) + (len(data.X) if data else 0))
+    inputs = {name: encode(features, raw, ("cases", name)) for name, raw in spec.cases.items()}
 
     rows = test = scaling = training = None
     if data:

@@ -20,11 +20,25 @@ _AFFORDABLE = 3_000_000  # cells × epochs that a second run may cost
 
 
 def class_counts(results: Results) -> dict[str, int]:
-    data = results.data
-    if data is None or data.labels is None:
+    parts = [rows.labels for rows in (results.rows, results.test) if rows]
+    if not results.classes or not parts:
         return {}
-    counts = np.bincount(data.labels, minlength=len(data.classes))
-    return dict(zip(data.classes, counts.tolist(), strict=True))
+    counts = np.bincount(np.hstack(parts), minlength=len(results.classes))  # type: ignore[arg-type]
+    return dict(zip(results.classes, counts.tolist(), strict=True))
+
+
+def true_class(results: Results, row: int) -> int:
+    """Of a row of the data, whether it is held out or not."""
+    rows = results.test if results.test and row in results.test.index else results.rows
+    assert rows and rows.labels is not None
+    return int(rows.labels[np.searchsorted(rows.index, row)])
+
+
+def steps_told(results: Results) -> int:
+    """How many steps may be published. Each gives its row away, as the change in the weights."""
+    assert results.training and results.rows and results.spec.data
+    kept = len(results.training.steps)
+    return min(kept, results.rows.count // 3) if results.spec.data.is_private else kept
 
 
 def baseline(results: Results, rows: Rows) -> tuple[int, Fraction] | None:

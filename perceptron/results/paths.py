@@ -5,6 +5,8 @@ from typing import Any
 from perceptron.faults import SpecError, counted, quoted, suggestion
 from perceptron.results.values import Tree, grown
 
+_MOST_DOTS = 20  # in one name
+
 
 def look_up(tree: Tree, path: str) -> Any:
     parts = [part.strip() for part in path.split(".")]
@@ -32,8 +34,10 @@ def _step(node: Any, parts: list[str], inputs: list[str]) -> tuple[Any, int] | N
         node = dict(zip(inputs, node, strict=True)) if len(node) == len(inputs) else {}
     if not isinstance(node, dict):
         return None
+    if len(parts) == 1 and parts[0] in node:
+        return node[parts[0]], 1
     names = {".".join(map(str.strip, name.casefold().split("."))): name for name in node}
-    for count in range(min(len(parts), 20), 0, -1):
+    for count in range(min(len(parts), _MOST_DOTS), 0, -1):
         if (name := ".".join(parts[:count]).casefold()) in names:
             return node[names[name]], count
     return None

@@ -69,7 +69,7 @@ def _question(
     if model["activation"] not in ("sigmoid", "tanh"):
         spec["arithmetic"] = "exact"
     if model["activation"] in ("step", "sign") and len(results.classes) == 2 and _is_small(results):
-        spec["classes"] = list(results.classes)
+        spec["classes"] = dict(zip("01", results.classes, strict=True))
     asked = answered = _run(spec)
     top = asked.cases["x"].passes[-1]
     if kind == "flip":
@@ -82,7 +82,7 @@ def _question(
         if verdict is None:
             target, train["rate"] = str(round(top.output[0]) + dice.choice([-2, 2, 3])), _RATES[0]
         else:
-            target, spec["classes"] = asked.classes[1 - verdict], list(asked.classes)
+            target = str(1 - verdict)
             train["rule"] = "signed" if training and training.rule == "signed" else "perceptron"
         answered = _run(spec | {"data": {"rows": [[*map(str, x), target]]}, "train": train})
     return Question(kind, asked, answered)

@@ -28,12 +28,15 @@ class Sides:
                 for k in order
             ]
         bar, band = float(network.threshold) + self.cut, float(network.band or 0)
-        return [(eye * signs, -signs * bar - band) for signs in 2.0 * self.patterns - 1]
+        tie = 0 if network.band is not None else _NUDGE if network.tie == "positive" else -_NUDGE
+        return [(eye * signs, signs * (tie - bar) - band) for signs in 2.0 * self.patterns - 1]
 
     def of_z(self, network: Network, z: Array) -> Array:
         """The region of each row, given its z; −1 where it is in none."""
         if self.patterns is None or (network.outputs == 1 and not self.cut):
             return network.classify(z)
+        if not self.cut:
+            return self._matching(network.sides(z))
         net = z.astype(float) - float(network.threshold) - self.cut
         return self._matching(net >= 0 if network.tie == "positive" else net > 0)
 

@@ -26,6 +26,7 @@ def build(model: Model, task: Task, names: Sequence[str], seed: int, exact: bool
     sizes = [len(names), *(layer.units or len(layer.weights) for layer in model.hidden)]
     sizes.append(task.outputs or (len(model.weights) if isinstance(model.weights, list) else 1))
     limits.WEIGHTS.check(sum(a * b for a, b in pairwise(sizes)), ("model",), "Use fewer units.")
+    limits.UNITS.check(sum(sizes[1:-1]), ("model", "hidden"))
 
     layers = []
     for depth, layer in enumerate(_layers(model)):

@@ -1,6 +1,6 @@
 """The `data` key."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
@@ -14,6 +14,8 @@ Gate = Literal["and", "or", "nand", "nor", "xor"]
 class Generate(Section):
     """Made-up points in the plane."""
 
+    shorthand: ClassVar = "shape"
+
     shape: Annotated[Literal["blobs", "circles", "moons", "line"], AnyCase] = Field(
         description="The pattern that the points follow."
     )
@@ -23,13 +25,15 @@ class Generate(Section):
     )
     seed: Whole = Field(0, ge=0, description="Fixes the points.")
 
-    @classmethod
-    def expand(cls, value: Any) -> Any:
-        return {"shape": value} if isinstance(value, str) else value
-
 
 class Data(Section):
     """Rows to score or to learn from. `data: xor` is short for `data: {gate: xor}`."""
+
+    short_forms: ClassVar = [
+        {"enum": list(get_args(Gate))},
+        {"type": "string", "pattern": r"\."},
+        {"type": "array", "items": {"type": "array"}},
+    ]
 
     gate: Annotated[Gate, AnyCase] | None = Field(
         None, description="A logic gate, with rows 00, 01, 10, 11."
@@ -81,6 +85,11 @@ class Data(Section):
         if isinstance(value, str):
             return {"file" if "." in value else "gate": value}
         return {"rows": value} if isinstance(value, list) else value
+
+    @property
+    def is_private(self) -> bool:
+        """Whether the rows are those of a file that the site must not give away."""
+        return bool(self.file) and not self.publish
 
     @model_validator(mode="after")
     def _has_one_origin(self) -> Self:

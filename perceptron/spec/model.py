@@ -1,7 +1,7 @@
 """The `model` and `train` keys."""
 
 from fractions import Fraction
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, PlainValidator, WithJsonSchema, WrapValidator, model_validator
 
@@ -64,12 +64,11 @@ def _bias(value: object) -> str | list[Fraction]:
 
 _NUMBERS = {"type": "array", "items": NUMBER_SCHEMA}
 _ROW = {"anyOf": [_NUMBERS, {"type": "object", "additionalProperties": NUMBER_SCHEMA}]}
+_ROWS = {"type": "array", "items": _ROW}
 Weights = Annotated[
     Literal["zeros", "random"] | list[Row],
     PlainValidator(_weights),
-    WithJsonSchema(
-        {"anyOf": [{"enum": ["zeros", "random"]}, _ROW, {"type": "array", "items": _ROW}]}
-    ),
+    WithJsonSchema({"anyOf": [{"enum": ["zeros", "random"]}, NUMBER_SCHEMA, _ROW, _ROWS]}),
 ]
 Bias = Annotated[
     Literal["none", "random"] | list[Fraction],
@@ -145,6 +144,8 @@ class Model(Section):
 
 class Train(Section):
     """`train: {}` is the textbook rule, on the rows in the order given."""
+
+    short_forms: ClassVar = [{"enum": [True, "yes"]}]
 
     rule: Annotated[Literal["perceptron", "signed", "delta"], AnyCase] | None = Field(
         None,

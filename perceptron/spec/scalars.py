@@ -6,7 +6,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, PlainValidator, WithJsonSchema
+from pydantic import AfterValidator, BeforeValidator, PlainValidator, WithJsonSchema
 
 from perceptron import limits
 from perceptron.faults import quoted
@@ -29,11 +29,17 @@ def as_text(value: object) -> str:
     return str(value)
 
 
+def one_line(text: str) -> str:
+    return re.sub(r"[\s\x00-\x1f\x7f-\x9f\ufffe\uffff]+", " ", text).strip()
+
+
 def as_line(value: object) -> str:
     """Text for a name or a label: one line, with nothing unprintable in it."""
-    if line := re.sub(r"[\s\x00-\x1f\x7f-\x9f\ufffe\uffff]+", " ", as_text(value)).strip():
-        return line
-    raise ValueError("A value is missing here. A # starts a comment unless it is in quotes.")
+    if not (line := one_line(as_text(value))):
+        raise ValueError("A value is missing here. A # starts a comment unless it is in quotes.")
+    if excess := limits.LABEL.excess(len(line)):
+        raise ValueError(excess)
+    return line
 
 
 def is_number(text: str) -> bool:
@@ -90,6 +96,22 @@ def or_word(word: str, meaning: object) -> Callable[[Any, Callable[[Any], Any]],
     )
 
 
+def at_most(limit: limits.Limit) -> AfterValidator:
+    """Holds a count, or the length of a list or a mapping, to a limit."""
+
+    def check(value: Any) -> Any:
+        limit.check(value if isinstance(value, int) else len(value), ())
+        return value
+
+    return AfterValidator(check)
+
+
+class _OneOrMore(BeforeValidator):
+    def __get_pydantic_json_schema__(self, core: Any, handler: Any) -> Any:
+        several = handler(core)
+        return {"anyOf": [several, several["items"]]}
+
+
 _SCALAR_SCHEMA = WithJsonSchema({"type": ["string", "number", "boolean"]})
 
 Number = Annotated[Fraction, PlainValidator(as_number), WithJsonSchema(NUMBER_SCHEMA)]
@@ -102,4 +124,4 @@ Flag = Annotated[
 Line = Annotated[str, BeforeValidator(as_line), _SCALAR_SCHEMA]
 Text = Annotated[str, BeforeValidator(as_text), _SCALAR_SCHEMA]
 AnyCase = BeforeValidator(as_word)
-OneOrMore = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
+OneOrMore = _OneOrMore(lambda value: value if isinstance(value, list) else [value])

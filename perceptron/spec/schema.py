@@ -1,7 +1,7 @@
 """A whole spec: one YAML file, one page."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, Field, WrapValidator, field_validator, model_validator
 
@@ -11,13 +11,15 @@ from perceptron.spec.data import Data
 from perceptron.spec.model import Model, Train
 from perceptron.spec.scalars import AnyCase, Line, Number, or_word
 from perceptron.spec.section import Section, by_name
-from perceptron.spec.source import Source, parse, read_text
+from perceptron.spec.source import Source, folded_key, parse, read_text
 
 Arithmetic = Annotated[Literal["exact", "float"], AnyCase]
 
 
 class Input(Section):
     """One input. `name: text` is short for `name: {label: text}`."""
+
+    shorthand: ClassVar = "label"
 
     label: Line | None = Field(None, description="What the page calls it.")
     range: tuple[Number, Number] | None = Field(
@@ -27,10 +29,6 @@ class Input(Section):
     contains: Line | None = Field(
         None, description="The input is 1 where its column holds this word, in any letter case."
     )
-
-    @classmethod
-    def expand(cls, value: Any) -> Any:
-        return {"label": value} if isinstance(value, str) else value
 
     @model_validator(mode="after")
     def _range_rises(self) -> Self:
@@ -45,7 +43,9 @@ class Alternative(Section):
     label: Line | None = Field(None, description="What the page calls it. Omitted: its name.")
     model: Model | None = Field(None, description="Keys of `model` to change.")
     train: Annotated[Train | None, WrapValidator(or_word("none", None))] = Field(
-        None, description="Keys of `train` to change, or `none` for a model that is not trained."
+        None,
+        description="Keys of `train` to change, or `none` for a model that is not trained.",
+        json_schema_extra=lambda schema: schema["anyOf"].append({"enum": ["none"]}),  # type: ignore[union-attr]
     )
     arithmetic: Arithmetic | None = Field(None, description="Another kind of arithmetic.")
 
@@ -69,10 +69,11 @@ def _mapping(value: Any) -> Any:
     return by_name(value)
 
 
-def _or_names(schema: dict[str, Any]) -> None:
+def or_names(schema: dict[str, Any]) -> None:
+    """In the JSON Schema, lets a list of names stand for a mapping by name."""
     names = {"type": "array", "items": {"type": ["string", "number", "boolean", "object"]}}
     mapping = {key: schema.pop(key) for key in ("type", "additionalProperties")}
-    schema["anyOf"] = [names, mapping]
+    schema["anyOf"] = [names, mapping, {"type": ["string", "null"]}]
 
 
 Named = BeforeValidator(_mapping)
@@ -86,18 +87,18 @@ class Spec(Section):
     order: Number | None = Field(None, description="Its place in the navigation, lowest first.")
     inputs: Annotated[dict[str, Input], BeforeValidator(_inputs)] = Field(
         {},
-        json_schema_extra=_or_names,
+        json_schema_extra=or_names,
         description="A list of names, or name → label, or name → options. Omitted: every column "
         "but the target, or x1…xn.",
     )
     classes: Annotated[dict[str, Line], BeforeValidator(_classes)] = Field(
         {},
-        json_schema_extra=_or_names,
+        json_schema_extra=or_names,
         description="Class names, negative first; or target value → name. A list that matches none "
         "of a numeric target's values names them in ascending order. Omitted: the target's values.",
     )
     output: Line | None = Field(None, description="The name of a predicted number.")
-    model: Model = Field(Model(), description="The neuron or network.")
+    model: Model = Field(default_factory=Model, description="The neuron or network.")
     data: Data | None = Field(None, description="Rows to score or to learn from.")
     train: Train | None = Field(None, description="How the model learns from `data`.")
     cases: Annotated[dict[str, Any], Named] = Field(
@@ -126,12 +127,16 @@ class Spec(Section):
         """Write each alternative out in full, so that it is validated as the whole that it is."""
         if not isinstance(value, dict):
             return value
-        main = {key.casefold(): item for key, item in value.items()}
-        if not isinstance(compare := main.get("compare"), dict):
+        main = {folded_key(key): item for key, item in value.items()}
+        if not (compare := main.get("compare")):
             return value
-        limits.ALTERNATIVES.check(len(compare), ("compare",))
+        try:
+            named = _mapping(compare)
+        except ValueError:
+            return value  # the field's own validation says why
+        limits.ALTERNATIVES.check(len(named), ("compare",))
         shared = {key: main[key] for key in ("model", "train") if isinstance(main.get(key), dict)}
-        merged = {name: _merged(shared, changes) for name, changes in compare.items()}
+        merged = {name: _merged(shared, changes) for name, changes in named.items()}
         return {key: merged if item is compare else item for key, item in value.items()}
 
     @field_validator("classes")
@@ -164,9 +169,9 @@ class Spec(Section):
 def _merged(base: Any, changes: Any) -> Any:
     if not isinstance(base, dict) or not isinstance(changes := changes or {}, dict):
         return changes
-    kept = {key.casefold(): (key, item) for key, item in base.items()}
+    kept = {folded_key(key): (key, item) for key, item in base.items()}
     changed = {
-        key: _merged(kept.pop(key.casefold(), (key, None))[1], change)
+        key: _merged(kept.pop(folded_key(key), (key, None))[1], change)
         for key, change in changes.items()
     }
     return dict(kept.values()) | changed

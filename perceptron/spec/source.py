@@ -12,7 +12,8 @@ import yaml
 from perceptron import limits
 from perceptron.faults import Fault, Key, Refusal, SpecError, quoted
 
-QUOTE_IT = 'Put quotes round text that is a bare sign, starts with one or holds ": ".'
+_QUOTE_IT = 'Put quotes round text that is a bare sign, starts with one or holds ": ".'
+_QUOTE_VALUE = "Put quotes round text that starts with {{, or write it below `text: |`."
 
 
 @dataclass(frozen=True)
@@ -74,11 +75,20 @@ def parse(text: str, file: Path, first_line: int = 1) -> Source:
 
 _TEXT = -1
 # In double quotes YAML reads the start of \times, \frac or \beta as a control character.
-_EATEN_COMMAND = re.compile(r"(?<!\\)(?:\\\\)*(\\(?:[abefrtv][a-z]+|n(?:e|eq|abla|ot)\b))")
+_EATEN_COMMAND = re.compile(
+    r"(?<!\\)(?:\\\\)*(\\(?:[abefv][a-z]+|(?:times|theta|text[a-z]*|tanh?|tau|top?|tfrac|tilde|"
+    r"rho|right[a-z]*|rangle|ne[qg]?|nabla|not|nu)(?![a-z]|\.[a-z])))"
+)
+_NUMBER_SIGN = re.compile(r" #\d\S*")
+
+
+def folded_key(key: str) -> str:
+    """`Learn bias` and `learn-bias` are both `learn_bias`."""
+    return key.strip().casefold().replace("-", "_").replace(" ", "_")
 
 
 def _folded(key: Key) -> Key:
-    return tuple(part.strip().casefold() if isinstance(part, str) else part for part in key)
+    return tuple(folded_key(part) if isinstance(part, str) else part for part in key)
 
 
 class _Reader:
@@ -88,8 +98,8 @@ class _Reader:
         self.text, self.file, self.first_line = text, file, first_line
         self.events: Iterator[Any] = yaml.parse(text, yaml.CBaseLoader)
         self.lines: dict[Key, int] = {(): first_line}
-        self.anchors: dict[str, tuple[Any, int]] = {}
-        self.size = 0
+        self.anchors: dict[str, tuple[Any, int, int]] = {}
+        self.size = self.characters = 0
 
     def document(self) -> Any:
         documents = []
@@ -101,21 +111,21 @@ class _Reader:
         return documents[0] if documents else {}
 
     def value(self, event: Any, key: Key) -> Any:
-        self.lines.setdefault(_folded(key), self.line(event))
-        before = self.size
+        self.lines.setdefault(key, self.line(event))
+        size, characters = self.size, self.characters
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
-                raise self.refusal(event, f"*{event.anchor} refers to nothing. {QUOTE_IT}")
-            value, size = self.anchors[event.anchor]
-            self.size += size
+                raise self.refusal(event, f"*{event.anchor} refers to nothing. {_QUOTE_IT}")
+            value, more, longer = self.anchors[event.anchor]
+            self.size, self.characters = size + more, characters + longer
         elif event.tag:
-            raise self.refusal(event, f"YAML reads the ! here as a tag. {QUOTE_IT}")
+            raise self.refusal(event, f"YAML reads the ! here as a tag. {_QUOTE_IT}")
         else:
             self.size += 1
             value = self.node(event, key)
             if event.anchor:
-                self.anchors[event.anchor] = value, self.size - before
-        if excess := limits.VALUES.excess(self.size):
+                self.anchors[event.anchor] = value, self.size - size, self.characters - characters
+        if excess := limits.VALUES.excess(self.size) or limits.CHARACTERS.excess(self.characters):
             raise self.refusal(event, excess)
         return value
 
@@ -129,11 +139,16 @@ class _Reader:
         return [self.value(item, (*key, index)) for index, item in enumerate(self.children())]
 
     def scalar(self, event: Any, key: Key) -> str:
+        self.characters += len(event.value)
         if event.style in ("|", ">"):
-            self.lines[_folded((*key, _TEXT))] = self.line(event) + 1
-        typed = self.text[event.start_mark.index : event.end_mark.index]
-        if event.style == '"' and (eaten := _EATEN_COMMAND.search(typed)):
+            self.lines[(*key, _TEXT)] = self.line(event) + 1
+        start, end = event.start_mark.index, event.end_mark.index
+        if event.style == '"' and (eaten := _EATEN_COMMAND.search(self.text[start:end])):
             cause = f"Double quotes swallow the backslash of {eaten[1]}. Use single quotes."
+            raise self.refusal(event, cause)
+        cut = not event.style and _NUMBER_SIGN.match(self.text, end)
+        if cut and event.value[-1:].isalpha():
+            cause = f"YAML takes {quoted(cut[0])} for a comment. Put quotes round text with a #."
             raise self.refusal(event, cause)
         return str(event.value)
 
@@ -141,21 +156,33 @@ class _Reader:
         merged: dict[str, Any] = {}
         pairs: dict[str, Any] = {}
         for event in self.children():
-            if not hasattr(event, "value"):
-                raise self.refusal(event, f"A key must be plain text. {QUOTE_IT}")
-            name, following = event.value.strip(), next(self.events)
+            name, following = self.name(event)
             if name in pairs:
                 raise self.refusal(event, f"The key {quoted(name)} is repeated. Keep one.")
-            if ":" not in self.text[event.end_mark.index : following.end_mark.index]:
-                cause = f"{quoted(name)} stands alone. Put quotes round text that holds a comma."
-                raise self.refusal(event, cause)
-            self.lines[_folded((*key, name))] = self.line(event)
-            value = self.value(following, (*key, name))
+            place = (*key, folded_key(name))
+            self.lines[place] = self.line(event)
+            value = self.value(following, place)
             if name == "<<" and isinstance(value, dict):
                 merged |= value
             else:
                 pairs[name] = value
         return merged | pairs
+
+    def name(self, event: Any) -> tuple[str, Any]:
+        """A key, and the event with which its value starts."""
+        if isinstance(event, yaml.MappingStartEvent):
+            raise self.refusal(event, _QUOTE_VALUE)
+        if not isinstance(event, yaml.ScalarEvent):
+            raise self.refusal(event, f"A key must be plain text. {_QUOTE_IT}")
+        name, following = self.scalar(event, ()).strip(), next(self.events)
+        if ":" in self.text[event.end_mark.index : following.end_mark.index]:  # type: ignore[union-attr]
+            return name, following
+        fix = "Put quotes round text that holds a comma."
+        if name.isdecimal():
+            fix = "A decimal comma splits a number in two: write 0.5, not 0,5."
+        elif ":" in name:
+            fix = "Put a space after the colon."
+        raise self.refusal(event, f"{quoted(name)} stands alone. {fix}")
 
     def children(self) -> Iterator[Any]:
         while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
@@ -169,17 +196,24 @@ class _Reader:
 
 
 def _syntax_fault(error: yaml.MarkedYAMLError, text: str, file: Path, first_line: int) -> Fault:
-    unclosed = "flow" in (error.context or "") or "quoted scalar" in (error.context or "")
-    wants_colon = "simple key" in (error.context or "")
+    problem, context = error.problem or "", error.context or ""
+    unclosed = "flow" in context or "quoted scalar" in context
+    wants_colon = "simple key" in context
     mark = error.context_mark if unclosed or wants_colon else error.problem_mark
     lines = text.split("\n")
     index = min(mark.line if mark else 0, len(lines) - 1)
     if "\t" in lines[index][: len(lines[index]) - len(lines[index].lstrip())]:
         fix = "Indent with spaces, not tabs."
-    elif "escape" in (error.problem or ""):
+    elif "nesting depth" in problem:
+        fix = f"It is past the limit of {limits.NESTING.most} {limits.NESTING.of}."
+    elif "escape" in problem:
         fix = "Use single quotes round text that holds a backslash."
+    elif "mapping values" in problem and lines[index].count(": ") > 1:
+        fix = 'Put quotes round text that holds ": ".'
+    elif "'-' indicator" in problem or (wants_colon and lines[index - 1].lstrip()[:2] == "- "):
+        fix = "Start each item of a list with a dash, and indent an item's options further."
     elif unclosed:
-        fix = f"Check that every bracket and quote is closed. {QUOTE_IT}"
+        fix = f"Check that every bracket and quote is closed. {_QUOTE_IT}"
     else:
-        fix = f"Check the indentation and the space after each colon. {QUOTE_IT}"
-    return Fault(file, first_line + index, f"This is not valid YAML ({error.problem}). {fix}")
+        fix = f"Check the indentation and the space after each colon. {_QUOTE_IT}"
+    return Fault(file, first_line + index, f"This is not valid YAML ({problem}). {fix}")

@@ -26,6 +26,7 @@ from perceptron.render.symbols import Neuron, is_named
 from perceptron.results.results import Results
 
 _MOST_NODES, _MOST_COLUMNS, _NODE = 8, 7, 16
+_LONGEST = 9  # characters in a number on an edge
 
 Edge = tuple[Array, Array, float]  # start, end, weight
 
@@ -39,6 +40,7 @@ class LayersDiagram:
         # Numbers fit on the drawing only while it is small. The formula always has them.
         self.numbered = not symbols and tallest <= 4 and len(sizes) <= 3
         self.numbered &= max(a * b for a, b in pairwise(sizes)) <= 6
+        self.numbered = self.numbered and _has_short_numbers(network)
         pitch = 104 if self.numbered else 46
         self.height = pitch * (tallest - 1) + (112 if self.numbered else 66)
         self.inputs = [f.label if is_named(f) and not symbols else "" for f in results.features]
@@ -143,6 +145,12 @@ class LayersDiagram:
             return Neuron(self.network, 0, 0).input(node)
         neuron = Neuron(self.network, column - 1, node)
         return neuron.sum if neuron.layer.activation == "argmax" else neuron.output
+
+
+def _has_short_numbers(network: Network) -> bool:
+    numbers = [w for layer in network.layers for w in layer.weights.flat]
+    numbers += [b for layer in network.layers if layer.bias is not None for b in layer.bias]
+    return all(len(rounded(number, 3).text) <= _LONGEST and abs(number) < 1e4 for number in numbers)
 
 
 def _room(names: Sequence[str]) -> float:

@@ -36,7 +36,7 @@ def shown_rows(count: int, most: int) -> list[int | None]:
 def labelled(symbol: str, value: Number) -> str:
     """Short enough for an edge."""
     shown = show(value)
-    shown = shown if len(shown.text) <= 7 else rounded(value, 2)
+    shown = shown if len(shown.text) <= 7 else rounded(value, 2, whole=6)
     return f"{symbol} {shown.relation} {shown.text}"
 
 

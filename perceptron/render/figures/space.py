@@ -58,7 +58,8 @@ class Space:
             *self.scatter.markers(self.pixels, self.sides, fixed),
             *(mark for axis in range(3) for mark in self._axis(axis)),
         ]
-        keys, height = legend([*still, *marks], 332)
+        lowest = max(mark.box[3] for mark in still if isinstance(mark, Label))
+        keys, height = legend([*still, *marks], max(332, lowest + 14))
         return Chart(height, [*still, *keys], marks)
 
     def _axis(self, axis: int) -> list[Mark]:
@@ -75,10 +76,16 @@ class Space:
             x, y = edge.mean(axis=0)
             side = np.sign(x - _CENTRE[0])
             places = edge + (edge[::-1] - edge) * 0.1 + (9 * side, 17)
-            marks = paragraph(x + 36 * side, y + 46, name, 140, size=style.SMALL)
+            below = max(y + 46, places[:, 1].max() + 22)  # clear of both numbers
+            marks = paragraph(x + 36 * side, below, name, 140, size=style.SMALL)
         return marks + [
             Label(
-                x, y, str(rounded(end, 3)), "right" if axis == 2 else "center", 12, colour="muted"
+                x,
+                y,
+                str(rounded(end, 3, whole=7)),
+                "right" if axis == 2 else "center",
+                12,
+                colour="muted",
             )
             for (x, y), end in zip(places, ends, strict=True)
         ]

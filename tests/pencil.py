@@ -1,0 +1,71 @@
+"""A student with a pencil, who redoes printed lines and knows nothing of how they were made."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterator
+from decimal import Decimal
+from fractions import Fraction
+from xml.etree.ElementTree import Element
+
+_FUNCTIONS = {
+    "max": max,
+    "σ": lambda z: Fraction(1 / (1 + math.exp(min(-z, 700)))),
+    "tanh": lambda z: Fraction(math.tanh(max(min(z, 50), -50))),
+}
+_NUMERIC = re.compile(r"(?:max|σ|tanh|[-+−×÷/.,() \d⁻⁰¹²³⁴-⁹])+")
+
+
+def value(text: str) -> Fraction:
+    code = re.sub(r"[⁻⁰¹²³⁴-⁹]+", lambda m: f"**({unicodedata.normalize('NFKC', m[0])})", text)
+    code = code.translate(str.maketrans("−×÷", "-*/"))
+    return eval(re.sub(r"[\d.]+", r"F('\g<0>')", code), {"F": Fraction, **_FUNCTIONS})
+
+
+def redo(line: str) -> bool:
+    """Fails if the line is wrong by hand. Returns whether it had any arithmetic to redo."""
+    line = line.partition("(floating point")[0]
+    assert not re.search(r"[-+−×÷] *[-+−]", line), f"A negative number lacks brackets: {line}"
+    *_, before, relation, result = ["", "", *map(str.strip, re.split("([=≈←])", line))]
+    if decision := re.fullmatch(r"(step|sign)\((.*)\)", before):
+        if not _NUMERIC.fullmatch(decision[2]):
+            return False
+        net, low = value(decision[2]), 0 if decision[1] == "step" else -1
+        allowed = {1} if net > 0 else {low} if net < 0 else {low, 1}
+        assert value(result) in allowed | ({0} if low else set()), line  # 0 is inside a band
+        return True
+    if not (_NUMERIC.fullmatch(before) and _NUMERIC.fullmatch(result)):
+        return False
+    by_hand, printed = value(before), value(result)
+    if relation == "=":
+        assert by_hand == printed, line
+    elif by_hand != printed:
+        assert abs(by_hand - printed) <= _last_place(result) / 2 + Fraction(1, 10**300), line
+    return True
+
+
+def _last_place(text: str) -> Fraction:
+    """A rounded number has four significant digits, or more if more are printed."""
+    mantissa, _, power = text.replace("−", "-").partition("×")
+    number = Decimal(mantissa)
+    place = min(int(number.as_tuple().exponent), number.adjusted() - 3) if number else -300
+    return Fraction(10) ** place * value(power or "1")
+
+
+def lines(page: Element) -> Iterator[str]:
+    """The worked lines, as a reader sees their MathML."""
+    for block in page.iterfind(".//div[@class='pc-lines']"):
+        for name, steps in zip(block[::2], block[1::2], strict=True):
+            yield read(name) + "".join(read(step) for step in steps if step.tag == "span")
+
+
+def read(node: Element) -> str:
+    parts = [read(child) + (child.tail or "") for child in node]
+    match node.tag:
+        case "mfrac":
+            return f"({parts[0]}/{parts[1]})"
+        case "msup":
+            return parts[0] + parts[1].translate(str.maketrans("−0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+        case "msub":
+            return f"{parts[0]}_{parts[1]}"
+    return re.sub("[\u2061\u2062]", "", node.text or "") + "".join(parts)
