@@ -55,11 +55,11 @@ def test_a_dark_lesson_prints_in_ink_without_its_controls(visitor: Visitor, cour
 
 
 def test_each_worksheet_prints_on_a_page_of_its_own(visitor: Visitor, tmp_path: Path) -> None:
-    run(REPOSITORY, "perceptron", "worksheets", f"{SPAM[:-1]}.yaml", tmp_path, "--count=3")
+    run(REPOSITORY, "perceptron", "worksheets", f"{SPAM[:-1]}.yaml", tmp_path, "--count=8")
     with served(tmp_path) as url:
         page = visitor.open(f"{url}worksheets.html")
         for paper in ("A4", "Letter"):
-            assert page.pdf(format=paper).count(b"/Type /Page\n") == 3
+            assert page.pdf(format=paper).count(b"/Type /Page\n") == 8
 
 
 def test_every_figure_opens_by_itself(visitor: Visitor, site: Path, course: str) -> None:

@@ -11,7 +11,8 @@ from browser.hosting import SITE_URL, built, run, served
 from browser.visitor import Visitor, players, push
 from playwright.sync_api import Page, expect
 
-ATTACK = "\"'><img src=x onerror=window.hit=1></script></svg></math><x-hit> $$ &lt; *a*"
+# A figure shortens long labels, so a whole tag comes first.
+ATTACK = "<x-hit>$$\"'><img src=x onerror=window.hit=1></script></svg></math> &lt; *a*"
 SETTINGS = f"""site_name: Course
 site_url: {SITE_URL}
 theme: {{name: material, font: false, features: [navigation.footer]}}
@@ -105,9 +106,8 @@ def test_it_stays_text_on_the_page_and_in_every_player(
             push(player, end)
             assert_unharmed(page)
     assert_unharmed(page)
-    text = page.locator("article").text_content() or ""
-    # Only the start, since a figure shortens long labels.
-    assert [name for name in names.split() if f"{name} {ATTACK[:7]}" not in text] == []
+    text = (page.locator("article").text_content() or "").replace(" ", "")  # labels wrap
+    assert [name for name in names.split() if f"{name}<x-hit>" not in text] == []
     expect(page.locator(".md-nav--primary")).to_contain_text(hostile("zebra"))
 
 
@@ -124,6 +124,6 @@ def test_it_stays_text_in_figures_and_worksheets(visitor: Visitor, root: Path, u
     assert len(lone) >= 6
     for file in lone:
         page.goto(url + file.relative_to(root / "site").as_posix())
-        expect(page.locator(":root")).to_contain_text("<img")
+        expect(page.locator(":root")).to_contain_text("<x-hit>")
         assert page.locator("parsererror").count() == 0
         assert_unharmed(page)
