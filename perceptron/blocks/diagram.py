@@ -7,10 +7,10 @@ from perceptron.blocks.block import FigureBlock, find_case
 from perceptron.faults import counted
 from perceptron.render.figures.layers import LayersDiagram
 from perceptron.render.figures.neuron import MOST_ROWS, NeuronDiagram
-from perceptron.render.forward import verdict
 from perceptron.render.parts import Figure, Part
 from perceptron.render.sentences import parameters
 from perceptron.render.symbols import spoken
+from perceptron.render.verdicts import verdict
 from perceptron.results.results import Results
 from perceptron.spec.scalars import AnyCase, Flag, Line
 

@@ -10,7 +10,7 @@ from perceptron.blocks.block import Block
 from perceptron.engine.activations import Array
 from perceptron.faults import SpecError
 from perceptron.render.cards import aside, badge
-from perceptron.render.forward import is_tie, z_digits
+from perceptron.render.forward import z_digits
 from perceptron.render.maths import maths
 from perceptron.render.numbers import show, vector
 from perceptron.render.parts import Part
@@ -24,6 +24,7 @@ from perceptron.render.symbols import (
 )
 from perceptron.render.tables import Column, Row, table
 from perceptron.render.text import Content, tag
+from perceptron.render.verdicts import is_tie
 from perceptron.results.facts import true_class
 from perceptron.results.results import Case, Results
 from perceptron.results.variations import all_binary, in_arithmetic, span, truth_table, worked

@@ -20,7 +20,8 @@ from perceptron.spec.data import Data
 from perceptron.spec.files import beside
 from perceptron.spec.schema import Spec
 
-_BY_HAND = 1_000  # cells; data up to this size is kept as fractions
+HAND_SIZED = 1_000
+"""The most cells of data that are kept, and worked, in fractions unasked."""
 
 
 def load(spec: Spec, file: Path, root: Path | None) -> Dataset:
@@ -77,7 +78,7 @@ def _source(spec: Spec, data: Data, file: Path, root: Path | None) -> Source:
 
 def _is_exact(spec: Spec, cells: int) -> bool:
     if all(each.arithmetic != "exact" for each in experiments(spec)):
-        return cells <= _BY_HAND
+        return cells <= HAND_SIZED
     limits.EXACT_CELLS.check(cells, ("arithmetic",), "Use `arithmetic: float`, or fewer rows.")
     return True
 

@@ -9,9 +9,10 @@ from perceptron.lesson.downloads import results_json
 from perceptron.lesson.experiment import Experiment
 from perceptron.render import sentences
 from perceptron.render.cards import given
-from perceptron.render.forward import conventions, forward_lines, verdict, with_numbers
+from perceptron.render.forward import forward_lines, with_numbers
 from perceptron.render.numbers import show, vector
 from perceptron.render.symbols import alternatives, neurons, spoken
+from perceptron.render.verdicts import conventions, verdict
 from perceptron.results.results import Results
 from perceptron.results.values import grown
 

@@ -7,7 +7,7 @@ from markupsafe import Markup
 from perceptron.engine.network import Network
 from perceptron.engine.trace import Step, Training
 from perceptron.render import style
-from perceptron.render.forward import conventions, forward_lines, is_tie, omissions, reason, verdict
+from perceptron.render.forward import forward_lines, omissions
 from perceptron.render.maths import worked_lines
 from perceptron.render.numbers import equals, vector
 from perceptron.render.symbols import input_labels
@@ -19,6 +19,7 @@ from perceptron.render.update import (
     target_text,
     update_lines,
 )
+from perceptron.render.verdicts import conventions, is_tie, reason, verdict
 from perceptron.results.results import Case, Results
 
 _MOST_GIVEN = 12

@@ -12,8 +12,8 @@ from perceptron.render.text import listed
 PLACEHOLDER = re.compile(r"\{\{(?!\{)[^{}\n]{0,300}\}\}")
 _IN_TEXT = re.compile(rf"((?<![<>!=])= ?)?({PLACEHOLDER.pattern})")
 # LaTeX has double braces of its own, so in maths a path needs a dot, or spaces round it.
-_IN_MATHS = re.compile(r"(=\s{0,20})?(\{\{(?: [a-z][^{}\n]* |[a-z_]+\.[^{}\n]+)\}\})")
-_STYLED = re.compile(r"(?P<path>.*?)(?P<percent> ?\| ?percent)?(?: ?\| ?(?P<digits>[1-9]\d?))?")
+_IN_MATHS = re.compile(r"(=\s{0,20})?(\{\{(?:\s[a-z][^{}\n]*\s|\s*\w[a-z_]+\.[^{}\n]+)\}\})")
+_STYLED = re.compile(r"(?P<path>.*?)(?P<percent>\|\s*percent\s*)?(?:\|\s*(?P<digits>[1-9]\d?))?")
 _HEDGED = re.compile(r"(?:about|roughly|approximately|around|near(?:ly)?|≈|\\approx)[\s*_]*$", re.I)
 _MOST_ITEMS, _LOOK_BACK = 30, 20
 
@@ -62,9 +62,9 @@ def in_latex(source: str, look_up: LookUp) -> tuple[str, list[str]]:
 
 def _value(placeholder: str, look_up: LookUp) -> Any:
     """`{{ path | percent }}` is a percentage, and `{{ path | 2 }}` has two significant digits."""
-    parts = _STYLED.fullmatch(placeholder[2:-2].strip())
+    parts = _STYLED.fullmatch(" ".join(placeholder[2:-2].split()))
     assert parts
-    path, digits = parts["path"], int(parts["digits"] or 0)
+    path, digits = parts["path"].strip(), int(parts["digits"] or 0)
     value = look_up(path)
 
     def shown(item: Any) -> Any:

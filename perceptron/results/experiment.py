@@ -12,7 +12,7 @@ from perceptron import limits
 from perceptron.data.cases import encode
 from perceptron.data.dataset import Dataset, Feature
 from perceptron.data.features import declared
-from perceptron.data.load import load
+from perceptron.data.load import HAND_SIZED, load
 from perceptron.engine.activations import ACTIVATIONS, Array, finite
 from perceptron.engine.geometry import Geometry, geometry
 from perceptron.engine.least_squares import least_squares
@@ -27,9 +27,6 @@ from perceptron.results.split import split
 from perceptron.results.start import build
 from perceptron.results.task import Target, Task, task_of
 from perceptron.spec.schema import Input, Spec
-
-HAND_SIZED = 1_000
-"""The most cells of data that are worked in fractions unasked."""
 
 _TOO_LARGE = "The sums here grow past 1e308, which is too large to work with. Use smaller numbers."
 

@@ -1,6 +1,5 @@
 """The results by name: one tree serves `expect`, `{{ path }}`, `--json` and Python."""
 
-from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -33,12 +32,12 @@ def tree(results: Results) -> Tree:
             "dropped": sum(reason.count for reason in data.left_out),
             "counts": class_counts(results),
         }
-        branches["outputs"] = _later(lambda: _outputs(results))
+        branches["outputs"] = cache(lambda: _outputs(results))
         branches["score"] = _score(results, rows)
         if len(results.classes) == 2:
-            branches["geometry"] = _later(lambda: _geometry(results))
+            branches["geometry"] = cache(lambda: _geometry(results))
         if not results.classes and results.network.outputs == 1:
-            branches["least_squares"] = _later(lambda: _least_squares(results))
+            branches["least_squares"] = cache(lambda: _least_squares(results))
     if results.test:
         branches["test"] = _score(results, results.test)
     if training:
@@ -59,10 +58,6 @@ def grown(branch: Any, without: str | None = None) -> Any:
 
 def json_number(number: Any) -> int | float:
     return int(number) if number == int(number) and abs(number) < 2**53 else float(number)
-
-
-def _later(branch: Callable[[], Any]) -> Callable[[], Any]:
-    return cache(branch)
 
 
 def _each(values: Array) -> Any:
@@ -151,7 +146,7 @@ def _training(training: Training) -> Tree:
         kept_epoch=training.kept_epoch,
         mistakes=np.asarray(training.mistakes).tolist(),
         loss=np.asarray(training.loss).tolist(),
-        steps=_later(lambda: [_step(step) for step in training.steps]),
+        steps=cache(lambda: [_step(step) for step in training.steps]),
     )
 
 

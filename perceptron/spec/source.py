@@ -11,8 +11,8 @@ import yaml
 
 from perceptron import limits
 from perceptron.faults import Fault, Key, Refusal, SpecError, quoted
+from perceptron.spec.syntax import QUOTE_IT, syntax_fault
 
-_QUOTE_IT = 'Put quotes round text that is a bare sign, starts with one or holds ": ".'
 _QUOTE_VALUE = "Put quotes round text that starts with {{, or write it below `text: |`."
 
 
@@ -67,7 +67,7 @@ def parse(text: str, file: Path, first_line: int = 1) -> Source:
     try:
         return Source(file, text, reader.document(), reader.lines)
     except yaml.MarkedYAMLError as error:
-        raise Refusal(_syntax_fault(error, text, file, first_line)) from None
+        raise Refusal(syntax_fault(error, text, file, first_line)) from None
     except yaml.reader.ReaderError as error:
         line = first_line + text.encode().count(b"\n", 0, error.position)
         raise Refusal(Fault(file, line, "This line holds a control character.")) from None
@@ -115,11 +115,11 @@ class _Reader:
         size, characters = self.size, self.characters
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
-                raise self.refusal(event, f"*{event.anchor} refers to nothing. {_QUOTE_IT}")
+                raise self.refusal(event, f"*{event.anchor} refers to nothing. {QUOTE_IT}")
             value, more, longer = self.anchors[event.anchor]
             self.size, self.characters = size + more, characters + longer
         elif event.tag:
-            raise self.refusal(event, f"YAML reads the ! here as a tag. {_QUOTE_IT}")
+            raise self.refusal(event, f"YAML reads the ! here as a tag. {QUOTE_IT}")
         else:
             self.size += 1
             value = self.node(event, key)
@@ -173,7 +173,7 @@ class _Reader:
         if isinstance(event, yaml.MappingStartEvent):
             raise self.refusal(event, _QUOTE_VALUE)
         if not isinstance(event, yaml.ScalarEvent):
-            raise self.refusal(event, f"A key must be plain text. {_QUOTE_IT}")
+            raise self.refusal(event, f"A key must be plain text. {QUOTE_IT}")
         name, following = self.scalar(event, ()).strip(), next(self.events)
         if ":" in self.text[event.end_mark.index : following.end_mark.index]:  # type: ignore[union-attr]
             return name, following
@@ -193,27 +193,3 @@ class _Reader:
 
     def refusal(self, event: Any, cause: str) -> Refusal:
         return Refusal(Fault(self.file, self.line(event), cause))
-
-
-def _syntax_fault(error: yaml.MarkedYAMLError, text: str, file: Path, first_line: int) -> Fault:
-    problem, context = error.problem or "", error.context or ""
-    unclosed = "flow" in context or "quoted scalar" in context
-    wants_colon = "simple key" in context
-    mark = error.context_mark if unclosed or wants_colon else error.problem_mark
-    lines = text.split("\n")
-    index = min(mark.line if mark else 0, len(lines) - 1)
-    if "\t" in lines[index][: len(lines[index]) - len(lines[index].lstrip())]:
-        fix = "Indent with spaces, not tabs."
-    elif "nesting depth" in problem:
-        fix = f"It is past the limit of {limits.NESTING.most} {limits.NESTING.of}."
-    elif "escape" in problem:
-        fix = "Use single quotes round text that holds a backslash."
-    elif "mapping values" in problem and lines[index].count(": ") > 1:
-        fix = 'Put quotes round text that holds ": ".'
-    elif "'-' indicator" in problem or (wants_colon and lines[index - 1].lstrip()[:2] == "- "):
-        fix = "Start each item of a list with a dash, and indent an item's options further."
-    elif unclosed:
-        fix = f"Check that every bracket and quote is closed. {_QUOTE_IT}"
-    else:
-        fix = f"Check the indentation and the space after each colon. {_QUOTE_IT}"
-    return Fault(file, first_line + index, f"This is not valid YAML ({problem}). {fix}")

@@ -67,6 +67,7 @@ def test_a_picture_is_published_with_its_title(tmp_path):
         ("{{ model.weights.x1 | percent }}", "≈ 33.3%"),
         ("{{ Cases.A.B.class }}", "0"),
         ("$b = {{ model.bias }}$", "b≈0.1235"),
+        ("$b = {{\N{NO-BREAK SPACE}Model.bias|2}}$", "b≈0.12"),
         ("$3 - {{ model.weights.2 }}$", "3−(−2)"),
         ("${{ model.weights.last }}^2$", "(−2)²"),
     ],

@@ -56,6 +56,8 @@ def test_a_fault_that_alternatives_inherit_is_told_once(tmp_path):
         ("title: A\ntitle: B", 2, "is repeated"),
         ("title: Part 1: neurons", 1, 'Put quotes round text that holds ": "'),
         ("title: Доход 年齢\nsummary: Lesson #1", 2, 'takes "#1" for a comment'),
+        ("title:\N{NO-BREAK SPACE}Spam", 2, "no-break space"),
+        ("```yaml", 1, "Remove the ``` lines"),
         ("title: #1", 1, "A # starts a comment"),
         ("compare: {b: {label: Cheap, cheerful}}", 1, "text that holds a comma"),
         ("compare: {b: {model: {bias: 0,5}}}", 1, "write 0.5, not 0,5"),
