@@ -60,11 +60,11 @@ def test_no_link_is_dead(site: Path) -> None:
 
 def test_the_site_works_without_directory_urls(visitor: Visitor, tmp_path: Path) -> None:
     site = built(REPOSITORY, tmp_path, "--no-directory-urls")
-    assert dead_links(site) == []
     with served(site) as url:
         player = ready(visitor.open(f"{url}{SPAM.rstrip('/')}.html"))
         player.get_by_label("Has a suspicious link").uncheck()
         assert result(player) == -0.2
+    assert dead_links(site) == []
 
 
 def test_the_checks_notice_a_faulty_page(visitor: Visitor, tmp_path: Path) -> None:
