@@ -1,6 +1,5 @@
 """Chromium, and this repository's own site served on loopback."""
 
-import json
 import os
 import shutil
 from collections.abc import Iterator
@@ -32,11 +31,7 @@ def browser(chromium: str) -> Iterator[Browser]:
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory: pytest.TempPathFactory) -> Path:
-    folder = built(REPOSITORY, tmp_path_factory.mktemp("site"))
-    # Material indexes the whole site anew in every tab. Search is tested on a smaller one.
-    index = folder / "search/search_index.json"
-    index.write_text(json.dumps(json.loads(index.read_bytes()) | {"docs": []}), encoding="utf-8")
-    return folder
+    return built(REPOSITORY, tmp_path_factory.mktemp("site"))
 
 
 @pytest.fixture(scope="session")
