@@ -97,11 +97,10 @@ def inspect(lesson: Lesson) -> int:
             ElementTree.fromstring(content)
         if name.endswith((".json", ".csv")):
             assert not _LEAK.findall(content.decode()), name
-    lines = set(pencil.lines(whole))
-    for player in whole.iter("pc-player"):
-        for panel in _panels(lesson, player):
-            lines |= set(pencil.lines(parsed(panel)))
-    return sum(map(pencil.redo, lines))
+    shown = [whole, *(parsed(html) for p in whole.iter("pc-player") for html in _panels(lesson, p))]
+    for part in shown:
+        pencil.doubt(" ".join(map(words, part.iter("p"))))
+    return sum(map(pencil.redo, {line for part in shown for line in pencil.lines(part)}))
 
 
 def _panels(lesson: Lesson, player: Element) -> list[str]:

@@ -44,6 +44,18 @@ def redo(line: str) -> bool:
     return True
 
 
+def doubt(sentences: str) -> None:
+    """Fails if a verdict does not follow from the printed z, or a run beats its own cap."""
+    number = r"(?:≈\s)?(−?[\d./]*\d(?:×10[⁻⁰¹²³⁴-⁹]+)?)"
+    verdicts = rf"z [=≈] {number} is (above|below) (?:the threshold )?{number}"
+    for z, side, bar in re.findall(verdicts, sentences):
+        assert value(z) > value(bar) if side == "above" else value(z) < value(bar), (z, side, bar)
+    for cap, made in re.findall(
+        rf"more than {number}\. This run made ([\d,]+)\.(?! Its)", sentences
+    ):
+        assert int(made.replace(",", "")) <= value(cap)
+
+
 def _last_place(text: str) -> Fraction:
     """A rounded number has four significant digits, or more if more are printed."""
     mantissa, _, power = text.replace("−", "-").partition("×")

@@ -76,3 +76,11 @@ def test_a_store_changes_no_byte_and_every_other_form_is_sound(tmp_path, seed):
 def test_the_pencil_catches_a_wrong_line(line):
     with pytest.raises(AssertionError):
         pencil.redo(line)
+
+
+@pytest.mark.parametrize(
+    "sentence", ["z ≈ 0.5 is above the threshold 0.5", "no more than 3. This run made 4."]
+)
+def test_the_pencil_catches_a_false_sentence(sentence):
+    with pytest.raises(AssertionError):
+        pencil.doubt(sentence)

@@ -113,7 +113,7 @@ def _model(results: Results, kind: Kind, dice: Random, nudge: bool) -> dict[str,
         "weights": numbers[:-1],
         "bias": "none" if first.bias is None else numbers[-1],
         "threshold": 0 if adaline else _tidy(network.threshold),
-        "bias_input": -1 if network.bias_input < 0 else 1,
+        "bias_input": -1 if first.bias is not None and network.bias_input < 0 else 1,
         "activation": activation,
         "tie": "positive" if network.tie == "positive" else "negative",
     }

@@ -72,7 +72,7 @@ def _answers(statement: str) -> list[Fraction]:
         "data: and\nclasses: [NA, '?']\ntrain: {}\n",
         "data: or\nclasses: {0: '1', 1: '0'}\ntrain: {rule: signed}\nmodel: {tie: mistake}\n",
         "model: {weights: [1, -2], bias: 0.5, bias_input: -1, activation: sign}\n",
-        "model: {weights: [2, 3], threshold: 1.5}\n",
+        "model: {weights: [2, 3], threshold: 1.5, bias_input: -1}\n",
         "model: {weights: [4], bias: 3, activation: identity}\n",
     ],
 )
