@@ -33,8 +33,12 @@ AHEAD = 12
 
 
 @cache
-def compiled_loop(rule: Rule, single: bool) -> Loop:
-    """With one output neuron, every loop over the neurons can be compiled away."""
+def compiled_loop(rule: Rule, single: bool, eights: int) -> Loop:
+    """With one output neuron, every loop over the neurons can be compiled away.
+
+    So can the loop along a short row, given how many `eights` of inputs it has. That is asked only
+    for the textbook's settings, since each variant takes a second to compile.
+    """
     present = _LOOPS[rule]
 
     def run(
@@ -43,11 +47,17 @@ def compiled_loop(rule: Rule, single: bool) -> Loop:
         if single:
             simd.assume(course.answers.shape[1] == 1)
             simd.assume(len(layers[-1].delta) == 1)
+        if eights:
+            simd.assume(course.X.shape[1] > (eights - 1) * simd.LANES)
+            simd.assume(course.X.shape[1] <= eights * simd.LANES)
+            simd.assume(not course.shuffles)
+            simd.assume(not s.average)
+            simd.assume(s.band < 0)
         return present(course, layers, s, seen, until, pause)
 
     # numba's cache watches only this file, so the name stands for the others.
     sources = (Path(str(module.__file__)).read_bytes() for module in (rules, epochs, simd))
-    run.__qualname__ = f"{rule.__name__}_{single}_{crc32(b''.join(sources)):x}"
+    run.__qualname__ = f"{rule.__name__}_{single}_{eights}_{crc32(b''.join(sources)):x}"
     try:
         return cast(Loop, numba.njit(run, cache=True, nogil=True, **_LEAN))
     except RuntimeError:  # neither the package's folder nor the user's cache can be written to

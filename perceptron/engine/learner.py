@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from math import ceil
 from random import Random
 from typing import Any
 
@@ -39,7 +40,9 @@ class Learner:
         if compiled:
             from perceptron.engine.compiled import compiled_loop
 
-            self._present = compiled_loop(rule, start.outputs == 1)
+            plain = not recipe.shuffle and recipe.keep != "average" and start.band is None
+            short = plain and start.single and recipe.rule != "delta" and start.inputs <= 32
+            self._present = compiled_loop(rule, start.outputs == 1, short * ceil(start.inputs / 8))
         else:
             self._present = epochs.loop(rule)
         self._settings = self._settle(start, examples, recipe)

@@ -38,9 +38,11 @@ def train(
 ) -> Training:
     """Learn from the examples. Unless told, it compiles the rule only where that saves time."""
     if compiled is None:
-        # Besides its multiplications, each row costs Python about as much as twenty more.
+        # Besides its multiplications, each neuron costs Python about as much as twenty more.
         rows = len(examples.X)
-        effort = (multiplications(start, rows) + 20 * rows) * (3 if recipe.rule == "delta" else 1)
+        neurons = sum(len(layer.weights) for layer in start.layers)
+        effort = multiplications(start, rows) + 20 * rows * neurons
+        effort *= 3 if recipe.rule == "delta" else 1
         loaded = "perceptron.engine.compiled" in sys.modules
         affordable = PATIENCE // (20 if loaded else 1) // effort
         compiled = recipe.epochs > affordable

@@ -4,13 +4,17 @@ import csv
 import io
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from perceptron.engine.activations import Number
+from perceptron.engine.trace import Step
 from perceptron.lesson.experiment import Experiment
 from perceptron.lesson.notebook import notebook
-from perceptron.render.symbols import input_symbols, neurons
+from perceptron.render.symbols import Neuron, input_symbols, neurons
 from perceptron.results.facts import steps_told
 from perceptron.results.results import Results
 from perceptron.results.values import Tree, json_number
@@ -57,30 +61,36 @@ def _without_rows(tree: Tree) -> Tree:
 def _steps(results: Results) -> str:
     """Symbols and numbers only, so that no cell can be a formula."""
     assert results.training and results.spec.data
-    network, data = results.training.network, results.spec.data
+    network, steps = results.training.network, results.training.steps[: steps_told(results)]
     top = neurons(network, -1)
-    every = [n for depth in range(len(network.layers)) for n in neurons(network, depth)]
+    columns: list[tuple[list[str], Callable[[Step], Any]]] = [
+        (["step", "epoch"], lambda step: [step.number, step.epoch]),
+        (input_symbols(network), lambda step: step.passes[0].x),
+        ([n.target for n in top], lambda step: step.target),
+        ([n.sum for n in top], lambda step: step.passes[-1].z),
+        (
+            ["ŷ"] if network.top.activation == "argmax" else [n.output for n in top],
+            lambda step: step.passes[-1].output,
+        ),
+    ]
+    if results.spec.data.is_private:
+        del columns[1:3]
+    for neuron in (n for depth in range(len(network.layers)) for n in neurons(network, depth)):
+        if sum(len(names) for names, _ in columns) <= _MOST_COLUMNS:
+            names = [*map(neuron.weight, range(neuron.layer.weights.shape[1]))]
+            names += [neuron.bias] * (neuron.layer.bias is not None)
+            columns.append((names, partial(_after, neuron)))
+    rows = [[json_number(cell) for _, cells in columns for cell in cells(step)] for step in steps]
     out = io.StringIO()
-    writer = csv.writer(out, lineterminator="\n")
-    for step in results.training.steps[: steps_told(results)]:
-        done = step.passes[-1]
-        cells = {"step": step.number, "epoch": step.epoch}
-        if not data.is_private:
-            cells |= zip(input_symbols(network), step.passes[0].x, strict=True)
-            cells |= zip((n.target for n in top), step.target, strict=False)
-        cells |= zip((n.sum for n in top), done.z, strict=True)
-        outputs = [n.output for n in top] if len(done.output) > 1 else ["ŷ"]
-        cells |= zip(outputs, done.output, strict=True)
-        for neuron in every:
-            if len(cells) > _MOST_COLUMNS:
-                break
-            after = step.after.layers[neuron.depth]
-            cells |= {neuron.weight(i): w for i, w in enumerate(after.weights[neuron.index])}
-            cells |= {} if after.bias is None else {neuron.bias: after.bias[neuron.index]}
-        if step.number == 1:
-            writer.writerow(cells)
-        writer.writerow(map(json_number, cells.values()))
+    header = [name for names, _ in columns for name in names]
+    csv.writer(out, lineterminator="\n").writerows([header, *rows] if rows else [])
     return out.getvalue()
+
+
+def _after(neuron: Neuron, step: Step) -> list[Number]:
+    layer = step.after.layers[neuron.depth]
+    bias = [] if layer.bias is None else [layer.bias[neuron.index]]
+    return [*layer.weights[neuron.index].tolist(), *bias]
 
 
 def _zipped(files: dict[str, bytes]) -> bytes:

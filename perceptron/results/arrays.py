@@ -1,5 +1,7 @@
 """Lists, arrays and data frames, checked and made into what the engine takes."""
 
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -63,11 +65,11 @@ def _floats(values: Array, name: str) -> Array:
     try:
         if values.dtype.kind in "cmM":
             raise TypeError(f"its type is {values.dtype}")
-        values = _in_rows(values)
+        values = np.ascontiguousarray(values, dtype=float)
     except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"{name} must hold only numbers, with none missing: {error}.") from None
     # One quick pass clears nearly all data: a sum is finite only if all of its terms are.
-    if not np.isfinite(np.einsum("ij->", values)) and not (good := np.isfinite(values)).all():
+    if not np.isfinite(_total(values)) and not (good := np.isfinite(values)).all():
         row, column = np.unravel_index(good.argmin(), good.shape)
         what = "NaN" if np.isnan(values[row, column]) else "infinite"
         place = f"{row}, {column}" if name == "X" or values.shape[1] > 1 else row
@@ -75,8 +77,14 @@ def _floats(values: Array, name: str) -> Array:
     return values
 
 
-def _in_rows(values: Array) -> Array:
-    return np.ascontiguousarray(values, dtype=float)
+def _total(values: Array) -> float:
+    """A very large matrix is added up on two cores."""
+    add = partial(np.einsum, "ij->")
+    if values.size < 5_000_000:
+        return float(add(values))
+    with ThreadPoolExecutor(1) as pool:
+        rest = pool.submit(add, values[len(values) // 2 :])
+        return float(add(values[: len(values) // 2])) + float(rest.result())
 
 
 def _distinct(y: Array) -> tuple[Array, Array]:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from perceptron.engine.activations import Array
+from perceptron.engine.blas import one_thread
 from perceptron.render import style
 from perceptron.render.figures.scatter import Scatter
 from perceptron.render.marks import Chart, Mark, rectangle
@@ -66,7 +67,8 @@ def _pulled_in(points: Array, kept: list[tuple[float, float]]) -> tuple[Array, b
 
 def _components(centred: Array) -> tuple[Array, float]:
     """Each point's first two principal components, and their share of the variation."""
-    directions, sizes, _ = np.linalg.svd(centred, full_matrices=False)
+    with one_thread(centred):
+        directions, sizes, _ = np.linalg.svd(centred, full_matrices=False)
     points = np.pad(directions[:, :2] * sizes[:2], [(0, 0), (0, 2 - len(sizes[:2]))]).round(9)
     points *= np.where(points[abs(points).argmax(axis=0), [0, 1]] < 0, -1, 1)  # the same anywhere
     return points, float((sizes[:2] ** 2).sum() / ((sizes**2).sum() or 1))
