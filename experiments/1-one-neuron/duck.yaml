@@ -17,9 +17,13 @@ cases:
 expect:
   cases.sparrow: {z: 0.4, class: Not a duck}
   cases.duck: {z: 2, class: Duck}
-  cases.otter.class: Duck
+  cases.otter: {z: 1.6, class: Duck}
+  model: {weights: [0.4, 1.6], threshold: 0.7}
+  compare.high_bar.model.threshold: 1.6
   compare.high_bar.cases.otter.class: Not a duck
   compare.high_bar.cases.duck.class: Duck
   compare.five.cases.sparrow.output: ~0.0500
   compare.eighty_two.cases.duck.output: ~0.8200
+  compare.five.cases.duck.output: ~0.21
+  compare.eighty_two.cases.sparrow.output: ~0.48
 page: duck.md

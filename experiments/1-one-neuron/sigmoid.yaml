@@ -6,6 +6,7 @@ inputs:
 model: {weights: [1], bias: -2, activation: sigmoid}
 compare:
   steep: {model: {weights: [2]}}
+  challenge: {model: {weights: [3], bias: -6}}
 cases:
   origin: [0]
   midpoint: [2]
@@ -14,4 +15,5 @@ expect:
   cases.origin.output: ~0.1192
   model.midpoint: 2
   compare.steep.model.midpoint: 1
+  compare.challenge.cases.midpoint.output: 0.5
 page: sigmoid.md

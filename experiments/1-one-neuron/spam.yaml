@@ -17,4 +17,6 @@ expect:
   cases.all_three: {z: 0.6, output: 1, class: Spam}
   cases.no_link: {z: -0.2, class: Not spam}
   compare.jumpy.cases.no_link: {z: 0, class: Spam}
+  cases.link_only.class: Not spam
+  model: {weights: [0.5, 0.8, 0.3], bias: -1}
 page: spam.md

@@ -8,7 +8,7 @@ classes: [Quiet, Alarm]
 model: {weights: [2, 1], threshold: 5}
 label: Threshold
 compare:
-  bias: {model: {threshold: 0, bias: -5}}
+  bias: {label: With a bias, model: {threshold: 0, bias: -5}}
 cases:
   toast: [2, 0]
   oven: [0, 4]
@@ -20,4 +20,8 @@ expect:
   compare.bias.cases.toast: {z: -1, class: Quiet}
   compare.bias.cases.candle: {z: 0, class: Alarm}
   compare.bias.model.bias: -5
+  cases.oven.class: Quiet
+  cases.fire.class: Alarm
+  compare.bias.cases.oven.class: Quiet
+  compare.bias.cases.fire: {z: 7, class: Alarm}
 page: threshold.md

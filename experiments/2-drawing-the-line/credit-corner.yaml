@@ -1,5 +1,5 @@
 title: A rule that no line can follow
-summary: Give the same rule real ages and incomes, and it becomes a corner.
+summary: Give the same rule ages and incomes as numbers, and it becomes a corner.
 order: 130
 inputs:
   age: {label: Age, range: [10, 50]}
@@ -37,21 +37,24 @@ page:
       earning at least 20 thousand".
 
       It sounds like the same rule. But a neuron *adds*, so plenty of one input can always make up for
-      too little of the other. The rule allows no such trade: no income makes a child an adult. Here is
-      the best line that training found for {{ data.rows }} made-up applicants.
+      too little of the other. The rule allows no such trade: a child is refused, however rich. Here are
+      {{ data.rows }} made-up applicants, and the best line that a computer's search found.
   - boundary: {compare: []}
   - text: |
       ## It is not for want of trying
 
-      Could a cleverer line do it? That can be settled without any training at all.
-  - outcome: {training: no}
-  - text: |
+      Could a cleverer line do it? Imagine a thread from the richest rejected applicant to the oldest
+      rejected one. Both ends must be on the red side of the line, so the whole thread must be. Run another
+      from the youngest approved applicant to the oldest approved one. All of that must be on the blue side.
+
+      But the threads cross, and the crossing cannot be on both sides. No line will ever do.
+
       ## What it takes
 
       The approved region is a **corner**, and a corner needs two lines. So use one neuron to ask "18 or
       over?", another to ask "earning enough?", and hand their answers to the neuron from the last
       lesson. That gets {{ compare.corner.score.correct }} of {{ compare.corner.score.total }} right.
-  - diagram: {of: corner}
+  - diagram: {of: corner, caption: "The neurons h₁ and h₂ ask the two questions. The last neuron's bias is c."}
   - boundary: {of: corner}
   - text: |
       Whether a problem is easy for a neuron depends on how its inputs are written down. Hold on to

@@ -15,7 +15,8 @@ page:
 
       Each condition is a yes or a no, so there are only {{ data.rows }} kinds of applicant. Give each
       condition a weight of {{ model.weights.1 }}, and choose a bias that one condition alone cannot
-      overcome, but two together can.
+      overcome, but two together can. In the table, each **row** is one applicant, and the **target** is
+      the answer that the policy demands.
   - formula
   - table
   - text: |
@@ -24,12 +25,13 @@ page:
       The applicants are the corners of a square. The line only has to cut off one corner.
   - boundary
   - text: |
-      When some line puts every point on its proper side, the classes are **linearly separable**.
+      Approved and Rejected are the two **classes**. When some line puts every point on its proper side,
+      the classes are **linearly separable**.
 
       ## Try it
 
-      Many lines do the job. Find the highest and the lowest bias that still get every row right. Then
-      keep going: which policy does the bank have when the line cuts off the opposite corner?
+      Many lines do the job. Find the highest and the lowest bias on the slider that get every row
+      right. Then raise it further. Which policy does the bank have when the line cuts off the opposite corner?
   - explore:
       controls: {bias: {from: -2.5, to: 0.5, step: 0.25}, inputs: {}}
   - text: |

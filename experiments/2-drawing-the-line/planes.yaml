@@ -19,8 +19,8 @@ expect:
   cases.stretched.class: Rejected
 page:
   - text: |
-      Let the bank score a third thing, debt, with a negative weight. Each applicant is now a point in
-      a room, and the boundary is
+      Let the bank score three things out of ten: income, savings and debt. Debt gets a negative weight.
+      Each of these made-up applicants is now a point in a room, and the boundary is
 
       $$w_1x_1 + w_2x_2 + w_3x_3 + b = 0$$
 
@@ -45,7 +45,7 @@ page:
 
       $$w_1x_1 + w_2x_2 + \cdots + w_nx_n + b = 0$$
 
-      Nobody can picture that, and nobody needs to. The sum just has more terms, and its sign still
+      Beyond three inputs nobody can picture it, and nobody needs to. The sum just has more terms, and its sign still
       says which side you are on.
   - diagram: {symbols: yes, caption: "With n inputs, it is still a weighted sum followed by a step."}
   - text: |

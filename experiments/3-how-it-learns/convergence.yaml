@@ -18,4 +18,9 @@ train: {rule: signed}
 expect:
   train.outcome: converged
   geometry.separable: yes
+  train.updates: 12
+  model: {weights: [1, 2], bias: -4}
+  geometry.widest: {weights: [2/3, 4/3], bias: -7/3, distance: ~0.67}
+  geometry.margin: ~0.36
+  geometry.mistake_bound: 322/3
 page: convergence.md

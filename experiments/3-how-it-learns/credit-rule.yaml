@@ -9,6 +9,9 @@ expect:
   model: {weights: [0.2, 0.1], bias: -0.3}
   train: {outcome: converged, epochs: 6, updates: 11}
   outputs: [0, 0, 0, 1]
+  train.mistakes: [2, 3, 3, 2, 1, 0]
+  train.steps.1: {weights: [0, 0], bias: -0.1}
+  train.steps.24.z: 0
 page:
   - text: |
       We [chose the weights](../2-drawing-the-line/credit-rule.yaml) for the bank's rule ourselves. This

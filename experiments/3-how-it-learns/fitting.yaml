@@ -16,18 +16,22 @@ compare:
 expect:
   compare.no_bias.model.bias: 0
   compare.hasty.train.outcome: diverged
+  model: {weights: [~7.0], bias: ~14.7}
+  compare.no_bias.model.weights: [~9.8]
+  least_squares: {weights: [~6.4], bias: 18.5}
 page:
   - text: |
       We once [took it on trust](../1-one-neuron/marks.yaml) that an hour of study is worth so many marks.
       Now we have {{ data.rows }} made-up students, and the neuron can find out.
 
-      A prediction of marks is never simply right or wrong. It is off by some amount, $y - \hat y$. Put
+      A prediction of marks is hardly ever exactly right. It is off by some amount, $y - \hat y$. Put
       that amount into the update that you know, and a big miss makes a big correction. This is the
       **delta rule**.
   - steps: {rows: 8}
   - text: |
-      Each update takes a small step downhill on the **loss**, $\tfrac12 (y - \hat y)^2$. That is why it is
-      also called *gradient descent*.
+      Score each miss by its **loss**, $\tfrac12 (y - \hat y)^2$, which is large for a big miss in either
+      direction. Each update is a small step downhill on that loss, so the method is also called *gradient
+      descent*. To score a whole line, average $(y - \hat y)^2$ over the rows: the **mean squared error**.
 
       ## Watch it
 
@@ -37,18 +41,18 @@ page:
   - text: |
       ## With and without a bias
 
-      Pinned to the origin, the second line can reach the points only by being too steep. It is too
+      Pinned to the origin, the line without a bias can reach the points only by being too steep. It is too
       gloomy about the idle and too hopeful about the diligent.
   - curve: {compare: no_bias}
   - scores: {compare: no_bias}
   - text: |
-      **Least squares** is the best straight line there is, found by a formula. The delta rule creeps up
-      on it. The creeping is worth learning because it still works where there is no formula.
+      **Least squares** is the line with the lowest mean squared error, and a formula finds it. The delta
+      rule only creeps towards it. The creeping is worth learning because it still works where there is no formula.
 
       !!! note "The catch: now the rate matters"
           At a rate of {{ compare.hasty.train.rate }}, the corrections overshoot by more than the errors
-          that they were mending. The run has {{ compare.hasty.train.outcome }} by epoch
-          {{ compare.hasty.train.epochs }}.
+          that they were mending. The errors grow without limit: the run has **{{ compare.hasty.train.outcome }}**,
+          and is abandoned in epoch {{ compare.hasty.train.epochs }}.
 
       ## Check your understanding
   - exercise: {ask: [classify, update], count: 2}

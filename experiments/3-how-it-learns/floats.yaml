@@ -20,19 +20,20 @@ expect:
   compare.floats.cases.first_only.output: 0
   compare.as_printed.cases.first_only.output: 1
   compare.whole.train.epochs: 6
+  compare.floats.score.wrong: 0
 page:
   - text: |
       Train AND by hand at a rate of {{ train.rate }}, and you finish after {{ train.epochs }} epochs with
-      $b = {{ model.bias }}$. Write the same ten lines in Python, and the program finishes after
+      $b = {{ model.bias }}$. Write the same rule as a short program, and it finishes after
       {{ compare.floats.train.epochs }}. Many a student has spent an evening hunting for their slip.
       There is none.
   - history: {compare: floats}
   - text: |
       ## A computer cannot write one tenth
 
-      In decimals, a third is 0.333… for ever. In binary, the same thing happens to a tenth. A
-      **floating-point** number keeps the first 53 binary digits and drops the rest, so nearly every sum
-      is out by a speck.
+      In decimals, a third is 0.333… for ever. Computers count in binary, with only the digits 0 and 1, and
+      there the same thing happens to a tenth. A **floating-point** number is rounded to 53 binary digits,
+      so most sums of decimals are out by a speck.
 
       Usually a speck does not matter. But a step function turns the difference between zero and
       just-below-zero into the difference between 1 and 0, and small tables land on zero all the time.
@@ -42,7 +43,8 @@ page:
       At first the two runs make the same mistakes. Then comes a sum that, by hand, is a tie:
   - steps: {rows: 0, step: 15}
   - text: |
-      The program's bias is a speck lower, and so it sees no mistake:
+      The program's bias is a speck lower, and so it sees no mistake. (Its other numbers are out by specks
+      too, which is why its sum is not quite the one that the printed digits give.)
   - steps: {rows: 0, step: 15, of: floats}
   - text: |
       ## The printout is not the model
@@ -56,5 +58,5 @@ page:
 
       Use numbers that binary can hold, such as whole numbers and halves. At a rate of
       {{ compare.whole.train.rate }}, floating point takes {{ compare.whole.train.epochs }} epochs, just as
-      your pencil does. Or work in fractions, as this site does wherever it can. The foot of every lesson
+      your pencil does. Or work in fractions, as this site does for most small examples. The foot of every lesson
       says which was used.

@@ -13,28 +13,31 @@ expect:
   compare.AND.outputs: [0, 0, 0, 1]
   compare.NAND.outputs: [1, 1, 1, 0]
   compare.NOR.outputs: [1, 0, 0, 0]
+  model: {weights: [1, 1], bias: -1}
 page:
   - text: |
-      A **logic gate** takes two bits and gives one. The bank's rule was the gate AND. The gate OR gives 1
-      when either input is 1, and a neuron learns it from zeros in {{ train.updates }} updates.
+      A **logic gate** takes inputs that are 0 or 1, and gives a 0 or a 1. The bank's rule was the gate AND. The gate
+      OR gives 1 when at least one input is 1, and a neuron learns it from zeros in {{ train.updates }} updates.
   - replay
   - text: |
       ## Four gates, one neuron
 
       | Gate | Gives 1 when | Weights | Bias |
       | --- | --- | --- | --- |
-      | OR | either input is 1 | {{ model.weights }} | {{ model.bias }} |
+      | OR | at least one is 1 | {{ model.weights }} | {{ model.bias }} |
       | AND | both are 1 | {{ compare.AND.model.weights }} | {{ compare.AND.model.bias }} |
       | NAND | they are not both 1 | {{ compare.NAND.model.weights }} | {{ compare.NAND.model.bias }} |
       | NOR | neither is 1 | {{ compare.NOR.model.weights }} | {{ compare.NOR.model.bias }} |
 
       Going from OR to AND only raises the bar. Going from AND to NAND, its opposite, changes the sign
-      of every number: the line stays put, and the two sides swap.
+      of every number: the line stays put, and the two sides swap. In the next table, $z$ and $\hat y$ are
+      those of OR.
   - table: truth
   - text: |
       ## Try it
 
-      Build each gate in turn. The points keep their OR markers, so watch the regions. Then try for a
+      Build each gate in turn. The markers and the count of right rows still refer to OR, so watch which
+      region each corner falls in. Then try for a
       gate that gives 1 when *exactly one* input is 1.
   - explore:
       show: [boundary, calculation]

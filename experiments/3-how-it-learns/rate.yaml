@@ -16,15 +16,16 @@ expect:
   compare.small.model.weights: [0.02, 0.01]
   compare.large.model.weights: [100, 50]
   compare.far_small.train.outcome: converged
+  compare.far.train.updates: 12
+  compare.far_small.train.updates: 68
 page:
   - text: |
       Everyone who trains a network worries about the learning rate. So let us train AND three times, at
-      rates of {{ compare.small.train.rate }}, {{ train.rate }} and {{ compare.large.train.rate }}. Which
-      do you expect to finish first?
+      rates of {{ compare.small.train.rate }}, {{ train.rate }} and {{ compare.large.train.rate }}.
   - scores: {compare: [small, large]}
   - text: |
-      It is a dead heat, down to the last update. Look at the weights: they are the same numbers in
-      different sizes.
+      It is a dead heat, down to the last update. Look at the weights: each set is just a multiple of
+      the others.
 
       ## Why
 
@@ -45,5 +46,5 @@ page:
   - scores: {of: far, compare: far_small}
   - history: {of: far, compare: far_small}
   - text: |
-      It also matters when a fixed threshold gives the sums something to be measured against, and it
+      The rate also matters when there is a fixed threshold, which does not grow with the weights. And it
       matters a great deal when the neuron [predicts a number](fitting.yaml).

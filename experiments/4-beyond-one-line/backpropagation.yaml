@@ -19,6 +19,9 @@ cases:
 expect:
   model.hidden.1.weights: [[~0.1497807, ~0.1995614], [~0.2497511, ~0.2995023]]
   model.weights: [[~0.3589165, ~0.4086662], [~0.5113013, ~0.5613701]]
+  compare.before.cases.the_row.output: [~0.7514, ~0.7729]
+  cases.the_row.output: [~0.7421, ~0.7753]
+  compare.patient.cases.the_row.output: [~0.016, ~0.984]
 page:
   - text: |
       Here is a small network and one example. We want its outputs to be 0.01 and 0.99, and at present
@@ -28,6 +31,8 @@ page:
   - text: |
       ## Three ideas
 
+      **Backpropagation** works out the blame at the outputs, and passes it back through the network.
+
       **Blame at the output.** An output's blame, $\delta$, is its error times the slope of its
       [sigmoid](../1-one-neuron/sigmoid.yaml), since a nudge does little where the curve is flat. That slope
       has a handy form, $\hat y(1 - \hat y)$:
@@ -35,7 +40,7 @@ page:
       $$\delta = (y - \hat y)\,\hat y\,(1 - \hat y)$$
 
       **Blame flows back.** A hidden unit has no target. But it fed each output through a weight $v$, so it
-      takes that share of each output's blame, times a slope of its own:
+      takes that share of each output's blame, times a slope of its own. Call that $\varepsilon$ ("epsilon"):
 
       $$\varepsilon = (v_1\delta_1 + v_2\delta_2)\,h\,(1 - h)$$
 
@@ -50,8 +55,8 @@ page:
       ## Was it worth it?
 
       The outputs are now {{ cases.the_row.output }}. Both moved the right way, a little. The hidden
-      weights hardly moved at all: their blame was multiplied by two slopes, and a sigmoid's slope is never
-      more than a quarter.
+      weights hardly moved at all. Their inputs are small, and their blame was multiplied by two slopes,
+      neither of which can be more than a quarter.
 
       But steps are cheap. After {{ compare.patient.train.epochs }} of them, the outputs are
       {{ compare.patient.cases.the_row.output }}.

@@ -12,25 +12,34 @@ train: {rate: 0.2, epochs: 60, shuffle: yes, test: 0.25}
 label: Two hidden layers
 compare:
   one_neuron: {model: {hidden: []}}
+expect:
+  score.wrong: 0
+  test: {wrong: 0, baseline: 0.5}
+  compare.one_neuron.test.accuracy: 0.5
 page:
   - text: |
-      One class of these made-up points surrounds the other, so a single line is hopeless.
+      One class of these made-up points surrounds the other, so a single line is hopeless. The hollow
+      points are **held out**: training never sees them, so they make a fair test afterwards.
   - boundary: {of: one_neuron}
   - text: |
       Give the job to a network instead. Each unit in the first layer draws a line. Each unit in the next
       weighs *those* answers, so it can mean "on the inner side of several lines at once". A network with
-      more than one hidden layer is called **deep**.
+      more than one hidden layer is called **deep**. These units use **tanh**, a sigmoid stretched to run
+      from −1 to 1.
   - diagram
   - text: |
       ## Watch it learn
 
-      The weights start at random, or else every unit in a layer would get the same update and they would
-      stay alike for ever. After that it is only [backpropagation](backpropagation.yaml), row after row.
+      The weights start at random. If they all started equal, every unit in a layer would get the same update,
+      and they would stay alike for ever. After that it is only [backpropagation](backpropagation.yaml), row after row.
       Watch the dotted lines arrange themselves into a fence.
   - replay
   - history
   - text: |
       ## Where it ends
+
+      The network gets {{ test.correct }} of the {{ test.total }} held-out points right. One neuron gets
+      {{ compare.one_neuron.test.correct }}, which is no better than guessing.
   - boundary: {compare: []}
   - scores
   - text: |

@@ -10,12 +10,20 @@ compare:
   pocket: {train: {keep: best}}
   averaged: {train: {keep: average}}
   adaline: {train: {rule: delta, rate: 0.005}}
+  early: {train: {epochs: 28}}
+  early_averaged: {train: {epochs: 28, keep: average}}
 expect:
   geometry.separable: no
   train.outcome: stopped
+  test.correct: 93
+  compare.pocket.test.correct: 95
+  compare.averaged.test.correct: 95
+  compare.adaline.test.correct: 96
+  compare.early.test.correct: 87
+  compare.early_averaged.test.correct: 95
 page:
   - text: |
-      Measure anything real, and the classes overlap. No line is right about every one of these made-up
+      In real measurements, the classes usually overlap. No line is right about every one of these made-up
       points, so the rule always has a mistake to react to, and it reacts to each as if nothing else
       mattered. Watch the line lurch from epoch to epoch.
   - replay: epoch
@@ -28,15 +36,17 @@ page:
       The **averaged** perceptron trains as usual too, and answers with the average of all the weights that
       it ever had. The lurches cancel out.
 
-      **Adaline** changes the rule. It learns from the sum $z$ before the step, by the
+      **Adaline** changes the rule. It measures its error on the sum $z$, not on the verdict, and uses the
       [delta rule](../3-how-it-learns/fitting.yaml), so every row pulls a little and none pulls much.
-  - boundary
+  - boundary: {compare: [pocket, averaged, adaline]}
   - text: |
       ## Which is best?
 
-      To judge fairly we kept {{ test.total }} of the points out of training. A score on rows that a model has
-      learnt from flatters it, and flatters the pocket most, since it was chosen for that very score.
-  - scores
+      To judge fairly we held {{ test.total }} of the points out of training. A score on the training rows can
+      flatter a model, above all the pocket, which was chosen for that very score.
+  - scores: {compare: [pocket, averaged, adaline]}
   - text: |
-      With so few points, a gap of two or three in the hundred is chance. What the remedies buy is
-      steadiness: stop them an epoch earlier or later and you get much the same line.
+      With so few points, a gap of two or three in the hundred can be chance. What the remedies buy is
+      steadiness. Stop after {{ compare.early.train.epochs }} epochs instead of {{ train.epochs }}, and the plain
+      rule's held-out score drops to {{ compare.early.test.accuracy | percent }}. The averaged one still scores
+      {{ compare.early_averaged.test.accuracy | percent }}.

@@ -20,13 +20,16 @@ cases:
 expect:
   train.outcome: converged
   cases.mystery_fruit.class: Cherry
+  # Two bids tie at (1, -1), which the sliders reach.
+  model: {weights: [[3, 1], [-1, -3], [-2, 2]], bias: [0, 0, 0]}
 page:
   - text: |
       A neuron answers yes or no. To tell cherries, blueberries and lemons apart, use three, each with weights of
       its own, and leave out the step. Each sum is then a bid for the fruit, and the highest bid wins. That is
-      called **argmax**.
+      called **argmax**. In a tie, the first of the tied classes wins.
 
-      Our made-up fruit are scored for sweetness and size, with 0 for middling.
+      Our made-up fruit are scored for sweetness and size, with 0 for middling. Here are the three neurons
+      after training.
   - diagram
   - calculation
   - text: |
@@ -34,7 +37,7 @@ page:
 
       A mistake now involves two neurons: one bid too low, and one bid too high. So add the row to the
       weights of the true class, and subtract it from those of the class that won. The third neuron is left
-      alone.
+      alone. Below, 1 stands for cherry, 2 for blueberry and 3 for lemon.
   - steps: {show: updates}
   - replay: update
   - text: |

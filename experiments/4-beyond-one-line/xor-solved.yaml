@@ -20,8 +20,9 @@ page:
       Another can check "both", which is AND. A third can listen to those two, and fire for the first
       unless it hears the second.
 
-      The two in the middle are a **hidden layer**: they are neither the question nor the answer. We call
-      their sums $a$ and their outputs $h$.
+      The two in the middle are a **hidden layer**: they are neither the question nor the answer. Each is a
+      hidden **unit**, with a sum $a$ and an output $h$, and $w_{12}$ is unit 1's weight on input 2. The last
+      neuron has weights $v$ and a bias $c$.
   - diagram
   - calculation: both_up
   - text: |

@@ -6,6 +6,9 @@ train: {epochs: 8}
 expect:
   train.outcome: stopped
   geometry.separable: no
+  # The third epoch ends where it began.
+  train.steps.8: {weights: [-1, 0], bias: 0}
+  train.steps.12: {weights: [-1, 0], bias: 0}
 page:
   - text: |
       A landing light has a switch at each end of the stairs. It is on when *exactly one* switch is up.
@@ -32,8 +35,9 @@ page:
       be both.
 
       You can see the same thing in the square. Join the two points of each class, and the diagonals
-      cross. The crossing would have to lie on both sides of the line at once.
-  - outcome
+      cross. The crossing would have to lie on both sides of the line at once. That argument suits a computer,
+      because it works for any data.
+  - outcome: {training: no}
   - text: |
       In 1969 Marvin Minsky and Seymour Papert published a book on limits like this one, and interest in
       neural networks fell away for years. Yet the way out takes only [two more neurons](xor-solved.yaml).

@@ -19,6 +19,11 @@ train: {shuffle: yes, scale: standard, keep: average, test: 0.25, epochs: 20}
 label: Scaled
 compare:
   unscaled: {train: {scale: none}}
+expect:
+  test.correct: 129
+  compare.unscaled.test.correct: 103
+  model.weights.age: ~0.05
+  model.weights.region=north: ~0.1
 page:
   - text: |
       A bank's records do not come as two tidy numbers. Some columns hold words, some cells are empty, and
@@ -30,12 +35,13 @@ page:
 
       ## How good is it?
 
-      Without scaling, income is so large that it drowns out every other input.
+      Without [scaling](penguins.yaml), income and debt are so large that they drown out every other input.
   - scores
   - confusion
   - text: |
-      The two kinds of mistake do not cost the same. One loses a customer, and the other loses a loan. A bank
-      that feared the second would lower the bias, and accept more of the first.
+      The two kinds of mistake do not cost the same. A wrong rejection loses a customer, and a wrong approval
+      may lose the money. A bank that feared for its money would lower the bias, and put up with more wrong
+      rejections.
 
       ## What it learnt
 

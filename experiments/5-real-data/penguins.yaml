@@ -21,6 +21,10 @@ cases:
   a_new_penguin: [48, 196]
 expect:
   data: {rows: 342, dropped: 2, counts.Gentoo: 123}
+  test: {correct: 64, baseline: ~0.44}
+  compare.last.test.correct: 65
+  compare.unshuffled.test.correct: 60
+  compare.textbook.test.accuracy: ~0.21
 page:
   - text: |
       So far we have made our data up. These birds were real, and somebody went to Antarctica with a ruler.
@@ -36,24 +40,31 @@ page:
   - text: |
       ## How good is it?
 
-      An accuracy means little until you know what guessing would get. Always naming the commonest species
+      **Accuracy**, the share of rows that a model gets right, means little until you know what guessing would get.
+      Always naming the commonest species
       scores {{ test.baseline | percent }} on the held-out birds, and the model scores
-      {{ test.accuracy | percent }}. The **confusion matrix** shows where the rest went.
+      {{ test.accuracy | percent }}. The **confusion matrix** shows which species
+      it mistook for which.
   - confusion
   - text: |
       ## Real data needs three favours
 
-      The species overlap, so the rule never settles. So we [**average**](../4-beyond-one-line/noisy.yaml) its
+      The species overlap, so the rule never settles. We [**average**](../4-beyond-one-line/noisy.yaml) its
       weights.
 
       The file lists one species after another. Taken in that order, each epoch ends with a long run of one
       kind of bird, which drags the weights its way. So we **shuffle**.
 
       And every flipper is about 200 mm long, while the bias has an input of only 1, so the bias can hardly
-      keep up with the weights. So we **scale** each input, to have a mean of 0 and a spread of 1. Here is what
+      keep up with the weights. So we **scale** each input, to have a mean of 0 and a standard deviation (a typical
+      distance from the mean) of 1. Here is what
       happens as those favours are withdrawn, one by one.
   - scores
   - text: |
+      Averaging made little difference this time: the last weights were lucky, and got
+      {{ compare.last.test.correct }} held-out birds right to the average's {{ test.correct }}. Shuffling mattered
+      more. With no favours at all, the rule does worse than guessing.
+
       ## Try it
 
       Invent a penguin.

@@ -22,10 +22,14 @@ cases:
   an_offer: Click to claim your free holiday
   an_invitation: Are you free for lunch?
   a_disguise: Cl1ck to cla1m your fr3e holiday
+  free_alone: Free
+  smuggled: Claim lunch
 expect:
   cases.an_offer.class: Spam
   cases.an_invitation.class: Not spam
   cases.a_disguise.class: Not spam
+  cases.free_alone.class: Spam
+  cases.smuggled.class: Not spam
 page:
   - text: |
       [Our first spam filter](../1-one-neuron/spam.yaml) was handed its weights. This one gets only a list of
@@ -44,7 +48,7 @@ page:
 
       ## Two messages with "free" in them
 
-      No one word decides. It is the total that counts.
+      By itself, "free" is enough to mark a message as spam. But another word can outweigh it.
   - calculation: [an_offer, an_invitation]
   - text: |
       ## Try it
@@ -59,4 +63,4 @@ page:
       The filter knows nothing of meaning, or even of word order. Misspell the words, and it sees an empty page.
   - calculation: a_disguise
   - text: |
-      That is why spam is spelt so oddly, and why a filter can never stop learning.
+      That is one reason why spam is spelt so oddly, and why a filter can never stop learning.
