@@ -67,7 +67,7 @@ def live_boundary(results: Results) -> Plane | Space | None:
 def _description(results: Results, own: Sides) -> str:
     network = results.network
     if network.hidden:
-        return "Each colour is one verdict. The hidden layer lets the boundary bend."
+        return "Each colour is one verdict. A hidden layer can draw more than one straight line."
     if not network.single:
         how = "the class with the largest sum" if results.classes else "one pattern of outputs"
         return f"Each region belongs to {how}."
@@ -76,5 +76,5 @@ def _description(results: Results, own: Sides) -> str:
     relation, z = with_numbers(neurons(network, 0)[0])
     equation = f"{z} {relation} {show(network.threshold + type(network.threshold)(own.cut))}"
     no, yes = map(cited, own.names)
-    text = f"The {divider(network.inputs)} {equation} divides {yes} from {no}."
+    text = f"The verdict changes from {no} to {yes} at the {divider(network.inputs)} {equation}."
     return text + " Between the two edges the neuron is undecided." * bool(network.band)

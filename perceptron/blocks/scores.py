@@ -42,8 +42,11 @@ def _cells(run: Results, split: bool) -> dict[str, str]:
         counts = {"Epochs": f"{training.epochs:,}", "Updates": f"{training.updates:,}"}
         cells = {"Outcome": training.outcome, **counts}
     cells |= _figures(run, split)
-    if run.network.single and run.network.inputs <= 3 and (run.network.exact or not training):
-        cells["Weights"] = parameters(run.network)
+    by_hand = run.rows is None or run.rows.count <= _FEW_ROWS
+    if by_hand and run.network.single and run.network.inputs <= 3:
+        cells["Weights"] = parameters(run.network).replace(
+            " = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}"
+        )
     return cells
 
 

@@ -1,4 +1,5 @@
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import Annotated, ClassVar, Literal
 
@@ -133,11 +134,15 @@ def _outputs(results: Results, cases: list[Case]) -> list[Filled]:
         sums = [vector(top.z, 6, z_digits(first, top)) for top in tops]
         columns.append((Column(maths("z"), divided=True), sums))
     if network.top.activation != "argmax":
-        head = results.spec.label or results.spec.output or maths("ŷ")
-        head = maths("ŷ") if results.classes else head
+        head = maths("ŷ") if results.classes else results.spec.output or maths("ŷ")
         columns.append((Column(head, divided=not columns), [vector(t.output, 6) for t in tops]))
-    if results.classes and (network.outputs > 1 or not results.classes[1].isdigit()):
+    if results.classes and (
+        network.outputs > 1 or not results.classes[1].isdigit() or results.compare
+    ):
         columns.append((Column("Verdict", words=True), [_answer(results, case) for case in cases]))
+    if results.compare:  # the answer stands beside the others' under the model's own name
+        column, answers = columns[-1]
+        columns[-1] = replace(column, head=alternatives(results)[0][0]), answers
     return columns
 
 

@@ -10,7 +10,6 @@ import yaml
 from perceptron.render.figures.scatter import Scatter
 from perceptron.render.sentences import divider
 from perceptron.results.experiment import run
-from perceptron.results.facts import steps_told
 from perceptron.results.results import Results
 from perceptron.results.sides import sides
 from perceptron.results.variations import all_binary, span
@@ -81,7 +80,7 @@ def _textbook(results: Results) -> Blocks:
 
 
 def _learning(results: Results) -> Blocks:
-    assert results.training
+    assert results.training and results.rows
     how = "A right answer changes nothing. A wrong one moves the weights towards the right one."
     if results.training.rule == "delta":
         unit = "row" if results.spec.train and results.spec.train.batch == 1 else "batch"
@@ -92,7 +91,7 @@ def _learning(results: Results) -> Blocks:
     yield _section("How it learns", prose)
     if not _is_private(results):
         yield "steps"
-    elif shown := min(3, steps_told(results)):
+    elif shown := min(3, results.rows.count // 3):  # each step gives its row away
         yield {"steps": {"rows": str(shown)}}
     else:
         yield {"steps": {"rows": "0", "worked": "0"}}

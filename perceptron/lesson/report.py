@@ -60,7 +60,7 @@ def _run(results: Results) -> Iterator[str]:
     network = results.network
     if results.training:
         yield from _steps(results)
-        yield from ("", sentences.outcome(results))
+        yield from ("", f"{sentences.outcome(results)} {sentences.scaling(results)}".strip())
     yield ""
     for depth in range(len(network.layers)):
         for neuron in neurons(network, depth)[:_MOST_NEURONS]:

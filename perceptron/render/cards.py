@@ -52,7 +52,7 @@ def given(results: Results, case: Case) -> str:
         )
         if value or feature.category is None
     ]
-    return " · ".join(facts[:_MOST_GIVEN] + ["…"] * (len(facts) > _MOST_GIVEN))
+    return "; ".join(facts[:_MOST_GIVEN] + ["…"] * (len(facts) > _MOST_GIVEN))
 
 
 def working(results: Results, case: Case, network: Network) -> list[Content]:

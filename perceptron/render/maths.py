@@ -48,7 +48,7 @@ def to_latex(text: str) -> str:
 @lru_cache(maxsize=4096)
 def maths(text: str) -> Markup:
     # An empty group before a leading operator keeps the space round it.
-    return latex("{}" * (text[1:2] == " " and text[0] in "+−=≈←") + to_latex(text))
+    return latex("{}" * text.startswith(("+ ", "− ", "= ", "≈ ", "← ", "×")) + to_latex(text))
 
 
 def worked_lines(lines: Iterable[Worked]) -> Markup:

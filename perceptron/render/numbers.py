@@ -42,11 +42,9 @@ class Shown:
 
 def meaning(number: Number) -> Fraction:
     """A float stands for its shortest decimal, which is what Python prints."""
-    return (
-        Fraction(repr(float(number)))
-        if isinstance(number, float)
-        else Fraction(number if isinstance(number, Fraction) else int(number))
-    )
+    if isinstance(number, float):
+        return Fraction(repr(float(number)))
+    return number if isinstance(number, Fraction) else Fraction(int(number))
 
 
 @lru_cache(maxsize=4096, typed=True)

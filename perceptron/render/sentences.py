@@ -5,7 +5,7 @@ from perceptron.engine.score import Score
 from perceptron.engine.trace import Training
 from perceptron.faults import counted
 from perceptron.render.numbers import equals, percent, show
-from perceptron.render.symbols import input_labels
+from perceptron.render.symbols import alternatives, input_labels
 from perceptron.render.text import cited, listed
 from perceptron.results.facts import Handicap, baseline
 from perceptron.results.results import Results
@@ -148,8 +148,11 @@ def scaling(results: Results) -> str:
 
 
 def arithmetic(results: Results) -> str:
-    if results.network.exact:
-        text = "Every number here was worked in exact fractions, so your pencil will agree."
-    else:
-        text = "The numbers here were worked in floating point."
-    return f"{text} An = is exact, and ≈ marks rounding."
+    (_, main), *others = alternatives(results)
+    kinds = {True: "exact fractions", False: "floating point"}
+    text = f"The numbers here were worked in {kinds[main.network.exact]}"
+    if unlike := [cited(name) for name, run in others if run.network.exact != main.network.exact]:
+        text += f", but those of {listed(unlike)} in {kinds[not main.network.exact]}"
+    elif main.network.exact:
+        text += ", so your pencil will agree"
+    return f"{text}. An = is exact, and ≈ marks rounding."

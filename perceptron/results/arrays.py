@@ -1,7 +1,5 @@
 """Lists, arrays and data frames, checked and made into what the engine takes."""
 
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -69,22 +67,12 @@ def _floats(values: Array, name: str) -> Array:
     except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"{name} must hold only numbers, with none missing: {error}.") from None
     # One quick pass clears nearly all data: a sum is finite only if all of its terms are.
-    if not np.isfinite(_total(values)) and not (good := np.isfinite(values)).all():
+    if not np.isfinite(np.einsum("ij->", values)) and not (good := np.isfinite(values)).all():
         row, column = np.unravel_index(good.argmin(), good.shape)
         what = "NaN" if np.isnan(values[row, column]) else "infinite"
         place = f"{row}, {column}" if name == "X" or values.shape[1] > 1 else row
         raise ValueError(f"{name}[{place}] is {what}. Drop that row, or fill the value in.")
     return values
-
-
-def _total(values: Array) -> float:
-    """A very large matrix is added up on two cores."""
-    add = partial(np.einsum, "ij->")
-    if values.size < 5_000_000:
-        return float(add(values))
-    with ThreadPoolExecutor(1) as pool:
-        rest = pool.submit(add, values[len(values) // 2 :])
-        return float(add(values[: len(values) // 2])) + float(rest.result())
 
 
 def _distinct(y: Array) -> tuple[Array, Array]:

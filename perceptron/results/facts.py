@@ -34,13 +34,6 @@ def true_class(results: Results, row: int) -> int:
     return int(rows.labels[np.searchsorted(rows.index, row)])
 
 
-def steps_told(results: Results) -> int:
-    """How many steps may be published. Each gives its row away, as the change in the weights."""
-    assert results.training and results.rows and results.spec.data
-    kept = len(results.training.steps)
-    return min(kept, results.rows.count // 3) if results.spec.data.is_private else kept
-
-
 def baseline(results: Results, rows: Rows) -> tuple[int, Fraction] | None:
     """The commonest class in training, and the accuracy on these rows of always guessing it."""
     if rows.labels is None or results.rows is None or results.rows.labels is None:

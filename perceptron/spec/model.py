@@ -83,7 +83,7 @@ class Hidden(Section):
     """A hidden layer: its weights, or how many units to start at random."""
 
     units: Whole | None = Field(None, ge=1, description="How many units, for a random start.")
-    weights: Weights = Field("random", description="One list of weights for each unit.")
+    weights: Weights = Field("random", description="One list for each unit, `zeros` or `random`.")
     bias: Bias | None = Field(
         None, description="One for each unit, `random` or `none`. Random with `units`, else 0."
     )
@@ -178,7 +178,8 @@ class Train(Section):
     scale: Annotated[Literal["none", "minmax", "standard"], AnyCase] = Field(
         "none",
         description="Rescales the inputs for training, fitted on the training rows. Cases, figures "
-        "and `model.*` stay in the data's own units.",
+        "and `model.*` stay in the data's own units. Given neither `scale` nor `rate`, `delta` "
+        "standardises inputs on which no rate would do.",
     )
     test: Number | None = Field(None, description="The share of rows held out, such as 0.2.")
 

@@ -20,7 +20,7 @@ THREE = "data: [[1, 0, a], [0, 1, b], [1, 1, c]]\nmodel: {tie: %s}\ntrain: {}\n"
         (SPAM, "biology", "Dendrites gather signals"),
         (SPAM, "calculation: all_three", "z = 0.6 is above 0, so the verdict is Spam."),
         (SPAM, "contributions", "add up to z = 0.6. Of the inputs, “Has a link” counts for most."),
-        (SPAM, "boundary", "The plane 0.5x₁ + 0.8x₂ + 0.3x₃ − 1 = 0 divides “Spam” from “Ham”."),
+        (SPAM, "boundary", "from “Ham” to “Spam” at the plane 0.5x₁ + 0.8x₂ + 0.3x₃ − 1 = 0."),
         (SPAM, "weights: {top: 2}", "These are the largest 2 of 3."),
         (SPAM, "text: {markdown: Bias}", "Bias"),
         (LINE, "curve: {slope: yes}", "slope = 2"),

@@ -15,7 +15,7 @@ import perceptron
 from perceptron.engine import compiled, rules
 for _ in range(2):  # the second fit is compiled
     model = perceptron.fit([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 0, 0, 1])
-stats = compiled.compiled_loop(rules.perceptron, True).stats
+stats = compiled.compiled_loop(rules.perceptron, True, 1).stats
 print(*model.weights, model.bias, len(stats.cache_hits))
 """
 

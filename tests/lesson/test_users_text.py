@@ -69,8 +69,11 @@ def test_an_unpublished_file_is_not_given_away(tmp_path, count, activation):
     published = lesson.markdown + "".join(c.decode("latin-1") for c in lesson.files.values())
     assert "pupil" not in published
     assert sum(bool(re.search(rf"(?<![\d.]){x}(?!\d)", published)) for x in secrets) < count
-    # One step's change in the weights is its row, so few steps may be told.
+    # One step's change in the weights is its row, so no step is in the downloads.
     results = json.loads(lesson.files["results.json"])
     assert "steps" not in results["train"]
     assert "outputs" not in results
-    assert len(lesson.files["steps.csv"].splitlines()) - 1 <= count / 3
+    assert "steps.csv" not in lesson.files
+    header, *epochs = lesson.files["epochs.csv"].decode("utf-8-sig").splitlines()
+    assert header == "epoch,w,b"
+    assert [row.partition(",")[0] for row in epochs] == ["0", "1", "2"]

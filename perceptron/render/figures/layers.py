@@ -104,8 +104,10 @@ class LayersDiagram:
         for strong, width in ((False, 1.1), (True, 2.4)):
             chosen = [e for e in edges if e[2] and (abs(e[2]) > middling) == strong]
             up, down = ([e[:2] for e in chosen if (e[2] > 0) == sign] for sign in (True, False))
-            marks.append(Stroke(up, width, colour="blue", key="Positive weight"))
-            marks.append(Stroke(down, width, (5, 3), colour="red", key="Negative weight"))
+            marks.append(Stroke(up, width, colour="blue", key="Positive weight" if up else None))
+            marks.append(
+                Stroke(down, width, (5, 3), colour="red", key="Negative weight" if down else None)
+            )
         return marks
 
     def _numbers(self, network: Network, depth: int, edges: list[Edge]) -> list[Mark]:

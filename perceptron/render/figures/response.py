@@ -82,7 +82,7 @@ class Response:
             self.plot.avoid_line(line)
         marks: list[Mark] = [Markers(pixels, size=10, colour=style.line_colour(0))]
         for pixel, case in zip(pixels, cases, strict=True):
-            marks += self.plot.annotate(pixel, spoken(case.name))
+            marks += self.plot.annotate(pixel, spoken(case.name), colour=style.line_colour(0))
         return marks
 
     def _origin(self) -> Stroke:
