@@ -50,4 +50,4 @@ page:
       all can be wired from NAND gates, so enough neurons together can compute whatever a computer can.
 
       ## Check your understanding
-  - exercise: [classify, update]
+  - exercise: {ask: [classify, update], count: 2}

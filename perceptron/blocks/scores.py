@@ -12,7 +12,7 @@ from perceptron.results.facts import baseline
 from perceptron.results.results import Results
 
 _PARTS = ("training", "held out")
-_PLACES = {"Outcome": -3, "Epochs": -2, "Updates": -1, "Weights": 1}  # round the scores
+_PLACES = {"Outcome": 1, "Epochs": 2, "Updates": 3, "Weights": 4}  # after the scores
 _FEW_ROWS = 20
 
 

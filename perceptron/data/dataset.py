@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 
 from perceptron.engine.activations import Array
 
@@ -40,6 +41,11 @@ class Dataset:
     origin: str  # completes "The rows come from …", such as "the AND gate" or "penguins.csv"
     left_out: tuple[LeftOut, ...] = ()
     notes: tuple[str, ...] = field(default=())  # sentences on how the file was read
+
+    @cached_property
+    def extremes(self) -> tuple[Array, Array]:
+        """Each input's lowest and highest value."""
+        return self.X.min(axis=0), self.X.max(axis=0)
 
     @property
     def cells(self) -> int:

@@ -56,8 +56,7 @@ class Page:
         self.body: list[Chunk] = []
         self.files: dict[str, bytes] = {}
         self.sources = [experiment.file]
-        self._drawings: list[tuple[Block, Piece]] = []
-        self._figures = 0
+        self._figures: list[tuple[Block, Piece]] = []
         self._players: list[str] = []
         self._prefix = "pc" + sha256(address.encode()).hexdigest()[:4]
 
@@ -87,15 +86,17 @@ class Page:
         offered = downloads(experiment, self.sources)
         self.files |= {name: content for name, (_, content) in offered.items()}
         links = [f"[{label}]({self._link(name)})" for name, (label, _) in offered.items()]
-        for number in range(1, self._figures + 1):
-            links.append(f"[Figure {number} (SVG)]({self._link(f'figure-{number}.svg')})")
+        for number, (_, figure) in enumerate(self._figures, start=1):
+            name = f"figure-{number}.svg"
+            self.files[name] = svg.standalone(figure.svg, figure.alt).encode()
+            links.append(f"[Figure {number} (SVG)]({self._link(name)})")
         note = experiment.remembered("arithmetic", lambda: sentences.arithmetic(experiment.results))
         self.add(tag("div", tag("p", note), tag("p", "Download:"), class_="pc-downloads"))
         self.body.append(Chunk("\n".join(f"- {link}" for link in links), html=False))
 
     def thumbnail(self) -> bytes:
         """The first plot of the model, or else the first figure, or else a diagram."""
-        shown = sorted(self._drawings, key=lambda each: not isinstance(each[0], Boundary | Curve))
+        shown = sorted(self._figures, key=lambda each: not isinstance(each[0], Boundary | Curve))
         chosen = shown[0][1] if shown else self.experiment.pieces(Diagram())[0]
         return svg.thumbnail(chosen.svg).encode()
 
@@ -123,16 +124,13 @@ class Page:
             return
         for piece in self.experiment.pieces(block):
             name = f"{self._prefix}-{len(self.body)}"
-            self._drawings += [(block, each) for each in (piece, *piece.panels) if each.svg]
+            self._figures += [(block, each) for each in (piece, *piece.panels) if each.svg]
             if piece.player:
                 self._players.append(piece.player)
                 key = f"{piece.player}-{self._players.count(piece.player)}"
                 self.files[f"{key}.json"] = piece.frames.encode()
                 self.add(piece.widget(name, key, quote(f"{self.address}/{key}.json"), caption))
             elif piece.svg:
-                self._figures += 1
-                alone = svg.standalone(piece.svg, piece.alt)
-                self.files[f"figure-{self._figures}.svg"] = alone.encode()
                 self.add(piece.figure(name, caption))
                 caption = None
             else:

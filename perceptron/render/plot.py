@@ -201,7 +201,11 @@ def legend(marks: Sequence[Mark], top: float) -> tuple[list[Mark], float]:
 def _swatch(mark: Mark, x: float, y: float) -> list[Mark]:
     match mark:
         case Markers():
-            return [replace(mark, points=[(x + 4, y)], size=9, clipped=False)]
+            return [
+                replace(
+                    mark, points=[(x + 4, y)], size=13 if mark.shape == "*" else 9, clipped=False
+                )
+            ]
         case Stroke(width=width) if width > 10:
             return rings([(x + 3, y)], 15, mark.colour)
         case Stroke():

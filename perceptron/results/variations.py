@@ -116,8 +116,7 @@ def span(results: Results, index: int) -> tuple[float, float]:
     values = [float(case.x[index]) for case in results.cases.values()]
     values += map(float, feature.range or ((0, 1) if feature.binary else ()))
     if results.data:
-        column = results.data.X[:, index]
-        values += [float(column.min()), float(column.max())]
+        values += [float(end[index]) for end in results.data.extremes]
     elif not feature.range and not feature.binary:
         # With nothing to go by, take in the origin and the place where the decision changes.
         turn = _nearest_turn(results.network)[index]

@@ -1,12 +1,13 @@
 """Gets every spec's lesson: from the cache, or else built, on several cores where that pays."""
 
+import atexit
 import functools
 import gc
 import os
 import sys
 import threading
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
 
 from perceptron.faults import Refusal
@@ -20,6 +21,9 @@ Outcome = Lesson | Refusal
 
 LESSONS_PER_WORKER = {"fork": 3, "spawn": 6}
 """The fewest that repay starting a worker. A spawned one has to import everything again."""
+
+# Otherwise Python ends by tracing every object of numba and matplotlib, for up to half a second.
+atexit.register(gc.freeze)
 
 
 def lessons(places: list[Place], docs: Iterable[str] = ()) -> dict[Place, Outcome]:
@@ -49,7 +53,7 @@ def warm_up() -> None:
 def _build(place: Place) -> Outcome:
     cache = Cache(place.root) if place.root else None
     try:
-        with guarded(place.spec):
+        with guarded(place.spec), _collecting_seldom():
             from perceptron.lesson.build import build
 
             lesson = build(place.spec, place.address, place.root, cache)
@@ -58,6 +62,17 @@ def _build(place: Place) -> Outcome:
     if place.root and cache:
         shelf.keep(lesson, place.spec, place.root, cache)
     return lesson
+
+
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """A build imports large libraries and makes few cycles, so the usual pace only costs time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _start_method() -> str:

@@ -15,9 +15,8 @@ MANUAL = Path(__file__).parents[2] / "docs/manual"
 def amount(value: float, unit: str) -> str:
     if unit == "s" and value < 0.1:
         value, unit = value * 1000, "ms"
-    return (
-        f"{value:.3g}{'' if unit == '%' else ' '}{unit}" if value < 1000 else f"{value:,.0f} {unit}"
-    )
+    digits = f"{value:.3g}" if value < 1000 else f"{value:,.0f}"
+    return digits + ("" if unit == "%" else "\N{NO-BREAK SPACE}") + unit
 
 
 def ratio(value: float | None) -> str:
@@ -58,8 +57,10 @@ def plot(rows: Iterable[Measured]) -> None:
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": "speed", "font.family": "sans-serif"}):
         figure = Figure((8, 0.3 * len(races) + 1), layout="constrained")
         axes = figure.subplots()
-        bars = axes.barh(names, ratios, color=["#c7362c" if r.missed else "#1f68d1" for r in races])
-        axes.bar_label(bars, fmt="{:.1f}×", padding=14)
+        axes.barh(names, ratios, color=["#c7362c" if r.missed else "#1f68d1" for r in races])
+        for name, each in zip(names, races, strict=True):
+            end = max(each.ratio, each.goal) * 1.08
+            axes.text(end, name, f"{each.ratio:.1f}×", verticalalignment="center")
         axes.plot([each.goal for each in races], names, "|k", ms=15, mew=2, label="Goal")
         axes.set(xscale="log", xlim=(1, 2 * max(ratios)), xlabel="Times as fast as the peer")
         axes.set_xticks([1, 2, 3, 5, 10, 20], labels=["1", "2", "3", "5", "10", "20"])

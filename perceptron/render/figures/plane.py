@@ -19,6 +19,7 @@ from perceptron.results.sides import Sides, sides
 from perceptron.results.variations import span
 
 MOST_LABELS = 10
+_CROWD = 100  # points
 
 
 def input_axis(results: Results, index: int, pad: float = 0.07) -> Axis:
@@ -92,13 +93,16 @@ class Plane:
         places: dict[tuple[float, ...], list[str]] = {}
         for case in list(self.results.cases.values())[:MOST_LABELS]:
             places.setdefault(tuple(self._at(case.x[np.newaxis])[0]), []).append(spoken(case.name))
+        labels = {place: ", ".join(names) for place, names in places.items()}
         marks: list[Mark] = []
-        if self.results.data and places:
-            unmarked = sorted(places.keys() - set(map(tuple, self.pixels)))
+        if len(labels) == 1 and len(self.pixels) > _CROWD:  # its label would cover points
+            return [Markers([place], "*", 16, layer=6, key=text) for place, text in labels.items()]
+        if self.results.data and labels:
+            unmarked = sorted(labels.keys() - set(map(tuple, self.pixels)))
             marks.append(Markers(unmarked, "*", 14, layer=6))
-            self.plot.avoid(list(places))
-        for place, names in places.items():
-            marks += self.plot.annotate(place, ", ".join(names), 18 if self.moving else 13)
+            self.plot.avoid(list(labels))
+        for place, text in labels.items():
+            marks += self.plot.annotate(place, text, 18 if self.moving else 13)
         return marks
 
     def _at(self, X: Array, groups: Array | None = None) -> Points:
