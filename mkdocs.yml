@@ -38,7 +38,7 @@ plugins:
   - perceptron:
       notebooks: true
 
-extra_css: [links.css]
+extra_css: [style.css]
 
 markdown_extensions:
   - admonition
