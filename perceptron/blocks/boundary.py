@@ -77,4 +77,4 @@ def _description(results: Results, own: Sides) -> str:
     equation = f"{z} {relation} {show(network.threshold + type(network.threshold)(own.cut))}"
     no, yes = map(cited, own.names)
     text = f"The verdict changes from {no} to {yes} at the {divider(network.inputs)} {equation}."
-    return text + " Between the two edges the neuron is undecided." * bool(network.band)
+    return f"{text} Between the two edges the neuron is undecided." if network.band else text

@@ -77,7 +77,9 @@ def _matrix(matrix: Array, names: Sequence[str], verdicts: list[str]) -> Markup:
 
 
 def _look(count: int, right: bool) -> str:
-    return "pc-count" + (" pc-green" if right else " pc-red") * bool(count)
+    if not count:
+        return "pc-count"
+    return "pc-count pc-green" if right else "pc-count pc-red"
 
 
 def _share(share: Fraction | None) -> str:

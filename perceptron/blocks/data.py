@@ -9,7 +9,7 @@ from perceptron.render.figures.bars import Bars
 from perceptron.render.numbers import percent
 from perceptron.render.parts import Figure, Part
 from perceptron.render.symbols import input_labels
-from perceptron.render.text import cited, listed, tag
+from perceptron.render.text import cited, elided, listed, tag
 from perceptron.results.facts import class_counts
 from perceptron.results.results import Results
 
@@ -58,8 +58,11 @@ class Data(FigureBlock):
 
 
 def _reason(count: int, reason: str, lines: tuple[int, ...]) -> str:
-    where = ", ".join([*map(str, lines), *["…"] * (count > len(lines))])
-    return f"{counted(count, 'row')} {reason}" + f" (line{'s' * (count > 1)} {where})" * bool(lines)
+    text = f"{counted(count, 'row')} {reason}"
+    if not lines:
+        return text
+    where = ", ".join(elided([str(line) for line in lines], count))
+    return f"{text} ({'lines' if count > 1 else 'line'} {where})"
 
 
 def _balance(counts: dict[str, int], total: int) -> Figure:

@@ -67,7 +67,7 @@ def _decision(results: Results) -> Markup | None:
         source = r"\hat{y} = \text{the } k \text{ with the largest } z_k"
         return tag("div", latex(source, display=True), class_="pc-display", tabindex=0)
     low, high = ACTIVATIONS[network.top.activation].labels or (0, 1)
-    k = "_k" * (network.outputs > 1)
+    k = "_k" if network.outputs > 1 else ""
     bar = r"\theta" if not show(network.threshold).exact else to_latex(show(network.threshold).text)
     above, below = (r"\ge", "<") if network.tie == "positive" else (">", r"\le")
     rows = [(high, f"z{k} {above} {bar}"), (low, f"z{k} {below} {bar}")]
@@ -76,7 +76,8 @@ def _decision(results: Results) -> Markup | None:
         upper, lower = (to_latex(str(show(edge))) for edge in edges)
         rows = [(high, f"z{k} > {upper}"), (low, f"z{k} < {lower}")]
     body = r" \\ ".join(rf"{value} & \text{{if }} {condition}" for value, condition in rows)
-    body += r" \\ 0 & \text{otherwise}" * (network.band is not None)
+    if network.band is not None:
+        body += r" \\ 0 & \text{otherwise}"
     cases = latex(rf"\hat{{y}}{k} = \begin{{cases}} {body} \end{{cases}}", display=True)
     meaning = None
     if len(results.classes) == 2 and (results.spec.classes or not results.classes[1].isdigit()):

@@ -37,11 +37,8 @@ class History(FigureBlock):
         training = results.training
         assert training and results.rows
         if self.show == "weights":
-            yield _weights(
-                training,
-                by_step=len(training.steps) >= training.epochs * results.rows.count
-                and not results.scaling,
-            )
+            all_kept = len(training.steps) >= training.epochs * results.rows.count
+            yield _weights(training, by_step=all_kept and not results.scaling)
             return
         measure = self.show or ("loss" if training.rule == "delta" else "mistakes")
         lines: dict[str, Series] = {
@@ -57,7 +54,8 @@ class History(FigureBlock):
             else "The loss (half the squared error, averaged) in each epoch"
         )
         course = f"{show(values[0])} in the first"
-        course += f" and {show(values[-1])} in epoch {len(values):,}" * (len(values) > 1)
+        if len(values) > 1:
+            course += f" and {show(values[-1])} in epoch {len(values):,}"
         if len(lines) > 1:
             course = f"For {cited(alternatives(results)[0][0])}, {course}"
         chart = series_chart(lines, "Epoch", measure.capitalize(), counts=measure == "mistakes")

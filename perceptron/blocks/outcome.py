@@ -33,12 +33,9 @@ class Outcome(Block):
 
     def render(self, results: Results) -> Iterator[Part]:
         if self.training:
-            ended = (
-                [sentences.outcome(results), sentences.scaling(results)] if results.training else []
-            )
-            yield from (
-                tag("p", text) for text in [" ".join(ended), sentences.scores(results)] if text
-            )
+            if results.training:
+                yield tag("p", f"{sentences.outcome(results)} {sentences.scaling(results)}")
+            yield tag("p", sentences.scores(results))
         if geometry := results.geometry:
             yield tag("p", sentences.separability(results))
             if self.evidence and not geometry.separable:
@@ -75,9 +72,9 @@ def _bound(results: Results, geometry: Geometry) -> Markup:
     assert geometry.radius_squared and geometry.margin_squared and geometry.mistake_bound
     assert geometry.radius and geometry.margin
     quotient = over(geometry.radius_squared, geometry.margin_squared)
-    seen = "As the learner sees them" + ", with the bias input as one more coordinate" * (
-        not geometry.through_origin
-    )
+    seen = "As the learner sees them"
+    if not geometry.through_origin:
+        seen += ", with the bias input as one more coordinate"
     text = (
         f"{seen}, no row lies further than "
         f"{equals('R', geometry.radius)} from the origin, and the best boundary clears every row "

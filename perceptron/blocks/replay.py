@@ -57,10 +57,11 @@ class Replay(FigureBlock):
         moments = _moments(results, training, unit)
         view = _view(results, moments)
         pointed = unit != "epoch" and not isinstance(view, NeuronDiagram | LayersDiagram)
+        tabled = unit != "epoch" and results.network.inputs <= 4
 
         def panels(moment: Moment) -> list[Panel]:
             x = rows.take(moment.row or 0) if pointed else None
-            listing = [_table(results, moment)] * (results.network.inputs <= 4 and unit != "epoch")
+            listing = [_table(results, moment)] if tabled else []
             return [view.marks(moment.network, x), *listing, moment.account]
 
         marks, *rest = panels(moments[0])
@@ -93,8 +94,9 @@ def _usual(training: Training, rows: int) -> str:
 def _moments(results: Results, training: Training, unit: str) -> list[Moment]:
     def standing(network: Network) -> Content:
         score = rescore(results, network)
-        facts = [f"has {parameters(network)}"] * network.single
-        facts += [performance(score)] if score else []
+        facts = [f"has {parameters(network)}"] if network.single else []
+        if score:
+            facts.append(performance(score))
         return tag("p", f"The model {', and '.join(facts)}.") if facts else None
 
     start = results.start

@@ -26,7 +26,8 @@ def _figures(run: Results, split: bool) -> dict[str, str]:
 
 
 def _heading(score: Score, part: str, split: bool) -> str:
-    return ("Mean squared error" if score.accuracy is None else "Right") + f", {part}" * split
+    measure = "Mean squared error" if score.accuracy is None else "Right"
+    return f"{measure}, {part}" if split else measure
 
 
 def _figure(score: Score) -> str:

@@ -17,7 +17,7 @@ from perceptron.render.parts import Part
 from perceptron.render.sentences import rule_name, scaling
 from perceptron.render.symbols import input_symbols, neurons
 from perceptron.render.tables import Column, Row, table
-from perceptron.render.text import Content, tag
+from perceptron.render.text import Content, classes, tag
 from perceptron.render.update import rule_formula, target_text
 from perceptron.results.results import Results
 from perceptron.spec.scalars import AnyCase, OneOrMore, Whole, at_most
@@ -93,7 +93,7 @@ def _table(training: Training, steps: Sequence[Step]) -> Markup:
     for previous, step in zip([None, *steps], steps, strict=False):
         top, begins = step.passes[-1], previous is None or previous.epoch != step.epoch
         cells: list[Content] = [
-            *(str(step.epoch) * begins, f"{step.number:,}"),
+            *(str(step.epoch) if begins else "", f"{step.number:,}"),
             *(str(show(value)) for value in step.passes[0].x[: len(inputs)]),
             target_text(start, step.target),
             vector(top.z, 4, z_digits(neurons(step.before, -1)[first.index], top)),
@@ -101,7 +101,7 @@ def _table(training: Training, steps: Sequence[Step]) -> Markup:
             *_weights(step.after).values(),
         ]
         shaded = step.updated and training.rule != "delta"
-        rows.append(Row(cells, " ".join(["pc-begins"] * begins + ["pc-shaded"] * shaded) or None))
+        rows.append(Row(cells, classes(begins and "pc-begins", shaded and "pc-shaded")))
     return table("Training, step by step", columns, rows)
 
 

@@ -77,7 +77,9 @@ class Table(Block):
             columns.append((Column("Case", words=True), _names(results, cases)))
         heads, cells = zip(*columns, strict=True)
         yield table("The model's answer for each row", heads, map(Row, zip(*cells, strict=True)))
-        notes = [f"The first {len(cases):,} of {len(X):,} rows."] * (len(X) > len(cases))
+        notes = []
+        if len(X) > len(cases):
+            notes.append(f"The first {len(cases):,} of {len(X):,} rows.")
         if len(results.features) > _MOST_INPUTS:
             notes.append(f"Only {_MOST_INPUTS} of the {len(results.features):,} inputs are shown.")
         if note := aside(" ".join(notes)):
@@ -162,7 +164,9 @@ def _targets(results: Results, count: int) -> list[Filled]:
     marks = [
         "✓" if right.get(row) else tag("b", "✗ wrong", class_="pc-red") for row in range(count)
     ]
-    return columns + [(Column("Right?", words=True), marks)] * bool(right)
+    if right:
+        columns.append((Column("Right?", words=True), marks))
+    return columns
 
 
 def _answer(results: Results, case: Case) -> Content:
@@ -170,7 +174,7 @@ def _answer(results: Results, case: Case) -> Content:
     if case.verdict is None:
         return vector(top.output, 6)
     name = class_name(results.classes, case.verdict)
-    return [badge(name, case.verdict), " (tie)" * is_tie(network, top)]
+    return [badge(name, case.verdict), " (tie)" if is_tie(network, top) else None]
 
 
 def _names(results: Results, rows: list[Case]) -> list[str]:

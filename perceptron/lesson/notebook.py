@@ -1,6 +1,7 @@
 """A notebook that runs a lesson again, and checks that it gets the page's numbers."""
 
 import json
+import posixpath
 from collections.abc import Iterator, Mapping
 from pprint import pformat
 from typing import Any
@@ -16,36 +17,16 @@ def notebook(
     experiment: Experiment, spec: str, files: Mapping[str, bytes], withheld: str | None
 ) -> str:
     """`withheld` names a data file that the site does not publish."""
-    written = {name: _readable(content) for name, content in files.items()}
     needs = "It needs the `mkdocs-perceptron` package."
-    set_up = [
-        "import tempfile\nfrom pathlib import Path\n\nimport numpy as np\n\nimport perceptron\n",
-        f"files = {pformat(written, width=96, sort_dicts=False)}",
-    ]
     if withheld:
-        name = withheld.rpartition("/")[2]
-        needs += f" It also needs the data file {literal(name)}, in the same folder as itself."
-        set_up.append(f"files[{withheld!r}] = Path({name!r}).read_bytes()")
-    set_up.append(
-        "\nfolder = Path(tempfile.mkdtemp())\n"
-        "for name, content in files.items():\n"
-        "    (folder / name).parent.mkdir(parents=True, exist_ok=True)\n"
-        "    (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)"
-    )
-    numbers = json.loads(json.dumps(dict(_numbers(experiment.stored_tree)), default=json_number))
-    check = (
-        f"on_the_page = {pformat(numbers, width=96, sort_dicts=False, compact=True)}\n"
-        "for path, number in on_the_page.items():\n"
-        "    here = np.array(results[path], dtype=float)\n"
-        "    assert np.allclose(here, number, rtol=1e-9, atol=1e-12), path\n"
-        "    print(path, '=', here)"
-    )
+        name = literal(posixpath.basename(withheld))
+        needs += f" It also needs the data file {name}, in the same folder as itself."
     cells = [
         ("markdown", f"# {literal(experiment.title)}\n\nThis notebook runs the lesson. {needs}"),
-        ("code", "\n".join(set_up)),
+        ("code", _set_up(files, withheld)),
         ("code", f"results = perceptron.run(folder / {spec!r})\nresults"),
         ("markdown", "Each number has a path. These are the page's, worked out again."),
-        ("code", check),
+        ("code", _check(experiment.stored_tree)),
     ]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     book = {
@@ -55,6 +36,34 @@ def notebook(
         "cells": [_cell(index, *cell) for index, cell in enumerate(cells)],
     }
     return json.dumps(book, indent=1, ensure_ascii=False)
+
+
+def _set_up(files: Mapping[str, bytes], withheld: str | None) -> str:
+    written = {name: _readable(content) for name, content in files.items()}
+    set_up = [
+        "import tempfile\nfrom pathlib import Path\n\nimport numpy as np\n\nimport perceptron\n",
+        f"files = {pformat(written, width=96, sort_dicts=False)}",
+    ]
+    if withheld:
+        set_up.append(f"files[{withheld!r}] = Path({posixpath.basename(withheld)!r}).read_bytes()")
+    set_up.append(
+        "\nfolder = Path(tempfile.mkdtemp())\n"
+        "for name, content in files.items():\n"
+        "    (folder / name).parent.mkdir(parents=True, exist_ok=True)\n"
+        "    (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)"
+    )
+    return "\n".join(set_up)
+
+
+def _check(tree: Mapping[str, Any]) -> str:
+    numbers = json.loads(json.dumps(dict(_numbers(tree)), default=json_number))
+    return (
+        f"on_the_page = {pformat(numbers, width=96, sort_dicts=False, compact=True)}\n"
+        "for path, number in on_the_page.items():\n"
+        "    here = np.array(results[path], dtype=float)\n"
+        "    assert np.allclose(here, number, rtol=1e-9, atol=1e-12), path\n"
+        "    print(path, '=', here)"
+    )
 
 
 def _cell(index: int, kind: str, source: str) -> dict[str, Any]:

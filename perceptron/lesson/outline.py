@@ -98,9 +98,11 @@ def _learning(results: Results) -> Blocks:
     yield _section("Watch it learn", "Step through the run, and try each update before you look.")
     yield _replay(results)
     yield _section("How training ended")
-    yield from ["history"] * (results.training.epochs > 1)
+    if results.training.epochs > 1:
+        yield "history"
     yield _outcome(results)
-    yield from ["scores"] * bool(results.compare)
+    if results.compare:
+        yield "scores"
 
 
 def _data_set(results: Results) -> Blocks:
@@ -175,9 +177,10 @@ def _how_it_answers(results: Results) -> str:
             "layer does the same with what they give."
         )
     summed = "multiplies each input by a weight and adds up the products"
-    summed += ", with a bias" * (network.top.bias is not None)
+    if network.top.bias is not None:
+        summed += ", with a bias"
     if network.outputs > 1:
-        ending = " The largest sum wins." * bool(results.classes)
+        ending = " The largest sum wins." if results.classes else ""
         return f"Every neuron {summed}, to get a sum $z$ of its own.{ending}"
     ending = {
         "identity": "That sum is its prediction.",

@@ -40,7 +40,8 @@ def _names(network: Network) -> list[str]:
         for depth, layer in enumerate(network.layers):
             for neuron in neurons(network, depth):
                 yield from map(neuron.weight, range(layer.weights.shape[1]))
-                yield from [neuron.bias] * (layer.bias is not None)
+                if layer.bias is not None:
+                    yield neuron.bias
 
     return list(islice(every(), _MOST_WEIGHTS))
 

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
+from perceptron.data.dataset import Feature
+from perceptron.engine.activations import Number
 from perceptron.engine.network import Network
 from perceptron.engine.trace import Step, Training
 from perceptron.render import style
@@ -11,7 +13,7 @@ from perceptron.render.forward import forward_lines, omissions
 from perceptron.render.maths import worked_lines
 from perceptron.render.numbers import equals, vector
 from perceptron.render.symbols import input_labels
-from perceptron.render.text import Content, cited, tag
+from perceptron.render.text import Content, cited, elided, tag
 from perceptron.render.update import (
     MOST_IN_BATCH,
     MOST_WEIGHTS,
@@ -44,15 +46,21 @@ def given(results: Results, case: Case) -> str:
     if case.message is not None:
         return cited(case.message)
     facts = [
-        label + f": {'yes' if value else 'no'}" * (feature.category is None)
-        if feature.binary and value in (0, 1) and len(label) > 3
-        else equals(label, value)
+        _fact(feature, label, value)
         for feature, label, value in zip(
             results.features, input_labels(results), case.x, strict=True
         )
         if value or feature.category is None
     ]
-    return "; ".join(facts[:_MOST_GIVEN] + ["…"] * (len(facts) > _MOST_GIVEN))
+    return "; ".join(elided(facts[:_MOST_GIVEN], len(facts)))
+
+
+def _fact(feature: Feature, label: str, value: Number) -> str:
+    if not (feature.binary and value in (0, 1) and len(label) > 3):
+        return equals(label, value)
+    if feature.category is not None:
+        return label
+    return f"{label}: {'yes' if value else 'no'}"
 
 
 def working(results: Results, case: Case, network: Network) -> list[Content]:

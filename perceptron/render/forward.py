@@ -7,7 +7,7 @@ import numpy as np
 
 from perceptron.engine.activations import ACTIVATIONS, Number
 from perceptron.engine.network import Network, Pass
-from perceptron.render.numbers import DIGITS, digits_to_tell, show
+from perceptron.render.numbers import DIGITS, Shown, digits_to_tell, show
 from perceptron.render.symbols import Neuron, neurons
 from perceptron.render.worked import Term, Worked, call, minus, plus, times, work
 from perceptron.results.shares import shares
@@ -29,7 +29,7 @@ def sum_formula(neuron: Neuron) -> str:
     sources = range(count) if count <= 4 else (0, 1, None, count - 1)
     terms = ["…" if i is None else neuron.weight(i) + neuron.input(i) for i in sources]
     if neuron.layer.bias is not None:
-        terms.append(neuron.bias + "x₀" * (neuron.network.bias_input != 1))
+        terms.append(neuron.bias + _bias_input(neuron))
     return " + ".join(terms)
 
 
@@ -38,21 +38,28 @@ def with_numbers(neuron: Neuron) -> tuple[str, str]:
     weights, bias = neuron.layer.weights[neuron.index], neuron.layer.bias
     terms = [(show(w), neuron.input(i)) for i, w in enumerate(weights[:MOST_TERMS])]
     if bias is not None:
-        terms.append((show(bias[neuron.index]), "x₀" * (neuron.network.bias_input != 1)))
-    texts = [
-        shown.text.removesuffix("1") + symbol
-        if symbol and shown.exact and abs(shown.value) == 1
-        else shown.text + " " * ("/" in shown.text and bool(symbol)) + symbol
-        for shown, symbol in terms
-    ]
+        terms.append((show(bias[neuron.index]), _bias_input(neuron)))
+    texts = [_term(shown, symbol) for shown, symbol in terms]
     if len(weights) > MOST_TERMS:
         texts.insert(MOST_TERMS, "…")
     return "=" if all(s.exact for s, _ in terms) else "≈", " + ".join(texts).replace("+ −", "− ")
 
 
+def _bias_input(neuron: Neuron) -> str:
+    return "" if neuron.network.bias_input == 1 else "x₀"
+
+
+def _term(factor: Shown, symbol: str) -> str:
+    if not symbol:
+        return factor.text
+    if factor.exact and abs(factor.value) == 1:
+        return factor.text.removesuffix("1") + symbol
+    return f"{factor.text} {symbol}" if "/" in factor.text else factor.text + symbol
+
+
 def net_symbol(neuron: Neuron) -> str:
     """What the activation receives."""
-    return neuron.sum + " − θ" * bool(neuron.is_output and neuron.network.threshold)
+    return f"{neuron.sum} − θ" if neuron.is_output and neuron.network.threshold else neuron.sum
 
 
 def sum_line(neuron: Neuron, done: Pass) -> Worked:

@@ -47,8 +47,10 @@ def to_latex(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def maths(text: str) -> Markup:
-    # An empty group before a leading operator keeps the space round it.
-    return latex("{}" * text.startswith(("+ ", "− ", "= ", "≈ ", "← ", "×")) + to_latex(text))
+    source = to_latex(text)
+    if text.startswith(("+ ", "− ", "= ", "≈ ", "← ", "×")):
+        source = "{}" + source  # keeps the space round a leading operator
+    return latex(source)
 
 
 def worked_lines(lines: Iterable[Worked]) -> Markup:

@@ -9,6 +9,7 @@ from functools import lru_cache
 import numpy as np
 
 from perceptron.engine.activations import Array, Number
+from perceptron.render.text import elided
 
 DIGITS = 4
 """Significant digits in a rounded number, unless a worked line needs more to come out right."""
@@ -113,7 +114,7 @@ def vector(numbers: Array, most: int = _MOST_ITEMS, digits: int = DIGITS) -> str
 
 def _together(numbers: list[Number], most: int, digits: int) -> tuple[str, bool]:
     shown = [show(number, digits) for number in numbers[:most]]
-    text = ", ".join([each.text for each in shown] + ["…"] * (len(numbers) > most))
+    text = ", ".join(elided([each.text for each in shown], len(numbers)))
     return text if len(numbers) == 1 else f"({text})", all(each.exact for each in shown)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from perceptron.faults import SpecError, quoted
 from perceptron.render import maths
 from perceptron.render.numbers import Shown, percent, rounded, show
-from perceptron.render.text import listed
+from perceptron.render.text import elided, listed
 
 PLACEHOLDER = re.compile(r"\{\{(?!\{)[^{}\n]{0,300}\}\}")
 _IN_TEXT = re.compile(rf"((?<![<>!=])= ?)?({PLACEHOLDER.pattern})")
@@ -71,7 +71,7 @@ def _value(placeholder: str, look_up: LookUp) -> Any:
         if isinstance(item, dict):
             raise SpecError((), f"{quoted(path)} is not one value. It holds: {listed(item, 16)}.")
         if isinstance(item, list):
-            return [*map(shown, item[:_MOST_ITEMS]), *["…"] * (len(item) > _MOST_ITEMS)]
+            return elided([shown(each) for each in item[:_MOST_ITEMS]], len(item))
         if isinstance(item, bool | str):
             return item if isinstance(item, str) else "yes" if item else "no"
         if parts["percent"]:

@@ -154,22 +154,18 @@ class Plot:
         corner = [(self.left, self.top), (self.left, self.bottom), (self.right, self.bottom)]
         small: dict[str, Any] = {"size": style.SMALL, "colour": "muted"}
         middle = (self.left + self.right) / 2
-        return [
+        frame: list[Mark] = [
             Stroke(grid, width=1, colour="grid", layer=0),
             Stroke([corner if up else corner[1:]], width=1, colour="muted"),
-            *(
-                Label(
-                    min(x, style.WIDTH - text_width(t, style.SMALL) / 2),
-                    self.bottom + 13,
-                    t,
-                    **small,
-                )
-                for x, t in across
-            ),
-            *(Label(self.left - 7, y, text, "right", **small) for y, text in up),
-            Label(middle, self.bottom + 34, fitted(self.x.label, self.right - self.left)),
-            *[Label(4, 11, fitted(self.y.label, style.WIDTH - 8), "left")] * bool(self.y.label),
         ]
+        for x, text in across:
+            on_canvas = min(x, style.WIDTH - text_width(text, style.SMALL) / 2)
+            frame.append(Label(on_canvas, self.bottom + 13, text, **small))
+        frame += [Label(self.left - 7, y, text, "right", **small) for y, text in up]
+        frame.append(Label(middle, self.bottom + 34, fitted(self.x.label, self.right - self.left)))
+        if self.y.label:
+            frame.append(Label(4, 11, fitted(self.y.label, style.WIDTH - 8), "left"))
+        return frame
 
 
 def _overlaps(box: Box, others: Iterable[Box]) -> int:

@@ -43,9 +43,8 @@ def problem(question: Question) -> Problem:
         "" if question.kind == "z" else f"{network.top.activation} ".replace("identity", "linear")
     )
     given = f"A {kind}neuron has {parameters(network)}"
-    given += ", and the bias input is −1" * (
-        network.bias_input != 1 and network.top.bias is not None
-    )
+    if network.bias_input != 1 and network.top.bias is not None:
+        given += ", and the bias input is −1"
     given += f". Its input is x = {vector(question.case.x)}. "
     if network.decides and question.kind in ("classify", "update"):
         given += "A tie fires. " if network.tie == "positive" else "A tie does not fire. "

@@ -3,7 +3,6 @@
 The site's own Markdown does the rest. Raw HTML stays text, so a spec can run no script.
 """
 
-import html
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,7 +16,7 @@ from perceptron import limits
 from perceptron.faults import MOST_FAULTS, Fault, Refusal, SpecError
 from perceptron.render import maths
 from perceptron.render.placeholders import PLACEHOLDER, in_latex, in_text
-from perceptron.render.text import literal
+from perceptron.render.text import DISPLAY_MATHS, INLINE_MATHS, fence_for, inert, literal
 
 FENCE = re.compile(
     r"^(?P<indent> *)(?P<fence>`{3,}(?!`)|~{3,}(?!~))(?P<info>[^`\n]*)\n"
@@ -29,13 +28,11 @@ _TOKEN = re.compile(
         [
             FENCE.pattern,
             r"(?<!`)(?P<ticks>`{1,9})(?!`)(?P<span>[^\n]{1,2000}?)(?<!`)(?P=ticks)(?!`)",
-            r"\$\$(?P<display>(?:\\.|[^$\\\n]|\n(?! *\n)|\\\n){1,5000})\$\$",
+            DISPLAY_MATHS,
             # Neither reads on past another opening, or a text of openings would take long.
             r"^ *\\\[(?P<display2>(?:.|\n(?! *(?:\n|\\\[))){1,5000}?)\\\] *$",
             r"\\\((?P<inline2>(?:(?!\\\().){1,1000}?)\\\)",
-            # As in Pandoc, so that $5-$10 is money: no space just inside, no digit just after.
-            r"\$(?!\s)(?P<inline>(?:\\.|[^$\\\n]|\n(?! *\n)){1,1000})(?<!\s)\$(?!\d)"
-            r"(?P<stop>[.,;:?]?)",
+            rf"{INLINE_MATHS}(?P<stop>[.,;:?]?)",
             rf"(?P<value>(?:(?<![<>!=])= ?)?{PLACEHOLDER.pattern})",
             r"\\(?P<escaped>[!-/:-@\[-`{-~])",
             r"!\[(?P<alt>[^\[\]\n]{0,500})\]\((?P<picture>[^():\n\"]{1,500})"
@@ -121,7 +118,7 @@ class Prose:
             raise SpecError((), f"This maths cannot be read: {reason}") from None
         if re.search(r"<a\b|href=|url\(", mathml):
             raise SpecError((), "Maths cannot hold a link.")
-        return re.sub(r"(?<=>)[^<]+", lambda text: literal(html.unescape(text[0])), mathml)
+        return inert(mathml)
 
 
 def _depth(latex: str) -> int:
@@ -137,7 +134,7 @@ def _code(token: re.Match[str]) -> str:
         lines = (line.removeprefix(indent) for line in code.splitlines())
         return f'{indent}<code class="pc-code">{"<br>".join(map(literal, lines))}</code>'
     language = re.match(r"[\w+-]*", token["info"].strip())
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+    fence = fence_for(code)
     return f"\n{fence}{language[0] if language else ''}\n{code}{fence}\n"
 
 

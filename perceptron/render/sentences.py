@@ -31,10 +31,11 @@ def performance(score: Score, rows: str = "row") -> str:
     """Completes "The model …"."""
     if score.correct is None or score.accuracy is None:
         return f"has a mean squared error of {show(score.mse or 0)} on {counted(score.total, rows)}"
+    total = counted(score.total, rows)
     if score.correct == score.total:
-        return f"gets {'all ' * (score.total > 2)}{counted(score.total, rows)} right"
-    share = f" ({percent(score.accuracy)})" * (score.total > 10)
-    return f"gets {score.correct:,} of {counted(score.total, rows)} right{share}"
+        return f"gets all {total} right" if score.total > 2 else f"gets {total} right"
+    share = f" ({percent(score.accuracy)})" if score.total > 10 else ""
+    return f"gets {score.correct:,} of {total} right{share}"
 
 
 def scores(results: Results) -> str:
@@ -95,7 +96,7 @@ def separability(results: Results) -> str:
     if geometry is None:
         return ""
     shape = divider(len(results.features))
-    classes = "the two classes" + " of the training rows" * bool(results.test)
+    classes = "the two classes of the training rows" if results.test else "the two classes"
     unsettled = training and training.outcome == "stopped" and training.rule != "delta"
     if not geometry.separable:
         never = " So the rule would never settle, however long it ran." if unsettled else ""
@@ -140,7 +141,7 @@ def scaling(results: Results) -> str:
         "standard": ("root mean square", "standard deviation"),
     }
     how = f"by its {ways[results.scaling.kind][bool(results.scaling.shift.any())]}"
-    why = ", since no rate suited the raw numbers" * results.scaling.automatic
+    why = ", since no rate suited the raw numbers" if results.scaling.automatic else ""
     return (
         f"For training, each input was rescaled {how} on the training rows{why}. "
         "Training steps are in those units, and the finished model is in the data's own."

@@ -110,7 +110,8 @@ def setting_label(results: Results, setting: Setting) -> str:
     label = f"{'Weight' if setting.kind == 'weights' else setting.kind.capitalize()} {symbol}"
     if setting.kind == "weights" and not results.network.hidden and results.network.inputs > 1:
         feature = results.features[setting.index]
-        label += f" ({feature.label})" * is_named(feature)
+        if is_named(feature):
+            label += f" ({feature.label})"
     return label
 
 

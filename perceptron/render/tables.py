@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from perceptron.render.text import Content, tag
+from perceptron.render.text import Content, classes, tag
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Row:
 
 
 def table(name: str, columns: Sequence[Column], rows: Iterable[Row]) -> Markup:
-    looks = [" ".join(["pc-words"] * c.words + ["pc-divided"] * c.divided) or None for c in columns]
+    looks = [classes(c.words and "pc-words", c.divided and "pc-divided") for c in columns]
 
     def cells(element: str, contents: Sequence[Content]) -> list[Markup]:
         pairs = zip(contents, looks, strict=True)

@@ -2,11 +2,16 @@
 
 import re
 from collections.abc import Iterable
+from html import unescape
 
 from markupsafe import Markup, escape
 
 Content = str | Iterable["Content"] | None
 """Plain text is escaped; Markup is trusted."""
+
+DISPLAY_MATHS = r"\$\$(?P<display>(?:\\.|[^$\\\n]|\n(?! *\n)|\\\n){1,5000})\$\$"
+INLINE_MATHS = r"\$(?!\s)(?P<inline>(?:\\.|[^$\\\n]|\n(?! *\n)){1,1000})(?<!\s)\$(?!\d)"
+"""As in Pandoc, so that $5-$10 is money: no space just inside, no digit just after."""
 
 
 def html(content: Content) -> Markup:
@@ -32,12 +37,32 @@ def literal(text: str) -> str:
     return re.sub(rf"(?=[\x00-\x7f])(?:{marks})", lambda match: f"&#{ord(match[0])};", text)
 
 
+def inert(markup: str) -> str:
+    """HTML to put in Markdown, which reads the text between tags and must find no marks there."""
+    return re.sub(r"(?<=>)[^<]+", lambda text: literal(unescape(text[0])), markup)
+
+
+def fence_for(code: str) -> str:
+    """A fence longer than any run of backticks inside it."""
+    return "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+
+
 def listed(items: Iterable[str], most: int = 6) -> str:
     """The items as a sentence lists them: a, b and c."""
     names = list(items)
     if len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def elided(items: list[str], total: int) -> list[str]:
+    """The first items of a total, and an ellipsis for any others."""
+    return [*items, "…"] if total > len(items) else items
+
+
+def classes(*names: str | bool) -> str | None:
+    """A class attribute, from those of the names that are not false."""
+    return " ".join(name for name in names if isinstance(name, str)) or None
 
 
 def cited(name: str) -> str:

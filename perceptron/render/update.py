@@ -130,6 +130,6 @@ def _weight_lines(neuron: Neuron, batch: Sequence[Step], rate: Number) -> list[W
         old, new = before.bias[neuron.index], after.bias[neuron.index]
         constant = None if step.before.bias_input == 1 else step.before.bias_input
         if old != new:
-            symbol = "x₀" * (constant is not None)
+            symbol = "" if constant is None else "x₀"
             lines.append(line(neuron.bias, symbol, old, new, [constant] * len(batch)))
     return lines

@@ -28,7 +28,8 @@ def conventions(network: Network, passes: Sequence[Pass], *, judged: bool) -> st
             bar = network.threshold if neuron.is_output else 0
             if neuron.is_output and network.band is not None:
                 inside = f"{neuron.sum} is within {show(network.band)} of {show(bar)}"
-                notes += [f"{inside}, so the output is 0."] * (not done.output[neuron.index])
+                if not done.output[neuron.index]:
+                    notes.append(f"{inside}, so the output is 0.")
             elif done.z[neuron.index] == bar:
                 notes.append(f"{neuron.sum} is exactly {show(bar)}, and a tie {_ruling(network)}.")
     return " ".join(notes)

@@ -47,7 +47,9 @@ def work(
         answer, in_floats = show(hand.value, digits), show(result, digits).text
     last = "=" if hand.exact and hand.value == answer.value else "≈"
     steps = [(relation, symbols), (hand.relation, _unwrapped(hand.text))]
-    return Worked(name, (*steps, *[(last, answer.text)] * (answer.text != hand.text)), in_floats)
+    if answer.text != hand.text:
+        steps.append((last, answer.text))
+    return Worked(name, tuple(steps), in_floats)
 
 
 def _unwrapped(text: str) -> str:

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from perceptron.lesson.lesson import Chunk, Lesson
-from perceptron.render.text import literal
+from perceptron.render.text import fence_for, literal
 from perceptron.site.gallery import link
 
 SHOWN = ("pc-figure", "pc-worked")
@@ -14,7 +14,7 @@ SHOWN = ("pc-figure", "pc-worked")
 def example(spec: Path, lesson: Lesson, lesson_page: str, page: str) -> list[Chunk]:
     text = spec.read_text(encoding="utf-8-sig")
     text = re.sub(r"\A# yaml-language-server:.*\n", "", text).strip()
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    fence = fence_for(text)
     opening = f"""<div class="pc-example" markdown="1">
 <div class="pc-example-spec" markdown="1">
 

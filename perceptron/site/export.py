@@ -65,19 +65,17 @@ def _plain(
     patterns = [settings.get(key) or "" for key in ("exclude_docs", "draft_docs", "not_in_nav")]
     unlisted = GitIgnoreSpec.from_lines("\n".join(["/templates/", *patterns]).splitlines())
     listed = [page for page in pages if not unlisted.match_file(page)]
-    return {key: value for key, value in settings.items() if key not in ("site_dir", "watch")} | {
-        "plugins": yml.listed(
-            {
-                name: plugins[name]
-                for name in plugins
-                if name not in ("perceptron", "mkdocs-jupyter")
-            }
-        ),
+    return _without(settings, "site_dir", "watch") | {
+        "plugins": yml.listed(_without(plugins, "perceptron", "mkdocs-jupyter")),
         "markdown_extensions": yml.listed(extensions),
         "extra_css": [STYLESHEET, *(settings.get("extra_css") or [])],
         "extra_javascript": [*(settings.get("extra_javascript") or []), SCRIPT],
         "nav": navigation(_renamed(settings.get("nav"), notebooks), listed, site.outline),
     }
+
+
+def _without(settings: yml.Settings, *keys: str) -> yml.Settings:
+    return {key: value for key, value in settings.items() if key not in keys}
 
 
 def _extras(settings: yml.Settings, root: Path) -> Tree:

@@ -10,16 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from perceptron.faults import Fault, Refusal
-from perceptron.render.text import literal
+from perceptron.render.text import DISPLAY_MATHS, INLINE_MATHS, inert
 from perceptron.site.folder import EXPERIMENTS, files_under
 from perceptron.site.guard import guarded
 from perceptron.site.site import Site
 
-# As in Pandoc, a closing $ follows no space and precedes no digit, so "$5-$10" is money.
-_MATHS = (
-    r"(?<!\\)\$\$(?P<display>.+?)\$\$"
-    r"|(?<!\\)\$(?! )(?P<inline>(?:(?!<code)[^$`\n])+)(?<! )\$(?!\d)"
-)
+# Code is matched first, to be passed over, and no formula runs on into it.
+_MATHS = rf"(?<!\\)(?:{DISPLAY_MATHS}|(?!\$[^$]*(?:`|<code)){INLINE_MATHS})"
 _IN_HTML = re.compile(rf"<(pre|code)\b.*?</\1>|<[^>]*>|{_MATHS}", re.DOTALL)
 _IN_MARKDOWN = re.compile(rf"(`+).*?\1|{_MATHS}", re.DOTALL)
 _PROSE = re.compile(r'data-mime-type="text/(?:markdown|latex)".*?</div>', re.DOTALL)
@@ -119,7 +116,4 @@ def _mathml(found: re.Match[str]) -> str:
 
 
 def _inert_mathml(found: re.Match[str]) -> str:
-    """Markdown reads the text between tags, and must find no marks there."""
-    if (mathml := _mathml(found)) == found[0]:
-        return mathml
-    return re.sub(r"(?<=>)[^<]+", lambda text: literal(html.unescape(text[0])), mathml)
+    return inert(_mathml(found)) if found["display"] or found["inline"] else found[0]

@@ -78,8 +78,10 @@ class Contributions:
         self.decides = ACTIVATIONS[network.top.activation].labels and network.outputs == 1
         labels = input_labels(results)
         self.names = [neuron.input(i) if neuron.depth else labels[i] for i in self.sources]
-        self.names += [f"The other {len(top.x) - len(self.sources):,}"] * self.lumped
-        self.names += ["Bias"] * self.has_bias
+        if self.lumped:
+            self.names.append(f"The other {len(top.x) - len(self.sources):,}")
+        if self.has_bias:
+            self.names.append("Bias")
         values = [v for each, x in extremes for v in (*self.values(each, x), each.threshold)]
         self.bars = Bars([*self.names, f"Total, {neuron.sum}"], values)
 
@@ -88,8 +90,12 @@ class Contributions:
         top, index = network.work(x)[-1], self.neuron.index
         split = shares(network, self.neuron.depth, index, top.x, len(top.x))
         told = split.products[self.sources]
-        rest = [split.products.sum() - told.sum()] * self.lumped
-        return [*told, *rest, *[split.bias or 0] * self.has_bias, top.z[index]]
+        values = list(told)
+        if self.lumped:
+            values.append(split.products.sum() - told.sum())
+        if self.has_bias:
+            values.append(split.bias or 0)
+        return [*values, top.z[index]]
 
     def marks(self, network: Network, x: Array | None) -> list[Mark]:
         assert x is not None

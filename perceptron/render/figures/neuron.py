@@ -87,7 +87,7 @@ class NeuronDiagram:
             text = self._symbol("w", i) if self.symbols else labelled(neuron.weight(i), weights[i])
             marks.append(Label(left, y - 10, text, "left", small))
             if x is not None:
-                marks.append(Stroke([self._edge(y)] * bool(x[i]), 3.2, colour="blue"))
+                marks.append(Stroke([self._edge(y)] if x[i] else [], 3.2, colour="blue"))
                 text = labelled(neuron.input(i), x[i])
                 marks.append(Label(left, y + 11, text, "left", small, colour="blue"))
         if self.bias:

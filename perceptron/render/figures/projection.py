@@ -49,7 +49,8 @@ def projection(results: Results, sides: Sides) -> tuple[Chart, str]:
             f"points vary most, which hold about {share:.0%} of their variation. No boundary is "
             "drawn: points that overlap here may lie far apart in the other directions."
         )
-    told += " A few far-off points are drawn at the edge." * pulled
+    if pulled:
+        told += " A few far-off points are drawn at the edge."
     pixels = plot.at(points)
     marks += scatter.markers(pixels, sides, network)
     return plot.chart(marks + scatter.mistakes(pixels, sides, network, moving=False)), told

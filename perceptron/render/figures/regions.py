@@ -68,7 +68,8 @@ def _argmax_cells(network: Network, sides: Sides, window: Points) -> list[Points
         cell = window
         for row, constant in zip(A @ weights, A @ offsets + c, strict=True):
             cell = clip(cell, row, constant)
-        cells += [cell] * (len(cell) > 3)
+        if len(cell) > 3:
+            cells.append(cell)
     return cells
 
 

@@ -20,7 +20,7 @@ def series_chart(lines: Mapping[str, Series], x: str, y: str, *, counts: bool = 
     points = [_thinned(np.array(line, dtype=float).T) for line in lines.values()]
     xs, ys = np.concatenate(points).T
     log = not counts and ys.min() > 0 and ys.max() > 1000 * ys.min()
-    heights = np.log10(ys) if log else [0, *ys, *[1] * counts]
+    heights = np.log10(ys) if log else [0, 1 if counts else 0, *ys]
     across = Axis.round(x, xs, 0.03)
     plot = Plot(
         replace(across, whole=True),
