@@ -1,8 +1,7 @@
 """From columns to the model's inputs: numbers as they are, and categories and words as 0 or 1."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -60,9 +59,7 @@ class Encoder:
     table: Table
     categorical: set[int]  # columns that the spec declares to hold categories
     are_named: bool  # whether the spec lists its inputs
-
-    def __post_init__(self) -> None:
-        self.messages = cache(self._messages)
+    _folded: dict[int, Column] = field(default_factory=dict)
 
     def encode(self, feature: Feature, index: int) -> Iterator[tuple[Feature, Numbers]]:
         """The one input, or the several, that a column gives."""
@@ -86,9 +83,12 @@ class Encoder:
                 raise self.unusable(column, kind)
         yield from self.one_hot(feature, column)
 
-    def _messages(self, index: int) -> Column:
-        column = self.table[index]
-        return replace(column, texts=list(map(folded, column.texts)))
+    def messages(self, index: int) -> Column:
+        """A column of text, folded once for all the words that are sought in it."""
+        if index not in self._folded:
+            column = self.table[index]
+            self._folded[index] = replace(column, texts=list(map(folded, column.texts)))
+        return self._folded[index]
 
     def is_binary(self, feature: Feature, numbers: Numbers) -> bool:
         values, kept = numbers.floats, self.table.kept

@@ -1,6 +1,5 @@
 """From a spec to its results."""
 
-import gc
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
@@ -34,8 +33,6 @@ _TOO_LARGE = "The sums here grow past 1e308, which is too large to work with. Us
 def run(spec: Spec, file: Path, root: Path | None = None) -> Results:
     """Work out everything that a spec asks for. Its data must lie inside `root`, if given."""
     data = load(spec, file, root) if spec.data else None
-    if data and data.cells > 1_000_000:
-        gc.collect()  # reading leaves a second copy of the cells, and training needs the room
     features = data.features if data else _features(spec)
     main = run_on(spec, features, data)
     compare = {}
