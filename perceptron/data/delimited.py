@@ -5,7 +5,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
+from statistics import mode
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, TextIO
 
@@ -25,6 +27,7 @@ _ENCODINGS = [
     *("gb18030", "big5hkscs"),
 ]
 _EVIDENCE = 1 << 17  # bytes
+_WIDE_GAP = re.compile(r"\s{2,}|\t")
 _QUOTED = re.compile(r'"[^"]*"')
 _COMMA_IN_CELL = re.compile(r"(?<![^;\t])([^,;\t]*\d),(?=\d[^,;\t]*(?![^;\t]))")
 
@@ -54,6 +57,10 @@ class TextFile:
             self.separator == "\t" and _has_runs_of_tabs(lines[:1000])
         )
         self.lines = lines
+
+    @cached_property
+    def usual_words(self) -> int:
+        return mode([len(words) for line in self.lines[:1000] if (words := line.split())] or [0])
 
     @contextmanager
     def open(self) -> Iterator[TextIO]:
@@ -88,8 +95,15 @@ class TextFile:
 
     def closed_up(self, line: str) -> str:
         """A line of an aligned file with one separator between its cells."""
-        cells = line.split() if self.separator == " " else filter(str.strip, line.split("\t"))
-        return self.separator.join(cells)
+        if self.separator == "\t":
+            return "\t".join(filter(str.strip, line.split("\t")))
+        cells = line.split()
+        if len(cells) > self.usual_words and '"' not in line:
+            # Where wider gaps part the columns, a single space lies within a name.
+            phrases = _WIDE_GAP.split(line.strip())
+            if len(phrases) == self.usual_words:
+                cells = [f'"{each}"' if " " in each else each for each in phrases]
+        return " ".join(cells)
 
 
 def database(threads: int | None = None) -> "DuckDBPyConnection":

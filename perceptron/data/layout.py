@@ -157,6 +157,9 @@ class _Head:
             for number, row in enumerate(below, 1)
         ):
             cells = ["", *cells]
+        # NumPy's savetxt sets a # before the names.
+        if cells[0] == "#" and below and all(len(row) == len(cells) - 1 for row in below):
+            cells = cells[1:]
         places = _filled(cells)
         unnamed = {place for row in below for place in _filled(row[: len(cells)])} - {*places}
         notes = self.titles(line)
@@ -171,9 +174,14 @@ class _Head:
             cause = f"`columns` has {counted(len(names), 'name')}, but {self.file.name} has"
             count = counted(len(self.places), "column")
             raise SpecError(("data", "columns"), f"{cause} {count}. Name each one.")
-        start = next(row[0] for row in self.rows if not self.is_title(row))
+        start, cells = next(row for row in self.rows if not self.is_title(row))
         names = names or [str(number) for number in range(1, len(self.places) + 1)]
         notes = self.titles(start)
+        # So pandas names its columns, but a row of data could count upwards too.
+        if len(cells) > 2 and cells == [str(number) for number in range(len(cells))]:
+            notes.append(
+                f"Line {start} (0, 1, 2, …) is read as data. If it is a header, delete it."
+            )
         return Layout(list(names), self.places, self.width, start, False, self.numeric, notes)
 
     def is_title(self, row: Row) -> bool:

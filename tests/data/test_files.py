@@ -256,3 +256,26 @@ def test_a_damaged_table_loads_or_is_refused_with_its_place(dataset, seed):
         else:
             assert data.X.shape == (len(data.labels), len(data.features))
             assert set(data.labels) <= set(range(len(data.classes)))
+
+
+def test_aligned_names_may_hold_single_spaces(dataset):
+    table = """\
+passed  hours studied  town
+no      1.5            Bern
+yes     4              Le Locle
+yes     3              Bern
+no      2              Bern
+"""
+    data = dataset("data: {file: t.csv, target: passed}", table)
+    assert [each.name for each in data.features] == ["hours studied", "town=Bern", "town=Le Locle"]
+    assert data.X.tolist() == [[1.5, 1, 0], [4, 0, 1], [3, 1, 0], [2, 1, 0]]
+
+
+def test_the_hash_before_a_header_is_no_column(dataset):
+    data = dataset("data: {file: t.csv, target: y}", "# y a b\n0 5 7\n1 6 8\n1 9 2\n")
+    assert (data.X.tolist(), data.labels.tolist()) == ([[5, 7], [6, 8], [9, 2]], [0, 1, 1])
+
+
+def test_a_first_row_that_counts_its_columns_is_pointed_out(dataset):
+    data = dataset("data: {file: t.csv}", "0,1,2\n0.5,1.5,0\n2.5,3.5,1\n")
+    assert any("If it is a header" in note for note in data.notes)
