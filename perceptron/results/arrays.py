@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from perceptron import limits
+from perceptron.data.target import is_measurement
 from perceptron.engine.activations import Array
 from perceptron.faults import counted
 from perceptron.results.task import Target
@@ -31,7 +32,9 @@ def matrix(X: Any) -> Array:
 
 def target_of(y: Any, rows: int, activation: str | None) -> tuple[Target, Array | None]:
     """How y can be read, and its labels in order if it can be classes."""
-    y = _array(y, "y")
+    given, y = y, _array(y, "y")
+    if y.dtype.kind == "U" and isinstance(given, list | tuple) and (y == "nan").any():
+        y = np.array(given, dtype=object)  # among texts, NumPy spells a NaN out
     if y.ndim not in (1, 2) or not y.size:
         raise ValueError(f"y must hold one target for each row, but its shape is {y.shape}.")
     if len(y) != rows:
@@ -44,9 +47,10 @@ def target_of(y: Any, rows: int, activation: str | None) -> tuple[Target, Array 
     classes, labels = _distinct(y)
     if len(classes) == 1:
         raise ValueError(f"Every row's label is {classes[0]}. y needs two labels or more.")
-    measured = values is not None and len(classes) > 2 and (classes % 1).any()
-    if measured:
-        return Target((), None, values), None
+    if values is not None and len(classes) > 2 and (classes % 1).any():
+        are_labels = len(classes) < rows and not is_measurement(classes, rows)
+        if not are_labels or activation in ("sigmoid", "tanh"):
+            return Target((), None, values), None
     if excess := limits.CLASSES.excess(len(classes)):
         raise ValueError(f'{excess} To predict a number, pass activation="identity".')
     return Target(tuple(map(str, classes.tolist())), labels, values), classes

@@ -119,6 +119,8 @@ def _read(options: dict[str, Any]) -> tuple[Model, Train]:
             hint = suggestion(name, _MODEL_KEYS + _TRAIN_KEYS)
             raise ValueError(f"Unknown option {quoted(name)}. {hint}")
         (model if name in _MODEL_KEYS else train)[name] = _plain(value)
+    if "bias" in model and model["bias"] is None:
+        model["bias"] = "none"
     try:
         return Model.model_validate(model), Train.model_validate(train)
     except ValidationError as error:

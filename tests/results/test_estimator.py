@@ -112,3 +112,18 @@ def test_bad_input_is_named(X, y, options, words):
 def test_predict_refuses_another_width():
     with pytest.raises(ValueError, match="3 columns, but the model learnt from 2"):
         fit(GATE, AND).predict([[1, 2, 3]])
+
+
+def test_a_nan_among_texts_is_no_label():
+    with pytest.raises(ValueError, match="missing labels"):
+        fit([[0], [1], [2]], ["a", float("nan"), "b"])
+
+
+def test_labels_may_be_a_few_decimals():
+    X, y = [[0, 0], [4, 0], [0, 4], [5, 0]], [0.5, 1.5, 2.5, 1.5]
+    assert fit(X, y).predict(X).tolist() == y
+
+
+def test_a_bias_of_none_is_no_bias():
+    model = fit([[1], [2]], [0, 1], bias=None, epochs=1)
+    assert (model.weights.tolist(), model.bias) == ([1], 0)  # 0 − 1 + 2
