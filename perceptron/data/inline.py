@@ -31,6 +31,9 @@ class Inline(Source):
         self.targets = list(range(count, width))
         if data.columns and data.target and not self.has_list_target:
             self.targets = [self.find(data.target, ("data", "target"))]
+        elif data.target and data.target.isdecimal() and data.target != str(count + 1):
+            cause = "Each row's target is its last value. To pick another, name the `columns`."
+            raise SpecError(("data", "target"), cause)
 
     @classmethod
     def gate(cls, spec: Spec, data: Data, gate: Gate) -> "Inline":

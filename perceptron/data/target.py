@@ -8,7 +8,7 @@ import numpy as np
 
 from perceptron import limits
 from perceptron.data.categories import as_categories, unfit
-from perceptron.data.numbers import ANSWERS, Numbers, read_numbers
+from perceptron.data.numbers import ANSWERS, TRUTHS, Numbers, read_numbers
 from perceptron.data.numerals import numeral
 from perceptron.data.source import Source
 from perceptron.data.table import Table
@@ -66,10 +66,15 @@ def has_text_classes(spec: Spec, texts: Sequence[str]) -> bool:
 
 def read_target(spec: Spec, source: Source, table: Table, as_text: bool) -> Target:
     if source.has_list_target:
-        return Target([_numbers(source, table, index) for index in source.targets])
+        return _several(spec, [_numbers(source, table, index) for index in source.targets], table)
     [index] = source.targets
     column, specs = table[index], experiments(spec)
     as_text = as_text or (column.floats is None and has_text_classes(spec, column.texts))
+    if not as_text and _drops_others(spec) and all(map(numeral, spec.classes)):
+        words = column.where([not numeral(TRUTHS.get(each.lower(), each)) for each in column.texts])
+        if len(words) < len(table):
+            table.leave_out(words, f"whose {quoted(column.name)} is a word, not one of the classes")
+            column = table[index]
     numbers = None if as_text else read_numbers(table, column, source.notation, {})
     if not numbers:
         wants = [wants_numbers(each, None) for each in specs]
@@ -83,6 +88,23 @@ def read_target(spec: Spec, source: Source, table: Table, as_text: bool) -> Targ
     if all(wants_numbers(each, distinct) for each in specs) and not is_gate:
         return Target([numbers])
     return Target([numbers], *_Classes(spec, table, column.name).of_numbers(numbers, distinct))
+
+
+def _several(spec: Spec, values: Sequence[Numbers], table: Table) -> Target:
+    """Lists such as [0, 1, 0] are classes where the largest z is to win, and else numbers."""
+    contests = ("argmax", None) if len(spec.classes) > 2 else ("argmax",)
+    if any(each.model.activation not in contests for each in experiments(spec)):
+        return Target(values)
+    marks = np.column_stack([each.floats for each in values])
+    is_one_hot = np.isin(marks, (-1, 0, 1)).all(axis=1) & ((marks == 1).sum(axis=1) == 1)
+    classes = tuple(spec.classes.values()) or tuple(str(k + 1) for k in range(len(values)))
+    if is_one_hot[table.kept].all() and len(set(classes)) == len(classes) == len(values):
+        return Target((), classes, marks.argmax(axis=1))
+    return Target(values)
+
+
+def _drops_others(spec: Spec) -> bool:
+    return bool(spec.classes) and spec.data is not None and spec.data.others == "drop"
 
 
 def _numbers(source: Source, table: Table, index: int) -> Numbers:
@@ -106,7 +128,7 @@ class _Classes:
 
     def __init__(self, spec: Spec, table: Table, name: str) -> None:
         self.spec, self.table, self.name = spec, table, quoted(name)
-        self.drops = spec.data is not None and spec.data.others == "drop"
+        self.drops = _drops_others(spec)
         self.is_list = all(key == name for key, name in spec.classes.items())
 
     def of_texts(self, index: int, chosen: bool) -> tuple[tuple[str, ...], Array]:

@@ -24,6 +24,9 @@ from perceptron.spec.model import Model, Train
 NEAR_ENOUGH = 0.05
 """A good fit's error exceeds that of least squares by less than this share."""
 
+TRIAL_WORK = 200_000
+"""The multiplications that are tried before too many epochs are refused."""
+
 
 @dataclass(frozen=True, eq=False)
 class Learnt:
@@ -35,6 +38,8 @@ class Learnt:
 def rule_of(model: Model, options: Train, activation: str) -> str:
     decides = ACTIVATIONS[activation].function is None
     rule = options.rule or ("perceptron" if decides and not model.hidden else "delta")
+    if rule == "perceptron" and activation == "identity" and not model.hidden:
+        return "delta"  # at a slope of 1, both add rate (y − ŷ) x
     if rule != "delta":
         if model.hidden:
             cause = f"The `{rule}` rule cannot train hidden layers: their units have no targets."
@@ -69,6 +74,11 @@ def learn(
     """Train on the rows of X at `index`."""
     examples = task.examples(X, index)
     recipe = _recipe(options, rule_of(model, options, task.activation), start, len(examples.X))
+    if too_much := _work_fault(start, recipe, len(examples.X)):
+        # A huge cap often means "until it converges", and that may be soon.
+        recipe = replace(recipe, epochs=TRIAL_WORK // multiplications(start, len(examples.X)))
+        if not (recipe.epochs and recipe.stops and recipe.rule != "delta"):
+            raise too_much
     if recipe.rule == "delta" and start.decides:
         start = _adaline(start, model)
     seen_start, scaling = start, _scaling(model, options, start, examples, recipe)
@@ -81,18 +91,24 @@ def learn(
         training = _train(seen_start, examples, replace(recipe, rate=rate), traced, compiled)
         if training.outcome != "diverged":
             break
+    if too_much and training.outcome != "converged":
+        raise too_much
     if scaling:
         del examples  # make room for the same rows in their own units
         training = _unscaled(training, scaling, start, partial(task.examples, X, index))
     return Learnt(start, training, scaling)
 
 
-def _recipe(options: Train, rule: str, start: Network, rows: int) -> Recipe:
+def _work_fault(start: Network, recipe: Recipe, rows: int) -> SpecError | None:
     limit, fix = limits.FLOAT_WORK, "Train for fewer `epochs`."
     if start.exact:
-        limit = limits.EXACT_DESCENT if rule == "delta" else limits.EXACT_WORK
+        limit = limits.EXACT_DESCENT if recipe.rule == "delta" else limits.EXACT_WORK
         fix = "Train for fewer `epochs`, or use `arithmetic: float`."
-    limit.check(options.epochs * multiplications(start, rows), ("train", "epochs"), fix)
+    excess = limit.excess(recipe.epochs * multiplications(start, rows))
+    return SpecError(("train", "epochs"), f"{excess} {fix}") if excess else None
+
+
+def _recipe(options: Train, rule: str, start: Network, rows: int) -> Recipe:
     return Recipe(
         rule=rule,
         rate=(Fraction if start.exact else float)(options.rate or 1),
@@ -108,7 +124,7 @@ def _recipe(options: Train, rule: str, start: Network, rows: int) -> Recipe:
 
 def _adaline(start: Network, model: Model) -> Network:
     midway = Fraction(1, 2) if start.top.activation == "step" else Fraction(0)
-    if model.threshold not in (None, midway):
+    if model.threshold not in (None, 0, midway):
         cause = f"Adaline cuts midway between its two labels, at {float(midway):g}."
         raise SpecError(("model", "threshold"), f"{cause} Remove `threshold`, or change the rule.")
     return replace(start, threshold=midway if start.exact else float(midway))

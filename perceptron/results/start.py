@@ -23,6 +23,8 @@ def build(model: Model, task: Task, names: Sequence[str], seed: int, exact: bool
     if task.activation == "argmax" and model.threshold:
         cause = "With `argmax` the largest z wins, so a `threshold` has no effect. Remove it."
         raise SpecError(("model", "threshold"), cause)
+    if model.band is not None and task.activation != "sign":
+        raise SpecError(("model", "band"), "`band` needs `activation: sign`.")
     sizes = [len(names), *(layer.units or len(layer.weights) for layer in model.hidden)]
     sizes.append(task.outputs or (len(model.weights) if isinstance(model.weights, list) else 1))
     limits.WEIGHTS.check(sum(a * b for a, b in pairwise(sizes)), ("model",), "Use fewer units.")

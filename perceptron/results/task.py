@@ -127,7 +127,7 @@ def _from_numbers(activation: str, values: Array) -> Task:
     if activation == "argmax" or not any((fires | (values == no)).all() for no in (0, -1)):
         distinct = counted(len(set(values.flat)), "different number")
         if activation == "argmax" and outputs > 1:
-            raise SpecError(KEY, "`argmax` picks one class, so each target must be a class's name.")
+            raise SpecError(KEY, "`argmax` picks one class. Give its name, or a single 1 for it.")
         cause = f"`{activation}` makes decisions, but the target holds {distinct}."
         fix = "To predict a number, use `activation: identity`; for classes, name the `classes`."
         raise SpecError(KEY, f"{cause} {fix}")

@@ -55,7 +55,7 @@ def _weights(value: object) -> str | list[Row]:
 
 
 def _bias(value: object) -> str | list[Fraction]:
-    if word := _word("none" if value is None else value, "none", "random"):
+    if word := _word(value, "none", "random"):
         return word
     if isinstance(row := _row(value), dict):
         raise ValueError("Expected a number, or a list with one number for each neuron.")
@@ -134,9 +134,7 @@ class Model(Section):
     hidden: list[Hidden] = Field([], description="Layers between the inputs and the output.")
 
     @model_validator(mode="after")
-    def _band_fits(self) -> Self:
-        if self.band is not None and self.activation != "sign":
-            raise SpecError(("band",), "`band` needs `activation: sign`.")
+    def _band_is_a_distance(self) -> Self:
         if self.band is not None and self.band < 0:
             raise SpecError(("band",), "`band` is a distance, so it cannot be negative.")
         return self

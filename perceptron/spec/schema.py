@@ -9,7 +9,7 @@ from perceptron import limits
 from perceptron.faults import SpecError
 from perceptron.spec.data import Data
 from perceptron.spec.model import Model, Train
-from perceptron.spec.scalars import AnyCase, Line, Number, or_word
+from perceptron.spec.scalars import AnyCase, Line, Number, as_number, is_number, or_word
 from perceptron.spec.section import Section, by_name
 from perceptron.spec.source import Source, folded_key, parse, read_text
 
@@ -60,6 +60,13 @@ def _classes(value: Any) -> Any:
     if isinstance(value, str) and value:
         raise ValueError("Write the names as a list in brackets, such as [No, Yes].")
     return {name: shown or name for name, shown in by_name(value).items()}
+
+
+def _negative_first(classes: dict[str, str]) -> dict[str, str]:
+    """Naming the outputs, as in `{1: Spam, 0: Ham}`, does not swap what they stand for."""
+    values = [as_number(key) if is_number(key) else key for key in classes]
+    is_swapped = values in ([1, 0], [1, -1]) and list(classes) != list(classes.values())
+    return dict(reversed(classes.items())) if is_swapped else classes
 
 
 def _mapping(value: Any) -> Any:
@@ -145,7 +152,7 @@ class Spec(Section):
         if len(set(classes.values())) == 1:
             raise ValueError("Name at least two classes, the negative one first.")
         limits.CLASSES.check(len(classes), ())
-        return classes
+        return _negative_first(classes)
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
@@ -163,7 +170,21 @@ class Spec(Section):
         """The experiment that a name under `compare` stands for."""
         other = self.compare[name]
         changes = {key: getattr(other, key) for key in other.model_fields_set}
-        return self.model_copy(update={"label": None, **changes, "compare": {}, "expect": {}})
+        spec = self.model_copy(update={"label": None, **changes, "compare": {}, "expect": {}})
+        return spec._without_leftovers(self)
+
+    def _without_leftovers(self, main: "Spec") -> "Spec":
+        """Drop what came from the main experiment and means nothing to this activation or rule."""
+        model, train = self.model, self.train
+        if model.activation != "sign" and model.band == main.model.band:
+            model = model.model_copy(update={"band": None})
+        if model.activation == "argmax" and model.threshold == main.model.threshold:
+            model = model.model_copy(update={"threshold": None})
+        if train and main.train and train.batch == main.train.batch:
+            decides = model.activation in ("step", "sign", "argmax") and not model.hidden
+            if train.rule != "delta" and (train.rule or decides):
+                train = train.model_copy(update={"batch": 1})
+        return self.model_copy(update={"model": model, "train": train})
 
 
 def _merged(base: Any, changes: Any) -> Any:

@@ -178,6 +178,8 @@ class _Reader:
         if ":" in self.text[event.end_mark.index : following.end_mark.index]:  # type: ignore[union-attr]
             return name, following
         fix = "Put quotes round text that holds a comma."
+        if not name:
+            raise self.refusal(event, 'YAML reads a bare ? as the start of a key. Write "?".')
         if name.isdecimal():
             fix = "A decimal comma splits a number in two: write 0.5, not 0,5."
         elif ":" in name:

@@ -1,11 +1,14 @@
 """Gates, inline rows, targets and the choice of arithmetic."""
 
+import gc
 import subprocess
 import sys
 from fractions import Fraction as F
 
 import numpy as np
 import pytest
+
+from perceptron.data.table import Table
 
 TRUTH = {
     "and": lambda a, b: a and b,
@@ -48,7 +51,11 @@ def test_inline_numbers_are_exactly_as_typed(dataset):
         ("classes: [Fail, Pass]", ["true", "FALSE"], ("Fail", "Pass"), [1, 0]),
         ("classes: [-1, 1]", [0, 1], ("-1", "1"), [0, 1]),
         ("classes: {0: Off, 1: On}", [1, -1], ("Off", "On"), [1, 0]),
-        ("classes: {1.0: On, 0: Off}", [1, 0], ("On", "Off"), [0, 1]),
+        ("classes: {1.0: On, 0: Off}", [1, 0], ("Off", "On"), [1, 0]),
+        ("classes: {2: Ill, 1: Well}", [1, 2], ("Ill", "Well"), [1, 0]),
+        ("classes: [1, 0]", [1, 0], ("1", "0"), [0, 1]),
+        ("classes: [a, b, c]", [[0, 0, 1], [1, 0, 0]], ("a", "b", "c"), [2, 0]),
+        ("model: {activation: argmax}", [[-1, 1], [1, -1]], ("1", "2"), [1, 0]),
         ("classes: {1: Ill, 2: Well, 3: Ill}", [3, 2, 1], ("Ill", "Well"), [0, 1, 0]),
         ("classes: [a, b, c]", ["C"], ("a", "b", "c"), [2]),
         ("classes: [1, 2, more]", [1, 2, "more"], ("1", "2", "more"), [0, 1, 2]),
@@ -144,3 +151,28 @@ load(Spec.model_validate({"data": "and"}), Path("spec.yaml"), None)
 print(sorted({"duckdb", "chardet", "python_calamine", "rich", "numpy.ma"} & set(sys.modules)))
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+def test_a_word_among_numbered_classes_is_dropped_with_the_others(dataset):
+    rows = "[[1, 0], [2, unsure], [3, 1], [4, 2]]"
+    data = dataset(f"data: {{rows: {rows}, others: drop}}\nclasses: {{0: Ham, 1: Spam}}")
+    assert (data.X.tolist(), data.labels.tolist()) == ([[1], [3]], [0, 1])
+    assert sum(each.count for each in data.left_out) == 2
+
+
+def test_inline_rows_do_not_pass_over_a_targets_number(refused):
+    assert "last value" in refused("data: {rows: [[1, 5, 0], [0, 6, 1]], target: 1}")
+
+
+def test_a_bare_question_mark_is_told_to_take_quotes(refused):
+    assert 'Write "?"' in refused("data: [[?, 1, 0], [1, 1, 1]]")
+
+
+def test_loading_leaves_no_cycle_to_hold_a_second_copy_of_the_cells(dataset):
+    gc.collect()
+    gc.disable()
+    try:
+        dataset("data: [[free money, 1], [hello, 0]]\ninputs: {money: {contains: money}}")
+        assert not [each for each in gc.get_objects() if type(each) is Table]
+    finally:
+        gc.enable()

@@ -131,6 +131,8 @@ HUGE = "{weights: [[1e100]], activation: identity}"
         (f"{THREE}, model: {{activation: relu}}", "", "number"),
         ("data: or, model: {bias: [1, 2]}", "model.bias", "2 numbers for 1 neuron"),
         ("data: [[1, [2, 3]]]", "model.activation", "identity"),
+        ("data: or, model: {band: 1}", "model.band", "activation: sign"),
+        ("data: or, compare: {b: {model: {band: 1}}}", "compare.b.model.band", "activation: sign"),
         ("data: or, train: {batch: 2}", "train.batch", "rule: delta"),
         ("data: or, model: {activation: tanh}, train: {rule: signed}", "train.rule", "rule: delta"),
         (
@@ -183,3 +185,47 @@ print(*{"numba", "scipy", "matplotlib", "duckdb", "threadpoolctl"} & set(sys.mod
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     )
     assert done.stdout.split() == []
+
+
+@pytest.mark.parametrize(
+    ("main", "change", "alone"),
+    [
+        ("train: {rule: delta, batch: all}", "train: {rule: perceptron}", "train: {}"),
+        ("model: {activation: tanh}, train: {batch: 2}", "model: {activation: step}", "train: {}"),
+        ("model: {activation: sign, band: 1}, train: {}", "model: {activation: step}", "train: {}"),
+        (
+            "model: {threshold: 2}, train: {}",
+            "model: {activation: argmax}",
+            "model: {activation: argmax}, train: {}",
+        ),
+    ],
+)
+def test_an_alternative_inherits_only_what_it_can_use(main, change, alone):
+    other = ran(f"data: and, {main}, compare: {{b: {{{change}}}}}").compare["b"].network.top
+    wanted = ran(f"data: and, {alone}").network.top
+    assert other.weights.tolist() == wanted.weights.tolist()
+    assert other.bias.tolist() == wanted.bias.tolist()
+
+
+def test_naming_the_outputs_does_not_swap_them():
+    model = "model: {weights: [1], activation: sign}"
+    results = ran(f"classes: {{1: Spam, -1: Ham}}, {model}, cases: {{c: [3]}}")
+    assert results.classes[results.cases["c"].verdict] == "Spam"
+
+
+def test_the_perceptron_rule_on_a_linear_neuron_by_hand():
+    train = "train: {rule: perceptron, rate: 0.1, epochs: 1}"
+    top = ran(f"data: [[1, 3], [2, 5]], model: {{activation: identity}}, {train}").network.top
+    # 0.1 × 3 gives w = b = 0.3. Then ŷ = 0.9, and 0.1 × 4.1 = 0.41.
+    assert [top.weights[0, 0], top.bias[0]] == pytest.approx([0.3 + 0.82, 0.3 + 0.41])
+
+
+def test_adaline_takes_the_default_threshold_written_out():
+    results = ran("data: and, model: {threshold: 0, bias: 0}, train: {rule: delta}")
+    assert results.rows.score.correct == 4
+
+
+def test_a_cap_past_the_limit_is_no_fault_where_training_ends_soon():
+    rows = [[0, 0, 0], [0, 1, 0], [1, 0, 0], [1, 1, 1]] * 10
+    results = ran(f"data: {rows}, train: {{epochs: 1000000}}")
+    assert (results.network.top.weights.tolist(), results.network.top.bias[0]) == ([[2, 1]], -3)
