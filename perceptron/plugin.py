@@ -137,10 +137,19 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
             render(config, files)
             return notebooks.Rendered(page.content or "", page.title, _tokens(page.toc))
 
+        def address(path: str) -> str | None:
+            if target := files.get_file_from_path(path):
+                return target.url_relative_to(page.file)
+            if path.endswith((".md", ".ipynb")):
+                level = config.validation.links.not_found
+                log.log(level, f"{page.file.src_uri} links to {path}, which is not in this site.")
+            return None
+
         if self.site and page.file.abs_src_path and self.jupyter:
             file, settings = Path(page.file.abs_src_path), repr(dict(self.jupyter.config))
             done = notebooks.rendered(self.site, file, settings, convert, draft=self.serving)
-            page.content, page.title, page.toc = done.html, done.title, get_toc(done.toc)
+            page.content = notebooks.relinked(done.html, page.file.src_uri, address)
+            page.title, page.toc = done.title, get_toc(done.toc)
             self.deferred[page.file.src_uri] = Deferred()
 
 

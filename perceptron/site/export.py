@@ -15,7 +15,7 @@ from perceptron.lesson.lesson import Chunk
 from perceptron.site import settings as yml
 from perceptron.site.folder import files_under, inside
 from perceptron.site.navigation import navigation
-from perceptron.site.notebooks import as_markdown
+from perceptron.site.notebooks import as_markdown, is_page
 from perceptron.site.site import EXTENSIONS, SCRIPT, STYLESHEET, Site
 from perceptron.spec.source import read_text
 
@@ -28,15 +28,15 @@ def export(config: Path) -> Tree:
     folder = root / settings.pop("docs_dir", "docs")
     docs = _read(folder)
     plugins = yml.options(settings.get("plugins", ["search"]))
-    notebooks = []
+    jupyter, notebooks = plugins.get("mkdocs-jupyter") or {}, []
     if "mkdocs-jupyter" in plugins:
-        notebooks = [path for path in docs if path.endswith(".ipynb")]
+        notebooks = [path for path in docs if is_page(folder / path, jupyter)]
     pages = [*(path for path in docs if path.endswith(".md")), *map(_as_page, notebooks)]
 
     site = Site(root, pages)
     for path in notebooks:
         try:
-            text, pictures = as_markdown(folder / path, plugins["mkdocs-jupyter"] or {})
+            text, pictures = as_markdown(folder / path, jupyter)
         except Refusal as refusal:
             site.refused(refusal)
             continue

@@ -2,24 +2,31 @@
 
 import html
 import json
+import os
+import posixpath
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from perceptron.faults import Fault, Refusal
-from perceptron.render.text import DISPLAY_MATHS, INLINE_MATHS, inert
+from perceptron.render.text import INLINE_MATHS, inert
 from perceptron.site.folder import EXPERIMENTS, files_under
 from perceptron.site.guard import guarded
 from perceptron.site.site import Site
 
-# Code is matched first, to be passed over, and no formula runs on into it.
-_MATHS = rf"(?<!\\)(?:{DISPLAY_MATHS}|(?!\$[^$]*(?:`|<code)){INLINE_MATHS})"
+# Unlike a lesson, Jupyter takes a blank line inside $$, and an environment with no $$ round it.
+_DISPLAY = r"\$\$(?P<display>.+?)\$\$|(?P<bare>\\begin\{(?P<kind>\w+\*?)\}.*?\\end\{(?P=kind)\})"
+_MATHS = rf"(?<!\\)(?:{_DISPLAY}|(?!\$[^$]*(?:`|<code)){INLINE_MATHS})"
+# Code is matched first, to be passed over.
 _IN_HTML = re.compile(rf"<(pre|code)\b.*?</\1>|<[^>]*>|{_MATHS}", re.DOTALL)
 _IN_MARKDOWN = re.compile(rf"(`+).*?\1|{_MATHS}", re.DOTALL)
 _PROSE = re.compile(r'data-mime-type="text/(?:markdown|latex)".*?</div>', re.DOTALL)
+_LINK = re.compile(r'(<(?:a|img)\b[^>]*? (?:href|src)=")([^"#?:/][^"#?:]*)(?=["#?])')
+_QUOTED_PATH = re.compile(r"""["']([^"'\\\n]{1,200}\.\w{1,8})(?=\\?["'])""")
 _MATHJAX = re.compile(r"<!-- Load mathjax -->.*?<!-- End of mathjax configuration -->", re.DOTALL)
 
 
@@ -36,9 +43,8 @@ def rendered(
     """What `convert` makes of a notebook, kept until a file that it may have read changes."""
     try:
         with guarded(notebook), _blamed(notebook):
-            digests = [
-                (file.name, site.cache.digest(file)) for file in _inputs(site, notebook, draft)
-            ]
+            files = _inputs(site, notebook, draft)
+            digests = [(os.path.relpath(f, notebook.parent), site.cache.digest(f)) for f in files]
             key = f"notebook {notebook.name} {settings} {digests}"
             if held := site.cache.get(key):
                 return Rendered(*json.loads(held))
@@ -51,6 +57,26 @@ def rendered(
     return page
 
 
+def relinked(content: str, page: str, address: Callable[[str], str | None]) -> str:
+    """Links and pictures pointed where their files are published, as on a Markdown page.
+
+    `address` takes a path in docs/, and gives nothing if there is no such file.
+    """
+
+    def pointed(link: re.Match[str]) -> str:
+        path = posixpath.join(posixpath.dirname(page), unquote(html.unescape(link[2])))
+        url = address(posixpath.normpath(path))
+        return link[1] + html.escape(url) if url else link[0]
+
+    return _LINK.sub(pointed, content)
+
+
+def is_page(file: Path, settings: dict[str, Any]) -> bool:
+    """Whether it is a notebook that mkdocs-jupyter, with these settings, would publish."""
+    included = file.suffix == ".ipynb" and _matches(file, settings.get("include", ["*"]))
+    return included and not _matches(file, settings.get("ignore", []))
+
+
 def as_markdown(notebook: Path, settings: dict[str, Any]) -> tuple[str, dict[str, bytes]]:
     """A notebook as a page and its pictures, run or not as mkdocs-jupyter's settings say."""
     import nbclient
@@ -59,7 +85,7 @@ def as_markdown(notebook: Path, settings: dict[str, Any]) -> tuple[str, dict[str
 
     with guarded(notebook), _blamed(notebook):
         book = nbformat.read(notebook, 4)  # type: ignore[no-untyped-call]
-        if settings.get("execute"):
+        if settings.get("execute") and not _matches(notebook, settings.get("execute_ignore", [])):
             allow_errors = settings.get("allow_errors", True)
             nbclient.execute(book, cwd=str(notebook.parent), allow_errors=allow_errors)
         for cell in book.cells:
@@ -68,6 +94,10 @@ def as_markdown(notebook: Path, settings: dict[str, Any]) -> tuple[str, dict[str
         exporter = MarkdownExporter()  # type: ignore[no-untyped-call]
         text, resources = exporter.from_notebook_node(book, {"unique_key": notebook.stem})
     return text, dict(resources.get("outputs", {}))
+
+
+def _matches(file: Path, patterns: list[str]) -> bool:
+    return any(map(file.match, patterns))
 
 
 def _inputs(site: Site, notebook: Path, draft: bool) -> list[Path]:
@@ -82,7 +112,8 @@ def _inputs(site: Site, notebook: Path, draft: bool) -> list[Path]:
         files = {file for file in files if file.name in text or file.suffix == ".py"}
         named = [lesson for place, lesson in site.lessons.items() if place.spec in files]
         files.update(file for lesson in named for file in lesson.reads)
-    return sorted(file for file in {notebook, *files} if file.is_file())
+    files |= {notebook, *(notebook.parent / path for path in _QUOTED_PATH.findall(text))}
+    return sorted(filter(os.path.isfile, files))
 
 
 @contextmanager
@@ -109,11 +140,12 @@ def _blamed(notebook: Path) -> Iterator[None]:
 def _mathml(found: re.Match[str]) -> str:
     from perceptron.render.maths import latex
 
-    if not (source := found["display"] or found["inline"]):
+    if not (source := found["display"] or found["bare"] or found["inline"]):
         return found[0]
-    mathml = latex(html.unescape(source), display=bool(found["display"]))
+    mathml = latex(html.unescape(source), display=not found["inline"])
     return f'<span class="pc-maths">{mathml}</span>'
 
 
 def _inert_mathml(found: re.Match[str]) -> str:
-    return inert(_mathml(found)) if found["display"] or found["inline"] else found[0]
+    mathml = _mathml(found)
+    return mathml if mathml == found[0] else inert(mathml)

@@ -1,7 +1,7 @@
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
-from sites import QUICK, build, contents, make_site, python, soup, write
+from sites import QUICK, build, contents, dead_links, make_site, python, soup, write
 
 from perceptron.site.notebooks import Rendered, rendered
 from perceptron.site.site import Site
@@ -14,6 +14,7 @@ plugins:
   - perceptron: {notebooks: true}
 """
 PROSE = "# Tour\n\n## Sums\n\n$w_1 x_1 < w_2 x_2$ costs $5-$10, not `$x$`.\n\n$$z = b^*$$"
+PROSE += "\n\n$$a\n\n+ b$$\n\n\\begin{align*}x &= 1\\end{align*}"
 READS_A_SPEC = "print(open('../experiments/a.yaml').readline())"
 
 
@@ -32,7 +33,7 @@ def test_a_notebook_is_run_again_when_a_spec_changes(tmp_path):
     site = build(notebook_site(tmp_path, READS_A_SPEC))
     page = soup(site / "tour/index.html").article
     assert "title: Before" in page.text
-    assert len(page.select("math")) == 2
+    assert len(page.select("math")) == 4
     assert "costs $5-$10, not $x$." in page.text
     assert not page.select("script[src]")
     assert not list(site.glob("experiments/a/*/index.html")), "a download became a page"
@@ -54,6 +55,32 @@ def test_a_draft_runs_again_only_for_the_files_that_it_names(tmp_path, draft, ru
     assert counts == runs
 
 
+def test_a_notebook_is_run_again_for_a_file_that_it_names_anywhere(tmp_path):
+    notebook = notebook_site(tmp_path, 'open("../my data/marks.csv")') / "docs/tour.ipynb"
+    calls = []
+    for marks in ("1", "1", "2"):
+        site = Site(write(tmp_path, {"my data/marks.csv": marks}))
+        rendered(site, notebook, "", lambda: calls.append(1) or Rendered("", "", []), draft=False)
+    assert len(calls) == 2
+
+
+@pytest.mark.parametrize("folders", [True, False])
+def test_links_and_pictures_in_a_notebook_reach_their_files(tmp_path, folders):
+    prose = "[a](../index.md#home) [b](../experiments/a.md) [c](tour.ipynb) ![d](<é 1.svg>)"
+    files = {
+        "mkdocs.yml": CONFIG.replace("execute: true", "execute: false")
+        + f"use_directory_urls: {folders}",
+        "docs/more/tour.ipynb": nbformat.writes(new_notebook(cells=[new_markdown_cell(prose)])),
+        "docs/more/é 1.svg": "<svg/>",
+        "experiments/a.yaml": QUICK,
+    }
+    assert dead_links(build(make_site(tmp_path, files))) == []
+    (tmp_path / "experiments/a.yaml").unlink()
+    done = python(tmp_path, "-m", "mkdocs", "build", "--strict")
+    assert done.returncode == 1
+    assert "more/tour.ipynb links to experiments/a.md" in done.stderr
+
+
 def test_a_failing_cell_fails_the_build_at_its_line(tmp_path):
     notebook = notebook_site(tmp_path, "share = 1 / 0") / "docs/tour.ipynb"
     line = 1 + notebook.read_text().partition("share")[0].count("\n")
@@ -63,11 +90,19 @@ def test_a_failing_cell_fails_the_build_at_its_line(tmp_path):
     assert "Traceback" not in done.stderr
 
 
+def test_an_export_leaves_alone_the_notebooks_that_the_site_does(tmp_path):
+    book = (notebook_site(tmp_path, "1 / 0") / "docs/tour.ipynb").read_text()
+    settings = CONFIG.replace("true,", "true, execute_ignore: [tour.ipynb], ignore: [draft.*],")
+    write(tmp_path, {"mkdocs.yml": settings, "docs/draft.ipynb": book})
+    assert python(tmp_path, "-m", "perceptron", "export", "plain").returncode == 0
+    assert {page.name for page in tmp_path.glob("plain/docs/*.md")} == {"index.md", "tour.md"}
+
+
 def test_an_export_turns_a_notebook_into_a_page(tmp_path):
     notebook_site(tmp_path, READS_A_SPEC)
     assert python(tmp_path, "-m", "perceptron", "export", "plain").returncode == 0
     site = build(tmp_path / "plain")
     page = soup(site / "tour/index.html").article
     assert "title: Before" in page.text
-    assert len(page.select("math")) == 2
+    assert len(page.select("math")) == 4
     assert soup(site / "index.html").article.a["href"] == "tour/"
