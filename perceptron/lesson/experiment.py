@@ -17,6 +17,7 @@ from perceptron.lesson.lesson import Store
 from perceptron.lesson.outline import outline
 from perceptron.lesson.page import Item, read_page
 from perceptron.lesson.pieces import Piece, piece
+from perceptron.render.text import title_of
 from perceptron.results import paths, values
 from perceptron.results.expect import misses
 from perceptron.results.experiment import run
@@ -44,8 +45,7 @@ class Experiment:
 
     @property
     def title(self) -> str:
-        words = self.file.stem.lstrip("0123456789").replace("-", " ").replace("_", " ").strip()
-        return self.spec.title or one_line(words[:1].upper() + words[1:]) or self.file.stem
+        return self.spec.title or one_line(title_of(self.file.stem)) or self.file.stem
 
     @cached_property
     def results(self) -> Results:

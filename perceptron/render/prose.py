@@ -16,7 +16,7 @@ from perceptron import limits
 from perceptron.faults import MOST_FAULTS, Fault, Refusal, SpecError
 from perceptron.render import maths
 from perceptron.render.placeholders import PLACEHOLDER, in_latex, in_text
-from perceptron.render.text import DISPLAY_MATHS, INLINE_MATHS, fence_for, inert, literal
+from perceptron.render.text import INLINE_MATHS, fence_for, inert, literal
 
 FENCE = re.compile(
     r"^(?P<indent> *)(?P<fence>`{3,}(?!`)|~{3,}(?!~))(?P<info>[^`\n]*)\n"
@@ -28,7 +28,7 @@ _TOKEN = re.compile(
         [
             FENCE.pattern,
             r"(?<!`)(?P<ticks>`{1,9})(?!`)(?P<span>[^\n]{1,2000}?)(?<!`)(?P=ticks)(?!`)",
-            DISPLAY_MATHS,
+            r"\$\$(?P<display>(?:\\.|[^$\\\n]|\n(?! *\n)|\\\n){1,5000})\$\$",
             # Neither reads on past another opening, or a text of openings would take long.
             r"^ *\\\[(?P<display2>(?:.|\n(?! *(?:\n|\\\[))){1,5000}?)\\\] *$",
             r"\\\((?P<inline2>(?:(?!\\\().){1,1000}?)\\\)",

@@ -9,7 +9,6 @@ from markupsafe import Markup, escape
 Content = str | Iterable["Content"] | None
 """Plain text is escaped; Markup is trusted."""
 
-DISPLAY_MATHS = r"\$\$(?P<display>(?:\\.|[^$\\\n]|\n(?! *\n)|\\\n){1,5000})\$\$"
 INLINE_MATHS = r"\$(?!\s)(?P<inline>(?:\\.|[^$\\\n]|\n(?! *\n)){1,1000})(?<!\s)\$(?!\d)"
 """As in Pandoc, so that $5-$10 is money: no space just inside, no digit just after."""
 
@@ -63,6 +62,12 @@ def elided(items: list[str], total: int) -> list[str]:
 def classes(*names: str | bool) -> str | None:
     """A class attribute, from those of the names that are not false."""
     return " ".join(name for name in names if isinstance(name, str)) or None
+
+
+def title_of(name: str) -> str:
+    """A file's or a folder's name as a title: "2-how_it-learns" is "How it learns"."""
+    words = re.sub(r"[-_]+", " ", re.sub(r"^\d+[-_. ]+(?=\S)", "", name)).strip() or name
+    return words[:1].upper() + words[1:]
 
 
 def cited(name: str) -> str:

@@ -12,8 +12,8 @@ from markupsafe import Markup
 from perceptron import limits
 from perceptron.faults import Fault, counted
 from perceptron.lesson.lesson import Chunk, Lesson
-from perceptron.render.text import literal, tag
-from perceptron.site.folder import inside, title_of
+from perceptron.render.text import literal, tag, title_of
+from perceptron.site.folder import inside
 
 CONTEXT_LINES = 3
 

@@ -85,9 +85,3 @@ def misplaced(places: Iterable[Place], docs: Iterable[str] = ()) -> dict[Place, 
 def _url(page: str) -> str:
     # Letter case is dropped because Windows and macOS would write both pages to one file.
     return re.sub(r"(/index|/README)?\.\w+$", "", page).casefold()
-
-
-def title_of(name: str) -> str:
-    """A file's or a folder's name as a title: "2-how_it-learns" is "How it learns"."""
-    words = re.sub(r"[-_]+", " ", re.sub(r"^\d+[-_. ]+(?=\S)", "", name)).strip() or name
-    return words[:1].upper() + words[1:]

@@ -10,7 +10,8 @@ from typing import Any
 from markupsafe import escape
 
 from perceptron.lesson.lesson import Lesson
-from perceptron.site.folder import EXPERIMENTS, GALLERY, SPEC_SUFFIXES, title_of
+from perceptron.render.text import title_of
+from perceptron.site.folder import EXPERIMENTS, GALLERY, SPEC_SUFFIXES
 
 TITLE = "Lessons"
 

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from perceptron.data.survey import Survey, survey
 from perceptron.faults import counted
-from perceptron.site.folder import EXPERIMENTS, SPEC_SUFFIXES, inside, title_of
+from perceptron.render.text import title_of
+from perceptron.site.folder import EXPERIMENTS, SPEC_SUFFIXES, inside
 from perceptron.site.scaffold import SCHEMA, schema_text
 
 ENOUGH_TO_HOLD_OUT = 40

@@ -6,8 +6,7 @@ from string import Template
 
 from markupsafe import escape
 
-from perceptron.render.text import literal
-from perceptron.site.folder import title_of
+from perceptron.render.text import literal, title_of
 from perceptron.site.requirement import requirement_files
 
 SCHEMA = "perceptron.schema.json"

@@ -90,3 +90,9 @@ def test_running_a_textbook_spec_loads_no_heavy_library(tmp_path):
     )
     command = [sys.executable, "-c", code, saved(tmp_path, AND)]
     assert subprocess.check_output(command, text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize(("name", "title"), [("3d-plot", "3d plot"), ("02_or-gate", "Or gate")])
+def test_a_lesson_without_a_title_takes_its_files_name(tmp_path, name, title):
+    (file := tmp_path / f"{name}.yaml").write_text("data: or\npage: [table]")
+    assert build(file, name).title == title
