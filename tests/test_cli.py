@@ -170,6 +170,16 @@ def test_page_prints_blocks_that_a_spec_accepts(perceptron, tmp_path):
     assert perceptron("check", "b.yaml").exit_code == 0
 
 
+def test_no_two_worksheets_are_alike(perceptron, tmp_path):
+    spec = "model: {weights: [1], bias: none}\ncases: {a: [1], b: [0]}\n"
+    write(tmp_path, {"a.yaml": spec + "page: [exercise: {ask: z, count: 1}]"})
+    assert perceptron("worksheets", "a.yaml", "out", "--count", "7").exit_code == 0
+    assert len({sheet.text for sheet in soup(tmp_path / "out/worksheets.html").select("ol")}) == 7
+    too_many = perceptron("worksheets", "a.yaml", "more", "--count", "500")
+    assert too_many.exit_code == 1
+    assert "different worksheets. Ask for fewer" in too_many.output
+
+
 def test_worksheets_come_with_a_key_and_are_written_once(perceptron, tmp_path):
     write(tmp_path, {"a.yaml": NEURON})
     assert perceptron("worksheets", "a.yaml", "out", "--count", "3").exit_code == 0

@@ -1,18 +1,23 @@
 """Printable worksheets, each with numbers of its own, and their answer key."""
 
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 from markupsafe import Markup
 
 from perceptron.blocks.exercise import Exercise
+from perceptron.faults import Fault, Refusal, counted
 from perceptron.lesson.page import Placed
 from perceptron.lesson.report import checked
 from perceptron.lesson.standalone import stylesheet
 from perceptron.render.problems import Problem, problem
-from perceptron.render.text import Content, tag
-from perceptron.results.questions import questions
+from perceptron.render.text import Content, html, tag
+from perceptron.results.questions import Kind, questions
+from perceptron.results.results import Results
 
 _USUAL_QUESTIONS = 4
+_MOST_REPEATS = 200
 
 
 def worksheets(file: Path, count: int, seed: int = 0) -> dict[str, str]:
@@ -22,10 +27,13 @@ def worksheets(file: Path, count: int, seed: int = 0) -> dict[str, str]:
     exercise = next((block for block in blocks if isinstance(block, Exercise)), Exercise())
     results = exercise.subject(experiment.results)
     length = exercise.count or max(_USUAL_QUESTIONS, len(exercise.ask))
+    drawn = list(islice(_different(results, exercise.ask, length, seed), count))
+    if len(drawn) < count:
+        cause = f"This exercise gives only {counted(len(drawn), 'different worksheet')}."
+        raise Refusal(Fault(file, 1, f"{cause} Ask for fewer, or raise the exercise's `count`."))
     sheets, keys = [], []
-    for number in range(1, count + 1):
-        asked = questions(results, exercise.ask, length, f"{seed} {number}", fresh=True)
-        problems, title = [problem(q) for q in asked], f"{experiment.title}: sheet {number}"
+    for number, problems in enumerate(drawn, start=1):
+        title = f"{experiment.title}: sheet {number}"
         name = tag("p", "Name: ", tag("span", class_="pc-blank pc-long"))
         sheets.append(_sheet(title, name, [_to_do(each) for each in problems]))
         keys.append(_sheet(f"{title}, answers", None, [_done(each) for each in problems]))
@@ -33,6 +41,25 @@ def worksheets(file: Path, count: int, seed: int = 0) -> dict[str, str]:
         "worksheets.html": _document(experiment.title, sheets),
         "answer-key.html": _document(f"{experiment.title}: answers", keys),
     }
+
+
+def _different(
+    results: Results, kinds: Sequence[Kind], length: int, seed: int
+) -> Iterator[list[Problem]]:
+    """Sets of problems, no two alike, until new ones stop turning up."""
+    seen: set[frozenset[str]] = set()
+    draw = repeats = 0
+    while repeats < _MOST_REPEATS:
+        draw += 1
+        asked = questions(results, kinds, length, f"{seed} {draw}", fresh=True)
+        problems = [problem(question) for question in asked]
+        statements = frozenset(html(each.statement) for each in problems)
+        if statements in seen:
+            repeats += 1
+        else:
+            seen.add(statements)
+            repeats = 0
+            yield problems
 
 
 def _to_do(posed: Problem) -> Content:
