@@ -4,6 +4,7 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import Field
 
 from perceptron.blocks.block import FigureBlock, find_case
+from perceptron.engine.network import Network
 from perceptron.faults import counted
 from perceptron.render.figures.layers import LayersDiagram
 from perceptron.render.figures.neuron import MOST_ROWS, NeuronDiagram
@@ -35,12 +36,7 @@ class Diagram(FigureBlock):
         view: NeuronDiagram | LayersDiagram
         if network.single:
             view = NeuronDiagram(results, network, bias=self.bias, symbols=self.symbols)
-            caption = "Each input is multiplied by its weight, and Σ adds up the products"
-            if view.bias == "input":
-                caption += ". The bias is one more weight, on an input that never changes"
-            caption += " and the bias." if view.bias == "inside" else "."
-            if network.inputs > MOST_ROWS and not self.symbols:
-                caption += f" Only a few of the {network.inputs:,} inputs are drawn."
+            caption = self._caption(network, view)
         else:
             view = LayersDiagram(results, network, symbols=self.symbols)
             caption = f"{parameters(network)}. Each line is one weight."
@@ -55,3 +51,15 @@ class Diagram(FigureBlock):
         elif self.symbols:
             alt = "Diagram of a neuron: n weighted inputs, their sum, an activation and the output."
         yield Figure(view.chart(view.marks(network, case.x if case else None)), caption, alt)
+
+    def _caption(self, network: Network, view: NeuronDiagram) -> str:
+        caption = "Each input is multiplied by its weight, and Σ adds up the products"
+        caption += " and the bias." if view.bias == "inside" else "."
+        if network.inputs == 1 and not self.symbols:
+            caption = "The input is multiplied by its weight"
+            caption += "." if network.top.bias is None else ", and Σ adds the bias."
+        if view.bias == "input":
+            caption += " The bias is one more weight, on an input that never changes."
+        if network.inputs > MOST_ROWS and not self.symbols:
+            caption += f" Only a few of the {network.inputs:,} inputs are drawn."
+        return caption

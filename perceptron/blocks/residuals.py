@@ -42,7 +42,7 @@ class Residuals(FigureBlock):
             )
         error = f"The mean squared error is {show(results.rows.score.mse or 0)}"
         if best := results.least_squares:
-            error += f"; least squares, the best that a straight line can do, gets {show(best.mse)}"
+            error += f"; least squares, the best that a weighted sum can do, gets {show(best.mse)}"
         caption = f"What each prediction misses by. A good fit leaves no pattern here. {error}."
         alt = f"Scatter of residuals against predictions. {error}."
         yield Figure(plot.chart(marks), f"{caption} {sample_note(results)}".strip(), alt)

@@ -12,12 +12,13 @@ from perceptron.render.sentences import divider
 from perceptron.results.experiment import run
 from perceptron.results.results import Results
 from perceptron.results.sides import sides
-from perceptron.results.variations import all_binary, span
+from perceptron.results.variations import all_binary, example, span
 from perceptron.spec.schema import load
 
 Blocks = Iterator[Any]
 _BY_HAND = 20  # rows
 _MOST_CASES = 6
+_MOST_TRIED = 20  # inputs
 
 
 def outline(results: Results) -> list[Any]:
@@ -85,10 +86,8 @@ def _learning(results: Results) -> Blocks:
     if results.training.rule == "delta":
         unit = "row" if results.spec.train and results.spec.train.batch == 1 else "batch"
         how = f"After each {unit}, the weights move in the direction that shrinks the error."
-    prose = (
-        f"The rows are shown to the model one at a time. {how} One pass through them is an *epoch*."
-    )
-    yield _section("How it learns", prose)
+    shown_to = "The model sees the rows one at a time, and one pass through them is an *epoch*."
+    yield _section("How it learns", f"{shown_to} {how}")
     if not _is_private(results):
         yield "steps"
     elif shown := min(3, results.rows.count // 3):  # each step gives its row away
@@ -140,23 +139,35 @@ def _worked(results: Results) -> Blocks:
 
 
 def _picture(results: Results) -> Blocks:
-    own, inputs = sides(results), len(results.features)
+    own, inputs, single = sides(results), len(results.features), results.network.single
     if inputs == 1 and not (results.classes and results.network.decides):
-        yield _section("The whole curve" if not results.data else "The fit")
+        yield _section("The fit" if results.data else "From input to output")
         yield "curve"
-    elif own and (inputs <= 2 or len(Scatter.of(results, own).X) > 1):
-        prose = "Think of every possible input as a point."
-        if results.network.single:
-            prose += f" One neuron divides those points with a single {divider(inputs)}."
+    elif own and (inputs <= (3 if single else 2) or len(Scatter.of(results, own).X) > 1):
+        how = "Several neurons can split them in ways that one cannot."
+        if single:
+            how = f"One neuron can split them with just one {divider(inputs)}."
+        prose = f"Think of every possible input as a point. {how}"
         yield _section("Where the verdict changes", prose)
         # The margin is drawn with equal units both ways, which suits only inputs of a kind.
         widths = [np.ptp(span(results, index)) for index in range(min(inputs, 2))]
-        alike = inputs == 2 and max(widths) < 3 * min(widths) and results.network.single
+        alike = inputs == 2 and max(widths) < 3 * min(widths) and single
         geometry = alike and results.training and results.geometry
         yield {"boundary": {"margin": "yes"}} if geometry and geometry.separable else "boundary"
-    elif not results.data:
+    elif not results.data and (index := _most_telling(results)) is not None:
         yield _section("One input at a time")
-        yield "curve"
+        yield {"curve": {"input": results.features[index].name}} if index else "curve"
+
+
+def _most_telling(results: Results) -> int | None:
+    """The input whose curve rises or falls furthest, unless every curve is flat."""
+    network, held = results.network.in_floats(), example(results).x.astype(float)
+    swings = []
+    for index in range(min(network.inputs, _MOST_TRIED)):
+        X = np.tile(held, (9, 1))
+        X[:, index] = np.linspace(*span(results, index), len(X))
+        swings.append(np.ptp(network.forward(X)[-1].output[:, 0]))
+    return int(np.argmax(swings)) if any(swings) else None
 
 
 def _practice(results: Results) -> Blocks:
@@ -177,8 +188,10 @@ def _how_it_answers(results: Results) -> str:
             "layer does the same with what they give."
         )
     summed = "multiplies each input by a weight and adds up the products"
+    if network.inputs == 1:
+        summed = "multiplies its input by a weight"
     if network.top.bias is not None:
-        summed += ", with a bias"
+        summed += ", then adds a bias"
     if network.outputs > 1:
         ending = " The largest sum wins." if results.classes else ""
         return f"Every neuron {summed}, to get a sum $z$ of its own.{ending}"

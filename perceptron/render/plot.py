@@ -54,7 +54,8 @@ class Axis:
             for tick in locator.tick_values(self.low, self.high)
             if self.low - grain <= tick <= self.high + grain
         ]
-        return [(t, rounded(Fraction(10) ** round(t) if self.log else t, 13).text) for t in ticks]
+        values = [Fraction(10) ** round(tick) if self.log else tick for tick in ticks]
+        return [(t, rounded(v, 13, whole=9).text) for t, v in zip(ticks, values, strict=True)]
 
 
 class Plot:

@@ -127,10 +127,14 @@ def handicap(results: Results, found: Handicap) -> str:
     kind = "held-out row" if results.test else "row"
     now, then = (run.test or run.rows for run in (results, found.otherwise))
     assert now and then
-    return (
-        f"{text} As it is, the model {performance(now.score, kind)}. {change} gives one that "
-        f"{performance(then.score, kind)}."
-    )
+    result = performance(then.score, kind)
+    if now.score.correct is None:
+        before, helps = show(now.score.mse or 0), (then.score.mse or 0) < (now.score.mse or 0)
+    else:
+        before, helps = show(now.score.correct), (then.score.correct or 0) > now.score.correct
+    if not helps:
+        return f"{text} {change} is the usual cure, but here it does no better: the model {result}."
+    return f"{text} {change} gives a model that {result}, against {before} without it."
 
 
 def scaling(results: Results) -> str:

@@ -58,6 +58,28 @@ def test_a_threshold_that_does_a_biass_work_is_not_told_that_it_needs_one(tmp_pa
     assert "But" not in said
 
 
+def test_advice_that_does_not_help_says_so(tmp_path):
+    spec = SORTED.replace("2}", "2, shuffle: yes}") + "page: [outcome]\n"
+    stuck = words(page(tmp_path, spec + "model: {bias: 1e20}"))
+    assert "is the usual cure, but here it does no better" in stuck
+    assert "without it." in words(page(tmp_path, spec))
+
+
+@pytest.mark.parametrize(
+    ("model", "said", "unsaid"),
+    [
+        ("{weights: [2], bias: -1}\ncases: {a: [3]}", "multiplies its input", "products"),
+        ("{weights: [1, 1, 1]}\ncases: {a: [2, 3, 4]}", "at the plane", "ŷ against"),
+        ("{weights: [1, 1, 9, 1], bias: -20}\ncases: {a: [2, 2, 3, 2]}", "against x₃", "st x₁"),
+        ("{weights: [1, 1, 1, 1], bias: 5}\ncases: {a: [2, 2, 3, 2]}", "Try it", "ŷ against"),
+    ],
+)
+def test_the_default_page_suits_its_number_of_inputs(tmp_path, model, said, unsaid):
+    text = words(page(tmp_path, f"model: {model}"))
+    assert said in text
+    assert unsaid not in text
+
+
 def test_a_worked_line_goes_formula_substitution_result(tmp_path):
     line = next(pencil.lines(page(tmp_path, SPAM + "page: [calculation]")))
     assert line == "z=w_1x_1+w_2x_2+w_3x_3+b=(0.5×1)+(0.8×1)+(0.3×1)−1=0.6"

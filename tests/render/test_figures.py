@@ -12,9 +12,11 @@ from perceptron.faults import SpecError
 from perceptron.lesson.experiment import Experiment
 from perceptron.lesson.standalone import stylesheet
 from perceptron.render import style
+from perceptron.render.figures.bars import Bars
 from perceptron.render.figures.plane import Plane
 from perceptron.render.marks import Fill, Label, Stroke
 from perceptron.render.parts import Figure
+from perceptron.render.plot import Axis
 from perceptron.results.sides import sides
 
 
@@ -91,6 +93,16 @@ def test_labels_stay_on_the_canvas_and_off_each_other(tmp_path):
     found = {seed: misplaced_labels(r) for seed, r in random_results(tmp_path, range(40))}
     assert len(found) > 30
     assert {seed: labels for seed, labels in found.items() if labels} == {}
+
+
+@pytest.mark.parametrize("value", [0.5, 4318118763.25, -123456789012.5, 1.2345e-30])
+def test_a_bar_stops_short_of_its_number(value):
+    bars = Bars(["a"], [value])
+    assert bars.signed([value])[-1].box[0] > bars.right
+
+
+def test_huge_ticks_are_powers_of_ten():
+    assert [text for _, text in Axis("", 0, 2e10).ticks(2)] == ["0", "1×10¹⁰", "2×10¹⁰"]
 
 
 def test_the_stylesheet_has_the_colours_that_figures_are_drawn_in():

@@ -26,8 +26,10 @@ _ROW, _TOP = 33, 4
 
 class Bars:
     def __init__(self, names: Sequence[str], extremes: Iterable[Number], room: float = 74) -> None:
-        """`room` is the width kept for the values, on the right."""
-        self.names, values = names, [0.0, *map(float, extremes)]
+        """`room` is the least width kept for the values, on the right."""
+        numbers = list(extremes)
+        room = max([room, *(text_width(str(show(number)), style.TEXT) + 6 for number in numbers)])
+        self.names, values = names, [0.0, *map(float, numbers)]
         self.low, self.high = min(values), max(values)
         self.left = min(165, max(text_width(name[:99], style.SMALL) for name in names)) + 14
         self.right, self.bottom = style.WIDTH - room - 8, _TOP + _ROW * len(names)
