@@ -1,6 +1,6 @@
 """Data as the engine takes it, with what the page must say about it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
@@ -40,7 +40,7 @@ class Dataset:
     values: Array | None  # rows × outputs, of X's type, where the target is one or more numbers
     origin: str  # completes "The rows come from …", such as "the AND gate" or "penguins.csv"
     left_out: tuple[LeftOut, ...] = ()
-    notes: tuple[str, ...] = field(default=())  # sentences on how the file was read
+    notes: tuple[str, ...] = ()  # sentences on how the file was read
 
     @cached_property
     def extremes(self) -> tuple[Array, Array]:

@@ -41,6 +41,10 @@ class Activation:
     """The outputs that stand for the negative and the positive class."""
     rational: bool = True
 
+    @property
+    def decides(self) -> bool:
+        return self.function is None
+
 
 ACTIVATIONS = {
     "step": Activation(None, (0, 1)),

@@ -100,7 +100,7 @@ class Learner:
             band=number(-1 if network.band is None else network.band),
             tie=_TIES[network.tie],
             low=number(activation.labels[0] if activation.labels else 0),
-            adaline=activation.function is None,
+            adaline=activation.decides,
             contest=examples.contest,
             average=recipe.keep == "average",
         )

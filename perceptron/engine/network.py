@@ -67,7 +67,7 @@ class Network:
     @property
     def decides(self) -> bool:
         """Whether the output is a decision, which has no slope to descend."""
-        return ACTIVATIONS[self.top.activation].function is None
+        return ACTIVATIONS[self.top.activation].decides
 
     @property
     def finite(self) -> bool:

@@ -36,7 +36,7 @@ class Learnt:
 
 
 def rule_of(model: Model, options: Train, activation: str) -> str:
-    decides = ACTIVATIONS[activation].function is None
+    decides = ACTIVATIONS[activation].decides
     rule = options.rule or ("perceptron" if decides and not model.hidden else "delta")
     if rule == "perceptron" and activation == "identity" and not model.hidden:
         return "delta"  # at a slope of 1, both add rate (y − ŷ) x
@@ -52,7 +52,7 @@ def rule_of(model: Model, options: Train, activation: str) -> str:
             cause = f"The `{rule}` rule updates after each mistake, so it has no `batch`."
             raise SpecError(("train", "batch"), f"{cause} Remove it, or use `rule: delta`.")
     for depth, layer in enumerate(model.hidden):
-        if ACTIVATIONS[layer.activation].function is None:
+        if ACTIVATIONS[layer.activation].decides:
             cause = f"Hidden `{layer.activation}` units are flat, so no gradient passes them."
             fix = "Use `sigmoid`, `tanh` or `relu`, or give the weights and remove `train`."
             raise SpecError(("model", "hidden", depth, "activation"), f"{cause} {fix}")

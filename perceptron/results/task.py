@@ -94,7 +94,7 @@ def _is_classes(activation: str, target: Target) -> bool:
     kind = ACTIVATIONS[activation]
     if target.labels is None or len(target.classes) < 2 or kind.labels is None:
         return False
-    if kind.function is None or target.values is None:
+    if kind.decides or target.values is None:
         return True
     # A curve can be asked for any number within its range.
     within = kind.labels[0] <= target.values.min() and target.values.max() <= 1
