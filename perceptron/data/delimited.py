@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, TextIO
 
 from perceptron import limits
+from perceptron.data.numerals import numeral
 from perceptron.data.table import Row, refusal
 from perceptron.faults import SpecError, quoted
 from perceptron.spec.data import Data
@@ -82,11 +83,25 @@ class TextFile:
             reader = csv.reader(rest, delimiter=self.separator, skipinitialspace=True, strict=True)
             try:
                 for cells in reader:
-                    yield first + done, cells
-                    done = start + reader.line_num
+                    end = start + reader.line_num
+                    if end > done + 1 and (rows := self.swallowed(lines[done:end], len(cells))):
+                        yield from enumerate(rows, first + done)
+                    else:
+                        yield first + done, cells
+                    done = end
             except csv.Error:
                 yield first + done, self.split_loosely(lines[done])
                 done += 1
+
+    def swallowed(self, lines: Sequence[str], width: int) -> list[list[str]]:
+        """The rows that two stray quotes have made into one, or none if it is a cell of prose."""
+        rows = list(map(self.split_loosely, lines))
+        kinds = {tuple(numeral(cell.strip()) is not None for cell in row) for row in rows if row}
+        if any(len(kind) != width for kind in kinds):
+            return []
+        # Prose holds commas, so there each line must also have its numbers in the same places.
+        are_alike = len(kinds) == 1 and any(*kinds)
+        return rows if are_alike or self.separator == "\t" else []
 
     def split_loosely(self, line: str) -> list[str]:
         if line.count('"') % 2 or len(line) > csv.field_size_limit():

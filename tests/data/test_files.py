@@ -279,3 +279,18 @@ def test_the_hash_before_a_header_is_no_column(dataset):
 def test_a_first_row_that_counts_its_columns_is_pointed_out(dataset):
     data = dataset("data: {file: t.csv}", "0,1,2\n0.5,1.5,0\n2.5,3.5,1\n")
     assert any("If it is a header" in note for note in data.notes)
+
+
+@pytest.mark.parametrize(
+    ("table", "holds_money"),
+    [
+        ('y\ttext\nham\t"Ok\nspam\tmoney\n\nham\t5 nails"\nham\tfine\n', [0, 1, 0, 0]),
+        ('n,text,y\n1,"Ok,ham\n2,money,spam\n3,nails",ham\n4,fine,ham\n', [0, 1, 0, 0]),
+        ('n,text,y\n1,"Ok, so\nmoney, then",spam\n2,hi,ham\n3,fine,ham\n', [1, 0, 0]),
+        ('y,text\nspam,"Ok\nmoney, then"\nham,hi\nham,fine\n', [1, 0, 0]),
+    ],
+)
+def test_two_stray_quotes_swallow_no_rows_and_prose_keeps_its_lines(dataset, table, holds_money):
+    spec = "data: {file: t.csv, target: y}\ninputs: {money: {column: text, contains: money}}"
+    data = dataset(spec, table)
+    assert data.X[:, 0].tolist() == data.labels.tolist() == holds_money
