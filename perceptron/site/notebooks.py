@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from perceptron.faults import Fault, Refusal
+from perceptron.faults import Fault, Refusal, quoted
 from perceptron.render.text import INLINE_MATHS, inert
 from perceptron.site.folder import EXPERIMENTS, files_under
 from perceptron.site.guard import guarded
@@ -28,6 +28,10 @@ _PROSE = re.compile(r'data-mime-type="text/(?:markdown|latex)".*?</div>', re.DOT
 _LINK = re.compile(r'(<(?:a|img)\b[^>]*? (?:href|src)=")([^"#?:/][^"#?:]*)(?=["#?])')
 _QUOTED_PATH = re.compile(r"""["']([^"'\\\n]{1,200}\.\w{1,8})(?=\\?["'])""")
 _MATHJAX = re.compile(r"<!-- Load mathjax -->.*?<!-- End of mathjax configuration -->", re.DOTALL)
+
+
+class _BadFormula(Exception):
+    """Its source, and what is wrong with it."""
 
 
 @dataclass(frozen=True)
@@ -118,31 +122,49 @@ def _inputs(site: Site, notebook: Path, draft: bool) -> list[Path]:
 
 @contextmanager
 def _blamed(notebook: Path) -> Iterator[None]:
-    """A cell that fails, or a typo in a formula, is the notebook's fault and not ours."""
+    """A damaged file, a cell that fails or a typo in a formula is the notebook's fault."""
+    text = notebook.read_text(encoding="utf-8", errors="replace")
+    try:
+        json.loads(text)
+    except json.JSONDecodeError as error:
+        cause = f"This notebook is damaged: it is not valid JSON ({error.msg})."
+        raise Refusal(Fault(notebook, error.lineno, cause)) from None
     try:
         yield
+    except _BadFormula as error:
+        source, reason = error.args
+        cause = f"The formula {quoted(source)} cannot be read: {reason}"
+        raise Refusal(Fault(notebook, _line_of(source, text), cause)) from None
     except Exception as error:
-        from math_core import LatexError
         from nbclient.exceptions import CellExecutionError
 
-        if isinstance(error, LatexError):
-            raise Refusal(Fault(notebook, 1, f"A formula is not valid LaTeX: {error}")) from None
         if not isinstance(error, CellExecutionError):
             raise
         cell = re.search(r"-{10,}\n(.*)", str(error))
-        start = json.dumps(cell[1] if cell else "", ensure_ascii=False)[:-1]
-        before, found, _ = notebook.read_text(encoding="utf-8").partition(start)
-        line = 1 + before.count("\n") if found else 1
+        line = _line_of(cell[1], text, opening='"') if cell else 1
         cause = f"The cell that starts here fails with {error.ename}: {error.evalue}"
         raise Refusal(Fault(notebook, line, cause)) from None
 
 
+def _line_of(source: str, text: str, opening: str = "") -> int:
+    """Where some of a cell's source starts in the notebook's JSON."""
+    first = json.dumps(source.partition("\n")[0], ensure_ascii=False)[1:-1]
+    before, found, _ = text.partition(opening + first)
+    return 1 + before.count("\n") if found else 1
+
+
 def _mathml(found: re.Match[str]) -> str:
+    from math_core import LatexError
+
     from perceptron.render.maths import latex
 
     if not (source := found["display"] or found["bare"] or found["inline"]):
         return found[0]
-    mathml = latex(html.unescape(source), display=not found["inline"])
+    source = html.unescape(source)
+    try:
+        mathml = latex(source, display=not found["inline"])
+    except LatexError as error:
+        raise _BadFormula(source.strip(), str(error).partition(": ")[2]) from None
     return f'<span class="pc-maths">{mathml}</span>'
 
 

@@ -90,6 +90,19 @@ def test_a_failing_cell_fails_the_build_at_its_line(tmp_path):
     assert "Traceback" not in done.stderr
 
 
+@pytest.mark.parametrize(
+    ("typo", "cause"), [("z = b^", 'The formula "z = b^" cannot be read'), ('"', "is damaged")]
+)
+def test_a_typo_in_a_notebook_is_reported_at_its_line(tmp_path, typo, cause):
+    notebook = notebook_site(tmp_path, "") / "docs/tour.ipynb"
+    before, _, after = notebook.read_text().partition("z = b^*")
+    notebook.write_text(before + typo + after)
+    done = python(tmp_path, "-m", "mkdocs", "build")
+    assert done.returncode == 1
+    assert f"tour.ipynb:{len(before.splitlines())}: " in done.stderr
+    assert cause in done.stderr
+
+
 def test_an_export_leaves_alone_the_notebooks_that_the_site_does(tmp_path):
     book = (notebook_site(tmp_path, "1 / 0") / "docs/tour.ipynb").read_text()
     settings = CONFIG.replace("true,", "true, execute_ignore: [tour.ipynb], ignore: [draft.*],")
