@@ -144,9 +144,9 @@ def _picture(results: Results) -> Blocks:
         yield _section("The fit" if results.data else "From input to output")
         yield "curve"
     elif own and (inputs <= (3 if single else 2) or len(Scatter.of(results, own).X) > 1):
-        how = "Several neurons can split them in ways that one cannot."
+        how = "Several neurons can divide those points in ways that one cannot."
         if single:
-            how = f"One neuron can split them with just one {divider(inputs)}."
+            how = f"One neuron divides those points with a single {divider(inputs)}."
         prose = f"Think of every possible input as a point. {how}"
         yield _section("Where the verdict changes", prose)
         # The margin is drawn with equal units both ways, which suits only inputs of a kind.
