@@ -9,11 +9,12 @@ from perceptron.render.figures.projection import projection
 from perceptron.render.figures.scatter import Scatter, sample_note
 from perceptron.render.figures.space import Space
 from perceptron.render.forward import with_numbers
-from perceptron.render.numbers import show
+from perceptron.render.numbers import equals, show
 from perceptron.render.parts import Figure, Part
 from perceptron.render.sentences import divider, performance
 from perceptron.render.symbols import input_labels, neurons
 from perceptron.render.text import cited, listed
+from perceptron.results.facts import midpoint
 from perceptron.results.results import Results
 from perceptron.results.sides import Sides, sides
 from perceptron.spec.scalars import Flag
@@ -77,4 +78,7 @@ def _description(results: Results, own: Sides) -> str:
     equation = f"{z} {relation} {show(network.threshold + type(network.threshold)(own.cut))}"
     no, yes = map(cited, own.names)
     text = f"The verdict changes from {no} to {yes} at the {divider(network.inputs)} {equation}."
+    if not own.cut and (turn := midpoint(network)) is not None:
+        left, right = (no, yes) if network.top.weights.item() > 0 else (yes, no)
+        text = f"The verdict changes from {left} to {right} at {equals('x', turn)}."
     return f"{text} Between the two edges the neuron is undecided." if network.band else text

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from perceptron.engine.activations import Array
+from perceptron.engine.activations import Array, Number
 from perceptron.engine.network import Network
 from perceptron.engine.recipe import Examples, multiplications
 from perceptron.engine.score import Score, score
@@ -32,6 +32,15 @@ def true_class(results: Results, row: int) -> int:
     rows = results.test if results.test and row in results.test.index else results.rows
     assert rows and rows.labels is not None
     return int(rows.labels[np.searchsorted(rows.index, row)])
+
+
+def midpoint(network: Network) -> Number | None:
+    """For one neuron with one input, the x at which z meets the threshold."""
+    if not (network.single and network.inputs == 1 and network.top.weights.item()):
+        return None
+    gap: Number = network.threshold - network.work(network.top.weights[0] * 0)[-1].z.item()
+    weight: Number = network.top.weights.item()
+    return gap / weight
 
 
 def baseline(results: Results, rows: Rows) -> tuple[int, Fraction] | None:

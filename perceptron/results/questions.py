@@ -34,6 +34,8 @@ def questions(
     results: Results, kinds: Sequence[Kind], count: int | None, seed: str, *, fresh: bool = False
 ) -> list[Question]:
     """They use the lesson's weights, rounded, unless `fresh` or until those run out."""
+    if not _is_small(results):  # or all such lessons would ask the same
+        seed += str([feature.name for feature in results.features[:_MOST_INPUTS]])
     dice, kinds = Random(seed), kinds or usual_kinds(results)
     made: list[Question] = []
     seen: set[str] = set()
@@ -132,5 +134,7 @@ def _value(results: Results, index: int, dice: Random) -> Fraction:
     if results.features[index].binary:
         return Fraction(dice.randint(0, 1))
     low, high = span(results, index)
-    within = [value for value in range(-6, 11) if value and low <= value <= high]
+    # The lesson's own neuron gives both verdicts only over the lesson's own inputs.
+    reach = range(-100, 101) if _is_small(results) else range(-6, 11)
+    within = [value for value in reach if value and low <= value <= high]
     return Fraction(dice.choice(within if len(within) > 2 else [-2, -1, 1, 2, 3, 4]))

@@ -8,7 +8,7 @@ import numpy as np
 from perceptron.engine.activations import Array
 from perceptron.engine.network import UNDECIDED, Network, Pass
 from perceptron.engine.trace import Step, Training
-from perceptron.results.facts import baseline, class_counts
+from perceptron.results.facts import baseline, class_counts, midpoint
 from perceptron.results.results import Case, Results, Rows
 
 Tree = dict[str, Any]
@@ -83,9 +83,7 @@ def _weights(network: Network) -> Tree:
 
 def _model(network: Network) -> Tree:
     model: Tree = _weights(network) | {"threshold": network.threshold}
-    if network.single and network.inputs == 1 and (weight := model["weights"][0]):
-        model["midpoint"] = (network.threshold - model["bias"] * network.bias_input) / weight
-    return model
+    return model | _known(midpoint=midpoint(network))
 
 
 def _passes(passes: Any) -> Tree:

@@ -21,6 +21,7 @@ THREE = "data: [[1, 0, a], [0, 1, b], [1, 1, c]]\nmodel: {tie: %s}\ntrain: {}\n"
         (SPAM, "calculation: all_three", "z = 0.6 is above 0, so the verdict is Spam."),
         (SPAM, "contributions", "add up to z = 0.6. Of the inputs, “Has a link” counts for most."),
         (SPAM, "boundary", "from “Ham” to “Spam” at the plane 0.5x₁ + 0.8x₂ + 0.3x₃ − 1 = 0."),
+        ("model: {weights: [-2], bias: 41}\n", "boundary", "from “1” to “0” at x = 20.5."),
         (SPAM, "weights: {top: 2}", "These are the largest 2 of 3."),
         (SPAM, "text: {markdown: Bias}", "Bias"),
         (LINE, "curve: {slope: yes}", "slope = 2"),
@@ -118,3 +119,9 @@ def test_an_error_is_never_tabled_as_an_accuracy(tmp_path):
         ["This model", "4 of 4", ""],
         ["Line", "", "1.75"],
     ]
+
+
+def test_questions_fall_on_both_sides_of_a_boundary_far_from_zero(tmp_path):
+    spec = "inputs: {age: {range: [10, 30]}}\nmodel: {weights: [2], bias: -41}\n"
+    questions = page(tmp_path, spec + "page: [exercise: {ask: classify, count: 10}]")
+    assert {box.get("data-answer") for box in questions.iter("select")} == {"0", "1"}
