@@ -109,6 +109,8 @@ class Plot:
             *((x + side * gap, y + dy, "left" if side > 0 else "right")
               for dy in (0, -15, 15) for side in (1, -1)),
             *((x, y + side * (gap + more), "center") for more in (6, 20) for side in (-1, 1)),
+            *((x + side * 5, y + dy, "left" if side > 0 else "right")
+              for dy in (-32, 32, -44, 44) for side in (1, -1)),
         ]  # fmt: skip
         labels = [Label(px, py, text, align, style.SMALL, **look) for px, py, align in places]
         free = [label for label in labels if self._has_room(label)]

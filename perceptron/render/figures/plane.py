@@ -65,7 +65,7 @@ class Plane:
         fixed = None if self.moving else self.results.network
         still = self.scatter.markers(self.pixels, self.sides, fixed)
         still += self._others()
-        self.plot.avoid(self.pixels)
+        self.plot.avoid(self.pixels, 10)  # with room for a ring
         for mark in [*still, *marks]:
             if isinstance(mark, Stroke) and mark.clipped:
                 self.plot.avoid_line(mark)
