@@ -1,6 +1,6 @@
 from sites import write
 
-from perceptron.site.watcher import Watcher
+from perceptron.plugin.watcher import Watcher
 
 
 def test_each_change_is_reported_once(tmp_path):

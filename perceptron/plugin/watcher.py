@@ -31,7 +31,7 @@ class Watcher:
         """Take these as the files that matter besides the folder's own."""
         with self._lock:
             others = set(files)
-            self._seen = _stamps(others) | self._seen
+            self._seen = stamps(others) | self._seen
             self._others = others
 
     def changed(self) -> bool:
@@ -55,10 +55,10 @@ class Watcher:
         self._stopped.set()
 
     def _look(self) -> Stamps:
-        return _stamps({*files_under(self._folder), *self._others})
+        return stamps({*files_under(self._folder), *self._others})
 
 
-def _stamps(files: Iterable[Path]) -> Stamps:
+def stamps(files: Iterable[Path]) -> Stamps:
     return {file: _stamp(file) for file in files}
 
 

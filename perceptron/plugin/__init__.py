@@ -19,7 +19,11 @@ from mkdocs.structure.toc import get_toc
 from perceptron.explain.wording import Wording
 from perceptron.faults import Note, Refusal, counted
 from perceptron.lab.hosting import equip, publish
-from perceptron.site import notebooks, other_plugins, preview_server
+from perceptron.plugin import preview_server
+from perceptron.plugin.theme_bytecode import keep_bytecode
+from perceptron.plugin.unchanged_pages import UnchangedPages, host_files
+from perceptron.plugin.watcher import Watcher
+from perceptron.site import notebooks, other_plugins
 from perceptron.site.deferred import Deferred
 from perceptron.site.folder import EXPERIMENTS, root_of
 from perceptron.site.navigation import navigation
@@ -27,7 +31,6 @@ from perceptron.site.notes import with_banner
 from perceptron.site.site import ASSETS, EXTENSIONS, SCRIPT, STYLESHEET, Site
 from perceptron.site.site_wording import LOCALE, catalogue_files, from_options
 from perceptron.site.stale_files import remove_stale
-from perceptron.site.watcher import Watcher
 
 log = logging.getLogger(f"{BasePlugin.__module__}.perceptron")  # MkDocs' logger, or ProperDocs'
 
@@ -52,16 +55,19 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     serving = previewing = False
     host_config: MkDocsConfig | None = None
     told: frozenset[Note] = frozenset()
+    unchanged = UnchangedPages()  # it skips nothing until a preview begins
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         # `serve --clean` comes as "build": it serves the site as it would be published.
         self.serving = self.previewing = command == "serve"
+        self.unchanged = UnchangedPages()
 
     def on_config(self, config: MkDocsConfig) -> None:
         self.config_file = Path(config.config_file_path or "mkdocs.yml")
         self.root = root_of(self.config_file, Path(config.docs_dir))
         self.deferred: dict[str, Deferred] = {}
         self.extensions = config.markdown_extensions
+        self.host_files = host_files(config) if self.previewing else {}
         if config is not self.host_config:  # i18n builds each language with the same one
             self.host_config = config
             self.told = self.told if self.serving else frozenset()
@@ -88,7 +94,8 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
             written = {f.src_uri: Path(f.abs_src_path) for f in docs.values() if f.abs_src_path}
             self.engine = equip(site, written, self.config_file, log.info)
         contents: dict[str, str | bytes] = dict(site.files())
-        for path, body in site.pages().items():
+        pages = site.pages()
+        for path, body in pages.items():
             contents[path] = self.deferred.setdefault(path, Deferred()).markdown(body)
 
         self.written_nav = config.nav
@@ -98,6 +105,9 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
             listed = [path for path, file in docs.items() if file.inclusion.is_in_nav()]  # type: ignore[no-untyped-call]
             config.nav = navigation(config.nav, listed, site.outline)
         _add(contents, files, config)
+        if self.previewing:
+            titles = [(node.path, node.title) for node in site.outline.walk()]
+            self.unchanged.begin(pages, (self.host_files, site.wording, titles))
 
     @event_priority(AFTER_LAST)
     def on_nav(self, nav: Any, /, *, config: MkDocsConfig, files: Files) -> None:
@@ -108,6 +118,7 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     def on_pre_page(self, page: Page, /, *, config: MkDocsConfig, files: Files) -> None:
         if self.jupyter and page.file.src_uri.endswith(".ipynb"):
             page.render = partial(self._render_notebook, page, page.render)  # type: ignore[method-assign]
+        self.unchanged.skip_conversion(page)
 
     @event_priority(LAST)
     def on_page_markdown(
@@ -139,6 +150,8 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         """Every page has been read, so every fault is known."""
         if not self.site or not self.watcher:
             return
+        keep_bytecode(env)
+        self.unchanged.skip_templates(env)
         messages = [self.config_file.parent / LOCALE, *catalogue_files(self.config_file)]
         self.watcher.follow([*self.site.reads(), *messages])
         notes = self.site.all_notes()
@@ -165,6 +178,9 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     @event_priority(AFTER_LAST)  # so that no plugin rewrites a file that is linked to the cache
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         publish(self.engine, Path(config.site_dir))
+
+    def on_build_error(self, *, error: Exception) -> None:
+        self.unchanged.forget()  # so that the next build gives its warnings again
 
     def on_serve(self, server: LiveReloadServer, /, **_: Any) -> None:
         self.serving = True
