@@ -11,12 +11,12 @@ from perceptron.engine.model import ACTIVATIONS, Network
 from perceptron.engine.score import is_adaline
 from perceptron.engine.trace import Step
 from perceptron.explain.neurons import neurons
-from perceptron.explain.notation import ALPHA, DELTA, MU, THETA, Symbol, Y, Z
+from perceptron.explain.notation import DELTA, MU, THETA, Symbol, Y, Z
 from perceptron.explain.numbers import equals, vector
 from perceptron.explain.tables import Column, Row, table
 from perceptron.explain.typesetting import spelt
 from perceptron.explain.update import margin_rule, rule_formulas, target_text
-from perceptron.explain.weight_lines import penalty_sizes
+from perceptron.explain.weight_lines import penalty_sizes, rate_symbol
 from perceptron.language import listed, sentences, tr
 from perceptron.questions.given import Given
 from perceptron.questions.small_model import SmallModel
@@ -47,11 +47,25 @@ def is_clear(given: Given) -> bool:
     return bool(steps) and all(min(net, abs(net - margin)) > 0.01 for net in nets)
 
 
-def the_rule(given: Given) -> str:
-    hyper, network = given.training.hyper, given.network
+def how_it_trains(small: SmallModel, given: Given) -> str:
+    """The rule, and where a question's training is simpler than the lesson's."""
+    results = small.results
+    has_batches = results.training and results.training.hyper.batch > 1
+    return sentences(
+        the_rule(given.training.hyper, given.network),
+        tr("Use no batches here: update after every row.") if has_batches else None,
+        unscaled(small),
+    )
+
+
+def unscaled(small: SmallModel) -> str | None:
+    return tr("Take the numbers as they are, with no scaling.") if small.results.scaling else None
+
+
+def the_rule(hyper: Hyperparameters, network: Network) -> str:
     rule, written = hyper.rule, rule_formulas(hyper, network)
     values = [
-        equals(ALPHA, hyper.rate),
+        equals(rate_symbol(hyper), hyper.rate),
         *penalties(hyper),
         *[equals(MU, hyper.momentum)] * bool(hyper.momentum),
     ]
@@ -96,7 +110,16 @@ def the_rule(given: Given) -> str:
         said.append(tr("Every velocity starts at 0."))
     if hyper.momentum and network.learns_threshold:
         said.append(tr("The threshold moves as a bias whose input is −1."))
-    if hyper.decay:
+    if hyper.batch > 1:
+        said.append(
+            tr(
+                "The rows come in batches of {count}. Each update takes the mean over its batch.",
+                count=hyper.batch,
+            )
+        )
+    if hyper.decay and hyper.batch > 1:
+        said.append(tr("The batches are counted from {start}.", start="t = 1"))
+    elif hyper.decay:
         said.append(tr("The steps are counted from {start}.", start="t = 1"))
     if any(layer.bias is not None for layer in network.layers) and not hyper.learn_bias:
         said.append(tr("No bias changes."))

@@ -77,6 +77,14 @@ def test_the_key_is_what_each_student_gets_from_their_own_sheet(tmp_path):
     assert "mark" not in {each.name for sheet in sheets(handed) for each in sheet.descendants}
 
 
+def test_a_sheet_states_the_whole_rule_for_the_teachers_question(tmp_path):
+    train = "{rule: delta, rate: 0.1, epochs: 1, batch: 2, l2: 0.5, momentum: 0.2, decay: 1/t}"
+    spec = f"data: and\ntrain: {train}\npage: [question: {{ask: Bias, answer: model.bias}}]"
+    said = re.sub(r"\s", "", sheets(made(tmp_path, spec))[0].text)
+    for fact in ("−λw", "λ=0.5", "μ=0.2", "batchesof2", "batchesarecounted", "weightsalone"):
+        assert fact in said
+
+
 def test_a_sheet_owes_nothing_to_the_rest_of_the_class(tmp_path):
     def texts(roster, **options):
         return {s.thead.p.text: s.text for s in sheets(made(tmp_path, roster=roster, **options))}

@@ -152,13 +152,15 @@ class Student:
         assert re.search("α(_t)?y[xφ]", text), text
         return y
 
+    def penalties(self):
+        lone, is_l1 = sum(self.given("λ")), "sign(w)" in self.text or "|w|" in self.text
+        return sum(self.given("λ1")) or lone * is_l1, sum(self.given("λ2")) or lone * (not is_l1)
+
     def train(self, epochs=1):
         """After each step: its forward pass, every layer's δ, the layers and the threshold."""
         text, speeds, steps = self.text, {}, []
         rate, momentum = self.given("α")[0], sum(self.given("μ"))
-        lone = sum(self.given("λ"))
-        l1 = sum(self.given("λ1")) or lone * ("sign(w)" in text)
-        l2 = sum(self.given("λ2")) or lone * ("sign(w)" not in text)
+        l1, l2 = self.penalties()
 
         def change(name, gradient, t):
             slowing = 1 if "α_t" not in text else math.sqrt(t) if "√" in text else t
@@ -234,7 +236,10 @@ class Student:
             return [int(not self.converges())]
         if "their mean" in text:
             losses = list(map(self.loss, self.X, self.targets()))
-            return [*losses, sum(losses) / len(losses)]
+            mean, (l1, l2) = sum(losses) / len(losses), self.penalties()
+            weights = [w for layer in self.layers for neuron in layer["w"] for w in neuron]
+            penalty = sum(l1 * abs(w) + l2 * w**2 / 2 for w in weights)
+            return [*losses, mean, *[mean + penalty] * ("and J" in text)]
         if "for two epochs" in text:
             wrong = [any(deltas[-1]) for _, deltas, _, _ in self.train(2)]
             return [sum(wrong[: len(self.X)]), sum(wrong[len(self.X) :])]

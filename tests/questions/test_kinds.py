@@ -155,6 +155,29 @@ def test_an_update_is_by_the_lessons_own_rule_and_model(tmp_path, spec, said):
     )
 
 
+@pytest.mark.parametrize("penalty", ["l1: 0.1", "l2: 0.2", "l1: 0.1, l2: 0.2"])
+@pytest.mark.parametrize("spec", [ADALINE, NETWORK])
+def test_a_loss_question_ends_with_the_lessons_penalty(tmp_path, spec, penalty):
+    for question in asked(tmp_path, spec.replace("epochs", f"{penalty}, epochs"), ["loss"], 3):
+        check(question)
+        assert question.parts[-1].label == "J"
+        assert any("penalty" in hint for _, hint in question.wrong_answers[-1])
+        for line in pencil.lines(parsed(question.solution)):
+            pencil.redo(line)
+
+
+@pytest.mark.parametrize(
+    ("key", "said"),
+    [("batch: 2", "no batches"), ("batch: all", "no batches"), ("scale: standard", "no scaling")],
+)
+def test_a_question_says_where_it_trains_unlike_the_lesson(tmp_path, key, said):
+    for spec, kinds in ((ADALINE, ["update", "table"]), (NETWORK, ["backprop"])):
+        assert not any(said in each.statement for each in asked(tmp_path, spec, kinds, 2))
+        for question in asked(tmp_path, spec.replace("epochs", f"{key}, epochs"), kinds, 2):
+            assert said in question.statement
+            check(question)
+
+
 def test_no_question_contradicts_the_lessons_targets(tmp_path):
     for question in asked(tmp_path, AND, ["classify", "update", "table", "mistakes"], 40):
         student = Student(question.statement)

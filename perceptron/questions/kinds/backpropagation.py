@@ -9,7 +9,7 @@ from perceptron.explain.neurons import neurons
 from perceptron.explain.notation import DELTA, EPSILON
 from perceptron.language import listed, tr
 from perceptron.questions.given import Given
-from perceptron.questions.learning import is_clear, steps_of, the_rule, the_target, untrainable
+from perceptron.questions.learning import how_it_trains, is_clear, steps_of, the_target, untrainable
 from perceptron.questions.parts import number, with_precision
 from perceptron.questions.question import Part, Question
 from perceptron.questions.slips import in_the_sum, in_the_update, slips
@@ -47,7 +47,7 @@ def pose(small: SmallModel) -> Question | None:
         errors=listed((part.label for part in parts[:-2]), len(parts)),
         weights=listed(part.label for part in parts[-2:]),
     )
-    facts = model(network), the_rule(given), hidden, the_input(given), the_target(step)
+    facts = model(network), how_it_trains(small, given), hidden, the_input(given), the_target(step)
     return Question(
         "backprop",
         statement(*facts, ask=with_precision(ask, parts)),

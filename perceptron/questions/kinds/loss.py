@@ -1,40 +1,46 @@
-"""Compute the lesson's loss on a few rows."""
+"""Compute the lesson's loss on a few rows, and add any penalty to its mean."""
 
 import ast
 from collections.abc import Callable
+from fractions import Fraction
 from math import log
 
 from perceptron.engine.arrays import Array, Number
+from perceptron.engine.hyperparameters import sum_of_powers
 from perceptron.engine.rules import Rule, signed
 from perceptron.engine.score import loss_has_threshold, row_losses
 from perceptron.explain.cards import card
 from perceptron.explain.expressions import (
     Call,
     Expression,
+    Power,
     Quotient,
     Value,
     from_syntax,
     function_name,
     plus,
+    times,
+    written,
 )
 from perceptron.explain.forward_pass import forward_lines
 from perceptron.explain.markup import Content
 from perceptron.explain.neurons import neurons
-from perceptron.explain.notation import Symbol, Y
+from perceptron.explain.notation import Symbol, W, Y
 from perceptron.explain.tokens import laid_out
 from perceptron.explain.typesetting import as_mathml
 from perceptron.explain.update import target_text
+from perceptron.explain.weight_lines import penalty_sizes
 from perceptron.explain.worked_lines import work, worked_lines
-from perceptron.language import tr
+from perceptron.language import listed, tr
 from perceptron.questions.given import Given
-from perceptron.questions.learning import own_targets
+from perceptron.questions.learning import own_targets, penalties, unscaled
 from perceptron.questions.parts import number, with_precision
 from perceptron.questions.question import Part, Question, Slip
 from perceptron.questions.slips import in_the_sum, slips
 from perceptron.questions.small_model import SmallModel
 from perceptron.questions.statements import model, rows_table, statement
 
-_LOSS, _MEAN = Symbol("L"), Symbol("L̄")
+_LOSS, _MEAN, _OBJECTIVE = Symbol("L"), Symbol("L̄"), Symbol("J")
 _FUNCTIONS: dict[str, Callable[..., Number]] = {"log": log, "max": max}
 
 
@@ -55,27 +61,49 @@ def pose(small: SmallModel) -> Question | None:
     is_faint = (losses < 0.01) & ((losses != 0) | (rule.margin is None))
     if is_faint.any() or not 0 < losses.max() < 100:
         return None
-    parts, targets = _parts(losses), _targets(rule, given)
-    terms = _terms(rule, given, 0)
-    formula = as_mathml([_LOSS, "=", *laid_out(plus(*terms))])
-    said = statement(
+    hyper, targets = given.training.hyper, _targets(rule, given)
+    penalty = hyper.penalty(network)
+
+    def answer(losses: Array, penalty: Number = penalty, rows: int = len(losses)) -> list[Part]:
+        mean = losses.sum() / rows
+        parts: list[Part] = [number(_LOSS.sub(n), loss, 3) for n, loss in enumerate(losses, 1)]
+        parts.append(number(tr("Mean"), mean, 3))
+        return [*parts, number(_OBJECTIVE, mean + penalty, 3)] if penalties(hyper) else parts
+
+    formula = as_mathml([_LOSS, "=", *laid_out(plus(*_terms(rule, given, 0)))])
+    facts = [
         model(network),
         tr("A row's loss is {formula}.", formula=formula),
         own_targets(network, rule.signed_targets),
-        rows=rows_table(network, given.X, {Y: [target_text(network, y) for y in targets]}),
-        ask=with_precision(tr("Find each row's loss, and their mean."), parts),
-    )
+        unscaled(small),
+    ]
+    ask = tr("Find each row's loss, and their mean.")
+    if penalties(hyper):
+        facts.append(
+            tr(
+                "The penalty is added to the mean loss: {formula}, with {values}. It takes in "
+                "every weight of every layer, and no bias.",
+                formula=as_mathml([_OBJECTIVE, "=", *laid_out(_objective(given, 0))]),
+                values=listed(penalties(hyper)),
+            )
+        )
+        ask = tr("Find each row's loss, their mean, and {objective}.", objective=_OBJECTIVE)
+    parts = answer(losses)
+    rows = rows_table(network, given.X, {Y: [target_text(network, y) for y in targets]})
 
     def find_slips() -> list[Slip]:
-        total = [*parts[:-1], number(parts[-1].label, losses.sum(), 3)]
-        found = [Slip(tr("That is the total. Did you forget to divide?"), total)]
+        found = [
+            Slip(tr("That is the total. Did you forget to divide?"), answer(losses, rows=1)),
+            Slip(tr("Did you leave out the penalty?"), answer(losses, penalty=0)),
+        ]
         if rule.loss_name == "squared":
-            found.append(Slip(tr("Did you forget to halve the square?"), _parts(2 * losses)))
+            found.append(Slip(tr("Did you forget to halve the square?"), answer(2 * losses)))
         if rule.loss_name == "cross-entropy":
-            found.append(Slip(tr("Did you take logarithms to base 10?"), _parts(losses / log(10))))
-            found.append(Slip(tr("Did you lose the minus sign?"), _parts(-losses)))
-        return found + slips(lambda slip: _parts(_losses(rule, slip)), given, in_the_sum)
+            found.append(Slip(tr("Did you take logarithms to base 10?"), answer(losses / log(10))))
+            found.append(Slip(tr("Did you lose the minus sign?"), answer(-losses)))
+        return found + slips(lambda slip: answer(_losses(rule, slip)), given, in_the_sum)
 
+    said = statement(*facts, rows=rows, ask=with_precision(ask, parts))
     return Question("loss", said, parts, lambda: _solution(rule, given), find_slips)
 
 
@@ -88,9 +116,12 @@ def _losses(rule: Rule, given: Given) -> Array:
     return row_losses(given.network, rule, _targets(rule, given), given.passes[-1])
 
 
-def _parts(losses: Array) -> list[Part]:
-    each: list[Part] = [number(_LOSS.sub(row), loss, 3) for row, loss in enumerate(losses, 1)]
-    return [*each, number(tr("Mean"), losses.sum() / len(losses), 3)]
+def _objective(given: Given, mean: Number) -> Expression:
+    l2, l1 = penalty_sizes(given.training.hyper)
+    squares = Value(sum_of_powers(given.network, 2), written("∑", Power(W, Value(2))))
+    sizes = Value(sum_of_powers(given.network, 1), written("∑", "|", W, "|"))
+    terms = [(l2, times(Value(Fraction(1, 2)), l2, squares)), (l1, times(l1, sizes))]
+    return plus(Value(mean, _MEAN), *(term for size, term in terms if size.number))
 
 
 def _terms(rule: Rule, given: Given, row: int) -> list[Expression]:
@@ -119,5 +150,8 @@ def _solution(rule: Rule, given: Given) -> Content:
         lines.append(work(_LOSS.sub(row + 1), plus(*_terms(rule, given, row)), losses[row]))
         cards.append(card(tr("Row {number}", number=row + 1), worked_lines(lines)))
     total = plus(*(Value(loss, _LOSS.sub(row)) for row, loss in enumerate(losses, 1)))
-    mean = work(_MEAN, Quotient(total, Value(len(losses))), losses.sum() / len(losses))
-    return cards, worked_lines([mean])
+    mean, hyper = losses.sum() / len(losses), given.training.hyper
+    lines = [work(_MEAN, Quotient(total, Value(len(losses))), mean)]
+    if penalties(hyper):
+        lines.append(work(_OBJECTIVE, _objective(given, mean), mean + hyper.penalty(given.network)))
+    return cards, worked_lines(lines)

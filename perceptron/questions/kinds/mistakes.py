@@ -6,7 +6,7 @@ from perceptron.explain.notation import DELTA, Z
 from perceptron.explain.numbers import vector
 from perceptron.language import listed, tr, tr_plural
 from perceptron.questions.given import Given
-from perceptron.questions.learning import is_clear, rows_to_learn, steps_table, the_rule
+from perceptron.questions.learning import how_it_trains, is_clear, rows_to_learn, steps_table
 from perceptron.questions.parts import number
 from perceptron.questions.question import Part, Question
 from perceptron.questions.slips import in_the_sum, in_the_update, slips
@@ -30,22 +30,23 @@ def unsuited(small: SmallModel) -> str | None:
 def pose(small: SmallModel) -> Question | None:
     if not (given := small.draw(4, learning=True)):
         return None
-    return _of_training(given) if _is_of_training(small) else _of_a_model(given)
+    return _of_training(small, given) if _is_of_training(small) else _of_a_model(given)
 
 
 def _is_of_training(small: SmallModel) -> bool:
     return bool(small.results.training) and small.rule.learns_from_mistakes and not small.kernel
 
 
-def _of_training(given: Given) -> Question | None:
+def _of_training(small: SmallModel, given: Given) -> Question | None:
     given = given.with_options(epochs=2)
     if not is_clear(given) or not given.training.mistakes[0]:
         return None
     ask = tr("Train on the rows in order, for two epochs. How many mistakes are made in each?")
     said = tr("A step is a mistake where its {delta} is not 0.", delta=DELTA)
+    facts = model(given.network), how_it_trains(small, given)
     return Question(
         "mistakes",
-        statement(model(given.network), the_rule(given), rows=rows_to_learn(given), ask=ask),
+        statement(*facts, rows=rows_to_learn(given), ask=ask),
         _by_epoch(given),
         lambda: [steps_table(given), paragraph(said)],
         lambda: slips(_by_epoch, given, in_the_sum, in_the_update),

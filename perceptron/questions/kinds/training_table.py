@@ -7,12 +7,12 @@ from perceptron.explain.notation import Y_HAT, Symbol, Z
 from perceptron.language import tr
 from perceptron.questions.given import Given
 from perceptron.questions.learning import (
+    how_it_trains,
     is_clear,
     learnt,
     rows_to_learn,
     steps_of,
     steps_table,
-    the_rule,
     untrainable,
 )
 from perceptron.questions.parts import numbers, with_precision
@@ -39,7 +39,7 @@ def pose(small: SmallModel) -> Question | None:
         return None
     parts, heads = _cells(given, given), [str(name) for name, _ in _line(given, steps[0])]
     ask = tr("Train on each row in turn. Fill in the table, with the weights after each step.")
-    facts = model(given.network), the_rule(given)
+    facts = model(given.network), how_it_trains(small, given)
     return Question(
         "table",
         statement(*facts, rows=rows_to_learn(given), ask=with_precision(ask, parts)),

@@ -8,10 +8,10 @@ from perceptron.language import tr
 from perceptron.questions.given import Given
 from perceptron.questions.kinds import backpropagation
 from perceptron.questions.learning import (
+    how_it_trains,
     is_clear,
     learnt,
     steps_of,
-    the_rule,
     the_target,
 )
 from perceptron.questions.parts import numbers, with_precision
@@ -40,7 +40,9 @@ def pose(small: SmallModel) -> Question | None:
     ask = with_precision(tr("Do one update."), parts)
     return Question(
         "update",
-        statement(model(network), the_rule(given), the_input(given), the_target(step), ask=ask),
+        statement(
+            model(network), how_it_trains(small, given), the_input(given), the_target(step), ask=ask
+        ),
         parts,
         lambda: step_working(step, given.training),
         lambda: slips(lambda slip: _new_weights(slip, given), given, in_the_update, in_the_sum),
