@@ -124,25 +124,32 @@ def tr_later(message: str) -> str:
 
 def sentences(*each: str | None) -> str:
     """Those that there are, one after another."""
-    kept = list(filter(None, each))
     # A translation cannot be empty, so a zero-width space stands for no gap.
     gap = tr_in("between sentences", " ").strip("\N{ZERO WIDTH SPACE}")
-    is_markup = any(isinstance(sentence, Markup) for sentence in kept)
-    return escape(gap).join(kept) if is_markup else gap.join(kept)
+    return _joined(gap, list(filter(None, each)))
 
 
 def listed(items: Iterable[object], most: int = 6) -> str:
-    """The items as a sentence lists them: a, b and c."""
-    names = list(map(str, items))
+    """The items as a sentence lists them: a, b and c. It is Markup if any of them is."""
+    names = [each if isinstance(each, Markup) else str(each) for each in items]
     comma = tr_in("between the items of a list", ", ")
-    if any(re.search(r"\d", name) for name in names[:most]):
-        comma = comma.replace(",", _current.get().list_mark)
+    if _current.get().list_mark == ";" and any(re.search(r"\d", name) for name in names[:most]):
+        comma = semicolon()
     if len(names) > most:
-        first, rest = comma.join(names[: most - 1]), len(names) - most + 1
+        first, rest = _joined(comma, names[: most - 1]), len(names) - most + 1
         return tr_plural("{first} and {count} more", "{first} and {count} more", rest, first=first)
     if len(names) > 1:
-        return tr("{first} and {last}", first=comma.join(names[:-1]), last=names[-1])
-    return "".join(names)
+        return tr("{first} and {last}", first=_joined(comma, names[:-1]), last=names[-1])
+    return _joined(comma, names)
+
+
+def semicolon() -> str:
+    """With the spaces that the language puts round it."""
+    return tr_in("between items that may hold commas", "; ")
+
+
+def labelled(label: object, value: object) -> str:
+    return tr("{label}: {value}", label=label, value=value)
 
 
 def cited(name: str) -> str:
@@ -152,6 +159,11 @@ def cited(name: str) -> str:
 
 def grouped(count: int) -> str:
     return f"{count:,}".replace(",", _current.get().group_mark)
+
+
+def _joined(gap: str, texts: list[str]) -> str:
+    is_markup = any(isinstance(text, Markup) for text in texts)
+    return escape(gap).join(texts) if is_markup else gap.join(texts)
 
 
 def _filled(message: str, values: Mapping[str, object]) -> str:

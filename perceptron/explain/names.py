@@ -16,7 +16,7 @@ from perceptron.explain.notation import THETA, Y_HAT, B, Symbol, W
 from perceptron.explain.numbers import equals, show, vector
 from perceptron.explain.tokens import laid_out
 from perceptron.explain.typesetting import as_text
-from perceptron.language import cited, listed, tr, tr_in
+from perceptron.language import cited, labelled, listed, tr, tr_in
 
 
 def is_named(feature: Feature) -> bool:
@@ -57,7 +57,7 @@ def feature_label(feature: Feature) -> str:
         return label
     rare = re.fullmatch(r"rare (\d+)", feature.category)
     category = tr("rare {number}", number=rare[1]) if rare else feature.category
-    return f"{label}: {category}"
+    return labelled(label, category)
 
 
 def output_label(results: Results) -> str | None:
@@ -184,5 +184,6 @@ def parameters(network: Network) -> str:
 
 
 def unbroken(text: str) -> str:
-    """So that no line ends in the middle of "b = 1"."""
-    return text.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
+    """So that no line ends in the middle of "b = 1", or of a short vector."""
+    whole = r" = (?:\([^()<>]{,20}\))?"
+    return re.sub(whole, lambda found: found[0].replace(" ", "\N{NO-BREAK SPACE}"), text)

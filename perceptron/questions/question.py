@@ -13,7 +13,7 @@ from perceptron.engine.arrays import Number
 from perceptron.explain.markup import Content, html
 from perceptron.explain.numbers import DIGITS, Shown, joined, meaning, show
 from perceptron.figures.marks import Chart
-from perceptron.language import tr
+from perceptron.language import labelled, tr
 
 _LONGEST_TYPED = 6  # significant digits; an answer with more may be rounded
 
@@ -198,7 +198,7 @@ def stated(part: Part) -> str:
     if isinstance(part, NumberPart | ListPart):
         items = part.items if isinstance(part, ListPart) else [part]
         return f"{part.label} {'=' if all(each.shown.exact for each in items) else '≈'} {part.key}"
-    return f"{prompt(part)} {part.key}"
+    return labelled(part.label, part.key)
 
 
 def is_short(number: Number) -> bool:

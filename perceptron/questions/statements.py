@@ -34,8 +34,8 @@ def paragraph(*said: str | None) -> Markup:
     return tag("p", Markup(unbroken(html(sentences(*said)))))
 
 
-def formulas(each: Sequence[Tokens]) -> Markup:
-    return Markup(listed(map(as_mathml, each)))
+def formulas(each: Sequence[Tokens]) -> str:
+    return listed(map(as_mathml, each))
 
 
 def model(network: Network, *, activation: bool = True) -> str:

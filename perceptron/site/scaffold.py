@@ -8,7 +8,7 @@ from string import Template
 from markupsafe import escape
 
 from perceptron.explain.markup import literal, title_of
-from perceptron.language import language, speaking, tr
+from perceptron.language import language, speaking, tr, tr_in
 from perceptron.site.requirements_txt import requirement_files
 
 SCHEMA = "perceptron.schema.json"
@@ -59,6 +59,10 @@ def _prose() -> dict[str, str]:
             "`experiments/spam.yaml` and save: its page is worked out again."
         ),
         "add": tr("Add a lesson"),
+        "my_lesson": tr_in("in a command", "my-lesson"),
+        "my_data": tr_in("in a command", "my-data"),
+        "results": tr_in("in a command", "results"),
+        "passed": tr_in("in a command", "passed"),
         "this_page": tr("This page is `docs/index.md`."),
         "cases": tr("Each case is worked through on the page."),
     }

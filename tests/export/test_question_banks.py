@@ -157,7 +157,7 @@ def test_canvas_blanks_list_the_ways_to_write_each_answer():
 
 
 def test_a_question_with_many_right_answers_is_marked_by_hand():
-    rule = "2 w + b ≥ 0, − b > 0"
+    rule = "2 w + b ≥ 0, −b > 0"
     assert moodle(FREE).get("type") == "essay"
     assert rule in text(moodle(FREE).findtext("graderinfo/text"))
     assert canvas(FREE)[0].findtext(".//{*}fieldentry") == "essay_question"

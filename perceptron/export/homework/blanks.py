@@ -1,5 +1,6 @@
 """A question's parts as blanks that each take one number or one choice."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -105,5 +106,5 @@ def _inequality(part: FreePart, condition: Inequality) -> str:
         for factor, x in zip(condition.coefficients, part.example, strict=True)
         if factor
     ]
-    total = " ".join(terms).removeprefix("+ ") or "0"
+    total = re.sub("^− ", "−", " ".join(terms).removeprefix("+ ")) or "0"
     return f"{total} {'>' if condition.strict else '≥'} {show(condition.bound)}"

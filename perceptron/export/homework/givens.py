@@ -15,13 +15,12 @@ from perceptron.experiment.results import Results, Rows
 from perceptron.explain.cards import given
 from perceptron.explain.markup import Content, html, tag
 from perceptron.explain.names import input_labels, is_named, output_label, spoken
-from perceptron.explain.notation import ALPHA, X, Y
+from perceptron.explain.notation import X, Y
 from perceptron.explain.numbers import Shown, equals, joined, show, vector
 from perceptron.explain.tables import Column, Row, table
 from perceptron.explain.training_claims import rule_title, scaling
-from perceptron.explain.typesetting import as_mathml
-from perceptron.explain.update import rule_formula
-from perceptron.language import cited, listed, sentences, tr, tr_plural
+from perceptron.language import cited, labelled, listed, semicolon, sentences, tr, tr_plural
+from perceptron.questions.learning import the_rule
 from perceptron.questions.statements import model
 
 _BY_HAND, _MOST_ROWS, _MOST_INPUTS = 20, 200, 12
@@ -62,7 +61,8 @@ class Givens:
     def html(self) -> Markup:
         results, said = self.results, list(self._sentences())
         cases = [
-            tag("li", tag("b", spoken(name)), ": ", _case(results, name)) for name in results.cases
+            tag("li", labelled(tag("b", spoken(name)), _case(results, name)))
+            for name in results.cases
         ]
         rows = [
             (heading, each)
@@ -94,8 +94,8 @@ class Givens:
                 names = {"yes": cited(yes), "no": cited(no), "low": show(low), "high": show(high)}
                 yield tr("{high} means {yes}, and {low} means {no}.", **names)
         elif results.classes:
-            names_ = listed(map(cited, results.classes), len(results.classes))
-            yield tr("The neurons stand for {classes}.", classes=names_)
+            classes = listed(map(cited, results.classes), len(results.classes))
+            yield tr("The neurons stand for {classes}.", classes=classes)
         if self._trains and training:
             yield from _recipe(results, training)
 
@@ -124,19 +124,15 @@ def _fits(network: Network) -> bool:
 def _case(results: Results, name: str) -> str:
     case = results.cases[name]
     values = equals(X, case.x, _DIGITS)
-    return values if case.message is None else f"{given(results, case)}, {values}"
+    return values if case.message is None else given(results, case) + semicolon() + values
 
 
 def _recipe(results: Results, training: Training) -> Iterator[str]:
     """All that the result of training depends on, and nothing of the result."""
     options, rule = results.spec.train, training.learning_rule
     assert options
-    yield tr(
-        "{rule} trains it from there: {formula}, with {rate}.",
-        rule=rule_title(training),
-        formula=as_mathml(rule_formula(rule, training.network)),
-        rate=equals(ALPHA, training.rate),
-    )
+    yield tr("{rule} trains it from there.", rule=rule_title(training))
+    yield the_rule(training.hyper, training.network)
     if rule.learns_from_mistakes and options.stop == "converged":
         yield tr_plural(
             "It stops after an epoch with no mistake, which counts, or after {count} epoch.",
@@ -149,27 +145,9 @@ def _recipe(results: Results, training: Training) -> Iterator[str]:
             "Training lasts for at most {count} epochs.",
             options.epochs,
         )
-    if rule.signed_targets and results.classes and results.network.activation.labels != (-1, 1):
-        yield tr("The rule takes the targets as −1 and 1.")
-    if options.loss:
-        yield tr("The loss is {loss}.", loss=cited(options.loss))
     yield scaling(results)
-    if options.batch != 1 and results.rows:
-        size = options.batch or results.rows.count
-        yield tr("Each update is the average over {count} rows.", count=size)
-    if results.spec.model.tie == "mistake":
-        yield tr("In training, a tie counts as a mistake.")
     if options.learn_threshold:
         yield tr("The threshold is learnt, in place of a bias.")
-    elif not options.learn_bias:
-        yield tr("The bias stays as it is.")
-    if options.decay != "none":
-        yield tr("At step t, the rate is multiplied by {factor}.", factor=options.decay)
-    if options.momentum:
-        yield tr("The momentum is {number}.", number=show(options.momentum))
-    for name, size_ in (("L1", options.l1), ("L2", options.l2)):
-        if size_:
-            yield tr("The {name} penalty has λ = {number}.", name=name, number=show(size_))
     if options.keep == "best":
         yield tr("The weights that make the fewest mistakes are kept.")
     elif options.keep == "average":

@@ -11,7 +11,7 @@ from perceptron.explain.markup import Content, tag
 from perceptron.export.homework.blanks import Blank, accepted, blanks, decimal, is_open, laid_out
 from perceptron.export.homework.question_bank import Variant, unstyled, variants, xml_file
 from perceptron.export.homework.sheets import Sheet
-from perceptron.language import current_language, tr
+from perceptron.language import current_language, labelled, tr
 from perceptron.lesson.downloads import zipped
 from perceptron.questions.question import ChoicePart, NumberPart, stated
 
@@ -71,7 +71,7 @@ def _item(quiz: str, variant: Variant) -> Markup:
     else:
         kind, below, responses, marks = _number(gaps[0].part)
     # Canvas counts every number that a question lists as right, so slips are told in a list.
-    slips = [tag("li", stated(wrong), ": ", hint) for gap in gaps for wrong, hint in gap.slips]
+    slips = [tag("li", labelled(stated(wrong), hint)) for gap in gaps for wrong, hint in gap.slips]
     feedback = {"general_fb": variant.feedback}
     if slips:
         lead = tag("p", tr("If you gave one of these answers:"))
