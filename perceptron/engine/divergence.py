@@ -6,10 +6,10 @@ from itertools import takewhile
 import numpy as np
 
 from perceptron import limits
-from perceptron.engine.arrays import finite
+from perceptron.engine.arrays import Array, Number, finite
 from perceptron.engine.examples import Examples
 from perceptron.engine.hyperparameters import Hyperparameters
-from perceptron.engine.model import Network, Pass, multiplications
+from perceptron.engine.model import Layer, Network, Pass, multiplications
 from perceptron.engine.score import row_losses
 from perceptron.engine.trace import Snapshot, Training
 
@@ -55,13 +55,19 @@ class Divergence:
         examples, hyper = self._examples, self._hyper
         rows = max(50, min(1000, _SAMPLE_WORK // multiplications(network, 1)))
         sample = slice(None, None, 1 + len(examples.X) // rows)
-        top = network.forward(examples.X[sample])[-1]
+        top = network.forward(examples.X[sample], _roughly)[-1]
         if not (finite(top.z) and network.finite):
             return np.inf
         y = np.asarray(examples.answers[examples.labels[sample]], dtype=float)
         network = network.in_floats() if network.exact else network
         top = Pass(top.x, np.asarray(top.z, dtype=float), np.asarray(top.output, dtype=float))
         return float(row_losses(network, hyper.rule, y, top).mean() + hyper.penalty(network))
+
+
+def _roughly(layer: Layer, X: Array, bias_input: Number) -> Array:
+    """Only the size of the loss matters here, so its sums may be added in any order."""
+    z: Array = np.einsum("ij,kj->ik", X, layer.weights)
+    return z if layer.bias is None else z + layer.bias * bias_input
 
 
 def check_digits(network: Network, seen: int, total: int) -> None:

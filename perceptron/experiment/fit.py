@@ -14,7 +14,7 @@ from perceptron.engine.model import UNDECIDED, Network, Pass
 from perceptron.experiment.confidence import gives_probabilities
 from perceptron.experiment.feature_parser import parse_features
 from perceptron.experiment.feature_space import mapped
-from perceptron.experiment.fit_input import column_names, matrix, target_of
+from perceptron.experiment.fit_input import all_finite, column_names, matrix, target_of
 from perceptron.experiment.initial_network import build
 from perceptron.experiment.split import folds, split, strata_of
 from perceptron.experiment.task import task_of
@@ -102,11 +102,14 @@ class Fitted:
         if X.shape[1] != self.network.inputs:
             columns = counted(X.shape[1], "column")
             raise ValueError(f"X has {columns}, but the model learnt from {self.network.inputs}.")
-        with np.errstate(all="ignore"):
-            top = fast.forward(self.network, X)[-1]
-        if not finite(top.z):
+        # A gap in X shows in z, which is far less to look through, unless a feature hides it.
+        z, output = fast.forward(
+            self.network, all_finite(X, "X") if self.network.feature_map else X
+        )
+        if not finite(z):
+            all_finite(X, "X")
             raise ValueError("The sums grow past 1e308, which no float holds. Scale X down.")
-        return top
+        return Pass(X, z, output)
 
 
 def fit(X: Any, y: Any, **options: Any) -> Fitted:
@@ -120,7 +123,7 @@ def fit(X: Any, y: Any, **options: Any) -> Fitted:
     check_names(options)
     features = options.pop("features", None)
     model, train = _read(options)
-    inputs, X = column_names(X), matrix(X)
+    inputs, X = column_names(X), all_finite(matrix(X), "X")
     if features is not None and model.kernel:
         raise ValueError("A `kernel` stands for features of its own. Remove it, or `features`.")
     target, classes = target_of(y, len(X), model.activation)

@@ -19,7 +19,7 @@ def column_names(X: Any) -> tuple[Any, ...] | None:
 
 
 def matrix(X: Any) -> Array:
-    """X as C-ordered finite floats. One that already is so is not copied."""
+    """X as C-ordered floats. One that already is so is not copied."""
     if hasattr(X, "toarray"):
         raise ValueError("X is a sparse matrix. Pass X.toarray().")
     values = _array(X, "X")
@@ -42,10 +42,10 @@ def target_of(y: Any, rows: int, activation: str | None) -> tuple[Target, Array 
         raise ValueError(f"X has {counted(rows, 'row')}, but y has {len(y):,}.")
     kind = ACTIVATIONS[activation] if activation else None
     if y.size > rows or (kind and kind.labels is None):
-        return Target((), None, _floats(y.reshape(rows, -1), "y")), None
+        return Target((), None, _targets(y.reshape(rows, -1))), None
 
     y = y.ravel()
-    values = _floats(y[:, np.newaxis], "y") if y.dtype.kind == "f" else None
+    values = _targets(y[:, np.newaxis]) if y.dtype.kind == "f" else None
     classes, labels = _distinct(y)
     if len(classes) == 1:
         raise ValueError(f"Every row's label is {classes[0]}. y needs two labels or more.")
@@ -65,6 +65,10 @@ def _array(given: Any, name: str) -> Array:
         raise ValueError(f"The rows of {name} are not all of one length.") from None
 
 
+def _targets(y: Array) -> Array:
+    return all_finite(_floats(y, "y"), "y")
+
+
 def _floats(values: Array, name: str) -> Array:
     try:
         if values.dtype.kind in "cmM":
@@ -72,6 +76,10 @@ def _floats(values: Array, name: str) -> Array:
         values = np.ascontiguousarray(values, dtype=float)
     except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"{name} must hold only numbers, with none missing: {error}.") from None
+    return values
+
+
+def all_finite(values: Array, name: str) -> Array:
     # One quick pass clears nearly all data: a sum is finite only if all of its terms are.
     if not np.isfinite(np.einsum("ij->", values)) and not (good := np.isfinite(values)).all():
         row, column = np.unravel_index(good.argmin(), good.shape)

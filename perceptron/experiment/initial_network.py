@@ -76,7 +76,7 @@ class _Draw:
         values = np.full(shape, self.zero, dtype=self.dtype)
         if word == "random":
             generator = Random(f"{part} {self.seed}")
-            draws = np.array([generator.random() for _ in range(values.size)])
+            draws = np.fromiter(iter(generator.random, None), float, values.size)
             hundredths = np.rint((2 * draws - 1) * self.reach).astype(int).astype(self.dtype)
             values = (values + hundredths.reshape(shape)) / 100
         return values

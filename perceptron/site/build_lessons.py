@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from importlib import import_module
 from itertools import repeat
 
+from perceptron.cores import cores
 from perceptron.explain.wording import Wording
 from perceptron.faults import Refusal
 from perceptron.lesson.lesson import Lesson
@@ -85,14 +86,10 @@ def _start_method() -> str:
     return "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-
-
 def _in_parallel(places: list[Place], wording: Wording) -> dict[Place, Outcome]:
     """As many of the lessons as workers can build. The caller builds the rest."""
     method = _start_method()
-    workers = min(_cores(), len(places) // LESSONS_PER_WORKER[method], 8)
+    workers = min(cores(), len(places) // LESSONS_PER_WORKER[method], 8)
     if workers < 2:
         return {}
 

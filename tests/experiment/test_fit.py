@@ -143,3 +143,19 @@ def test_runs_and_folds_are_those_of_a_spec(tmp_path):
     assert [each.updates for each in fitted.runs] == results["runs.train.updates.values"]
     right = [(each.predict(X) == y)[each.held_out].mean() for each in fitted.folds]
     assert right == pytest.approx(results["folds.accuracy.values"])
+
+
+@pytest.mark.parametrize("value", [np.nan, np.inf, -np.inf])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"epochs": 0},  # every weight is 0
+        {"hidden": [{"units": 4, "activation": "tanh"}]},
+        {"hidden": [{"units": 4, "activation": "relu"}]},
+        {"features": ["x1"]},
+    ],
+)
+def test_predict_refuses_a_gap_that_a_curve_or_a_feature_would_hide(value, options):
+    model = fit([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 0, 1, 1], **options)
+    with pytest.raises(ValueError, match=r"X\[1, 1\] is (NaN|infinite)"):
+        model.predict([[0, 0], [1, value]])

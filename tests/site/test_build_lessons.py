@@ -69,7 +69,7 @@ def test_workers_build_what_one_process_does(tmp_path, monkeypatch, method):
     alone = lessons(tmp_path)
     shutil.rmtree(tmp_path / ".cache")
     monkeypatch.setattr(module, "_start_method", lambda: method)
-    monkeypatch.setattr(module, "_cores", lambda: 2)
+    monkeypatch.setattr(module, "cores", lambda: 2)
     monkeypatch.setitem(module.LESSONS_PER_WORKER, method, 1)
     places = [Place.of(spec, tmp_path) for spec in specs_under(tmp_path)]
     a, b, c = module._in_parallel(places, Wording()).values()

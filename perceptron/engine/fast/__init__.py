@@ -9,6 +9,9 @@ import sys
 from dataclasses import replace
 from functools import cache, partial
 
+import numpy as np
+
+from perceptron.cores import cores
 from perceptron.engine import train as plain
 from perceptron.engine.arrays import Array
 from perceptron.engine.examples import Examples
@@ -16,11 +19,14 @@ from perceptron.engine.fast.resumable import in_use
 from perceptron.engine.fast.whole_numbers import WholeNumberLearner, takes_whole_steps
 from perceptron.engine.hyperparameters import Hyperparameters
 from perceptron.engine.learner import PYTHON, Backend, Learner
-from perceptron.engine.model import Network, Pass, multiplications
+from perceptron.engine.model import Network, Sums, multiplications
 from perceptron.engine.trace import Training
 
 PATIENCE = 6_000_000
 """The multiplications that Python does in about the time that numba takes to load."""
+
+_PART = 50_000_000
+"""The multiplications that a thread takes at a time."""
 
 
 def train(
@@ -53,14 +59,31 @@ def train(
     return plain.train(start, examples, hyper, traced=traced, advance=advance, new_learner=learner)
 
 
-def forward(network: Network, X: Array) -> list[Pass]:
-    """The network's own forward pass, in floats. It too is compiled only where that saves time."""
-    work = multiplications(network, len(X)) * (len(network.layers[0].weights) >= 4)
-    if work < PATIENCE * (1 if _is_loaded() else 100) or _numba(False) is PYTHON:
-        return network.forward(X)
+def forward(network: Network, X: Array) -> tuple[Array, Array]:
+    """The last z and output of the network's own forward pass, in floats.
+
+    It too is compiled only where that saves time. A row whose first sums are not finite gets NaN.
+    """
+    work = multiplications(network, len(X))
+    is_worth_it = work >= PATIENCE * (1 if _is_loaded() else 100)
+    if not is_worth_it or len(network.layers[0].weights) < 4 or _numba(False) is PYTHON:
+        return _forward(network, None, X)
+    from concurrent.futures import ThreadPoolExecutor
+
     from perceptron.engine.fast.compiled import weighted_sums
 
-    return network.forward(X, weighted_sums)
+    parts = np.array_split(X, min(-(-len(X) // 256), -(-work // _PART)))
+    with ThreadPoolExecutor(cores()) as pool:
+        z, output = zip(*pool.map(partial(_forward, network, weighted_sums), parts), strict=True)
+    return np.concatenate(z), np.concatenate(output)
+
+
+@np.errstate(all="ignore")
+def _forward(network: Network, sums: Sums | None, X: Array) -> tuple[Array, Array]:
+    passes = network.forward(X, sums)
+    if network.hidden:  # whose curves could hide it
+        passes[-1].z[~np.isfinite(passes[0].z).all(axis=1)] = np.nan
+    return passes[-1].z, passes[-1].output
 
 
 def _is_loaded() -> bool:

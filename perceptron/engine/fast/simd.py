@@ -90,6 +90,16 @@ def add(_: Any, w: Any, x: Any, step: Any) -> Any:
 
 
 @_intrinsic
+def copy(_: Any, target: Any, source: Any) -> Any:
+    """Into a row that is `padded`."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        _along(context, builder, signature.args, args, lambda to, x: builder.store(x, to, align=8))
+
+    return numba.void(target, source), generate
+
+
+@_intrinsic
 def accelerate(_: Any, v: Any, x: Any, w: Any, numbers: Any) -> Any:
     """`update.accelerate`, rounded exactly as one number at a time would be."""
 
@@ -114,6 +124,7 @@ def accelerate(_: Any, v: Any, x: Any, w: Any, numbers: Any) -> Any:
 def multiply_block(_: Any, A: Any, B: Any, C: Any, row: Any, column: Any) -> Any:
     """C = AB, for BLOCK rows and eight columns from these on. B and C are `padded`.
 
+    A may be larger than they need: a slice of it would have strides that the compiler cannot know.
     Each sum is added left to right, so it is the very number that `weighted_sum` gives.
     """
 
@@ -122,7 +133,7 @@ def multiply_block(_: Any, A: Any, B: Any, C: Any, row: Any, column: Any) -> Any
             context.make_array(kind)(context, builder, array)
             for kind, array in zip(signature.args[:3], args, strict=False)
         )
-        count, depth = cgutils.unpack_tuple(builder, a.shape)
+        count, depth = (builder.extract_value(each.shape, 0) for each in (c, b))
         last = builder.sub(count, count.type(1))
         ahead = (builder.add(args[3], count.type(n)) for n in range(BLOCK))
         rows = [builder.select(builder.icmp_signed("<", n, last), n, last) for n in ahead]

@@ -29,9 +29,16 @@ def room_for(weights: Array, batch: int) -> list[Array]:
 
 
 def multiply(A: Array, B: Array, C: Array) -> None:
-    for row in range(0, len(A), simd.BLOCK):
-        for column in range(0, B.shape[1], simd.LANES):
-            simd.multiply_block(A, B, C, row, column)
+    """C = AB. The smaller of the two is gone through again and again, so it stays in the cache."""
+    rows, columns = range(0, len(C), simd.BLOCK), range(0, B.shape[1], simd.LANES)
+    if len(C) < B.shape[1]:
+        for column in columns:
+            for row in rows:
+                simd.multiply_block(A, B, C, row, column)
+    else:
+        for row in rows:
+            for column in columns:
+                simd.multiply_block(A, B, C, row, column)
 
 
 def next_row(epochs: Any, layers: Layers, s: Settings, place: int) -> Scalar:
@@ -39,11 +46,11 @@ def next_row(epochs: Any, layers: Layers, s: Settings, place: int) -> Scalar:
     if place % epochs.batch == 0:
         rows = min(epochs.batch, len(epochs.order) - place)
         for row in range(rows):
-            copy(epochs.X[epochs.order[place + row]], epochs.inputs[row])
+            simd.copy(epochs.inputs[row], epochs.X[epochs.order[place + row]])
         for j in range(width):
             for k in range(len(first.z)):
                 epochs.turned[j, k] = first.weights[k, j]
-        multiply(epochs.inputs[:rows, :width], epochs.turned, epochs.sums)
+        multiply(epochs.inputs, epochs.turned, epochs.sums[:rows])
     sums = epochs.sums[place % epochs.batch]
     for k in range(len(first.z)):
         first.z[k] = sums[k] + first.bias[k] * s.bias_input
@@ -56,17 +63,12 @@ def z_of(layers: Layers, i: int, k: int, s: Settings, x: Vector) -> Scalar:
 
 def descend(epochs: Any, layers: Layers, s: Settings, x: Vector, place: int, seen: int) -> None:
     first, rows = layers[0], place % epochs.batch + 1
-    copy(first.delta, epochs.deltas[rows - 1])
+    simd.copy(epochs.deltas[rows - 1], first.delta)
     for k in range(len(first.delta)):
         first.batch_bias[k] += first.delta[k] * s.bias_input
     for i in range(1, len(layers)):
         gather(layers[i], s, layers[i - 1].output)
     if ends_batch(epochs, place):
-        multiply(epochs.deltas[:rows, : len(first.delta)].T, epochs.inputs, first.batch_weights)
+        multiply(epochs.deltas.T, epochs.inputs[:rows], first.batch_weights)
         for i in range(len(layers)):
             update_by_batch(layers[i], s, rate_at(epochs, seen), rows, seen)
-
-
-def copy(source: Vector, target: Vector) -> None:
-    for j in range(len(source)):
-        target[j] = source[j]

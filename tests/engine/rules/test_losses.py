@@ -117,10 +117,14 @@ def test_compiling_changes_no_bit_of_descent(batch):
         assert np.array_equal(a.weights, b.weights) and np.array_equal(a.bias, b.bias)
 
 
-def test_a_compiled_forward_pass_changes_no_bit(monkeypatch):
+@pytest.mark.parametrize("rows", [37, 1001])  # the second is shared among threads
+def test_a_compiled_forward_pass_changes_no_bit(monkeypatch, rows):
     monkeypatch.setattr(fast, "PATIENCE", 0)
+    monkeypatch.setattr(fast, "_PART", 1)
     network = small_network("softmax", 13)
-    assert np.array_equal(fast.forward(network, X[:37])[-1].z, network.forward(X[:37])[-1].z)
+    table = np.random.default_rng(0).normal(size=(rows, X.shape[1]))
+    (z, output), plain = fast.forward(network, table), network.forward(table)[-1]
+    assert np.array_equal(z, plain.z) and np.array_equal(output, plain.output)
 
 
 def test_a_long_fit_agrees_with_sgd_classifier_to_rounding():
