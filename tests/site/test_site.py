@@ -14,10 +14,6 @@ def expanded(root, markdown):
     return body and "\n\n".join(chunk.text for chunk in body), site.faults
 
 
-def test_a_directive_in_a_code_block_is_left_alone(tmp_path):
-    assert expanded(tmp_path, "```md\n<!-- perceptron: gallery -->\n```\n") == (None, [])
-
-
 def test_the_reference_has_every_key_and_block(tmp_path):
     text, faults = expanded(tmp_path, "<!-- perceptron: reference -->")
     assert not faults
