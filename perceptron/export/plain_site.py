@@ -43,7 +43,7 @@ def export(config: Path) -> tuple[Tree, list[Note]]:
         folders = bool(settings.get("use_directory_urls", True))
         sources |= notebook_pages.downloads(path, folder, jupyter, folders=folders)
 
-    site = Site(root_of(config, folder), pages, from_config(config, settings))
+    site = Site(root_of(config, folder), pages, from_config(config, settings), pages)
     files = {f"docs/{path}": file for path, file in sources.items()}
     files |= _extras(settings, config.parent)
     if plugins.get("perceptron", {}).get("lab"):

@@ -12,7 +12,7 @@ from perceptron.faults import Note
 from perceptron.lab.editor import ID, editor, spec_download
 from perceptron.language import speaking, tr
 from perceptron.lesson.lesson import Chunk
-from perceptron.site.directives import directives, may_hold_directive
+from perceptron.site.directives import directives_in
 from perceptron.site.gallery import link
 from perceptron.site.site import ASSETS, Site
 
@@ -60,8 +60,7 @@ def publish(files: Mapping[str, Path], site: Path) -> None:
 
 
 def _has_editor(file: Path) -> bool:
-    text = file.read_text("utf-8-sig", "replace") if may_hold_directive(file) else ""
-    return any(found["name"] == "editor" for found in directives(text))
+    return any(found.name == "editor" for found in directives_in(file))
 
 
 def _line_of_option(config: Path) -> int:

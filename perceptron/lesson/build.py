@@ -74,6 +74,7 @@ def _lesson(experiment: CachedRun, address: str) -> Lesson:
         withheld=(*experiment.withheld, *[file] * page.hides_answers),
         notes=(*experiment.notes(), *page.notes, *links.notes),
         links=links.from_root(prose_file or file),
+        blocks=page.blocks,
     )
 
 
@@ -85,6 +86,7 @@ class Page:
         self.body: list[Chunk] = []
         self.files: dict[str, bytes] = {}
         self.notes: list[Note] = []
+        self.blocks: dict[str, list[int]] = {}
         withheld = experiment.withheld
         self.links = Links(experiment.file, address, experiment.root, withheld, experiment.reader)
         self.hides_answers = False
@@ -194,6 +196,7 @@ class Page:
         if not self.draws:
             block.subject(self.experiment.results)
             return
+        start = len(self.body)
         for output in self.experiment.outputs(block):
             name = f"{self._prefix}-{len(self.body)}"
             if isinstance(output, Player):
@@ -211,6 +214,7 @@ class Page:
                 raise Refusal(Fault(*place, f"{cause} Move it to another lesson."))
             else:
                 self.add(output)
+        self.blocks.setdefault(block.name(), [start, len(self.body)])
 
 
 def _privacy_note(block: Block) -> str:

@@ -27,6 +27,8 @@ class Lesson:
     notes: tuple[Note, ...] = ()
     # For the file that holds its prose, the line that links to each other file; all from the root.
     links: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
+    # For the first block of each name, where its output starts and stops in `body`.
+    blocks: Mapping[str, list[int]] = field(default_factory=dict)
 
     @property
     def markdown(self) -> str:

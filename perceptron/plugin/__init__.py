@@ -85,13 +85,15 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         # i18n's name for a page, in whichever language, is `norm_src_uri`.
         docs = {getattr(f, "norm_src_uri", f.src_uri): f for f in files.documentation_pages()}
-        self.site = site = Site(self.root, docs, self._wording(config))
+        built = InclusionLevel.is_in_serve if self.previewing else InclusionLevel.is_included
+        shown = files.documentation_pages(inclusion=built)  # a preview has the drafts too
+        written = {f.src_uri: Path(f.abs_src_path) for f in shown if f.abs_src_path}
+        self.site = site = Site(self.root, docs, self._wording(config), written)
         if not site.lessons and not self.serving:
             log.info(f"The gallery is empty: there are no specs in {self.root / EXPERIMENTS}.")
         _withhold(site, files, config)
         self.engine: dict[str, Path] = {}
         if self.config.lab:
-            written = {f.src_uri: Path(f.abs_src_path) for f in docs.values() if f.abs_src_path}
             self.engine = equip(site, written, self.config_file, log.info)
         contents: dict[str, str | bytes] = dict(site.files())
         pages = site.pages()
@@ -167,10 +169,13 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
             log.log(logging.INFO if config.strict else logging.WARNING, report)
 
     @event_priority(AFTER_LAST)  # once search has read the page, and a blog has made its excerpts
-    def on_page_context(self, context: Any, /, *, page: Page, **_: Any) -> None:
+    def on_page_context(
+        self, context: Any, /, *, page: Page, config: MkDocsConfig, **_: Any
+    ) -> None:
         for shown in [page, *context.get("posts", [])]:
             if shown.content and (deferred := self.deferred.get(shown.file.src_uri)):
-                shown.content = deferred.restored(shown.content)
+                html = deferred.restored(shown.content)
+                shown.content = other_plugins.with_own_frames(html, config.plugins.get("i18n"))
         if self.previewing and self.site and page.content:
             notes = self.site.notes.get(page.file.src_uri, [])
             page.content = with_banner(page.content, notes, self.root)

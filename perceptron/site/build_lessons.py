@@ -19,6 +19,7 @@ from perceptron.site import lesson_cache
 from perceptron.site.cache import Cache
 from perceptron.site.crash_guard import guarded
 from perceptron.site.folder import Place, misplaced
+from perceptron.spec.files import DISK, Excerpt
 
 Outcome = Lesson | Refusal
 
@@ -41,7 +42,7 @@ def lessons(places: list[Place], docs: Iterable[str], wording: Wording) -> dict[
     cache_of = functools.cache(Cache)  # so that data shared by lessons is hashed once
     for place in places:
         root = None if place in found else place.root
-        if root and (lesson := lesson_cache.recall(place.spec, root, cache_of(root), wording)):
+        if root and (lesson := lesson_cache.recall(place, root, cache_of(root), wording)):
             found[place] = lesson
     cold = [place for place in places if place not in found]
     found |= _in_parallel(cold, wording)
@@ -63,11 +64,12 @@ def _build(place: Place, wording: Wording) -> Outcome:
         with guarded(place.spec), _collecting_seldom():
             from perceptron.lesson.build import build
 
-            lesson = build(place.spec, place.address, place.root, cache, wording)
+            reader = DISK if place.text is None else Excerpt(place.spec, place.text)
+            lesson = build(place.spec, place.address, place.root, cache, wording, reader)
     except Refusal as refusal:
         return refusal
     if place.root and cache:
-        lesson_cache.keep(lesson, place.spec, place.root, cache, wording)
+        lesson_cache.keep(lesson, place, place.root, cache, wording)
     return lesson
 
 

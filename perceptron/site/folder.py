@@ -21,6 +21,7 @@ class Place:
     spec: Path
     address: str
     root: Path | None
+    text: str | None = None  # of a spec that is typed into a page, which `spec` then names
 
     @classmethod
     def of(cls, spec: Path, root: Path) -> "Place":

@@ -9,12 +9,12 @@ from perceptron.explain.wording import Wording
 from perceptron.faults import Note
 from perceptron.lesson.lesson import Chunk, Lesson
 from perceptron.site.cache import Cache
-from perceptron.site.folder import inside
+from perceptron.site.folder import Place, inside
 
 
-def recall(spec: Path, root: Path, cache: Cache, wording: Wording) -> Lesson | None:
+def recall(place: Place, root: Path, cache: Cache, wording: Wording) -> Lesson | None:
     with suppress(OSError):
-        if held := cache.get(_key(spec, root, cache, wording)):
+        if held := cache.get(_key(place, cache, wording)):
             stream = io.BytesIO(held)
             head = json.loads(stream.readline())
             reads = {root / name: digest for name, digest in head.pop("reads").items()}
@@ -27,7 +27,7 @@ def recall(spec: Path, root: Path, cache: Cache, wording: Wording) -> Lesson | N
     return None
 
 
-def keep(lesson: Lesson, spec: Path, root: Path, cache: Cache, wording: Wording) -> None:
+def keep(lesson: Lesson, place: Place, root: Path, cache: Cache, wording: Wording) -> None:
     """Store a line of JSON, then the bytes of the body and of each file."""
     with suppress(OSError, ValueError):  # ValueError: it read a file by a path outside `root`
         names = {file: file.relative_to(root).as_posix() for file in lesson.reads}
@@ -41,8 +41,9 @@ def keep(lesson: Lesson, spec: Path, root: Path, cache: Cache, wording: Wording)
             "files": {name: len(content) for name, content in lesson.files.items()},
         }
         parts = [json.dumps(head).encode(), b"\n", *texts, *lesson.files.values()]
-        cache.put(_key(spec, root, cache, wording), b"".join(parts))
+        cache.put(_key(place, cache, wording), b"".join(parts))
 
 
-def _key(spec: Path, root: Path, cache: Cache, wording: Wording) -> str:
-    return f"lesson {spec.relative_to(root).as_posix()} {cache.digest(spec)} {wording}"
+def _key(place: Place, cache: Cache, wording: Wording) -> str:
+    spec = f"{place.spec.name} {cache.digest(place.spec)} {place.text}"
+    return f"lesson {place.address} {spec} {wording}"

@@ -43,6 +43,12 @@ def language_folder(i18n: Any, language: str | None = None) -> str:
     return "" if language == i18n.default_language else language
 
 
+def with_own_frames(html: str, i18n: Any) -> str:
+    """A player finds its frames from the site's root, where they are in the default language."""
+    folder = language_folder(i18n)
+    return re.sub('<pc-player [^>]*data-frames="', rf"\g<0>{folder}/", html) if folder else html
+
+
 def without_language(page: str, options: Mapping[str, Any]) -> str:
     """What `nav` calls a page under mkdocs-static-i18n: "fr/a.md" and "a.fr.md" are "a.md"."""
     locales = "|".join(re.escape(language["locale"]) for language in options.get("languages", []))

@@ -7,14 +7,14 @@ from pathlib import Path
 from markupsafe import escape
 
 from perceptron.explain.wording import Wording
-from perceptron.faults import Fault, Note, Refusal, quoted, suggestion
+from perceptron.faults import Fault, Note, Refusal, SpecError, quoted, suggestion
 from perceptron.language import speaking, tr
 from perceptron.lesson.lesson import Chunk, Lesson
 from perceptron.site.build_lessons import lessons
 from perceptron.site.cache import PACKAGE, Cache
 from perceptron.site.crash_guard import guarded
-from perceptron.site.directives import directives, limits_table
-from perceptron.site.example import example
+from perceptron.site.directives import Directive, directives, limits_table, line_in
+from perceptron.site.example import embedded, example, typed_specs, with_distinct_ids
 from perceptron.site.fault_page import notice, stand_in
 from perceptron.site.folder import EXPERIMENTS, GALLERY, Place, specs_under
 from perceptron.site.gallery import gallery
@@ -37,10 +37,17 @@ Body = list[Chunk]
 
 
 class Site:
-    """One build. `docs` are the paths of the pages that are written by hand."""
+    """One build. `docs` are the paths of the pages that are written by hand.
+
+    `written` has their files, for the specs that are typed into them.
+    """
 
     def __init__(
-        self, root: Path, docs: Iterable[str] = (), wording: Wording | None = None
+        self,
+        root: Path,
+        docs: Iterable[str] = (),
+        wording: Wording | None = None,
+        written: Mapping[str, Path] | None = None,
     ) -> None:
         self.wording = wording = wording or Wording()
         self.language = wording.spoken
@@ -50,12 +57,13 @@ class Site:
         self.faults: list[Fault] = []
         self.lessons: dict[Place, Lesson] = {}
         places = [Place.of(spec, root) for spec in specs_under(root / EXPERIMENTS)]
+        places += typed_specs(written or {}, root)
         for place, outcome in without_private_links(lessons(places, self.docs, wording)).items():
             if isinstance(outcome, Refusal):
                 self.faults += outcome.faults
                 outcome = stand_in(place.spec, outcome.faults, root)
-            self.lessons[place] = outcome
-        taken = {GALLERY, *self.docs}
+            self.lessons[place] = outcome if place.text is None else embedded(outcome, place.spec)
+        taken = {GALLERY, *self.docs, *(place.page for place in places if place.text is not None)}
         self._by_page = {
             place.page: lesson for place, lesson in self.lessons.items() if place.page not in taken
         }
@@ -87,7 +95,7 @@ class Site:
             )
             if files[path].suffix == spec.suffix:
                 cause = f"The site leaves out {quoted(path)}, a copy of a spec with `answers: no`."
-            self.notes[Place.of(spec, self.root).page].append(Note(spec, 1, cause))
+            self.notes.setdefault(Place.of(spec, self.root).page, []).append(Note(spec, 1, cause))
         self._left_out |= specs.keys()
         return set(specs)
 
@@ -138,26 +146,25 @@ class Site:
         `prepare` is applied to what they put in.
         """
         body: Body = []
-        done = 0
+        lines, done = markdown.split("\n"), 0
         for found in directives(markdown):
-            body.append(Chunk(markdown[done : found.start()], html=False))
-            done = found.end()
-            # Counted in the file, because a host takes the front matter off `markdown`.
-            line = 1 + file.read_bytes().partition(found[0].encode())[0].count(b"\n")
+            body.append(Chunk("\n".join(lines[done : found.lines.start]), html=False))
+            done, line = found.lines.stop, line_in(file, found)
             try:
                 with guarded(file, line), speaking(self.language):
-                    made = self._directive(found["name"], found["argument"], page, file, line)
-                    body += map(prepare, made)
+                    body += map(prepare, self._directive(found, page, file, line))
             except Refusal as refusal:
                 body.append(self.refused(refusal))
-        return [*body, Chunk(markdown[done:], html=False)] if body else None
+        rest = Chunk("\n".join(lines[done:]), html=False)
+        return [*with_distinct_ids(body), rest] if body else None
 
     def refused(self, refusal: Refusal) -> Chunk:
         """Count faults against this build, and get what to show in their place."""
         self.faults += refusal.faults
         return notice(refusal.faults, self.root)
 
-    def _directive(self, name: str, argument: str, page: str, file: Path, line: int) -> Body:
+    def _directive(self, found: Directive, page: str, file: Path, line: int) -> Body:
+        name = found.name
         texts = {
             "gallery": lambda: gallery(self.outline, page),
             "limits": limits_table,
@@ -170,21 +177,14 @@ class Site:
                 cause = "The editor needs `lab: true` among the plugin's options, in mkdocs.yml."
                 raise Refusal(Fault(file, line, cause))
             return [self.editor()]
-        if name != "example":
-            known = [*texts, "editor", "example"]
+        if name not in ("example", "show"):
+            known = [*texts, "editor", "example", "show"]
             cause = f"Unknown directive {quoted(name)}. {suggestion(name, known)}"
             raise Refusal(Fault(file, line, cause))
-        specs = {p.spec.relative_to(self.root / EXPERIMENTS).as_posix(): p for p in self.lessons}
-        if not (place := specs.get(argument.removeprefix(f"{EXPERIMENTS}/"))):
-            cause = f"There is no spec {quoted(argument)}. {suggestion(argument, specs)}"
-            raise Refusal(Fault(file, line, cause))
-        lesson = self.lessons[place]
-        if not lesson.files:  # it stands in for a broken one
-            return list(lesson.body[1:])
-        if place.spec in lesson.withheld:
-            cause = f"{quoted(argument)} has `answers: no`, and its spec would give them away."
-            raise Refusal(Fault(file, line, f"{cause} Show another lesson."))
-        return example(place.spec, lesson, place.page, page)
+        try:
+            return example(found, self.lessons, page, file)
+        except SpecError as error:
+            raise Refusal(Fault(file, line, error.cause)) from None
 
     def _reference(self) -> str:
         if not (text := self.cache.get("reference")):

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from perceptron.site.directives import may_hold_directive
+from perceptron.site.example import is_of_an_example
 from perceptron.site.folder import files_under, inside
 from perceptron.site.site import Site
 
@@ -21,5 +22,6 @@ def remove_stale(site: Site, built: Path, lessons: Path, targets: Mapping[Path, 
     for file in files_under(built):
         source = targets.get(file)
         is_copy = site.withheld.spec_of(file) or (source and site.withheld.spec_of(source))
-        if (is_copy and file.resolve() not in sources) or (source and may_hold_directive(source)):
+        is_ours = is_of_an_example(file) or (source and may_hold_directive(source))
+        if is_ours or (is_copy and file.resolve() not in sources):
             file.unlink()

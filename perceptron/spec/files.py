@@ -43,6 +43,16 @@ class Disk:
         return path.resolve()
 
 
+class Excerpt(Disk):
+    """The disk, but for one file, of which only a part is read."""
+
+    def __init__(self, file: Path, text: str) -> None:
+        self._file, self._text = file, text
+
+    def read_text(self, path: Path) -> str:
+        return self._text if path == self._file else read_text(path)
+
+
 class Memory:
     """Files by name, for where there is no disk."""
 

@@ -51,6 +51,17 @@ def test_static_i18n_gives_each_language_its_lessons(tmp_path, plugins, french):
     ]
 
 
+def test_under_static_i18n_a_control_loads_the_frames_of_its_own_language(tmp_path):
+    spec = "data: and\ntrain: {}\npage: [replay]\n"
+    french = f"# Accueil\n\n<!-- perceptron: example -->\n```yaml\n{spec}```\n"
+    files = {"experiments/a.yaml": spec, "docs/index.fr.md": french}
+    run(course(tmp_path, f"perceptron, {I18N % ('suffix', LANGUAGES)}", files), "mkdocs", "build")
+    for page in ("fr", "fr/experiments/a", "experiments/a"):
+        frames = soup(tmp_path / "site" / page / "index.html").find("pc-player")["data-frames"]
+        script = (tmp_path / "site" / frames.partition("?")[0]).read_text(encoding="utf-8")
+        assert ("Before training" in script) != page.startswith("fr")
+
+
 def test_awesome_nav_keeps_the_order_of_lessons_in_a_build_and_an_export(tmp_path):
     run(course(tmp_path, "awesome-nav, perceptron"), "perceptron", "export", "plain")
     for root in (tmp_path, tmp_path / "plain"):
