@@ -60,7 +60,10 @@ nav:
   - Editor: editor.md
   - Manual:
       - manual/index.md
+      - manual/words.md
       - manual/pages.md
+      - manual/blocks.md
+      - manual/learning-blocks.md
       - manual/data.md
       - manual/training.md
       - manual/features.md

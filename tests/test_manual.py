@@ -8,13 +8,17 @@ from pathlib import Path
 import pytest
 import yaml
 from click.testing import CliRunner
+from markdown.extensions.toc import slugify
 from sites import MARKS, build, make_site, write
 
 from perceptron.blocks import BLOCKS
 from perceptron.cli import main
 from perceptron.lesson.build import build as build_lesson
+from perceptron.questions.kinds import KINDS
+from perceptron.site.directives import directives
 
 ROOT = Path(__file__).parent.parent
+MANUAL = ROOT / "docs/manual"
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 FENCE = re.compile(r'^(`{3,})(\w+)(?: title="(.*?)")?\n(.*?)^\1$', re.MULTILINE | re.DOTALL)
 SPAM = "inputs: [money, link]\nmodel: {weights: [0.5, 0.8], bias: -1}\ncases: {both: [1, 1]}\n"
@@ -38,7 +42,34 @@ def examples(settings):
 def test_a_spec_builds(tmp_path, page, spec):
     write(tmp_path, {"spec.yaml": spec} | {title: code for title, code in fences(page) if title})
     lesson = build_lesson(tmp_path / "spec.yaml", "spec", tmp_path)
-    assert any(chunk.html and "<math" in chunk.text for chunk in lesson.body)
+    assert len(lesson.body) > 3  # more than its title and the two parts of its foot
+    assert not (is_shown(page, spec) and lesson.notes)  # which every build would print
+
+
+def is_shown(page, spec):
+    return any(found.spec == spec for found in directives(page.read_text(encoding="utf-8")))
+
+
+def blocks_under(page, anchor):
+    """The blocks and their options, in the examples below one heading of the manual."""
+    text = (MANUAL / (page or "blocks.md")).read_text(encoding="utf-8")
+    sections = re.split(r"^#+ (.*)", text, flags=re.MULTILINE)
+    section = dict(zip([slugify(h, "-") for h in sections[1::2]], sections[2::2], strict=True))
+    specs = [found.spec for found in directives(section[anchor]) if found.name == "example"]
+    items = [item for spec in specs for item in yaml.safe_load(spec)["page"]]
+    return dict(next(iter(i.items())) if isinstance(i, dict) else (i, {}) for i in items)
+
+
+@pytest.mark.parametrize("name", BLOCKS)
+def test_the_table_of_blocks_leads_to_an_example_of_each(name):
+    table = (MANUAL / "blocks.md").read_text(encoding="utf-8")
+    [(page, anchor)] = re.findall(rf"\[`{name}`\]\((.*?)#(.*?)\)", table)
+    assert name in blocks_under(page, anchor)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_kind_of_question_has_an_example(kind):
+    assert blocks_under("questions.md", kind)["exercise"]["ask"] == kind
 
 
 @pytest.mark.parametrize(("page", "settings"), examples(settings=True))
