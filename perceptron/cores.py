@@ -1,8 +1,28 @@
-"""How much of the machine this process may use."""
+"""Using the cores that this process may use."""
 
 import os
 import sys
+from collections.abc import Callable, Sequence
+from contextvars import copy_context
+from typing import TypeVar
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 
 
 def cores() -> int:
+    if sys.platform == "emscripten":  # a browser's Python has no threads
+        return 1
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def in_threads(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_Result]:
+    """For work in NumPy or compiled code, which lets other threads run meanwhile."""
+    threads = min(cores(), len(items) // 4, 8)
+    if threads < 2:
+        return list(map(work, items))
+    from concurrent.futures import ThreadPoolExecutor
+
+    context = copy_context()  # which holds `np.errstate`
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(lambda item: context.copy().run(work, item), items))

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Literal, Self
 
-from perceptron.engine.arrays import Array
+from perceptron.engine.arrays import Array, extremes
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class Dataset:
     @cached_property
     def extremes(self) -> tuple[Array, Array]:
         """Each input's lowest and highest value."""
-        return self.X.min(axis=0), self.X.max(axis=0)
+        return extremes(self.X)
 
     def take(self, rows: Array) -> Self:
         """Only these rows."""

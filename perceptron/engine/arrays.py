@@ -1,12 +1,16 @@
 """The two kinds of arithmetic, and sums over tables too large to copy."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from math import lcm
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+from perceptron.cores import in_threads
+
+_Found = TypeVar("_Found")
 
 Number = Fraction | float
 Array = NDArray[Any]
@@ -37,29 +41,51 @@ def whole(values: Array, unit: int) -> Array:
     return np.array(counts, dtype=object).reshape(values.shape)
 
 
-def pieces(X: Array, rows: Array | None = None) -> Iterator[Array]:
-    """All of X or some of its `rows`, a few at a time, so that no second X is needed."""
-    size = 1 + 2**16 // X.shape[1]
+def spans(rows: int, columns: int) -> list[slice]:
+    """A few rows at a time: they stay in the processor's cache, and no second table is needed."""
+    size = 1 + 2**16 // columns
+    return [slice(start, start + size) for start in range(0, rows, size)]
+
+
+def of_pieces(work: Callable[[Array], _Found], X: Array, rows: Array | None = None) -> list[_Found]:
+    """What `work` finds in each piece of X, or of some of its `rows`."""
     if rows is None:
-        return (X[start : start + size] for start in range(0, len(X), size))
-    return (X[rows[start : start + size]] for start in range(0, len(rows), size))
+        return in_threads(lambda span: work(X[span]), spans(*X.shape))
+    return in_threads(lambda span: work(X.take(rows[span], axis=0)), spans(len(rows), X.shape[1]))
+
+
+def taken(X: Array, rows: Array) -> Array:
+    """X[rows], sooner."""
+    out = np.empty((len(rows), X.shape[1]), X.dtype)
+    in_threads(lambda span: X.take(rows[span], 0, out[span], "clip"), spans(*out.shape))
+    return out
+
+
+def extremes(X: Array, rows: Array | None = None) -> tuple[Array, Array]:
+    """Each column's lowest and highest value."""
+
+    def ends(piece: Array) -> tuple[Array, Array]:
+        columns = piece.T.copy() if X.shape[1] < 64 else piece.T  # NumPy is slow along short rows
+        return columns.min(axis=1), columns.max(axis=1)
+
+    lows, highs = np.stack(of_pieces(ends, X, rows), axis=1)
+    return lows.min(axis=0), highs.max(axis=0)
 
 
 def standard_deviation(X: Array, rows: Array | None = None) -> Array:
     """Of each column, in floats, dividing by n. A constant column's is exactly 0."""
-
-    def parts() -> Iterator[Array]:
-        return (np.asarray(part, dtype=float) for part in pieces(X, rows))
-
-    lows, highs, sums = np.stack([(p.min(0), p.max(0), p.sum(0)) for p in parts()], axis=1)
-    low, high = lows.min(axis=0), highs.max(axis=0)
-    mean = np.where(low == high, low, sums.sum(axis=0) / len(X if rows is None else rows))
-    return deviation_from(mean, parts(), np.where(low == high, 1, high - low))
+    X = np.asarray(X, dtype=float)
+    low, high = extremes(X, rows)
+    total = sum(of_pieces(lambda piece: piece.sum(axis=0), X, rows))
+    mean = np.where(low == high, low, total / len(X if rows is None else rows))
+    return deviation_from(mean, X, np.where(low == high, 1, high - low), rows)
 
 
-def deviation_from(centre: Array, parts: Iterable[Array], unit: Array) -> Array:
+def deviation_from(centre: Array, X: Array, unit: Array, rows: Array | None = None) -> Array:
     """Each column's root mean square distance. Counted in a `unit` near it, no square overflows."""
-    squares, count = 0, 0
-    for part in parts:
-        squares, count = squares + (((part - centre) / unit) ** 2).sum(axis=0), count + len(part)
-    return np.asarray(unit * np.sqrt(squares / count))
+    squares = sum(of_pieces(lambda piece: (((piece - centre) / unit) ** 2).sum(axis=0), X, rows))
+    return np.asarray(unit * np.sqrt(squares / len(X if rows is None else rows)))
+
+
+def pieces(X: Array) -> Iterator[Array]:
+    return (X[span] for span in spans(*X.shape))

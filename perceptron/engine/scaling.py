@@ -5,7 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from perceptron.engine.arrays import Array, deviation_from, pieces
+from perceptron.cores import in_threads
+from perceptron.engine.arrays import Array, deviation_from, extremes, spans
 from perceptron.engine.examples import Examples
 from perceptron.engine.model import Layer, Network
 from perceptron.engine.score import right_rows
@@ -23,7 +24,7 @@ class Scaling:
     @classmethod
     def fitted(cls, X: Array, kind: str, shifts: bool) -> Self:
         """Only a learnt bias can make up for a shift. A constant column is not stretched."""
-        low, high = X.min(axis=0), X.max(axis=0)
+        low, high = extremes(X)
         if not shifts:
             shift, spread = low * 0, np.maximum(abs(low), abs(high))
         elif kind == "minmax":
@@ -32,14 +33,20 @@ class Scaling:
             shift, spread = np.where(low == high, low, X.mean(axis=0)), high - low
         spread = np.where(spread == 0, spread + 1, spread)
         if kind == "standard":
-            deviation = deviation_from(shift, pieces(X), unit=spread)
+            deviation = deviation_from(shift, X, unit=spread)
             spread = np.where(deviation == 0, 1.0, deviation)
         return cls(shift, spread, kind)
 
     def apply(self, X: Array, out: Array | None = None) -> Array:
-        out = np.subtract(X, self.shift, out=out)
-        out /= self.spread
-        return out
+        if X.ndim == 1 or object in (X.dtype, self.shift.dtype):
+            return np.asarray((X - self.shift) / self.spread)
+        scaled = np.empty(X.shape) if out is None else out
+
+        def scale(span: slice) -> None:
+            np.divide(X[span] - self.shift, self.spread, out=scaled[span])
+
+        in_threads(scale, spans(*X.shape))
+        return scaled
 
     def scaled(self, network: Network) -> Network:
         """The network that does to scaled rows what this one does to the data's own."""
@@ -62,7 +69,7 @@ def with_ties_restored(network: Network, examples: Examples) -> Network:
     way = np.full(network.outputs, 1 if network.tie_fires else -1)
     if network.activation.picks_winner:
         way = -np.arange(network.outputs)
-    reach = np.maximum(examples.X.max(axis=0), -examples.X.min(axis=0))
+    reach = np.abs(extremes(examples.X)).max(axis=0)
     rounding = np.spacing((abs(top.weights) @ reach).max()) / network.bias_input
     for size in (0, 1, 4, 16, 64):
         moved = network.with_top(top.weights, top.bias + size * rounding * way)

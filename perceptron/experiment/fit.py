@@ -102,10 +102,9 @@ class Fitted:
         if X.shape[1] != self.network.inputs:
             columns = counted(X.shape[1], "column")
             raise ValueError(f"X has {columns}, but the model learnt from {self.network.inputs}.")
-        # A gap in X shows in z, which is far less to look through, unless a feature hides it.
-        z, output = fast.forward(
-            self.network, all_finite(X, "X") if self.network.feature_map else X
-        )
+        if self.network.feature_map:  # otherwise a gap shows in z, which is less to look through
+            all_finite(X, "X")
+        z, output = fast.forward(self.network, X)
         if not finite(z):
             all_finite(X, "X")
             raise ValueError("The sums grow past 1e308, which no float holds. Scale X down.")

@@ -11,6 +11,7 @@ from perceptron import limits
 from perceptron.data.dataset import Dataset, Feature
 from perceptron.data.features import declared
 from perceptron.data.load import Files, load
+from perceptron.engine import fast
 from perceptron.experiment.repeats import TOO_MUCH, cross_validated, repeated, work
 from perceptron.experiment.results import Results
 from perceptron.experiment.roc import roc_curve
@@ -20,12 +21,15 @@ from perceptron.spec.schema import Input, Spec
 
 Locating = Callable[[], AbstractContextManager[None]]
 _Found = TypeVar("_Found")
+_LARGE_FILE = 20_000_000  # bytes; training on so many rows is sure to be compiled
 
 
 def run(spec: Spec, files: Files | None = None, locating: Locating = nullcontext) -> Results:
     """Work out what a spec asks for. What is left until it is needed is done inside `locating`."""
     specs = spec.experiments()
-    loaded = _loaded(spec, files)
+    is_large = any(file.size > _LARGE_FILE for file in (files or {}).values())
+    with fast.loading_meanwhile() if is_large and spec.train else nullcontext():
+        loaded = _loaded(spec, files)
     total = Counter[limits.Limit]()
     for name, each in specs.items():
         with _under(name):

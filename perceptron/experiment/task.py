@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from perceptron.engine.arrays import Array
+from perceptron.engine.arrays import Array, taken
 from perceptron.engine.examples import Examples
 from perceptron.engine.model import ACTIVATIONS
 from perceptron.engine.rules import rule_for
@@ -38,7 +38,7 @@ class Task:
     def examples(self, X: Array, index: Array | slice) -> Examples:
         """The rows of X at `index`, with their targets in the same arithmetic."""
         assert self.answers is not None and self.labels is not None
-        X = X[index] if isinstance(index, slice) else X.take(index, axis=0)
+        X = X[index] if isinstance(index, slice) else taken(X, index)
         one_hot = bool(self.classes) and self.outputs != 1
         answers, labels = self.answers, self.labels[index]
         if not self.classes:  # nothing may depend on the targets of other rows

@@ -132,7 +132,7 @@ class CachedRun:
 
         asked = ["values", bool(self.spec.page)]
         text = self.remembered(asked, lambda: json.dumps(grown(), default=_marked))
-        return dict(_unmarked(json.loads(text)))
+        return dict(json.loads(text, object_hook=_unmarked))
 
     @cached_property
     def _paper_tree(self) -> Tree:
@@ -193,16 +193,12 @@ class CachedRun:
 def _marked(number: Fraction | Saturated) -> object:
     if isinstance(number, Saturated):
         return {_MARK: number.value}
-    return f"{_MARK}{number.numerator:x}/{number.denominator:x}"  # hex has no limit on digits
+    return {_MARK: f"{number.numerator:x}/{number.denominator:x}"}  # hex has no limit on digits
 
 
-def _unmarked(node: Any) -> Any:
-    if isinstance(node, dict):
-        if _MARK in node:
-            return Saturated(node[_MARK])
-        return {name: _unmarked(value) for name, value in node.items()}
-    if isinstance(node, list):
-        return [_unmarked(value) for value in node]
-    if isinstance(node, str) and node.startswith(_MARK):
-        return Fraction(*(int(part, 16) for part in node[1:].split("/")))
-    return node
+def _unmarked(node: dict[str, Any]) -> Any:
+    if _MARK not in node:
+        return node
+    if isinstance(value := node[_MARK], str):
+        return Fraction(*(int(part, 16) for part in value.split("/")))
+    return Saturated(value)

@@ -6,12 +6,15 @@ or where it `may_look_ahead`, and the batches of one that is `resumable`.
 """
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, partial
+from threading import Thread
 
 import numpy as np
 
-from perceptron.cores import cores
+from perceptron.cores import in_threads
 from perceptron.engine import train as plain
 from perceptron.engine.arrays import Array
 from perceptron.engine.examples import Examples
@@ -19,13 +22,13 @@ from perceptron.engine.fast.resumable import in_use
 from perceptron.engine.fast.whole_numbers import WholeNumberLearner, takes_whole_steps
 from perceptron.engine.hyperparameters import Hyperparameters
 from perceptron.engine.learner import PYTHON, Backend, Learner
-from perceptron.engine.model import Network, Sums, multiplications
+from perceptron.engine.model import Layer, Network, Sums, multiplications
 from perceptron.engine.trace import Training
 
 PATIENCE = 6_000_000
 """The multiplications that Python does in about the time that numba takes to load."""
 
-_PART = 50_000_000
+_PART = 25_000_000
 """The multiplications that a thread takes at a time."""
 
 
@@ -68,13 +71,10 @@ def forward(network: Network, X: Array) -> tuple[Array, Array]:
     is_worth_it = work >= PATIENCE * (1 if _is_loaded() else 100)
     if not is_worth_it or len(network.layers[0].weights) < 4 or _numba(False) is PYTHON:
         return _forward(network, None, X)
-    from concurrent.futures import ThreadPoolExecutor
-
     from perceptron.engine.fast.compiled import weighted_sums
 
     parts = np.array_split(X, min(-(-len(X) // 256), -(-work // _PART)))
-    with ThreadPoolExecutor(cores()) as pool:
-        z, output = zip(*pool.map(partial(_forward, network, weighted_sums), parts), strict=True)
+    z, output = zip(*in_threads(partial(_forward, network, weighted_sums), parts), strict=True)
     return np.concatenate(z), np.concatenate(output)
 
 
@@ -84,6 +84,24 @@ def _forward(network: Network, sums: Sums | None, X: Array) -> tuple[Array, Arra
     if network.hidden:  # whose curves could hide it
         passes[-1].z[~np.isfinite(passes[0].z).all(axis=1)] = np.nan
     return passes[-1].z, passes[-1].output
+
+
+@contextmanager
+def loading_meanwhile() -> Iterator[None]:
+    """Load numba on another core, while this one waits for something such as a large file."""
+
+    def load() -> None:
+        if _numba(False) is not PYTHON:
+            from perceptron.engine.fast.compiled import weighted_sums
+
+            one = np.ones((1, 1))
+            weighted_sums(Layer(one, None, "identity"), one, 1)  # the first call loads the rest
+
+    (thread := Thread(target=load)).start()
+    try:
+        yield
+    finally:
+        thread.join()
 
 
 def _is_loaded() -> bool:

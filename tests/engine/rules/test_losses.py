@@ -117,7 +117,7 @@ def test_compiling_changes_no_bit_of_descent(batch):
         assert np.array_equal(a.weights, b.weights) and np.array_equal(a.bias, b.bias)
 
 
-@pytest.mark.parametrize("rows", [37, 1001])  # the second is shared among threads
+@pytest.mark.parametrize("rows", [37, 2101])  # the second is shared among threads
 def test_a_compiled_forward_pass_changes_no_bit(monkeypatch, rows):
     monkeypatch.setattr(fast, "PATIENCE", 0)
     monkeypatch.setattr(fast, "_PART", 1)
