@@ -1,7 +1,7 @@
 """Columns that name, number or describe single people. They teach nothing, and give people away.
 
 A category is something that many rows share. So text is about single people where few rows share
-each value, or where the values are given names. Numbers are quantities unless their header says
+each value, or where the values are people's names. Numbers are quantities unless their header says
 otherwise, or they are written as no quantity is. A header counts only with values that fit it, so
 that "Student" over yes and no is an input.
 """
@@ -30,8 +30,9 @@ _PERSON = (
 )
 _NAME = (
     "(?:sur|fore|first|last|full|nick|user|given|family|vor|nach|familien|benutzer)?names?|login"
-    "|initials|(?:pre)?nom|nombres?|apellidos?|(?:cog|sobre)?nome|(?:voor|achter)?naam|navn|namn"
-    "|nimi|imie|nazwisko|jmeno|prijmeni|isim|soyadi?|имя|фамилия|фио|姓名|名前|氏名|이름|성명"
+    "|initials|(?:pre)?nom|nombres?|apellidos?|(?:cog|sobre)?nome|(?:voor|achter)?naam"
+    "|(?:for|efter|etter)?na[vm]n|(?:etu|suku)?nimi|(?:vezetek|kereszt)?nev|nume|prezime"
+    "|imie|nazwisko|jmeno|prijmeni|isim|soyadi?|имя|фамилия|фио|姓名|名前|氏名|이름|성명"
 )
 _FILLER = "first|last|full|given|family|middle|preferred|class|and|of|s|de|del|du|l|d|y|et|und"
 _NUMBER = "number|no|nr|num|nummer|numero|n|code|codigo|ref|key|номер|番号|编号|#"
@@ -66,6 +67,21 @@ _DIGITS = re.compile(r"'?(\d{1,40})(?:[.,]00?)?")  # Exports write 1042 as 1042.
 _CODE = re.compile(r"(?!\d{1,3}-\d{1,3}$)[^\W\d_]*[ ._/-]?\d[\w./-]*|[a-z]+[._][a-z]+")
 _PARTICLES = {"de", "da", "del", "di", "van", "von", "der", "den", "la", "le", "bin", "al"}
 _TITLES = {"mr", "mrs", "ms", "miss", "herr", "frau", "mme", "sr", "sra"}
+# No ending that adjectives share, as -ski and -inen do.
+_SURNAME = re.compile(
+    r"mc ?\w{3,}|o [bcdghklmnrst]\w{3,}|\w{2,}(?:[^ie]sson|[kr]inson|[dt]erson|[lnr]sen|[aou]nen"
+    r"|(?:ch|gu|qu|[dlnr])ez|[eo]wsk[ia]|wicz|czyk|[eo]vic|[eo]va?|enko|escu|eanu|oglu|poulos"
+    r"|(?<!kauf)mann|strom|[kq]vist|gren|shvili|[ео]ва?|енко)"
+)
+# What sorts people into a few kinds, under a header such as "Customer".
+_KINDS = re.compile(
+    r"\b(?:new|old|returning|repeat|regular|existing|former|current|loyal|occasional|guest|vip"
+    r"|non|member|premium|basic|standard|free|gold|silver|business|private|corporate|retail|adult"
+    r"|child|junior|senior|(?:fe)?male|m[ae]n|wom[ae]n|boy|girl|time|home|local|domestic|overseas"
+    r"|international|foreign|exchange|transfer|day|boarder|online|staff|temporary|permanent"
+    r"|(?:in)?active|(?:in|out)patient|(?:under|post)?graduate|neu\w{0,6}|\w+kunde|\w+zeit|privat"
+    r"|nouveau|ancien|fidele|(?:in|ex)terne?|nuev[oa]|habitual|antigu[oa])\b|^[新老男女]生?$|客户"
+)
 _ANSWERS = {"yes", "no", "true", "false", "ja", "nein", "nee", "oui", "non", "si", "sim", "nao"}
 
 
@@ -88,7 +104,7 @@ def names_people(column: CellColumn) -> bool:
     header, texts = _plain(column.name), column.texts[:200]
     is_sparse = len(column.texts) > 2 and len(column.rows) <= 6 * len(column.texts)
     is_headed = _NAMES_PEOPLE.fullmatch(header) or _NUMBERS_PEOPLE.fullmatch(header)
-    are_names = is_headed or (_are_given_names(texts) and not _INPUTS.search(header))
+    are_names = is_headed or (_are_known_names(texts) and not _INPUTS.search(header))
     return _mostly(_is_contact, texts) or (is_sparse and bool(are_names))
 
 
@@ -99,24 +115,25 @@ def _among_words(header: str, column: CellColumn, texts: Sequence[str]) -> Ident
     if _NUMBERS_PEOPLE.fullmatch(header):
         return "ids"
     are_capitalised = _mostly(_is_name, texts)
-    if _NAMES_PEOPLE.fullmatch(header) and (
-        distinct > 2 or are_capitalised or _HAS_NAME.search(header)
-    ):
-        return "names"
+    if _NAMES_PEOPLE.fullmatch(header):
+        are_kinds = _mostly(lambda text: _KINDS.search(_plain(text)), texts, 0.6)
+        if _HAS_NAME.search(header) or ((distinct > 2 or are_capitalised) and not are_kinds):
+            return "names"
     is_varied, is_sparse = distinct > FEW_CATEGORIES, rows <= 4 * distinct
     if _HAS_ID.search(header) and distinct > 2 and (is_sparse or is_varied):
         return "ids"
     if _INPUTS.search(header):
         return None
-    if _are_given_names(texts) or (distinct > 2 and is_sparse and _HAS_NAME.search(header)):
+    if _are_known_names(texts) or (distinct > 2 and is_sparse and _HAS_NAME.search(header)):
         return "names"
     # Nearly every full name brings two new words. "Very Often" and "Quite Often" share theirs.
     words = set(" ".join(texts).split())
     is_wordy = is_varied or (distinct > 4 and len(words) >= 1.75 * len(texts))
     if are_capitalised and is_wordy and _mostly(lambda text: " " in text, texts, 0.9):
         return "names"
-    # A register gives everyone the same few rows, such as one for each term.
-    is_register = distinct > 7 and len(set(column.counts)) == 1 and rows <= 12 * distinct
+    # A register gives everyone the same few rows, such as one for each test, less any absences.
+    is_even = max(column.counts) * len(column.counts) <= (1.25 if is_varied else 1) * rows
+    is_register = distinct > 7 and is_even and rows <= 12 * distinct
     is_single = distinct == rows > 2 or (distinct > 7 and rows <= 2 * distinct)
     if is_register or is_single or (is_varied and is_sparse):
         if are_capitalised:
@@ -206,12 +223,22 @@ def _is_name(text: str) -> bool:
 
 
 @cache
-def _given_names() -> set[str]:
-    """Common ones, as `_plain` writes them. No list holds all, but a class has several of these."""
-    return {*Path(__file__).with_name("given_names.txt").read_text("utf-8").split(), *_TITLES}
+def _listed(file: str) -> set[str]:
+    """Common names, as `_plain` writes them. No list holds all, but a class has several."""
+    return set(Path(__file__).with_name(file).read_text("utf-8").split())
 
 
-def _are_given_names(texts: Sequence[str]) -> bool:
-    phrases = (_plain(text).split() for text in texts)
-    count = sum(len(words) < 5 and not _given_names().isdisjoint(words) for words in phrases)
+def _are_known_names(texts: Sequence[str]) -> bool:
+    phrases = [words for text in texts if len(words := _plain(text).split()) < 5]
+    given = _listed("given_names.txt") | _TITLES
+    count = sum(not given.isdisjoint(words) or _is_surname(words) for words in phrases)
     return count >= max(2, len(texts) / 5)
+
+
+def _is_surname(words: list[str]) -> bool:
+    """Alone, or with an initial or a particle such as "van"."""
+    names = [word for word in words if word not in _PARTICLES and not re.fullmatch("[a-z]", word)]
+    return any(
+        name in _listed("surnames.txt") or _SURNAME.fullmatch(name)
+        for name in (" ".join(words), " ".join(names))
+    )
