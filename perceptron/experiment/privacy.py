@@ -15,11 +15,19 @@ import numpy as np
 from perceptron.data.dataset import Dataset, Feature
 from perceptron.data.words import folded, holds
 from perceptron.engine.geometry import Geometry
+from perceptron.engine.model import Network
 from perceptron.engine.trace import Snapshot, Training
 from perceptron.experiment.results import Results
 from perceptron.experiment.scored_rows import Rows
 from perceptron.experiment.statistics import FEWEST_FOR_AVERAGE, FEWEST_FOR_SPREAD
-from perceptron.faults import counted, quoted
+from perceptron.faults import SpecError, counted, quoted
+
+_FEW_ROWS = 8  # in so small a table, any two rows that agree would stand out
+_DROWNED = 0.05  # a change that a penalty has blurred by this share no longer shows its row
+
+
+class WeightsWithheld(SpecError):
+    """Something would show weights from which a private row can be worked back."""
 
 
 def public(results: Results) -> Results:
@@ -43,7 +51,7 @@ def is_one_row(results: Results) -> bool:
 def why_withheld(results: Results) -> str:
     """For the author: how the weights would give a private row away, if they would."""
     runs = [run for run in _runs(results) if run.training]
-    if cause := next(filter(None, map(_too_few_rows, runs)), ""):
+    if cause := next(filter(None, [*map(_too_few_rows, runs), *map(_rare_class, runs)]), ""):
         return cause
     two_models = "Two of the models differ by one row only, and would give that row away."
     for a, b in combinations(_starts_and_ends(runs), 2):
@@ -98,15 +106,40 @@ def _too_few_rows(results: Results) -> str:
         return f"A model that is fitted to only {counted(rows, 'row')} would give its data away."
     for run in () if results.classes else (results, seen):
         for index in run.statistics.rare_inputs:
-            return (
-                f"Only one or two training rows stand out in {quoted(run.features[index].name)}, "
-                "so its weight would give their targets away. Leave out that column or those rows."
-            )
+            return _stands_out(run.features[index], "targets")
     return ""
 
 
+def _rare_class(results: Results) -> str:
+    """A weight that one or two rows have moved points towards their class.
+
+    Hiding that weight alone would not do: those of a column's categories add up to the bias.
+    """
+    seen = results.as_seen
+    assert seen.rows and seen.training and results.spec.data
+    if not results.classes or results.spec.data.image:
+        return ""
+    start = seen.start.layers[0].weights
+    later = [seen.network, *(each.network for each in seen.training.snapshots[1:])]
+    for index in seen.statistics.rare_inputs:
+        feature = seen.features[index]
+        is_rare = feature.category or seen.rows.count > _FEW_ROWS
+        if (is_rare or index in seen.statistics.rare_flags) and any(
+            (each.layers[0].weights[:, index] != start[:, index]).any() for each in later
+        ):
+            return _stands_out(feature, "classes")
+    return ""
+
+
+def _stands_out(feature: Feature, secret: str) -> str:
+    return (
+        f"Only one or two training rows stand out in {quoted(feature.name)}, so its weight "
+        f"would give their {secret} away. Leave out that column or those rows."
+    )
+
+
 def _differ_along_a_row(one: Results, other: Results) -> bool:
-    """The hinge moves on rows that are no mistake, so counting mistakes cannot tell."""
+    """For the hinge, whose updates are on record for the first rows only."""
     one, other = one.as_seen, other.as_seen
     assert one.rows and one.training and other.training
     if not (one.training.learning_rule.margin and other.training.learning_rule.margin):
@@ -120,8 +153,18 @@ def _differ_along_a_row(one: Results, other: Results) -> bool:
         X = np.column_stack([X, np.full(len(X), a.bias_input)])
         changes = np.column_stack([changes, a.top.bias - b.top.bias])
     X, changes = X.astype(float), changes.astype(float)
-    lengths = np.outer(np.linalg.norm(X, axis=1), np.linalg.norm(changes, axis=1))
-    return bool((abs(X @ changes.T) > (1 - 1e-12) * lengths).any())
+    sizes = np.linalg.norm(changes, axis=1)
+    blur = (_shrinkage(one.training, a) + _shrinkage(other.training, b)) / np.fmax(sizes, 1e-99)
+    least_cosine = np.sqrt(1 - np.where(blur < _DROWNED, blur, 0) ** 2) - 1e-12
+    lengths = np.outer(np.linalg.norm(X, axis=1), sizes)
+    return bool((abs(X @ changes.T) > least_cosine * lengths).any())
+
+
+def _shrinkage(training: Training, scaled: Network) -> float:
+    """About how far the penalties moved the weights, over the whole run."""
+    hyper, weights = training.hyper, scaled.top.weights.astype(float)
+    pull = hyper.l2 * float(np.linalg.norm(weights)) + hyper.l1 * np.sqrt(weights.size)
+    return float(training.updates * hyper.rate * pull)
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,23 +175,34 @@ class _Weights:
     epoch: int
 
     @cached_property
-    def updates(self) -> Counter[int] | None:
-        """How often each row has been added, where every update is on record."""
-        steps = [step for step in self.training.recorded_updates if step.epoch <= self.epoch]
-        is_whole = len(steps) == sum(self.training.mistakes[: self.epoch])
-        return Counter(step.row for step in steps) if is_whole else None
+    def recorded(self) -> Counter[int]:
+        """How often each row has been added, as far as the steps are on record."""
+        steps = [*self.training.steps, *self.training.later_updates]
+        return Counter(s.row for s in steps if s.epoch <= self.epoch and s.deltas[-1].any())
+
+    @cached_property
+    def is_all_recorded(self) -> bool:
+        training = self.training
+        if training.learning_rule.learns_from_mistakes:
+            return self.recorded.total() == sum(training.mistakes[: self.epoch])
+        presented = training.presented * self.epoch // max(training.epochs, 1)
+        return len(training.steps) >= presented
 
     def rows_between(self, other: "_Weights") -> int | None:
         """At least how many different rows set the two apart. None means that all may."""
         earlier, later = sorted([self, other], key=lambda weights: weights.epoch)
-        if not all(each.training.learning_rule.learns_from_mistakes for each in (self, other)):
+        rules = self.training.learning_rule, other.training.learning_rule
+        if not all(rule.learns_from_mistakes or rule.margin for rule in rules):
             return None
-        if self.updates is not None and other.updates is not None:
-            return len((self.updates - other.updates) + (other.updates - self.updates))
+        if self.is_all_recorded and other.is_all_recorded:
+            return len((self.recorded - other.recorded) + (other.recorded - self.recorded))
         mistakes = later.training.mistakes  # those of one epoch are on different rows
         if list(mistakes[: earlier.epoch]) != list(earlier.training.mistakes[: earlier.epoch]):
             return None
-        return max(mistakes[earlier.epoch : later.epoch], default=0)
+        epochs = slice(earlier.epoch, later.epoch)
+        # The hinge also adds a row that is right but inside the margin, and so has a loss.
+        has_loss = any(later.training.loss[epochs])
+        return max(len(later.recorded - earlier.recorded), has_loss, *mistakes[epochs])
 
 
 def _starts_and_ends(runs: list[Results]) -> Iterator[_Weights]:

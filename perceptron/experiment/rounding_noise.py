@@ -5,17 +5,21 @@ gets, unless the trace changed a decision or the author asked for floats. The re
 never touched.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from functools import cache, cached_property, partial
+from typing import TypeVar
 
 import numpy as np
 
-from perceptron.engine.arrays import Array
+from perceptron.engine.arrays import Array, Number
 from perceptron.engine.model import Network, Pass
 from perceptron.engine.score import Score
 from perceptron.engine.trace import Step
-from perceptron.experiment.results import Results
+from perceptron.experiment.results import LeastSquares, Results
+from perceptron.experiment.spread import Folds, Runs, Spread
+
+Repeats = TypeVar("Repeats", Runs, Folds)
 
 _NOISE = 1e-14  # as a share of the numbers that cancelled
 _ERROR_NOISE = 1e-13  # as a share of the largest target; weights are printed no finer
@@ -62,7 +66,7 @@ def _least_error(results: Results) -> float:
     is_fit = results.network.top.activation in ("identity", "relu")
     if not (is_fit and results.rows and shows_paper_values(results)):
         return 0.0
-    return min(_ERROR_NOISE * float(abs(results.rows.targets).max(initial=0)), 1.0) ** 2
+    return min(_ERROR_NOISE * results.statistics.target_size, 1.0) ** 2
 
 
 def _without_noisy_errors(results: Results) -> Results:
@@ -72,13 +76,40 @@ def _without_noisy_errors(results: Results) -> Results:
         part and replace(part, score=score_on_paper(results, part.score))
         for part in (results.rows, results.test)
     )
+
+    def error(mse: Number) -> Number:
+        return 0.0 if mse < least else mse
+
+    def losses(curve: Sequence[float]) -> list[float]:
+        return [0.0 if 2 * each < least else each for each in curve]
+
+    def best_fit() -> LeastSquares | None:
+        if not (best := results.least_squares):
+            return None
+        return LeastSquares(best.network, error(best.mse), best.test_mse and error(best.test_mse))
+
+    def repeats(work_out: Callable[[], Repeats]) -> Repeats:
+        done = work_out()
+        cleaned = {
+            path: Spread(list(map(error, spread.values)))
+            for path, spread in done.spreads.items()
+            if path.endswith(("mse", "loss", "objective"))
+        }
+        return replace(done, spreads={**done.spreads, **cleaned})
+
     if training := results.training:
-        loss, test_loss = (
-            [0.0 if 2 * each < least else each for each in curve]
-            for curve in (training.loss, training.test_loss)
+        training = replace(
+            training, loss=losses(training.loss), test_loss=losses(training.test_loss)
         )
-        training = replace(training, loss=loss, test_loss=test_loss)
-    return replace(results, rows=rows, test=test, training=training)
+    return replace(
+        results,
+        rows=rows,
+        test=test,
+        training=training,
+        find_least_squares=best_fit,
+        runs=results.runs and cache(partial(repeats, results.runs)),
+        folds=results.folds and cache(partial(repeats, results.folds)),
+    )
 
 
 def passes_on_paper(network: Network, passes: Sequence[Pass]) -> list[Pass]:

@@ -51,7 +51,7 @@ def _on_publishing(results: Results) -> Advice:
         fix = "To show such names, list the column under `data.categories`."
         yield key, f"The page does not name what only one or two rows hold: {renamed} {fix}"
     if cause := why_withheld(results):
-        effect = "Your blocks may show them." if results.spec.page else "The page leaves them out."
+        effect = "The site leaves the weights out."
         yield key, f"{cause} {effect} If the rows may be seen, add `publish: rows`."
     elif data.is_private and "publish" not in data.model_fields_set:
         fix = "`publish: rows` shows them, and `publish: no` ends this note."

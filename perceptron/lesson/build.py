@@ -1,5 +1,6 @@
 """From a spec to a finished lesson."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from hashlib import sha256
@@ -16,6 +17,8 @@ from perceptron.blocks.model.boundary import Boundary
 from perceptron.blocks.model.curve import Curve
 from perceptron.blocks.model.diagram import Diagram
 from perceptron.blocks.output import Figure, Player
+from perceptron.experiment.privacy import WeightsWithheld
+from perceptron.explain.cards import aside
 from perceptron.explain.live import LIVE
 from perceptron.explain.markup import literal, tag
 from perceptron.explain.training_claims import arithmetic
@@ -34,6 +37,9 @@ from perceptron.prose.inserts import Inserts
 from perceptron.prose.plain import plain_markdown
 from perceptron.prose.writer import Writer
 from perceptron.spec.files import DISK, Reader
+
+# Like `table` and `steps`, these values exist to show single rows.
+_ASKS_FOR_ROWS = re.compile(r"(?:compare *\..+\. *)?(?:train *\. *steps|outputs)\b", re.IGNORECASE)
 
 
 def build(
@@ -89,6 +95,7 @@ class Page:
         self.blocks: dict[str, list[int]] = {}
         withheld = experiment.withheld
         self.links = Links(experiment.file, address, experiment.root, withheld, experiment.reader)
+        self.shown: list[Block] = []
         self.hides_answers = False
         self._hidden_paths: set[str] = set()
         self._inserts = Inserts()
@@ -160,8 +167,11 @@ class Page:
     def thumbnail(self) -> bytes:
         """The first plot of the model, or else the first figure, or else a diagram."""
         shown = sorted(self._figures, key=lambda each: not isinstance(each[0], Boundary | Curve))
-        diagram = Diagram.model_construct(symbols=self.hides_answers)
-        chosen = shown[0][1] if shown else self.experiment.outputs(diagram)[0]
+        try:
+            diagram = Diagram.model_construct(symbols=self.hides_answers)
+            chosen = shown[0][1] if shown else self.experiment.outputs(diagram)[0]
+        except WeightsWithheld:
+            chosen = self.experiment.outputs(Diagram.model_construct(symbols=True))[0]
         assert isinstance(chosen, Figure)
         return svg.thumbnail(chosen.svg).encode()
 
@@ -175,7 +185,11 @@ class Page:
         def look_up(path: str) -> Any:
             value = self.experiment.look_up(path)
             if self.experiment.gives_rows_away(path):
-                self.notes.append(Note(file, line, f"`{path}` can give private rows away."))
+                if not _ASKS_FOR_ROWS.match(path):
+                    cause = f"`{path}` is left out, as it would give private rows away."
+                    self.notes.append(Note(file, line, f"{cause} See `data.publish`."))
+                    return tr("(private)")
+                self.notes.append(Note(file, line, f"`{path}` puts private rows on the site."))
             if path.casefold() in self._hidden_paths:
                 self.notes.append(Note(file, line, f"`{path}` is what a question hides."))
             return value
@@ -193,11 +207,18 @@ class Page:
             return
         if caption := getattr(block, "caption", None):
             caption = self._inserts.caption(caption, self._look_up_at(*place))
-        if not self.draws:
-            block.subject(self.experiment.results)
+        try:
+            if not self.draws:
+                block.subject(self.experiment.results)
+            outputs = self.experiment.outputs(block) if self.draws else []
+        except WeightsWithheld:
+            cause = f"`{block.name()}` is left out, as its weights would give a private row away."
+            self.notes.append(Note(*place, f"{cause} See `data.publish`."))
+            self.add(aside(tr("This part is not shown, since it would give a private row away.")))
             return
+        self.shown.append(block)
         start = len(self.body)
-        for output in self.experiment.outputs(block):
+        for output in outputs:
             name = f"{self._prefix}-{len(self.body)}"
             if isinstance(output, Player):
                 self._figures += [(block, figure) for figure in output.figures]
