@@ -10,7 +10,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from perceptron.experiment.privacy import public
+from perceptron.experiment.privacy import public, why_withheld
 from perceptron.experiment.result_branches import Tree
 from perceptron.experiment.result_paths import look_up
 from perceptron.experiment.result_tree import grown
@@ -89,7 +89,10 @@ class Run(Values):
             return Display(self._html(items, f"{self._experiment.file.stem} {page}"))
 
     def __repr__(self) -> str:
-        return summary(self._experiment, public(self._experiment.results))  # a notebook keeps this
+        results = self._experiment.results  # A notebook keeps this, and may be published.
+        if cause := why_withheld(results):
+            return f"{self._experiment.title}\n\n{cause} `to_dict()` has the weights."
+        return summary(self._experiment, public(results))
 
     def _repr_html_(self) -> str:
         experiment = self._experiment

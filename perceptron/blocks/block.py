@@ -8,7 +8,7 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import Field
 
 from perceptron.blocks.output import Output
-from perceptron.experiment.privacy import public
+from perceptron.experiment.privacy import WeightsWithheld, public, why_withheld
 from perceptron.experiment.results import Case, Results
 from perceptron.experiment.rounding_noise import on_paper
 from perceptron.experiment.worked_cases import example, named
@@ -40,6 +40,11 @@ class Block(Section):
         return False
 
     @property
+    def shows_weights(self) -> bool:
+        """Whether the weights can be read from the block, or worked back from what it shows."""
+        return True
+
+    @property
     def hides_answers(self) -> bool:
         """Whether the block asks something whose answer must not reach the site."""
         return False
@@ -51,6 +56,7 @@ class Block(Section):
 
     def subject(self, results: Results) -> Results:
         """The experiment to show, once it is known that this block can show it."""
+        unscreened = results
         if not self.shows_rows:  # First, since the alternatives are screened together.
             results = public(results)
         shown = results if self.of is None else _alternative(results, self.of, "of")[1]
@@ -61,6 +67,9 @@ class Block(Section):
         if self.needs and getattr(shown.spec, self.needs) is None:
             raise SpecError((), f"`{self.name()}` needs `{self.needs}` in the spec.")
         self.check(shown)
+        is_private = any(run.private and run.training for run in (shown, *shown.compare.values()))
+        if is_private and self.shows_weights and (cause := why_withheld(unscreened)):
+            raise WeightsWithheld((), f"{cause} If the rows may be seen, add `publish: rows`.")
         return shown
 
     def check(self, results: Results) -> None:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from perceptron.blocks.fold import Fold
 from perceptron.blocks.output import Figure, Output, Panel, Player
 from perceptron.explain.typesetting import keeping_latex
 from perceptron.export import latex_files
@@ -14,7 +13,6 @@ from perceptron.faults import Fault, Note, Refusal, quoted
 from perceptron.figures import svg
 from perceptron.lesson.build import Page
 from perceptron.lesson.cached_run import CachedRun
-from perceptron.lesson.page_items import Placed
 from perceptron.site.site_wording import around
 
 _LONGEST_PHRASE = 48  # characters in a name that come from a caption
@@ -26,13 +24,11 @@ def figure_files(file: Path, kind: str, *, frames: bool) -> tuple[dict[str, byte
     """The files by name, and what the author should know of them."""
     experiment = CachedRun(file, wording=around(file))
     with experiment.wording.applied(), keeping_latex():
-        items = experiment.page()[0]
         page = Page(experiment, file.stem, draws=False)
-        page.fill(items)
-        blocks = [i.block for i in items if isinstance(i, Placed) and not isinstance(i.block, Fold)]
+        page.fill(experiment.page()[0])
         groups = [
             (_name(block.name(), block.of), group)
-            for block in blocks
+            for block in page.shown
             for output in experiment.outputs(block)
             for group in _groups(output, kind, frames)
             if group

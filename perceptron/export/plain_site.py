@@ -39,17 +39,20 @@ def export(config: Path) -> tuple[Tree, list[Note]]:
     jupyter = plugins.get("mkdocs-jupyter", {"include": []})
     notebooks = [path for path, file in sources.items() if notebook_pages.is_page(file, jupyter)]
     pages = {_as_page(p): sources.pop(p) for p in [*sources] if p in notebooks or p.endswith(".md")}
+    offered: dict[str, Path] = {}
     for path in notebooks:
         folders = bool(settings.get("use_directory_urls", True))
-        sources |= notebook_pages.downloads(path, folder, jupyter, folders=folders)
+        offered |= notebook_pages.downloads(path, folder, jupyter, folders=folders)
 
     site = Site(root_of(config, folder), pages, from_config(config, settings), pages)
-    files = {f"docs/{path}": file for path, file in sources.items()}
+    absent = excluded | site.leave_out(sources | offered)
+    for path in site.stray_tables(sources | pages, settings.get("nav")):
+        del sources[path]
+    files = {f"docs/{path}": file for path, file in (sources | offered).items()}
     files |= _extras(settings, config.parent)
     if plugins.get("perceptron", {}).get("lab"):
         engine = equip(site, pages, config, lambda news: print(news, file=sys.stderr))
         files |= {f"docs/{path}": file for path, file in engine.items()}
-    absent = excluded | site.leave_out(sources)
     tree = {path: f.read_bytes() for path, f in files.items() if not site.withheld.spec_of(f)}
 
     def prepare(chunk: Chunk) -> Chunk:

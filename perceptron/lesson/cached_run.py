@@ -140,7 +140,7 @@ class CachedRun:
 
     def look_up(self, path: str) -> Any:
         """A value for prose."""
-        if self._store is not None and "results" not in vars(self):
+        if self.is_private or (self._store is not None and "results" not in vars(self)):
             with suppress(SpecError):
                 return result_paths.look_up(self._stored.get("on paper", self.public_tree), path)
         return result_paths.look_up(self._paper_tree, path)

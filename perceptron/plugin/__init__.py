@@ -237,6 +237,10 @@ def _withhold(site: Site, files: Files, config: MkDocsConfig) -> None:
     }
     for path in site.leave_out(static):
         files.src_uris[path].inclusion = InclusionLevel.EXCLUDED
+    # i18n's name for a file, in whichever language, is `norm_src_uri`.
+    named = {getattr(f, "norm_src_uri", f.src_uri): f for f in sources if f.inclusion.is_included()}  # type: ignore[no-untyped-call]
+    for path in site.stray_tables({path: sources[f] for path, f in named.items()}, config.nav):
+        named[path].inclusion = InclusionLevel.EXCLUDED
     if jupyter := config.plugins.get("mkdocs-jupyter"):
         jupyter.config["data_files"] = {
             notebook: [name for name in names if not site.leave_out({name: Path(name)})]

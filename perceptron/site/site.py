@@ -20,6 +20,7 @@ from perceptron.site.folder import EXPERIMENTS, GALLERY, Place, specs_under
 from perceptron.site.gallery import gallery
 from perceptron.site.navigation import outline
 from perceptron.site.private_links import without_private_links
+from perceptron.site.stray_tables import stray_tables
 from perceptron.site.withheld import WithheldFiles, unlinked
 
 ASSETS = "assets/perceptron"
@@ -75,6 +76,7 @@ class Site:
         self.notes = {place.page: list(lesson.notes) for place, lesson in self.lessons.items()}
         """What the author should know, by page."""
         self._left_out: set[str] = set()
+        self.strays: set[Path] = set()
         # What `lab.hosting.equip` adds, where the site has `lab: true`.
         self.has_engine = False
         self.editor: Callable[[], Chunk] | None = None
@@ -98,6 +100,17 @@ class Site:
             self.notes.setdefault(Place.of(spec, self.root).page, []).append(Note(spec, 1, cause))
         self._left_out |= specs.keys()
         return set(specs)
+
+    def stray_tables(self, files: Mapping[str, Path], nav: object) -> set[str]:
+        """Of all that the host would publish, by path, the tables that nothing links to."""
+        links = (lines for each in self.lessons.values() for lines in each.links.values())
+        linked = [self.root / name for lines in links for name in lines]
+        strays = stray_tables(files, nav, linked) - self._left_out
+        for path in sorted(strays):
+            cause = "No page links to this table, so the site leaves it out, in case it is private."
+            self.notes.setdefault(GALLERY, []).append(Note(files[path], 1, cause))
+        self.strays = {files[path] for path in strays}
+        return strays
 
     def unlinked(self, markdown: str, page: str) -> str:
         """A hand-written page, less its links to the files that are left out."""

@@ -22,6 +22,7 @@ def remove_stale(site: Site, built: Path, lessons: Path, targets: Mapping[Path, 
     for file in files_under(built):
         source = targets.get(file)
         is_copy = site.withheld.spec_of(file) or (source and site.withheld.spec_of(source))
+        is_stray = source in site.strays and file.is_relative_to(lessons.parent)  # this language's
         is_ours = is_of_an_example(file) or (source and may_hold_directive(source))
-        if is_ours or (is_copy and file.resolve() not in sources):
+        if is_ours or ((is_copy or is_stray) and file.resolve() not in sources):
             file.unlink()

@@ -1,3 +1,5 @@
+from typing import ClassVar
+
 from pydantic import Field
 
 from perceptron.blocks.assessment.assessment import Assessment
@@ -12,6 +14,8 @@ from perceptron.spec.scalars import Line, Text, Whole
 
 class Question(Assessment):
     """A question in your own words, which a result answers."""
+
+    shows_weights: ClassVar = False
 
     ask: Text = Field(description="Prose, with `$maths$` and `{{ path }}` values.")
     answer: Line = Field(description="The path of a number, a list of numbers, a class or yes/no.")

@@ -26,6 +26,7 @@ _MOST_CLASSES = 20
 class Confusion(Block):
     """The confusion matrix, with each class's recall and precision."""
 
+    shows_weights: ClassVar = False
     needs: ClassVar = "data"
     shorthand: ClassVar = "rows"
 

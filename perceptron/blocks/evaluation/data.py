@@ -27,6 +27,7 @@ _MOST_AVERAGED = 4  # inputs
 class Data(FigureBlock):
     """What the data is, who made it, which rows were left out and why, and the class balance."""
 
+    shows_weights: ClassVar = False
     needs: ClassVar = "data"
 
     def render(self, results: Results) -> Iterator[Output]:

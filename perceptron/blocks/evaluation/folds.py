@@ -22,6 +22,7 @@ _MOST_STRIPS = 12
 class Folds(FigureBlock):
     """For `train.folds`: the score on each part while it was held out, and their mean."""
 
+    shows_weights: ClassVar = False
     needs: ClassVar = "train"
 
     def check(self, results: Results) -> None:

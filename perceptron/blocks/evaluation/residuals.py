@@ -39,6 +39,8 @@ class Residuals(FigureBlock):
         if not (points or summaries):
             return
         predicted, missed = np.concatenate(points or [extent(summaries, 1)]).astype(float).T
+        if not any(rows and rows.score.mse for rows in (results.rows, results.test)):
+            missed = np.ones(1)  # so that the axis does not magnify rounding noise
         x = Axis.round(tr("Prediction"), predicted)
         plot = Plot(
             x, Axis.round(tr("True value minus predicted"), [*missed, *-missed]), height=200

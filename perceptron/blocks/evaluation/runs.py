@@ -22,6 +22,7 @@ from perceptron.spec.scalars import AnyCase, Line
 class Runs(FigureBlock):
     """For `train.runs`: a histogram of one result, and the learning curve with a band round it."""
 
+    shows_weights: ClassVar = False
     needs: ClassVar = "train"
     shorthand: ClassVar = "show"
 

@@ -27,6 +27,10 @@ class Diagram(FigureBlock):
     )
     symbols: Flag = Field(False, description="Symbols only: one neuron is drawn with n inputs.")
 
+    @property
+    def shows_weights(self) -> bool:
+        return not self.symbols
+
     def check(self, results: Results) -> None:
         find_case(results, self.case)
 

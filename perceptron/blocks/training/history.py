@@ -32,6 +32,10 @@ class History(FigureBlock):
         description="Omitted: `loss` for `delta`, `weights` with `pick: mistake`, else `mistakes`.",
     )
 
+    @property
+    def shows_weights(self) -> bool:
+        return self.show == "weights"
+
     def check(self, results: Results) -> None:
         assert results.training
         if self.show == "mistakes" and results.rows and results.rows.score.correct is None:
@@ -40,7 +44,8 @@ class History(FigureBlock):
     def render(self, results: Results) -> Iterator[Output]:
         training = results.training
         assert training and results.rows
-        usual = "weights" if training.hyper.picks_mistakes else "mistakes"
+        by_weights = training.hyper.picks_mistakes and len(training.snapshots) > 1
+        usual = "weights" if by_weights else "mistakes"
         measure = self.show or ("loss" if training.learning_rule.descends else usual)
         if measure == "weights":
             all_kept = len(training.steps) >= training.presented > 0

@@ -25,6 +25,7 @@ Loss = Literal["zero-one", "perceptron", "hinge", "logistic", "squared"]
 class Losses(FigureBlock):
     """The usual losses side by side, against a row's margin y · z."""
 
+    shows_weights: ClassVar = False
     shorthand: ClassVar = "show"
 
     show: Annotated[list[Annotated[Loss, AnyCase]], OneOrMore] = Field(

@@ -63,7 +63,10 @@ class Homework:
         # together give its rows away.
         self._redraws = bool(self._paths) and is_random(experiment.spec)
         self._redraws &= not experiment.is_private
-        self._subjects = [each.block.subject(experiment.results) for each in self._placed]
+        self._subjects = []
+        for each in self._placed:
+            with each.source.locating(*each.key):
+                self._subjects.append(each.block.subject(experiment.results))
         self._fixed: dict[int, list[Problem]] = {}
 
     @property
