@@ -103,9 +103,7 @@ class Site:
 
     def stray_tables(self, files: Mapping[str, Path], nav: object) -> set[str]:
         """Of all that the host would publish, by path, the tables that nothing links to."""
-        links = (lines for each in self.lessons.values() for lines in each.links.values())
-        linked = [self.root / name for lines in links for name in lines]
-        strays = stray_tables(files, nav, linked) - self._left_out
+        strays = stray_tables(files, nav, self.reads()) - self._left_out
         for path in sorted(strays):
             cause = "No page links to this table, so the site leaves it out, in case it is private."
             self.notes.setdefault(GALLERY, []).append(Note(files[path], 1, cause))

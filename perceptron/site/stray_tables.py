@@ -24,12 +24,12 @@ _QUOTED = re.compile(r"""["'`]([^"'`\n]+\.\w+)(?=[?#"'`])""")
 _SCRIPT = re.compile(r"<script\b.*?</script>", re.DOTALL)
 
 
-def stray_tables(files: Mapping[str, Path], nav: object, linked: Iterable[Path]) -> set[str]:
-    """`files` are by their paths in the site, and lessons link to those in `linked`."""
+def stray_tables(files: Mapping[str, Path], nav: object, known: Iterable[Path]) -> set[str]:
+    """`files` are by their paths in the site, and lessons read or link to the `known` ones."""
     tables = {path for path, file in files.items() if _is_table(file)}
     if not tables:
         return tables
-    wanted = {file.resolve() for file in linked}
+    wanted = {file.resolve() for file in known}
     paths, suffixes = set(_paths("", _entries(nav))), {files[path].suffix for path in tables}
     for page, file in files.items():
         paths.update(_paths(page, _targets(file, suffixes)))
