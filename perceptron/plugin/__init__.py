@@ -11,7 +11,7 @@ from mkdocs.config.base import Config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.livereload import LiveReloadServer
-from mkdocs.plugins import BasePlugin, event_priority
+from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import get_toc
@@ -20,7 +20,7 @@ from perceptron.explain.wording import Wording
 from perceptron.faults import Note, Refusal, counted
 from perceptron.lab.hosting import equip, publish
 from perceptron.plugin import preview_server
-from perceptron.plugin.theme_bytecode import keep_bytecode
+from perceptron.plugin.quick_theme import quicken
 from perceptron.plugin.unchanged_pages import UnchangedPages, host_files
 from perceptron.plugin.watcher import Watcher
 from perceptron.site import notebooks, other_plugins
@@ -62,7 +62,12 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         self.serving = self.previewing = command == "serve"
         self.unchanged = UnchangedPages()
 
-    def on_config(self, config: MkDocsConfig) -> None:
+    @event_priority(FIRST)  # before search reads the theme's words
+    def _on_config_first(self, config: MkDocsConfig) -> None:
+        if config is not self.host_config:
+            quicken(config.theme)
+
+    def _on_config(self, config: MkDocsConfig) -> None:
         self.config_file = Path(config.config_file_path or "mkdocs.yml")
         self.root = root_of(self.config_file, Path(config.docs_dir))
         self.deferred: dict[str, Deferred] = {}
@@ -80,6 +85,8 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         if not self.watcher:
             hosts = map(Path, [config.docs_dir, *config.watch])
             self.watcher = Watcher(self.root / EXPERIMENTS, hosts)
+
+    on_config = CombinedEvent(_on_config_first, _on_config)
 
     @event_priority(AFTER_LAST)  # once other plugins have added their pages
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
@@ -152,7 +159,6 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         """Every page has been read, so every fault is known."""
         if not self.site or not self.watcher:
             return
-        keep_bytecode(env)
         self.unchanged.skip_templates(env)
         messages = [self.config_file.parent / LOCALE, *catalogue_files(self.config_file)]
         self.watcher.follow([*self.site.reads(), *messages])
