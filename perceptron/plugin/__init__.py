@@ -52,6 +52,7 @@ class Options(Config):  # type: ignore[no-untyped-call]
 class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     site: Site | None = None
     watcher: Watcher | None = None
+    in_memory: preview_server.FilesInMemory | None = None
     serving = previewing = False
     host_config: MkDocsConfig | None = None
     told: frozenset[Note] = frozenset()
@@ -75,6 +76,8 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         self.host_files = host_files(config) if self.previewing else {}
         if config is not self.host_config:  # i18n builds each language with the same one
             self.host_config = config
+            if self.in_memory:
+                self.in_memory.begin()
             self.told = self.told if self.serving else frozenset()
             # On every page, because instant navigation never loads a second <head>.
             config.extra_css.insert(0, STYLESHEET)
@@ -113,7 +116,9 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         else:
             listed = [path for path, file in docs.items() if file.inclusion.is_in_nav()]  # type: ignore[no-untyped-call]
             config.nav = navigation(config.nav, listed, site.outline)
-        _add(contents, files, config)
+        added = _add(contents, files, config)
+        if self.in_memory:
+            self.in_memory.hold(file for file in added if _is_download(file))
         if self.previewing:
             titles = [(node.path, node.title) for node in site.outline.walk()]
             self.unchanged.begin(pages, (self.host_files, site.wording, titles))
@@ -189,6 +194,8 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     @event_priority(AFTER_LAST)  # so that no plugin rewrites a file that is linked to the cache
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         publish(self.engine, Path(config.site_dir))
+        if self.in_memory:
+            self.in_memory.publish()
 
     def on_build_error(self, *, error: Exception) -> None:
         self.unchanged.forget()  # so that the next build gives its warnings again
@@ -196,6 +203,8 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     def on_serve(self, server: LiveReloadServer, /, **_: Any) -> None:
         self.serving = True
         preview_server.reload_missing_pages(server)
+        if self.previewing:
+            self.in_memory = preview_server.FilesInMemory(server)
         if self.watcher and self.site:
             self.site.cache.trim()  # a server is often killed before it can shut down
             self.watcher.start(partial(preview_server.request_rebuild, server))
@@ -204,7 +213,7 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         if self.watcher and self.site:
             self.watcher.stop()
             self.site.cache.trim()
-        self.watcher = self.site = self.host_config = None
+        self.watcher = self.site = self.host_config = self.in_memory = None
 
     def _wording(self, config: MkDocsConfig) -> Wording:
         try:
@@ -259,7 +268,7 @@ def _withhold(site: Site, files: Files, config: MkDocsConfig) -> None:
         remove_stale(site, built, lessons, targets)
 
 
-def _add(contents: dict[str, str | bytes], files: Files, config: MkDocsConfig) -> None:
+def _add(contents: dict[str, str | bytes], files: Files, config: MkDocsConfig) -> list[File]:
     ours = [
         File.generated(config, path, content=content)
         for path, content in contents.items()
@@ -269,6 +278,11 @@ def _add(contents: dict[str, str | bytes], files: Files, config: MkDocsConfig) -
         other_plugins.localise(i18n, [file for file in ours if not file.src_uri.startswith(ASSETS)])
     for file in ours:
         files.append(file)
+    return ours
+
+
+def _is_download(file: File) -> bool:
+    return file.src_uri.startswith(f"{EXPERIMENTS}/") and not file.is_documentation_page()
 
 
 def _tokens(headings: Any) -> list[Any]:

@@ -1,9 +1,14 @@
-"""Two things that the host's server lacks, done through its public methods."""
+"""Things that the host's server lacks, done through its public methods."""
 
+import mimetypes
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
+from mkdocs.structure.files import File
 from watchdog.events import FileModifiedEvent
+
+_ANY_TYPE = "application/octet-stream"
 
 
 def request_rebuild(server: Any) -> None:
@@ -24,3 +29,32 @@ def reload_missing_pages(server: Any) -> None:
         return b"".join(server.serve_request({"PATH_INFO": path}, lambda *_: None))
 
     server.error_handler = error_page
+
+
+class FilesInMemory:
+    """Lessons' downloads, which a server would otherwise write out again after every save."""
+
+    def __init__(self, server: Any) -> None:
+        self._server = server
+        self._served: dict[str, File] = {}
+        self._coming: dict[str, File] = {}
+        server.set_app(self._respond)
+
+    def begin(self) -> None:
+        self._coming = {}
+
+    def hold(self, files: Iterable[File]) -> None:
+        """They stay among the build's files, so that links to them are checked and rewritten."""
+        for file in files:
+            file.copy_file = lambda dirty=False: None  # type: ignore[method-assign]
+            self._coming[self._server.mount_path + file.dest_uri] = file
+
+    def publish(self) -> None:
+        self._served = self._coming
+
+    def _respond(self, environ: dict[str, Any], start: Callable[..., object]) -> Iterable[bytes]:
+        path = environ["PATH_INFO"].encode("latin-1").decode(errors="ignore")
+        if not (file := self._served.get(path)):
+            return self._server.serve_request(environ, start)  # type: ignore[no-any-return]
+        start("200 OK", [("Content-Type", mimetypes.guess_type(path)[0] or _ANY_TYPE)])
+        return [file.content_bytes]

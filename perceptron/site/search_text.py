@@ -21,6 +21,7 @@ _WORD = re.compile(r"[^\W\d_₀-ₜᵢ⁰-⁹¹²³]{2}")
 _ACCENT = re.compile("[\u0300-\u036f]")
 
 
+@lru_cache(maxsize=4096)  # a server indexes every page again after each save
 def summary(html: str) -> str:
     """A block's sentences, then the words in its tables, figures and controls, as paragraphs."""
     if _UNSEARCHED.match(html):

@@ -69,9 +69,12 @@ def test_an_editing_session(server, tmp_path):
     write(tmp_path, {"data/marks.csv": MARKS})
     assert server.shows("experiments/b/", "pc-figure")
 
+    assert "title: First" in server.get("experiments/a/a.yaml")
+
     (folder / "a.yaml").rename(folder / "c.yml")
     assert server.shows("experiments/c/", "First")
-    assert server.get("experiments/a/") == "status 404"
+    assert server.get("experiments/a/") == server.get("experiments/a/a.yaml") == "status 404"
+    assert "title: First" in server.get("experiments/c/c.yaml")
 
     (folder / "c.yml").unlink()
     assert server.shows("experiments/c/", "status 404")
