@@ -1,6 +1,7 @@
 """How to train: a rule, and the options that go with it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 from perceptron.engine.arrays import Array, Number
 from perceptron.engine.model import Network
@@ -36,6 +37,10 @@ class Hyperparameters:
     def plain(self) -> bool:
         """Whether each weight moves by rate · δ · x and no more."""
         return not (self.l1 or self.l2 or self.momentum)
+
+    def in_floats(self) -> Self:
+        l1, l2, momentum = float(self.l1), float(self.l2), float(self.momentum)
+        return replace(self, rate=float(self.rate), l1=l1, l2=l2, momentum=momentum)
 
     def looks_ahead(self, network: Network) -> bool:
         """Whether it may, and each update is one multiple of one row."""

@@ -163,7 +163,7 @@ class _InWholeNumbers(_Untraced):
         self.q = lcm(100, denominator(known))  # random weights are hundredths
         self.X = whole(self.X, self.unit).astype(float)
         self.hyper = replace(
-            self.hyper, rate=float(rate * self.q / self.p), epochs=self.train.epochs
+            self.hyper.in_floats(), rate=float(rate * self.q / self.p), epochs=self.train.epochs
         )
         self.kernel = kernel and replace(kernel, offset=float(kernel.offset * self.unit**2))
         self.scored: dict[tuple[bytes, ...], Tree] = {}

@@ -29,9 +29,9 @@ def measure(scratch: Path) -> Iterator[Measured]:
     site = scratch / "million"
     copytree(WORKLOADS / "perceptron", site, ignore=ignore_patterns("*.yaml", "*.csv"))
     (site / "experiments/rows.yaml").write_text(SPEC)
-    dice = np.random.default_rng(0)
-    X = (dice.normal(size=(ROWS, INPUTS)) * dice.uniform(1, 50, INPUTS)).round(2)
-    label = X / X.std(axis=0) @ dice.normal(size=INPUTS) + dice.normal(size=ROWS) > 0
+    random = np.random.default_rng(0)
+    X = (random.normal(size=(ROWS, INPUTS)) * random.uniform(1, 50, INPUTS)).round(2)
+    label = X / X.std(axis=0) @ random.normal(size=INPUTS) + random.normal(size=ROWS) > 0
     table = pd.DataFrame(X).add_prefix("x").assign(label=np.where(label, "yes", "no"))
     table.to_csv(csv := site / "experiments/rows.csv", index=False)
 

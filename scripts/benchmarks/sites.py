@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from time import perf_counter, sleep
 from urllib.request import ProxyHandler, build_opener
 
@@ -22,6 +23,13 @@ def build(site: Path, *, cold: bool = False) -> None:
     if cold:
         shutil.rmtree(site / ".cache", ignore_errors=True)
     python(site, "-m", "mkdocs", "build")
+
+
+def first_build(site: Path) -> None:
+    """Not even the theme's templates have been compiled before."""
+    shutil.rmtree(site / ".cache", ignore_errors=True)
+    with TemporaryDirectory() as empty:
+        python(site, "-m", "mkdocs", "build", TMPDIR=empty)
 
 
 def exported(site: Path) -> Path:
@@ -71,9 +79,11 @@ def ten_lessons(scratch: Path) -> Iterator[Measured]:
     names = ("perceptron", "markdown-exec", "mkdocs-jupyter")
     sites = [Path(shutil.copytree(WORKLOADS / name, scratch / name)) for name in names]
     ours, executed, notebooks = sites
-    cold = best_times(*(partial(build, site, cold=True) for site in sites), turns=2)
+    builds = (partial(build, site, cold=True) for site in sites)
+    cold = best_times(*builds, partial(first_build, ours))
     yield Measured("Cold build", cold[0], cold[1], names[1], 5.5)
     yield Measured("Cold build", cold[0], cold[2], names[2], 12)
+    yield Measured("The first build on a machine", cold[3], cold[1], names[1])
 
     plain = exported(ours)
     warm = best_times(*(partial(build, site) for site in [*sites, plain]))

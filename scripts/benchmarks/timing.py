@@ -44,9 +44,10 @@ def best_times(*jobs: Callable[[], object], turns: int = 3, seconds: float = 0) 
     return [min(taken) for taken in times]
 
 
-def python(folder: Path, *arguments: object) -> str:
+def python(folder: Path, *arguments: object, **variables: str) -> str:
     command = [sys.executable, *map(str, arguments)]
-    done = subprocess.run(command, cwd=folder, env=QUIET, capture_output=True, encoding="utf-8")
+    env = QUIET | variables
+    done = subprocess.run(command, cwd=folder, env=env, capture_output=True, encoding="utf-8")
     if done.returncode:
         raise RuntimeError(f"{' '.join(command)} failed:\n{done.stdout}{done.stderr}")
     return done.stdout
