@@ -38,17 +38,17 @@ def scores(results: Results) -> str:
         return ""
     if test is None:
         return sentences(
-            performance(rows.score), _rival(results, rows) if rows.count > _FEW else None
+            performance(rows.score), _baseline_claim(results, rows) if rows.count > _FEW else None
         )
     return sentences(
         performance(rows.score, "training"),
         performance(test.score, "held out"),
-        _rival(results, test),
-        _worth_of_the_test(results, test),
+        _baseline_claim(results, test),
+        _held_out_claim(results, test),
     )
 
 
-def _rival(results: Results, rows: Rows) -> str | None:
+def _baseline_claim(results: Results, rows: Rows) -> str | None:
     if not (guess := baseline(results, rows)):
         return None
     name, share = cited(results.classes[guess[0]]), percent(guess[1])
@@ -75,7 +75,7 @@ def score_cell(score: Score) -> str:
     return tr("{correct} of {count}", correct=score.correct, count=score.total)
 
 
-def _worth_of_the_test(results: Results, test: Rows) -> str:
+def _held_out_claim(results: Results, test: Rows) -> str:
     if test.count < ENOUGH_HELD_OUT:
         return tr("So few held-out rows say little about new ones.")
     if (confusion := test.score.confusion) is not None:

@@ -18,8 +18,8 @@ Advice = Iterator[tuple[Key, str]]
 
 _TEXTBOOK_ROWS = 20  # so small a table has whatever order and inputs its author chose
 _SAMPLE = 2_000  # rows
-_WILD_RATIO = 30  # between two inputs' standard deviations
-_AFFORDABLE = 3_000_000  # cells × epochs that a second run may cost
+_UNEQUAL_SPREAD = 30  # between two inputs' standard deviations
+_MOST_RERUN_WORK = 3_000_000  # cells × epochs that a second run may cost
 
 
 def advice(results: Results) -> Advice:
@@ -119,14 +119,14 @@ def _on_settings(results: Results, rows: Rows) -> Advice:
         expected = (rows.count - 1) * (1 - shares @ shares)
         if int(np.count_nonzero(np.diff(rows.labels))) <= min(float(expected) / 5, 3 * classes):
             cause = "The rows come in long runs of one class, and the last run pulls the weights."
-            yield from _cure(results, cause, "shuffle: yes", shuffle=True)
+            yield from _suggestion(results, cause, "shuffle: yes", shuffle=True)
     if results.scaling is None and "scale" not in train.model_fields_set:
         spread = results.statistics.deviations
         widest, narrowest = spread.argmax(), np.where(spread > 0, spread, np.inf).argmin()
-        if spread[widest] > _WILD_RATIO * spread[narrowest]:
+        if spread[widest] > _UNEQUAL_SPREAD * spread[narrowest]:
             wide, narrow = (quoted(results.features[i].name) for i in (widest, narrowest))
             cause = f"{wide} varies far more than {narrow}, and drowns it out in each update."
-            yield from _cure(results, cause, "scale: standard", scale="standard")
+            yield from _suggestion(results, cause, "scale: standard", scale="standard")
             return
     if (
         results.training.learning_rule.may_converge
@@ -134,14 +134,14 @@ def _on_settings(results: Results, rows: Rows) -> Advice:
     ):
         cause = "Training never settled, so the last weights are partly luck."
         typed = "scale: standard` and `keep: average"
-        yield from _cure(results, cause, typed, scale="standard", keep="average")
+        yield from _suggestion(results, cause, typed, scale="standard", keep="average")
 
 
-def _cure(results: Results, cause: str, typed: str, **changes: object) -> Advice:
+def _suggestion(results: Results, cause: str, typed: str, **changes: object) -> Advice:
     """A change to `train`, unless a second run shows that it does not help."""
     spec, data = results.spec, results.data
     assert data and spec.train
-    if data.cells * spec.train.epochs > _AFFORDABLE:
+    if data.cells * spec.train.epochs > _MOST_RERUN_WORK:
         yield ("train",), f"{cause} Adding `{typed}` usually helps."
         return
     update = {"train": spec.train.model_copy(update=changes), "arithmetic": None}

@@ -16,7 +16,7 @@ from perceptron.blocks.fold import Fold
 from perceptron.blocks.model.boundary import Boundary
 from perceptron.blocks.model.curve import Curve
 from perceptron.blocks.model.diagram import Diagram
-from perceptron.blocks.output import Figure, Player
+from perceptron.blocks.output import Figure, Output, Player
 from perceptron.experiment.privacy import WeightsWithheld
 from perceptron.explain.cards import aside
 from perceptron.explain.live import LIVE
@@ -67,7 +67,7 @@ def _lesson(experiment: CachedRun, address: str) -> Lesson:
     page.fill(items)
     links = page.links
     sources = [*filter(None, [file, prose_file]), *links.pictures]
-    page.sign_off(sources)
+    page.add_footer(sources)
     reads = [*sources, *links.attachments, *links.targets, *experiment.data_files.values()]
     return Lesson(
         title=title,
@@ -141,7 +141,7 @@ class Page:
         if markdown:
             self.body.append(Chunk(markdown, html=False))
 
-    def sign_off(self, sources: list[Path]) -> None:
+    def add_footer(self, sources: list[Path]) -> None:
         """Say which arithmetic was used, and offer the downloads. `sources` are what it needs."""
         experiment = self.experiment
         kinds = offered(experiment, hides_answers=self.hides_answers)
@@ -218,6 +218,12 @@ class Page:
             return
         self.shown.append(block)
         start = len(self.body)
+        self._add_outputs(block, outputs, caption, place)
+        self.blocks.setdefault(block.name(), [start, len(self.body)])
+
+    def _add_outputs(
+        self, block: Block, outputs: list[Output], caption: Markup | None, place: tuple[Path, int]
+    ) -> None:
         for output in outputs:
             name = f"{self._prefix}-{len(self.body)}"
             if isinstance(output, Player):
@@ -235,7 +241,6 @@ class Page:
                 raise Refusal(Fault(*place, f"{cause} Move it to another lesson."))
             else:
                 self.add(output)
-        self.blocks.setdefault(block.name(), [start, len(self.body)])
 
 
 def _privacy_note(block: Block) -> str:

@@ -51,7 +51,7 @@ def _places(withheld: Sequence[str]) -> dict[str, str]:
 
 
 def _set_up(files: Mapping[str, bytes], withheld: Sequence[str]) -> str:
-    written = {name: _readable(content) for name, content in files.items()}
+    written = {name: _text_if_possible(content) for name, content in files.items()}
     set_up = [
         "import tempfile\nfrom pathlib import Path\n\nimport numpy as np\n\nimport perceptron\n",
         f"files = {pformat(written, width=96, sort_dicts=False)}",
@@ -83,7 +83,7 @@ def _cell(index: int, kind: str, source: str) -> dict[str, Any]:
     return cell | ({"execution_count": None, "outputs": []} if kind == "code" else {})
 
 
-def _readable(content: bytes) -> str | bytes:
+def _text_if_possible(content: bytes) -> str | bytes:
     text = content.decode(errors="replace")
     return text if text.encode() == content else content
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Typed:
-    """Prose as it was typed. Only that which is plain stays so."""
+    """Prose that is not parsed. Unless all of a page's is plain, each becomes a `Passage`."""
 
     markdown: str
     line: int
@@ -39,6 +39,8 @@ class Passage:
 
 @dataclass(frozen=True)
 class Placed:
+    """A block, and where it was typed."""
+
     block: Block
     source: Source
     key: Key

@@ -64,7 +64,7 @@ def _by_step(results: Results, training: Training) -> str:
         seen = [step.number, step.epoch, *x, *step.target, *done.z, *done.output]
         seen += [step.rate] * bool(training.hyper.decay)
         rows.append([*seen, *_weights(step.after)])
-    return _written(header, rows)
+    return _as_csv(header, rows)
 
 
 def _by_epoch(training: Training, with_weights: bool) -> str:
@@ -83,7 +83,7 @@ def _by_epoch(training: Training, with_weights: bool) -> str:
         header += [_heading(name, [tr("in the data's units")]) for name in _names(training.network)]
         for row, snapshot in zip(rows, training.snapshots[1:], strict=True):
             row += _weights(snapshot.network)
-    return _written(header, rows)
+    return _as_csv(header, rows)
 
 
 def _heading(symbol: Symbol, remarks: list[str]) -> str:
@@ -115,7 +115,7 @@ def _weights(network: Network) -> list[Any]:
     return [*weights, *[network.threshold] * network.learns_threshold]
 
 
-def _written(header: Sequence[object], rows: list[list[Any]]) -> str:
+def _as_csv(header: Sequence[object], rows: list[list[Any]]) -> str:
     out = io.StringIO()
     language = current_language()  # a spreadsheet expects its own decimal mark and separator
     cells = ([str(json_number(n)).replace(".", language.decimal_mark) for n in row] for row in rows)

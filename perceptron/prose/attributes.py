@@ -6,12 +6,12 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 _NAMES = "width|height|align|title|lang|loading|target|download"  # none can run or fetch anything
-_ONE = (
+_ATTRIBUTE = (
     r"#(?P<id>[-\w]+)|\.(?P<class>[^\W\d][-\w]*)"
     rf"|(?P<name>{_NAMES})=(?P<value>\"[-\w %.,]*\"|'[-\w %.,]*'|[-\w%.]+)"
 )
-_LIST = re.compile(r"\{:? *(?:(?:" + re.sub(r"\?P<\w+>", "?:", _ONE) + r") *){1,20}+\}")
-_TAKE_ONE = ("image", "code_inline", "link_open", "em_open", "strong_open")
+_LIST = re.compile(r"\{:? *(?:(?:" + re.sub(r"\?P<\w+>", "?:", _ATTRIBUTE) + r") *){1,20}+\}")
+_TAKE_ATTRIBUTES = ("image", "code_inline", "link_open", "em_open", "strong_open")
 
 
 def attribute_list(state: StateInline, silent: bool) -> bool:
@@ -31,25 +31,27 @@ def apply_attributes(block: Token, inline: Token) -> None:
     previous = None  # the token that opens whatever has just ended
     for token in children:
         if token.type == "attributes":
-            if previous and previous.type in _TAKE_ONE:
+            if previous and previous.type in _TAKE_ATTRIBUTES:
                 _apply(token, previous)
-            elif token is children[-1] and previous and _ends(block, previous):
+            elif token is children[-1] and previous and _belongs_to_block(block, previous):
                 _apply(token, block)
             token.type = "text"
         if token.nesting == 1:
             opened.append(token)
-        previous = {1: None, 0: token}[token.nesting] if token.nesting >= 0 else opened.pop()
+            previous = None
+        else:
+            previous = opened.pop() if token.nesting else token
     inline.children = children
 
 
-def _ends(block: Token, previous: Token) -> bool:
+def _belongs_to_block(block: Token, previous: Token) -> bool:
     if block.type == "paragraph_open":
         return previous.type == "softbreak"
     return block.type in ("heading_open", "th_open", "td_open") and previous.content.endswith(" ")
 
 
 def _apply(attributes: Token, target: Token) -> None:
-    for found in re.finditer(_ONE, attributes.content):
+    for found in re.finditer(_ATTRIBUTE, attributes.content):
         if found["class"]:
             target.attrJoin("class", found["class"])
         else:

@@ -109,7 +109,10 @@ def _indented_fence(state: StateBlock, line: int, end: int, silent: bool) -> boo
 
 
 def _narrow_item(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """Two spaces are enough to stay under "1.", as they are under "-". This takes no line."""
+    """Two spaces are enough to stay under "1.", as they are under "-".
+
+    Like `_long_formulas`, it only adjusts the state for the rules after it, and so never matches.
+    """
     item = state.tokens[-1] if state.tokens else None
     if item and item.type == "list_item_open" and item.info:
         below = _first_outdented(state, line + 1, end, state.blkIndent)
@@ -120,7 +123,7 @@ def _narrow_item(state: StateBlock, line: int, end: int, silent: bool) -> bool:
 
 
 def _long_formulas(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """A formula's line that starts with + or = starts no list or heading. This takes no line."""
+    """A formula's line that starts with + or = starts no list or heading."""
     enders = state.md.block.ruler.getRules("paragraph")
     at = state.bMarks[line] + state.tShift[line]
     while True:

@@ -20,12 +20,12 @@ INLINE_MATHS = (
 Nor does one start as a phrase ends, or end as a bracket opens: "income ($) and debt ($)".
 """
 
-# None reads on past another opening, or a text of openings would take long.
+# Each gives up at the next opening mark, so that a text full of unclosed ones is still quick.
 _FORMULAS = [
     rf"\$\$(?P<display>(?:{TEXT}|\\.|[^$\\\n]|{_SAME_PARAGRAPH}|\\\n){{1,5000}}+)\$\$",
-    r"(?<![^\s>])\\\[(?P<brackets>(?:(?!(?<!\\)\\\[).|\n(?! *\n)){1,5000}?)\\\](?= *$)",
+    rf"(?<![^\s>])\\\[(?P<brackets>(?:(?!(?<!\\)\\\[).|{_SAME_PARAGRAPH}){{1,5000}}?)\\\](?= *$)",
     rf"(?P<environment>\\begin\{{(?P<name>{_ENVIRONMENTS})\}}"
-    r"(?:(?!\\begin\{(?P=name)\})(?:.|\n(?! *\n))){1,5000}?\\end\{(?P=name)\})",
+    rf"(?:(?!\\begin\{{(?P=name)\}})(?:.|{_SAME_PARAGRAPH})){{1,5000}}?\\end\{{(?P=name)\}})",
     r"\\\((?P<parentheses>(?:(?!\\\().){1,1000}?)\\\)",
     r"(?P<command>^ *\\(?:(?:re)?newcommand|DeclareMathOperator)\b.{1,1000}"
     r"|\\eqref\{[^{}\n]{1,100}\})",
@@ -36,7 +36,9 @@ PLACEHOLDER = r"\{\{(?!\{)[^{}\n]{0,300}\}\}"
 VALUE = rf"(?P<value>(?:(?<![<>!=])= ?)?{PLACEHOLDER})"
 """With the = before it, which a rounded value changes."""
 
-CODE_SPAN = r"(?<!`)(?P<ticks>`{1,9})(?!`)(?:.|\n(?! *\n)){1,2000}?(?<!`)(?P=ticks)(?!`)"
+CODE_SPAN = (
+    rf"(?<!`)(?P<ticks>`{{1,9}})(?!`)(?:.|{_SAME_PARAGRAPH}){{1,2000}}?(?<!`)(?P=ticks)(?!`)"
+)
 
 
 def formula(found: re.Match[str]) -> tuple[str, bool]:

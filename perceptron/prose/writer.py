@@ -58,15 +58,14 @@ class Writer:
                 case "inline" | "heading_close" | "paragraph_close" | "th_close" | "td_close":
                     pass
                 case "heading_open":
-                    yield (
-                        f"\n{'#' * int(token.tag[1])} {text} {_listed(token.attrs)}".rstrip() + "\n"
-                    )
+                    marks = "#" * int(token.tag[1])
+                    yield f"\n{marks} {text} {_attribute_list(token.attrs)}".rstrip() + "\n"
                 case "paragraph_open" if index in compact:
                     yield text
                 case "paragraph_open":
-                    yield f"\n{text}\n{_listed(token.attrs)}".rstrip() + "\n"
+                    yield f"\n{text}\n{_attribute_list(token.attrs)}".rstrip() + "\n"
                 case "th_open" | "td_open":
-                    yield f"{_opening(token, markdown='span')}{text}</{token.tag}>"
+                    yield f"{_start_tag(token, markdown='span')}{text}</{token.tag}>"
                 case "box_open":
                     yield "\n" + token.meta["box"].opening(text)
                 case "box_close":
@@ -78,7 +77,7 @@ class Writer:
                 case "abbreviation":
                     yield f"\n*[{literal(token.info)}]: {literal(token.content)}\n"
                 case _ if token.nesting == 1:
-                    yield _opening(token, markdown="span" if index in compact else "block")
+                    yield _start_tag(token, markdown="span" if index in compact else "block")
                 case _:
                     yield f"</{token.tag}>" + "\n" * (not token.level)
 
@@ -127,7 +126,7 @@ class Writer:
             case "unclosed":
                 raise SpecError((), _UNCLOSED[token.content])
             case "code_inline":
-                return f"{_opening(token)}{literal(token.content)}</code>"
+                return f"{_start_tag(token)}{literal(token.content)}</code>"
             case "image":
                 return f"![{literal(self._alt(token))}{self._target(token, 'src')}"
             case "link_open":
@@ -141,7 +140,7 @@ class Writer:
                 return f'<sup{name}><a class="footnote-ref" href="#fn:{number}">{number}</a></sup>'
             case "footnote_return":
                 return f' <a class="footnote-backref" href="#fnref:{token.meta["id"] + 1}">↩</a>'
-        return f"</{token.tag}>" if token.nesting < 0 else _opening(token)
+        return f"</{token.tag}>" if token.nesting < 0 else _start_tag(token)
 
     def _alt(self, picture: "Token") -> str:
         return "".join(
@@ -154,15 +153,15 @@ class Writer:
         address = self.address(str(others.pop(key)), self._line, key == "src")
         address = quote(address, safe="%/:?#=&+,;@~!").replace("&", "&amp;")
         title = f' "{literal(str(others.pop("title")))}"' if "title" in others else ""
-        return f"]({address}{title}){_listed(others)}"
+        return f"]({address}{title}){_attribute_list(others)}"
 
 
-def _opening(token: "Token", **more: str) -> str:
+def _start_tag(token: "Token", **more: str) -> str:
     pairs = "".join(f' {name}="{value}"' for name, value in (token.attrs | more).items())
     return f"<{token.tag}{pairs}>"
 
 
-def _listed(attributes: Mapping[str, Any]) -> str:
+def _attribute_list(attributes: Mapping[str, Any]) -> str:
     pairs = " ".join(f'{name}="{value}"' for name, value in attributes.items())
     return pairs and f"{{ {pairs} }}"
 
