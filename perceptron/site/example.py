@@ -11,6 +11,7 @@ from perceptron.explain.markup import fence_for, literal
 from perceptron.faults import SpecError, quoted, suggestion
 from perceptron.language import tr
 from perceptron.lesson.lesson import Chunk, Lesson
+from perceptron.prose.boxes import nested
 from perceptron.site.directives import Directive, directives_in
 from perceptron.site.folder import EXPERIMENTS, Place
 from perceptron.site.gallery import link
@@ -152,4 +153,5 @@ def _side_by_side(spec: str, products: list[Chunk], typed: str = "", made: str =
 <div class="pc-example-page" markdown="1">
 
 {made}"""
-    return [Chunk(opening, html=False), *products, Chunk("</div>\n</div>", html=False)]
+    inside = [Chunk(nested(each.text), html=True) if each.html else each for each in products]
+    return [Chunk(opening, html=False), *inside, Chunk("</div>\n</div>", html=False)]

@@ -143,3 +143,17 @@ def test_a_files_example_shows_no_comment_in_its_prose(tmp_path):
         tmp_path, "<!-- perceptron: example a.yaml -->", {"experiments/a.yaml": spec}
     )
     assert "Hello" in text and "Ada" not in text
+
+
+def test_an_export_keeps_each_example_whole(tmp_path):
+    blocks = ["replay", "lab", "exercise", "fold: {title: More, blocks: [explore]}"]
+    page = "".join(typed(f"data: and\ntrain: {{}}\npage: [{block}]\n") for block in blocks)
+    root = make_site(tmp_path / "course", {"docs/a.md": page})
+    assert python(root, "-m", "perceptron", "export", "../plain").returncode == 0
+
+    def shown(folder):
+        examples = soup(build(folder) / "a/index.html").select("article > .pc-example")
+        return ["".join(each.select_one(".pc-example-page").text.split()) for each in examples]
+
+    assert len(ours := shown(root)) == len(blocks)
+    assert shown(tmp_path / "plain") == ours
