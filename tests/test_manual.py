@@ -9,6 +9,7 @@ import pytest
 import yaml
 from click.testing import CliRunner
 from markdown.extensions.toc import slugify
+from PIL import Image
 from sites import MARKS, build, make_site, write
 
 from perceptron.blocks import BLOCKS
@@ -95,6 +96,22 @@ def test_a_command_succeeds(tmp_path, monkeypatch, command):
     done = CliRunner().invoke(main, shlex.split(command)[1:])
     assert done.exit_code == 0, done.output
     assert done.output
+
+
+def test_the_readmes_picture_is_of_the_ten_lines_on_the_home_page():
+    home = directives((ROOT / "docs/index.md").read_text(encoding="utf-8"))
+    [name] = [found.argument for found in home if found.name == "example"]
+    spec = (ROOT / "experiments" / name).read_text(encoding="utf-8").splitlines()
+    with Image.open(ROOT / "docs/screenshot.png") as picture:
+        assert picture.info["spec"].splitlines() == spec, "Run scripts/screenshot.py."
+    assert len(spec) == 10
+
+
+def test_the_readme_counts_the_lessons_and_lists_the_manual():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    assert f"of {len(list(ROOT.glob('experiments/**/*.yaml')))} lessons" in readme
+    pages = {file.name for file in MANUAL.iterdir() if file.suffix in (".md", ".ipynb")}
+    assert set(re.findall(r"\(docs/manual/(.*?)\)", readme)) == pages
 
 
 def test_the_block_that_the_architecture_page_adds_works(tmp_path, monkeypatch):
