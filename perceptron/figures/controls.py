@@ -1,4 +1,4 @@
-"""A player's controls. Each has a place among its values; together they number the frame."""
+"""A player's controls. Each picks one of its values, and together they pick a frame."""
 
 from markupsafe import Markup
 
@@ -26,6 +26,8 @@ def slider(label: str, count: int, start: int, reading: str) -> Markup:
 
 
 def transport() -> Markup:
+    """The Back, Play and Next buttons."""
+
     def button(name: str, text: str, **words: str) -> Markup:
         return tag("button", text, type="button", name=name, **words)
 

@@ -10,9 +10,9 @@ from markupsafe import Markup
 
 from perceptron.figures.marks import Fill, Label, Mark, Stroke
 from perceptron.figures.svg import LIVE, one_line
-from perceptron.figures.svg_painter import path_data, short
+from perceptron.figures.svg_painter import coordinate, path_data
 
-_OFTEN = 8  # uses of a piece
+_COMMON = 8  # a piece that is used this many times is stored whole
 
 PanelState = Sequence[Mark] | Markup
 """A panel in one frame: a figure's live marks, or HTML."""
@@ -37,22 +37,27 @@ def frames_script(frames: Iterable[tuple[Sequence[str], Sequence[PanelState]]]) 
                 for name, value in _attributes(mark).items():
                     columns.setdefault((name, index, f"{LIVE}{number}"), []).append(value)
     slots = {slot: values for slot, values in columns.items() if len(set(values)) > 1}
-    cut = [_cut(values) if slot[0] == "html" else zip(values) for slot, values in slots.items()]
+    split = [
+        _pieces(values) if slot[0] == "html" else zip(values) for slot, values in slots.items()
+    ]
     pieces: dict[str, int] = {}
     table = [
         [[pieces.setdefault(piece, len(pieces)) for piece in value] for value in frame]
-        for frame in zip(*cut, strict=True)
+        for frame in zip(*split, strict=True)
     ]
     document = {"slots": list(slots), "pieces": list(pieces), "frames": table}
     text = json.dumps(document, ensure_ascii=False, separators=(",", ":"))
     return f"document.currentScript.frames={text}"
 
 
-def _cut(values: list[str]) -> Iterable[Sequence[str]]:
-    """Into formulas and table rows. A rare one is cut round its numbers: the rest is not rare."""
+def _pieces(values: list[str]) -> Iterable[Sequence[str]]:
+    """Splits HTML into pieces that many frames share: formulas and table rows.
+
+    One that few frames use is split again at its numbers, since the markup between them is common.
+    """
     parts = [re.split("(?=<math|<tr)", value) for value in values]
     finer = {
-        part: re.split(r"(\d[\d.,]*)", part) if count < _OFTEN else [part]
+        part: re.split(r"(\d[\d.,]*)", part) if count < _COMMON else [part]
         for part, count in Counter(chain.from_iterable(parts)).items()
     }
     return ([piece for part in own for piece in finer[part]] for own in parts)
@@ -60,6 +65,10 @@ def _cut(values: list[str]) -> Iterable[Sequence[str]]:
 
 def _attributes(mark: Mark) -> dict[str, str]:
     if isinstance(mark, Label):
-        return {"text": one_line(mark.text), "x": short(mark.x), "y": short(mark.baseline)}
+        return {
+            "text": one_line(mark.text),
+            "x": coordinate(mark.x),
+            "y": coordinate(mark.baseline),
+        }
     assert isinstance(mark, Stroke | Fill)
     return {"d": path_data(mark.paths)}

@@ -40,8 +40,8 @@ class Panels:
     goal_paths: Mapping[str, Any]
     task: str | None = None
     line: HandLine | None = None
-    row: int = 0  # of the last epoch, from 1, where training is shown at that step
-    chosen: Sequence[float] | None = None  # where the keys are, in pixels
+    row: int = 0  # the step of the last epoch to show, from 1; 0 shows the finished run
+    chosen: Sequence[float] | None = None  # the keyboard's cursor, in pixels
 
     @cached_property
     def steps(self) -> list[Step]:
@@ -79,11 +79,11 @@ class Panels:
             said.append(tr("Now {parameters}.", parameters=unbroken(parameters(model))))
         if training and training.outcome != "stopped" and not self.steps:
             said.append(outcome(results))
-        rival = contest(self.line, results.rows) if self.line and not self.steps else None
+        comparison = contest(self.line, results.rows) if self.line and not self.steps else None
         return html(
             [
                 tag("dl", shown),
-                tag("p", rival, class_="pc-green") if rival else None,
+                tag("p", comparison, class_="pc-green") if comparison else None,
                 aside(*said),
             ]
         )

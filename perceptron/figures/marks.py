@@ -6,10 +6,11 @@ Nothing here draws. So a slider's frames can say how marks move without one figu
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import accumulate
+from math import cos, radians, sin
 from typing import Any, Literal
 
 import numpy as np
@@ -65,6 +66,12 @@ class Markers(Mark):
     hollow: bool = False
     layer: int = field(default=5, kw_only=True)
 
+    @property
+    def paints(self) -> tuple[str, str, float]:
+        """The fill, the outline's colour and the outline's width."""
+        colour, paper = style.COLOURS[self.colour], style.COLOURS["paper"]
+        return (paper, colour, 1.6) if self.hollow else (colour, paper, 0.7)
+
 
 @dataclass(frozen=True, eq=False)
 class Label(Mark):
@@ -95,6 +102,13 @@ class Chart:
     area: Box = (0, 0, 0, 0)  # inside the axes
 
 
+def marker_corners(shape: str, size: float) -> list[tuple[float, float]]:
+    return [
+        (size * reach * sin(radians(bearing)), -size * reach * cos(radians(bearing)))
+        for bearing, reach in style.SHAPES[shape]
+    ]
+
+
 def arrow(
     start: Sequence[float] | Points, end: Sequence[float] | Points, head: float = 0, **look: Any
 ) -> list[Mark]:
@@ -107,12 +121,15 @@ def arrow(
     return [shaft, Fill(point, colour=shaft.colour, layer=shaft.layer, clipped=shaft.clipped)]
 
 
+def dots(points: Coordinates, size: float, **look: Any) -> Stroke:
+    """Discs, each the round end of a tiny thick line, so that one path moves them all."""
+    return Stroke([[(x, y), (x + 0.1, y)] for x, y in np.asarray(points).tolist()], size, **look)
+
+
 def rings(points: Coordinates, size: float, colour: str = "ink", **look: Any) -> list[Mark]:
-    """Circles round points. Each is the round end of a thick line, so one path moves them all."""
-    dots = [[(x, y), (x + 0.1, y)] for x, y in np.asarray(points).tolist()]
     return [
-        Stroke(dots, width=size, colour=colour, layer=2, **look),
-        Stroke(dots, width=size - (3 if colour == "ink" else 7), colour="paper", layer=2),
+        dots(points, size, colour=colour, layer=2, **look),
+        dots(points, size - (3 if colour == "ink" else 7), colour="paper", layer=2),
     ]
 
 
@@ -125,8 +142,15 @@ def text_width(text: str, size: float = style.TEXT) -> float:
     return size * sum(map(_em, text))
 
 
+def widest(texts: Iterable[str], most: float) -> float:
+    """The width of a column of names in small type, up to `most`."""
+    widths = (text_width(text[:_LONGEST_LINE], style.SMALL) for text in texts)
+    return min(most, max(widths, default=0))
+
+
 @cache
 def _em(character: str) -> float:
+    """Its width, as a share of the font's size."""
     if unicodedata.category(character) in ("Mn", "Me", "Cf"):  # accents and invisible marks
         return 0
     letter = unicodedata.normalize("NFD", character)[0]

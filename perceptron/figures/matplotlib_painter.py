@@ -19,7 +19,17 @@ from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 
 from perceptron.explain import style
-from perceptron.figures.marks import Chart, Coordinates, Disc, Fill, Label, Mark, Markers, Stroke
+from perceptron.figures.marks import (
+    Chart,
+    Coordinates,
+    Disc,
+    Fill,
+    Label,
+    Mark,
+    Markers,
+    Stroke,
+    marker_corners,
+)
 from perceptron.figures.svg import one_line
 
 _DPI = 72 * 4  # 1,760 pixels across
@@ -75,11 +85,9 @@ def _artists(mark: Mark) -> Iterator[Artist]:
             yield _patch(Path.circle((mark.x, mark.y), mark.radius), _PAPER, colour, mark.width)
         case Markers():
             outline = _outline(mark.shape)
-            paints = (_PAPER, colour, 1.6) if mark.hollow else (colour, _PAPER, 0.7)
             for x, y in _finite(mark.points):
-                yield _patch(
-                    outline.transformed(Affine2D().scale(mark.size).translate(x, y)), *paints
-                )
+                place = Affine2D().scale(mark.size).translate(x, y)
+                yield _patch(outline.transformed(place), *mark.paints)
         case Label():
             text = one_line(mark.text)
             look: dict[str, Any] = {
@@ -88,7 +96,7 @@ def _artists(mark: Mark) -> Iterator[Artist]:
                 "fontsize": mark.size,
                 "fontweight": "bold" if mark.bold else "normal",
             }
-            # Apart from the words, which an effect would turn into outlines.
+            # The halo is a second Text, since a path effect turns words into outlines.
             halo = patheffects.Stroke(linewidth=3, foreground=_PAPER, joinstyle="round")
             yield Text(mark.x, mark.baseline, text, color=_PAPER, path_effects=[halo], **look)
             yield Text(mark.x, mark.baseline, text, color=colour, **look)
@@ -115,9 +123,8 @@ def _finite(points: Coordinates) -> Any:
 def _outline(shape: str) -> Path:
     if shape == "o":
         return Path.circle(radius=0.5)
-    bearings, reaches = np.array([*style.SHAPES[shape], style.SHAPES[shape][0]]).T
-    angles = np.radians(bearings)
-    return Path(np.column_stack([reaches * np.sin(angles), -reaches * np.cos(angles)]), closed=True)
+    corners = marker_corners(shape, 1)
+    return Path([*corners, corners[0]], closed=True)
 
 
 @cache

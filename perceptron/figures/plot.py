@@ -69,7 +69,7 @@ class Plot:
         self.left, self.right = widest + 14, style.WIDTH - 16.0
         self.top = 28.0 if y else 8.0
         self.bottom = self.top + height
-        if square:
+        if square:  # twice, since the wider axes may have wider ticks, which move the left margin
             self._make_square()
             self._y_ticks = self.y.ticks(6)
             self.left = 14 + max(text_width(text, style.MEDIUM) for _, text in self._y_ticks)
@@ -85,7 +85,7 @@ class Plot:
         return np.asarray(self._corner + np.minimum(np.maximum(shares, -1e3), 1e3) * self._size)
 
     def window(self, beyond: float = 0.02) -> Points:
-        """A little larger than the plot, so that of a region only real boundaries show."""
+        """The plot's rectangle in data units, enlarged so a region's outer edges are clipped."""
         low = self._origin - beyond * self._extent
         return rectangle(*low, *(low + (1 + 2 * beyond) * self._extent))
 
@@ -130,13 +130,13 @@ class Plot:
     def _x_labels(self) -> list[Label]:
         """As many as stand clear of each other. A tick whose label would be cut off is left out."""
         for most in (9, 6, 4, 2):
-            labels = self._whole_labels(self.x.ticks(most))
+            labels = self._uncut_labels(self.x.ticks(most))
             if len(labels) > 1 and _are_apart(labels):
                 return labels
-        first, *others = self._whole_labels(self.x.ticks(20))  # very long numbers: two at most
+        first, *others = self._uncut_labels(self.x.ticks(20))  # very long numbers: two at most
         return [first, *(last for last in others[-1:] if _are_apart([first, last]))]
 
-    def _whole_labels(self, ticks: list[Tick]) -> list[Label]:
+    def _uncut_labels(self, ticks: list[Tick]) -> list[Label]:
         xs = self.at([(tick, self.y.low) for tick, _ in ticks])[:, 0].tolist()
         labels = [
             Label(x, self.bottom + 14, text, size=style.MEDIUM, colour="muted")
@@ -202,7 +202,7 @@ def _swatch(mark: Mark, x: float, y: float) -> list[Mark]:
                     mark, points=[(x + 4, y)], size=13 if mark.shape == "*" else 9, clipped=False
                 )
             ]
-        case Stroke(width=width) if width > 10:
+        case Stroke(width=width) if width > 10:  # the outer disc of `rings`
             return rings([(x + 3, y)], 15, mark.colour)
         case Stroke():
             return [replace(mark, paths=[[(x - 12, y), (x + 11, y)]], clipped=False)]

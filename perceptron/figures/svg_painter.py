@@ -3,14 +3,24 @@
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from itertools import groupby, pairwise
-from math import cos, isfinite, radians, sin
+from math import isfinite
 from operator import itemgetter
 
 import numpy as np
 
 from perceptron.explain import style
 from perceptron.figures import svg
-from perceptron.figures.marks import Chart, Coordinates, Disc, Fill, Label, Mark, Markers, Stroke
+from perceptron.figures.marks import (
+    Chart,
+    Coordinates,
+    Disc,
+    Fill,
+    Label,
+    Mark,
+    Markers,
+    Stroke,
+    marker_corners,
+)
 
 _INHERITED = (
     f'font-size="{style.MEDIUM:g}" text-anchor="middle" stroke-linejoin="round" '
@@ -38,15 +48,16 @@ def draw(chart: Chart, *, moving: bool = False) -> str:
     if any(mark.clipped for mark in marks):
         left, top, right, bottom = chart.area
         definitions += (
-            f'<clipPath id="area"><rect x="{short(left)}" y="{short(top)}" '
-            f'width="{short(right - left)}" height="{short(bottom - top)}"/></clipPath>'
+            f'<clipPath id="area"><rect x="{coordinate(left)}" y="{coordinate(top)}" '
+            f'width="{coordinate(right - left)}" height="{coordinate(bottom - top)}"/></clipPath>'
         )
     head = f"<defs>{definitions}</defs>" if definitions else ""
-    return f'<svg viewBox="0 0 {style.WIDTH} {short(chart.height)}" {_INHERITED}>{head}{body}</svg>'
+    size = f"{style.WIDTH} {coordinate(chart.height)}"
+    return f'<svg viewBox="0 0 {size}" {_INHERITED}>{head}{body}</svg>'
 
 
 def _styled(elements: list[str], look: str) -> str:
-    """Neighbours that look alike say so once, on a group."""
+    """Neighbours with the same look share one group, which carries the attributes."""
     # A clip on a <use> would move with it.
     if len(elements) > 1 or elements[0].startswith("<use"):
         return f"<g{look}>{''.join(elements)}</g>"
@@ -58,7 +69,7 @@ def _look(mark: Mark) -> str:
     match mark:
         case Stroke():
             look = _paint("none", colour, mark.width)
-            dashes = " ".join(map(short, mark.dash))
+            dashes = " ".join(map(coordinate, mark.dash))
             look += f' stroke-dasharray="{dashes}"' if dashes else ' stroke-linecap="round"'
             look += f' stroke-opacity="{mark.opacity:g}"' if mark.opacity < 1 else ""
         case Fill():
@@ -67,7 +78,7 @@ def _look(mark: Mark) -> str:
         case Disc():
             look = _paint(_PAPER, colour, mark.width)
         case Markers():
-            look = _paint(_PAPER, colour, 1.6) if mark.hollow else _paint(colour, _PAPER, 0.7)
+            look = _paint(*mark.paints)
         case Label():
             look = f' fill="{colour}"{_ANCHORS[mark.align]}'
             look += f' font-size="{mark.size:g}"' if mark.size != style.MEDIUM else ""
@@ -88,7 +99,10 @@ def _elements(mark: Mark, identity: str, symbols: dict[str, str]) -> list[str]:
             d = path_data(mark.paths)
             return [f'<path{identity} d="{d}"/>'] if d or identity else []
         case Label():
-            place, text = f'x="{short(mark.x)}" y="{short(mark.baseline)}"', svg.text(mark.text)
+            place, text = (
+                f'x="{coordinate(mark.x)}" y="{coordinate(mark.baseline)}"',
+                svg.text(mark.text),
+            )
             return [f"<text{identity} {place}>{text}</text>"] if text or identity else []
         case Disc():
             return _circles([(mark.x, mark.y)], mark.radius)
@@ -107,15 +121,11 @@ def _circles(centres: Coordinates, radius: float) -> list[str]:
 
 @cache
 def _outline(shape: str, size: float) -> str:
-    corners = [
-        (size * reach * sin(radians(bearing)), -size * reach * cos(radians(bearing)))
-        for bearing, reach in style.SHAPES[shape]
-    ]
-    return f"{path_data([corners])}z"
+    return f"{path_data([marker_corners(shape, size)])}z"
 
 
 def path_data(paths: Sequence[Coordinates]) -> str:
-    """Steps between rounded points: shorter than the points themselves, and they never drift."""
+    """Relative moves, which are short. The points are rounded first, so errors do not add up."""
     commands = []
     for points in filter(None, map(_tenths, paths)):
         commands.append(f"M{_decimal(points[0][0])} {_decimal(points[0][1])}")
@@ -142,5 +152,6 @@ def _decimal(tenths: int) -> str:
     return str(tenths / 10).removesuffix(".0")
 
 
-def short(pixels: float) -> str:
+def coordinate(pixels: float) -> str:
+    """To a tenth of a pixel."""
     return _decimal(round(pixels * 10))

@@ -1,4 +1,4 @@
-"""The figures that more than one block shows. Each can also say how it moves."""
+"""One file for each kind of figure. A `View` is one that a player can move."""
 
 from collections.abc import Sequence
 from typing import Protocol

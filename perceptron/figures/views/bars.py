@@ -19,6 +19,7 @@ from perceptron.figures.marks import (
     paragraph,
     rectangle,
     text_width,
+    widest,
 )
 from perceptron.language import tr
 
@@ -33,7 +34,7 @@ class Bars:
         room = max([room, *(text_width(str(show(number)), style.TEXT) + 6 for number in numbers)])
         self.names, values = names, [0.0, *map(float, numbers)]
         self.low, self.high = min(values), max(values)
-        self.left = min(165, max(text_width(name[:99], style.SMALL) for name in names)) + 14
+        self.left = widest(names, 165) + 14
         self.right, self.bottom = style.WIDTH - room - 8, _TOP + _ROW * len(names)
 
     def at(self, value: Number) -> float:
@@ -77,12 +78,12 @@ class ContributionBars:
         top = network.work(x)[-1]
         self.neuron = neuron = Neuron(network, len(network.hidden), int(top.z.argmax()))
         split = contributions(network, neuron.depth, neuron.index, top.x, MOST_BARS)
-        self.sources, self.lumped = split.sources, len(split.sources) < len(top.x)
+        self.sources, self.has_rest = split.sources, len(split.sources) < len(top.x)
         self.has_bias = any(each.top.bias is not None for each, _ in extremes)
         self.decides = network.activation.labels and network.outputs == 1
         labels = weight_labels(results)
         self.names = [str(neuron.input(i)) if neuron.depth else labels[i] for i in self.sources]
-        if self.lumped:
+        if self.has_rest:
             self.names.append(tr("The other {count}", count=len(top.x) - len(self.sources)))
         if self.has_bias:
             self.names.append(tr("Bias"))
@@ -93,10 +94,10 @@ class ContributionBars:
         """One for each name, then z."""
         top, index = network.work(x)[-1], self.neuron.index
         split = contributions(network, self.neuron.depth, index, top.x, len(top.x))
-        told = split.products[self.sources]
-        values = list(told)
-        if self.lumped:
-            values.append(split.products.sum() - told.sum())
+        named = split.products[self.sources]
+        values = list(named)
+        if self.has_rest:
+            values.append(split.products.sum() - named.sum())
         if self.has_bias:
             values.append(split.bias or 0)
         return [*values, top.z[index]]

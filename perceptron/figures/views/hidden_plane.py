@@ -9,8 +9,7 @@ from perceptron.explain.neurons import neurons
 from perceptron.explain.notation import Z
 from perceptron.figures.marks import Chart
 from perceptron.figures.plot import Axis, Plot
-from perceptron.figures.views.plane import edges, tints
-from perceptron.figures.views.regions import outlines_of
+from perceptron.figures.views.regions import boundaries, outlines_of, tints
 from perceptron.figures.views.scatter import Scatter
 from perceptron.language import tr
 
@@ -30,7 +29,7 @@ def hidden_plane(results: Results, regions: DecisionRegions, scatter: Scatter) -
     return plot.chart(
         [
             *tints(plot, outlines, scatter.names),
-            plot.lines(edges(outlines)),
+            plot.lines(boundaries(outlines)),
             *scatter.mistakes(pixels, regions, network, moving=False),
             *scatter.markers(pixels, regions, network),
         ]

@@ -16,9 +16,8 @@ from perceptron.explain.notation import Y
 from perceptron.figures.marks import Chart, Coordinates, Disc, Mark, Markers, Points, fitted, rings
 from perceptron.figures.plot import Axis, Plot
 from perceptron.figures.views.heat_map import HeatMap
-from perceptron.figures.views.plane import edges, tints
-from perceptron.figures.views.regions import line_across, outlines_of
-from perceptron.figures.views.scatter import Scatter
+from perceptron.figures.views.regions import boundaries, line_across, outlines_of, tints
+from perceptron.figures.views.scatter import Scatter, marker_size
 from perceptron.figures.views.shading import shades
 from perceptron.language import tr
 
@@ -28,10 +27,15 @@ _MOST_RESIDUALS = 60
 _MOST_RINGED = 120  # points; among more, rings round the mistakes would hide the rest
 
 
-class _Holdable(Scatter):
+def _marker_size(count: int) -> float:
+    """Larger than in a still figure, for a finger to take hold of."""
+    return 14 if count <= 40 else marker_size(count) + 1
+
+
+class _DraggableScatter(Scatter):
     @property
     def size(self) -> float:
-        return 14 if len(self.X) <= 40 else super().size + 1
+        return _marker_size(len(self.X))
 
 
 class LabPlane:
@@ -42,17 +46,19 @@ class LabPlane:
         self.held_out = ~np.isin(np.arange(len(data.X)), results.rows.index)
         self.regions = decision_regions(results) if results.classes else None
         names, points = input_labels(results), data.X
-        self.target, is_flat = output_label(results) or str(Y), len(names) == 2
+        self.target, has_two_inputs = output_label(results) or str(Y), len(names) == 2
         if not self.regions:
             assert data.values is not None
             low, high = data.values.min(), data.values.max()
             if not (heights and heights[0] <= low and high <= heights[1]):
-                heights = with_room(float(low), float(high), 0 if is_flat and low < high else 0.25)
-            if not is_flat:
+                heights = with_room(
+                    float(low), float(high), 0 if has_two_inputs and low < high else 0.25
+                )
+            if not has_two_inputs:
                 names, points = [*names, self.target], np.column_stack([data.X, data.values])
         self.heights = None if self.regions else heights
-        self.heat = HeatMap(*self.heights) if self.heights and is_flat else None
-        up = self.heights if self.heights and not is_flat else extent(results, 1)
+        self.heat = HeatMap(*self.heights) if self.heights and has_two_inputs else None
+        up = self.heights if self.heights and not has_two_inputs else extent(results, 1)
         self.extents = extent(results, 0), up
         x, y = (Axis.round(*each, 0.025) for each in zip(names, self.extents, strict=True))
         self.plot = Plot(x, y, height=370)
@@ -63,7 +69,7 @@ class LabPlane:
             chart = self.plot.chart([*rings(ringed, 40, "amber"), *self._heat(network, self.heat)])
             return self.heat.with_key(chart, fitted(self.target, style.WIDTH, style.MEDIUM))
         marks = self._classes(network) if self.regions else self._fit(network)
-        hand = self._hand(line) if line else []
+        hand = self._hand_line(line) if line else []
         return self.plot.chart([*rings(ringed, 40, "amber"), *hand, *marks])
 
     def model_line(self) -> list[Points]:
@@ -84,7 +90,7 @@ class LabPlane:
         data, regions, plot = self.results.data, self.regions, self.plot
         assert data and regions and self.results.rows
         X, names = self.results.rows.all_X, region_names(self.results, regions)
-        scatter = _Holdable(X, data.labels, self.held_out, names)
+        scatter = _DraggableScatter(X, data.labels, self.held_out, names)
         outlines = outlines_of(network, regions, plot.window())
         is_shaded = gives_probabilities(network)
         # Among three classes one can win with less than a half, where no shade reaches.
@@ -93,7 +99,7 @@ class LabPlane:
         return [
             *(tints(plot, outlines, scatter.names) if is_tinted else ()),
             *(shades(plot, network) if is_shaded else ()),
-            plot.lines(edges(outlines)),
+            plot.lines(boundaries(outlines)),
             *(scatter.mistakes(self.pixels, regions, network, moving=True) if is_ringed else ()),
             *scatter.markers(self.pixels, regions, None),
         ]
@@ -101,8 +107,8 @@ class LabPlane:
     def _heat(self, network: Network, heat: HeatMap) -> list[Mark]:
         data = self.results.data
         assert data and data.values is not None
-        size = max(11, _Holdable(data.X, None, self.held_out, ()).size)
-        marks = heat.ground(self.plot, network)
+        size = max(11, _marker_size(len(data.X)))
+        marks = heat.background(self.plot, network)
         for is_held, name in ((False, tr("Training")), (True, tr("Held out"))):
             rows, key = self.held_out == is_held, name if self.held_out.any() else None
             targets = data.values[rows, 0]
@@ -112,7 +118,7 @@ class LabPlane:
     def _fit(self, network: Network) -> list[Mark]:
         plot, network = self.plot, network.in_floats()
         points = self.points.astype(float)
-        size = _Holdable(points, None, self.held_out, ()).size
+        size = _marker_size(len(points))
 
         def on_curve(x: Points) -> Points:
             return np.column_stack([x, network.forward(x[:, np.newaxis])[-1].output[:, 0]])
@@ -129,7 +135,7 @@ class LabPlane:
             marks.append(Markers(held, size=size, hollow=True, colour="blue", key=key))
         return marks
 
-    def _hand(self, line: HandLine) -> list[Mark]:
+    def _hand_line(self, line: HandLine) -> list[Mark]:
         rows, key = self.results.rows, tr("Your line")
         assert rows
         marks: list[Mark] = [

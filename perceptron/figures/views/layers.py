@@ -6,11 +6,10 @@ from itertools import pairwise, product
 import numpy as np
 
 from perceptron.engine.arrays import Array
-from perceptron.engine.kernel import kernel_of
 from perceptron.engine.model import Network
 from perceptron.experiment.results import Results
 from perceptron.explain import style
-from perceptron.explain.names import activation_label, feature_label, in_feature_space, is_named
+from perceptron.explain.names import activation_label, in_feature_space
 from perceptron.explain.neurons import Neuron
 from perceptron.explain.notation import Symbol
 from perceptron.explain.numbers import rounded
@@ -23,13 +22,14 @@ from perceptron.figures.marks import (
     Stroke,
     paragraph,
     rectangle,
-    text_width,
+    widest,
 )
 from perceptron.figures.plot import legend
-from perceptron.figures.views.neuron import labelled, shown_rows
+from perceptron.figures.views.neuron import input_name, labelled, shown_rows
 from perceptron.language import tr
 
 _MOST_NODES, _MOST_COLUMNS, _NODE = 8, 7, 16
+_WIDEST_NAME = 88
 _LONGEST = 9  # characters in a number on an edge
 
 Edge = tuple[Array, Array, float]  # start, end, weight
@@ -48,13 +48,10 @@ class LayersDiagram:
         self.numbered = self.numbered and _has_short_numbers(network)
         pitch = 104 if self.numbered else 46
         self.height = pitch * (tallest - 1) + (112 if self.numbered else 66)
-        self.inputs = [
-            feature_label(f) if is_named(f) and not (symbols or kernel_of(network)) else ""
-            for f in results.features
-        ]
+        self.inputs = ["" if symbols else input_name(each, network) for each in results.features]
         self.outputs = results.classes if network.outputs > 1 and not symbols else ()
-        left = max(_room(self.inputs) + 26, 36)
-        right = style.WIDTH - max(_room(self.outputs) + 26, 46)
+        left = max(widest(self.inputs, _WIDEST_NAME) + 26, 36)
+        right = style.WIDTH - max(widest(self.outputs, _WIDEST_NAME) + 26, 46)
         self.xs = np.linspace(left, right, len(sizes))
         self.radius = min(_NODE, (right - left) / len(sizes) / 2.2)
         self.places = [
@@ -103,7 +100,7 @@ class LayersDiagram:
                 names = () if hidden else self.outputs if column else self.inputs
                 if names and names[node]:
                     at, align = (x + 22, "left") if column else (x - 22, "right")
-                    width = _room(names) + 1
+                    width = widest(names, _WIDEST_NAME) + 1
                     still += paragraph(at, y, names[node], width, align=align, size=style.SMALL)
         keys, height = legend(marks, self.height + 14)
         return Chart(height, [*still, *keys], marks)
@@ -111,10 +108,10 @@ class LayersDiagram:
     def _edges(self, edges: list[Edge]) -> list[Mark]:
         if self.symbols:
             return [Stroke([edge[:2] for edge in edges], 1.1, colour="muted")]
-        middling = max(abs(edge[2]) for edge in edges) / 2
+        half_largest = max(abs(edge[2]) for edge in edges) / 2
         marks: list[Mark] = [Stroke([e[:2] for e in edges if not e[2]], 1, colour="grid")]
         for strong, width in ((False, 1.1), (True, 2.4)):
-            chosen = [e for e in edges if e[2] and (abs(e[2]) > middling) == strong]
+            chosen = [e for e in edges if e[2] and (abs(e[2]) > half_largest) == strong]
             up, down = ([e[:2] for e in chosen if (e[2] > 0) == sign] for sign in (True, False))
             marks.append(
                 Stroke(up, width, colour="blue", key=tr("Positive weight") if up else None)
@@ -169,7 +166,3 @@ def _has_short_numbers(network: Network) -> bool:
     numbers = [w for layer in network.layers for w in layer.weights.flat]
     numbers += [b for layer in network.layers if layer.bias is not None for b in layer.bias]
     return all(len(rounded(number, 3).text) <= _LONGEST and abs(number) < 1e4 for number in numbers)
-
-
-def _room(names: Sequence[str]) -> float:
-    return min(88, max((text_width(name[:99], style.SMALL) for name in names), default=0))

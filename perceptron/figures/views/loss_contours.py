@@ -12,16 +12,16 @@ from perceptron.explain.numbers import rounded
 from perceptron.figures.marks import Chart, Label, Mark, Points
 from perceptron.figures.plot import Plot
 from perceptron.figures.views.contours import Grid
-from perceptron.figures.views.weight_plane import path_marks, plot_round
+from perceptron.figures.views.weight_plane import path_marks, plot_around
 
 GRID = 56
-_SHARES = (0.015, 0.06, 0.14, 0.26, 0.41, 0.58, 0.76, 0.92)  # of the picture below each contour
+_QUANTILES = (0.015, 0.06, 0.14, 0.26, 0.41, 0.58, 0.76, 0.92)  # of the picture below each contour
 
 
 def loss_contours(plane: WeightPlane, paths: Mapping[str, Array], kept: Array) -> Chart:
-    """The axes hold the places that are `kept`, with as much again beyond the model."""
+    """The axes hold the places that are `kept`, and some room on the far side of the model."""
     beyond = plane.model - 0.45 * (kept - plane.model)
-    plot = plot_round(plane, np.vstack([kept, beyond]), 0.15)
+    plot = plot_around(plane, np.vstack([kept, beyond]), 0.15)
     grid = Grid(plot.window(), GRID)
     heights = objectives(plane, grid.points)
     levels = _levels(heights[np.isfinite(heights)])
@@ -41,7 +41,7 @@ def _levels(heights: Array) -> list[float]:
     """With as few digits as tell them apart."""
     if not len(heights):
         return []
-    exact = np.unique(np.quantile(heights, _SHARES))
+    exact = np.unique(np.quantile(heights, _QUANTILES))
     exact = exact[exact > heights.min()]
     gaps = np.diff(exact, prepend=heights.min())
     places = np.ceil(-np.log10(gaps / 2)).astype(int).tolist()
@@ -49,6 +49,7 @@ def _levels(heights: Array) -> list[float]:
 
 
 def _along(path: Points) -> Points:
+    """Its corners, and more points between them if it has few."""
     shares = np.linspace(0, 1, 1 + 200 // len(path))[:, np.newaxis, np.newaxis]
     return np.vstack([path, *(path[:-1] + shares * np.diff(path, axis=0))])
 

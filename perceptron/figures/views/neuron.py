@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from perceptron.data.dataset import Feature
 from perceptron.engine.arrays import Array, Number
 from perceptron.engine.kernel import kernel_of
 from perceptron.engine.model import ACTIVATIONS, Network
@@ -30,17 +31,23 @@ from perceptron.figures.marks import (
     fitted,
     paragraph,
     rectangle,
-    text_width,
+    widest,
 )
 from perceptron.language import tr
 
 MOST_ROWS = 12
 _ROW, _NODE, _SUM = 46, 15, 23
+_ANY_INPUTS = [0, 1, None, 2]  # x₁, x₂, a gap and xₙ
 
 
 def shown_rows(count: int, most: int) -> list[int | None]:
     """All of them, or the first few and the last with None for the gap."""
     return list(range(count)) if count <= most else [*range(most // 2), None, count - 1]
+
+
+def input_name(feature: Feature, network: Network) -> str:
+    """What is written beside an input's node: nothing, if its symbol says it all."""
+    return feature_label(feature) if is_named(feature) and not kernel_of(network) else ""
 
 
 def labelled(symbol: Symbol, value: Number) -> str:
@@ -69,22 +76,19 @@ class NeuronDiagram:
         results = in_feature_space(results) if results.feature_space else results
         self.results, self.network, self.symbols = results, network, symbols
         self.bias = None if network.top.bias is None else bias
-        self.rows = shown_rows(4, 3) if symbols else shown_rows(len(results.features), MOST_ROWS)
-        if symbols:
-            self.rows.insert(1, 1)
+        self.rows = _ANY_INPUTS if symbols else shown_rows(len(results.features), MOST_ROWS)
         self.names = {
-            i: feature_label(results.features[i])
+            i: input_name(results.features[i], network)
             for i in self.rows
-            if i is not None
-            and not (symbols or kernel_of(network))
-            and is_named(results.features[i])
+            if i is not None and not symbols
         }
-        widths = [text_width(name[:99], style.SMALL) for name in self.names.values()]
-        self.name_width = min(116, max(widths, default=0))
+        self.name_width = widest(self.names.values(), 116)
+        # From left to right: the inputs, the bend in their edges, the sum and the output.
         self.start = self.name_width + 23 + (116 - self.name_width) / 4
         self.bend = self.start + 100
         self.sum = max(self.bend + 58, 250)
         self.end = min(style.WIDTH - 18, self.sum + 150)
+        self.icon = (self.sum + self.end) / 2 + 3
         count = len(self.rows) + (self.bias == "input")
         self.height = max(_ROW * count + 4, 150)
         self.middle = self.height / 2
@@ -111,14 +115,13 @@ class NeuronDiagram:
                 marks.append(Label(left, self.ys[-1] - 10, text, "left", small))
             else:
                 marks.append(Label(self.sum - 8, self.middle - 50, text, "left", small))
-        box = (self.sum + self.end) / 2 + 3
         threshold = str(THETA) if self.symbols else equals(THETA, network.threshold)
         text = threshold if network.has_threshold else ""
-        marks.append(Label(box, self.middle + 30, text, size=small, colour="amber"))
+        marks.append(Label(self.icon, self.middle + 30, text, size=small, colour="amber"))
         return marks + (self._outcome(network, x) if x is not None else [])
 
     def chart(self, marks: Sequence[Mark]) -> Chart:
-        y, box = self.middle, (self.sum + self.end) / 2 + 3
+        y, icon = self.middle, self.icon
         still: list[Mark] = []
         for i, row_y in zip(self.rows, self.ys, strict=False):
             if i is None:
@@ -143,10 +146,10 @@ class NeuronDiagram:
                 f"Σ + {B}" if self.bias == "inside" else "Σ",
                 size=14 if self.bias == "inside" else 21,
             ),
-            *arrow((self.sum + _SUM, y), (box - 19, y), width=1.6),
-            *activation_icon(activation, box, y),
-            Label(box, y - 29, activation_label(activation), size=style.SMALL, colour="purple"),
-            *arrow((box + 19, y), (self.end - _NODE - 1, y), width=1.6),
+            *arrow((self.sum + _SUM, y), (icon - 19, y), width=1.6),
+            *activation_icon(activation, icon, y),
+            Label(icon, y - 29, activation_label(activation), size=style.SMALL, colour="purple"),
+            *arrow((icon + 19, y), (self.end - _NODE - 1, y), width=1.6),
             Disc(self.end, y, _NODE),
             Label(self.end, y - 1, str(Y_HAT)),
         ]
@@ -177,4 +180,4 @@ class NeuronDiagram:
 
     @staticmethod
     def _symbol(letter: Symbol, index: int) -> str:
-        return str(letter.sub("12 n"[index]))
+        return str(letter.sub("12n"[index]))

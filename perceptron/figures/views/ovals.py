@@ -1,4 +1,4 @@
-"""A group of private points, drawn as its spread about its average."""
+"""Covariance ellipses, which stand in for rows that are private."""
 
 from collections.abc import Callable
 
@@ -9,8 +9,8 @@ from perceptron.experiment.statistics import Summary
 from perceptron.figures.marks import Fill, Mark, Markers, Points, Stroke
 from perceptron.language import tr
 
-_TURN = np.linspace(0, 2 * np.pi, 37)
-_CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
+_ANGLES = np.linspace(0, 2 * np.pi, 37)
+_CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _THICKNESS = 9  # pixels, on a number line
 
 

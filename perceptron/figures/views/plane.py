@@ -1,9 +1,7 @@
 """Decision regions and points, for one input or two."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
@@ -22,9 +20,9 @@ from perceptron.explain.notation import COUNT, Y, Z
 from perceptron.explain.numbers import equals
 from perceptron.figures.marks import Chart, Mark, Markers, Points, Stroke, rings
 from perceptron.figures.plot import Axis, Plot
-from perceptron.figures.views.regions import outlines_of, signed_area, unit_lines
+from perceptron.figures.views.regions import boundaries, outlines_of, signed_area, tints, unit_lines
 from perceptron.figures.views.scatter import Scatter
-from perceptron.figures.views.shading import shades, with_key
+from perceptron.figures.views.shading import shades, with_shade_key
 from perceptron.figures.views.weight_arrow import WeightArrow
 from perceptron.language import tr
 
@@ -78,7 +76,7 @@ class Plane:
             marks.append(self.plot.lines(lines, width=1.2, dash=(2, 3), colour="muted", key=key))
         compared = self.results.compare and not self.moving
         own_name = alternatives(self.results)[0][0] if compared else None
-        marks.append(self.plot.lines(edges(outlines), key=own_name))
+        marks.append(self.plot.lines(boundaries(outlines), key=own_name))
         if self.arrow:
             marks += self.arrow.marks(network, self.regions.cut)
         if x is not None:
@@ -89,7 +87,7 @@ class Plane:
         fixed = None if self.moving else self.results.network
         still = self.scatter.markers(self.pixels, self.regions, fixed)
         still += self.scatter.spreads(lambda group, X: self._at(X, np.full(len(X), group)))
-        still += self._others() + (self._margin() if self.own_margin else [])
+        still += self._other_lines() + (self._margin() if self.own_margin else [])
         self.plot.avoid(self.pixels, 10)  # with room for a ring
         for mark in [*still, *marks]:
             if isinstance(mark, Stroke) and mark.clipped:
@@ -97,7 +95,7 @@ class Plane:
         # A name such as "On the line" need not stay true once the model moves.
         labels = [] if self.moving else [*self._cases(), *self._counts()]
         chart = self.plot.chart([*still, *labels], marks)
-        return with_key(chart, self.results.network) if self.shaded else chart
+        return with_shade_key(chart, self.results.network) if self.shaded else chart
 
     def shows_boundary(self, network: Network) -> bool:
         window = self.plot.window(0)
@@ -107,12 +105,13 @@ class Plane:
         # What one side leaves uncovered belongs to no class, as in an undecided band.
         return abs(sum(map(signed_area, sides[0]))) < 0.999999 * abs(signed_area(window))
 
-    def _others(self) -> list[Mark]:
+    def _other_lines(self) -> list[Mark]:
+        """The alternatives' boundaries, and the widest margin."""
         marks: list[Mark] = []
         others = [] if self.moving else alternatives(self.results)[1:]
         for index, (name, other) in enumerate(others, start=1):
             if own := decision_regions(other):
-                lines = edges(outlines_of(other.network, own, self.window))
+                lines = boundaries(outlines_of(other.network, own, self.window))
                 colour, dash = style.line_colour(index), style.line_dash(index)
                 marks.append(self.plot.lines(lines, colour=colour, dash=dash, key=name))
         if widest := self.widest:
@@ -130,13 +129,19 @@ class Plane:
         network, scatter = self.results.network, self.scatter
         assert scatter.groups is not None
         sides = (replace(self.regions, cut=level) for level in (-1, 1))
-        lines = [edge for side in sides for edge in edges(outlines_of(network, side, self.window))]
+        lines = [
+            edge for side in sides for edge in boundaries(outlines_of(network, side, self.window))
+        ]
         close = within_margin(network, scatter.X, scatter.groups) & ~scatter.held_out
         marks: list[Mark] = [
             self.plot.lines(lines, width=1.5, dash=(5, 3), colour="purple", key=f"{Z} = ±1")
         ]
         key = f"{Y} · {Z} ≤ 1" if close.any() else None
-        return marks + rings(self.pixels[close], scatter.size * 1.4 + 13, "purple", key=key)
+        return marks + self._support_rings(self.pixels[close], key)
+
+    def _support_rings(self, pixels: Points, key: str | None) -> list[Mark]:
+        """Round the rows that the model rests on, and wide enough to hold a mistake's ring."""
+        return rings(pixels, self.scatter.size * 1.4 + 13, "purple", key=key)
 
     def _counts(self) -> list[Mark]:
         """A kernel's rows that were ever a mistake: a few by their counts, or else ringed."""
@@ -148,10 +153,7 @@ class Plane:
         pixels = self._at(rows.take(picked), groups)
         if len(counted) > MOST_LABELS or len(self.pixels) > _CROWD or not network.single:
             drawn = sorted(set(map(tuple, pixels)) & set(map(tuple, self.pixels)))
-            key = f"{COUNT.sub('i')} > 0"
-            return rings(
-                np.array(drawn).reshape(-1, 2), self.scatter.size * 1.4 + 13, "purple", key=key
-            )
+            return self._support_rings(np.array(drawn).reshape(-1, 2), f"{COUNT.sub('i')} > 0")
         said = (equals(COUNT.sub(row + 1), counts(network)[0, row]) for row in counted)
         pairs = zip(pixels, said, strict=True)
         return [mark for at, text in pairs for mark in self.plot.annotate(at, text, 13)]
@@ -179,24 +181,3 @@ class Plane:
         # On a number line each class has a row of its own, so that none hides another.
         rows = 0.5 if groups is None else 0.2 + 0.6 * groups / max(self.regions.count - 1, 1)
         return self.plot.at(np.column_stack([X[:, 0], np.broadcast_to(rows, len(X))]))
-
-
-def tints(plot: Plot, outlines: list[list[Points]], names: Sequence[str]) -> list[Mark]:
-    return [
-        plot.areas(paths, opacity=style.TINT, colour=style.class_colour(index), key=name)
-        for index, (name, paths) in enumerate(zip(names, outlines, strict=True))
-    ]
-
-
-def edges(outlines: list[list[Points]]) -> list[Points]:
-    """Each boundary once: a dashed line drawn twice would look solid."""
-    if any(len(ring) > 40 for side in outlines for ring in side):
-        return [ring for side in outlines[len(outlines) == 2 :] for ring in side]
-    found: dict[frozenset[str], Points] = {}
-    for side in outlines:
-        pairs = [ring[i : i + 2] for ring in side for i in range(len(ring) - 1)]
-        corners = ([f"{x:.9g} {y:.9g}" for x, y in ring.tolist()] for ring in side)
-        keys = [frozenset(ends) for ring in corners for ends in pairwise(ring)]
-        inner = Counter(keys)  # an edge between two cells of one side is no boundary
-        found |= {key: pair for key, pair in zip(keys, pairs, strict=True) if inner[key] == 1}
-    return list(found.values())

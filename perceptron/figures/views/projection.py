@@ -14,6 +14,7 @@ from perceptron.explain.numbers import percent
 from perceptron.figures.marks import Chart, Mark, Points, rectangle
 from perceptron.figures.plot import Axis, Plot
 from perceptron.figures.views.ovals import extent
+from perceptron.figures.views.regions import decision_levels
 from perceptron.figures.views.scatter import Scatter
 from perceptron.language import sentences, tr
 
@@ -21,24 +22,25 @@ from perceptron.language import sentences, tr
 def projection(results: Results, regions: DecisionRegions) -> tuple[Chart, str]:
     """The figure, and the sentences that say what it is."""
     if results.private:
-        return _of_classes(results, regions)
+        return _private_projection(results, regions)
     scatter, network = Scatter.of(results, regions), results.network
     centred = standardised(scatter.X)
     marks: list[Mark] = []
     if network.outputs == 1:
         z = network.forward(scatter.X)[-1].z[:, 0].astype(float)
+        # The height is the first principal component of what is left once z is regressed out.
         along = (z - z.mean()) / (np.linalg.norm(z - z.mean()) or 1)
         points = np.column_stack(
             [z, principal_components(centred - np.outer(along, along @ centred))[0][:, 0]]
         )
-        edges = _edges(network, regions)
-        points, pulled = _pulled_in(points, [(edge, 0) for edge in edges])
+        edges = decision_levels(network, regions)
+        points, moved = _clamped(points, [(edge, 0) for edge in edges])
         x = Axis.round(tr("{sum}, the weighted sum", sum=Z), [*points[:, 0], *edges])
         plot = Plot(
             x, Axis.round(tr("The largest variation that {sum} leaves out", sum=Z), points[:, 1])
         )
         marks += _regions(plot, edges)
-        told = tr(
+        caption = tr(
             "No picture holds {count} dimensions, so this is a projection. Left to right is each "
             "point's own {sum}, so it lies on the side that the model really gives it. Height only "
             "spreads the points out.",
@@ -47,26 +49,26 @@ def projection(results: Results, regions: DecisionRegions) -> tuple[Chart, str]:
         )
     else:
         points, share = principal_components(centred)
-        points, pulled = _pulled_in(points, [(0, 0)])
-        plot, told = _components_plot(points, share, network)
-    if pulled:
-        told = sentences(told, tr("A few far-off points are drawn at the edge."))
+        points, moved = _clamped(points, [(0, 0)])
+        plot, caption = _components_plot(points, share, network)
+    if moved:
+        caption = sentences(caption, tr("A few far-off points are drawn at the edge."))
     pixels = plot.at(points)
     marks += scatter.markers(pixels, regions, network)
-    return plot.chart(marks + scatter.mistakes(pixels, regions, network, moving=False)), told
+    return plot.chart(marks + scatter.mistakes(pixels, regions, network, moving=False)), caption
 
 
-def _of_classes(results: Results, regions: DecisionRegions) -> tuple[Chart, str]:
+def _private_projection(results: Results, regions: DecisionRegions) -> tuple[Chart, str]:
     """The same views of private rows. Along z, each class has a line of its own."""
     statistics, network, names = results.statistics, results.network, region_names(results, regions)
     if network.outputs > 1:
         summaries, share = statistics.components_by_class()
         corners = np.array([*extent(summaries), (0, 0)])
-        plot, told = _components_plot(corners, share, network)
+        plot, caption = _components_plot(corners, share, network)
         scatter = Scatter.of_summaries(summaries, 2, names)
         marks = scatter.spreads(lambda _, X: plot.at(X))
-        return plot.chart(marks + scatter.markers(plot.at(scatter.X), regions, None)), told
-    summaries, edges = statistics.sums_by_class(), _edges(network, regions)
+        return plot.chart(marks + scatter.markers(plot.at(scatter.X), regions, None)), caption
+    summaries, edges = statistics.sums_by_class(), decision_levels(network, regions)
     x = Axis.round(tr("{sum}, the weighted sum", sum=Z), [*extent(summaries).flat, *edges])
     plot, scatter = Plot(x, None, height=120), Scatter.of_summaries(summaries, 1, names)
 
@@ -75,18 +77,14 @@ def _of_classes(results: Results, regions: DecisionRegions) -> tuple[Chart, str]
 
     assert scatter.groups is not None
     marks = [*_regions(plot, edges), *scatter.spreads(at)]
-    told = tr(
+    caption = tr(
         "The model turns {count} inputs into one sum, {sum}, which decides the verdict.",
         count=network.inputs,
         sum=Z,
     )
-    return plot.chart(marks + scatter.markers(at(scatter.groups, scatter.X), regions, None)), told
-
-
-def _edges(network: Network, regions: DecisionRegions) -> tuple[float, float]:
-    """Where along z the first verdict ends, and where the second begins."""
-    bar, band = float(network.threshold) + regions.cut, float(network.band or 0)
-    return bar - band, bar + band
+    return plot.chart(
+        marks + scatter.markers(at(scatter.groups, scatter.X), regions, None)
+    ), caption
 
 
 def _regions(plot: Plot, edges: tuple[float, float]) -> list[Mark]:
@@ -109,8 +107,8 @@ def _components_plot(points: Array, share: float, network: Network) -> tuple[Plo
     )
 
 
-def _pulled_in(points: Array, kept: list[tuple[float, float]]) -> tuple[Array, bool]:
-    """Stops a few outliers from squeezing the rest together. None crosses a `kept` place."""
+def _clamped(points: Array, kept: list[tuple[float, float]]) -> tuple[Array, bool]:
+    """Moves outliers in to the edge, but never across a `kept` place, and says if any moved."""
     low, high = np.percentile(points, [4, 96], axis=0)
     ends = np.array([low - (high - low) / 3, high + (high - low) / 3])
     room = np.ptp(ends, axis=0) / 20

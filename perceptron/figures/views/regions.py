@@ -1,5 +1,7 @@
-"""The outline of each decision region inside a rectangle."""
+"""The decision regions inside a rectangle: their outlines, their tints and their boundaries."""
 
+from collections import Counter
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -8,7 +10,9 @@ from perceptron.engine.arrays import Array
 from perceptron.engine.kernel import pruned
 from perceptron.engine.model import ACTIVATIONS, Network
 from perceptron.experiment.decision_regions import DecisionRegions
-from perceptron.figures.marks import Points
+from perceptron.explain import style
+from perceptron.figures.marks import Mark, Points
+from perceptron.figures.plot import Plot
 from perceptron.figures.views.contours import Grid
 
 _GRID = 72
@@ -33,6 +37,36 @@ def outlines_of(network: Network, regions: DecisionRegions, window: Points) -> l
         [cell for cell, verdict in zip(cells, verdicts, strict=True) if verdict == side]
         for side in range(regions.count)
     ]
+
+
+def tints(plot: Plot, outlines: list[list[Points]], names: Sequence[str]) -> list[Mark]:
+    """Each region in a pale shade of its class's colour."""
+    return [
+        plot.areas(paths, opacity=style.TINT, colour=style.class_colour(index), key=name)
+        for index, (name, paths) in enumerate(zip(names, outlines, strict=True))
+    ]
+
+
+def boundaries(outlines: list[list[Points]]) -> list[Points]:
+    """Each boundary once: a dashed line drawn twice would look solid."""
+    if any(len(ring) > 40 for side in outlines for ring in side):
+        # Curves are too long to match edge by edge. Of two regions, one has the whole boundary.
+        sides = outlines[1:] if len(outlines) == 2 else outlines
+        return [ring for side in sides for ring in side]
+    found: dict[frozenset[str], Points] = {}
+    for side in outlines:
+        pairs = [ring[i : i + 2] for ring in side for i in range(len(ring) - 1)]
+        corners = ([f"{x:.9g} {y:.9g}" for x, y in ring.tolist()] for ring in side)
+        keys = [frozenset(ends) for ring in corners for ends in pairwise(ring)]
+        inner = Counter(keys)  # an edge between two cells of one side is no boundary
+        found |= {key: pair for key, pair in zip(keys, pairs, strict=True) if inner[key] == 1}
+    return list(found.values())
+
+
+def decision_levels(network: Network, regions: DecisionRegions) -> tuple[float, float]:
+    """The z at which the first verdict ends, and at which the second begins. A band parts them."""
+    threshold, band = float(network.threshold) + regions.cut, float(network.band or 0)
+    return threshold - band, threshold + band
 
 
 def unit_lines(network: Network, window: Points) -> list[Points]:
@@ -100,8 +134,7 @@ def _argmax_cells(network: Network, regions: DecisionRegions, window: Points) ->
 
 
 def _cells(network: Network, regions: DecisionRegions, window: Points) -> list[Points]:
-    bar, band = float(network.threshold) + regions.cut, float(network.band or 0)
-    levels = [0.0] if network.hidden else sorted({bar - band, bar + band})
+    levels = [0.0] if network.hidden else sorted({*decision_levels(network, regions)})
     cells = [window]
     for weights, offset in zip(*_affine(network), strict=True):
         for level in levels if weights.any() else ():

@@ -48,6 +48,7 @@ class Response:
         closer = [np.linspace(values[i], values[i + 1], 16)[1:-1] for i in steep]
         values = np.sort(np.concatenate([values, *closer]))
         outputs = self._outputs(network, held, values)
+        # Keep only the points at which it bends.
         slopes = np.diff(outputs) / np.maximum(np.diff(values), 1e-300)
         bends = abs(np.diff(slopes)) * (self.high - self.low) > 1e-4 * np.ptp(outputs)
         return np.column_stack([values, outputs])[[True, *bends, True]]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from math import ceil
 
 import numpy as np
 
@@ -20,13 +21,13 @@ from perceptron.figures.views.ovals import ovals
 from perceptron.language import sentences, tr
 
 MOST_POINTS = 400
-_MOST_CORNERS = 8  # inputs
+_MOST_TRUTH_INPUTS = 8
 
 
 @dataclass(frozen=True, eq=False)
 class Scatter:
     X: Array
-    groups: Array | None  # where each belongs; None when there is no data to say
+    groups: Array | None  # each point's true region; None when there is no data
     held_out: Array
     names: Sequence[str]  # of the regions
     summaries: Sequence[Summary] | None = None  # where each point is a private class's average
@@ -46,7 +47,7 @@ class Scatter:
         if results.private:
             return cls.of_summaries(results.private.inputs_by_class, inputs, names)
         if results.rows is None:
-            if all_binary(results) and inputs <= _MOST_CORNERS:
+            if all_binary(results) and inputs <= _MOST_TRUTH_INPUTS:
                 X = truth_table(results)
             else:
                 X = np.array([case.x for case in results.cases.values()])
@@ -61,7 +62,7 @@ class Scatter:
 
     @property
     def size(self) -> float:
-        return 12 if len(self.X) <= 16 else 8.5 if len(self.X) <= 120 else 6.5
+        return marker_size(len(self.X))
 
     @cached_property
     def floats(self) -> Array:
@@ -110,10 +111,14 @@ class Scatter:
         return rings(wrong, self.size * 1.4 + 6, key=key)
 
 
+def marker_size(count: int) -> float:
+    return 12 if count <= 16 else 8.5 if count <= 120 else 6.5
+
+
 def sample(results: Results, rows: Rows) -> Array:
     """All of the rows, or their share of a fixed random sample that keeps the figure small."""
     assert results.data
-    count = -(-rows.count * MOST_POINTS // len(results.data.X))
+    count = ceil(rows.count * MOST_POINTS / len(results.data.X))
     if count >= rows.count:
         return np.arange(rows.count)
     return np.sort(np.random.default_rng(0).choice(rows.count, count, replace=False))

@@ -112,6 +112,7 @@ class Space:
         return self._at((X.astype(float) - self.middle) / self.half)
 
     def _at(self, points: Array) -> Points:
+        """Pixels for points of the box, whose sides run from −1 to 1."""
         return np.asarray(_CENTRE + points @ self.view[:2].T * (_SCALE, -_SCALE), dtype=float)
 
 

@@ -36,7 +36,7 @@ _EASED = np.column_stack([_ALONG, _ALONG**2 * (3 - 2 * _ALONG)])  # level at bot
 
 
 def unit_network(results: Results, network: Network, plot: Plot) -> Chart:
-    """Each picture covers the same ground as `plot`, and is bolder where the output is higher."""
+    """Each picture covers the same inputs as `plot`, and is bolder where the output is higher."""
     network, grid = network.in_floats(), Grid(rectangle(0, 0, 1, 1), _GRID)
     low, high = plot.window(0)[[0, 2]]
     passes = network.forward((low + grid.points * (high - low))[:, : network.inputs])
@@ -66,9 +66,9 @@ def unit_network(results: Results, network: Network, plot: Plot) -> Chart:
         ]
 
     marks: list[Mark] = []
-    as_it_is = Layer(network.top.weights, None, "identity")
+    identity = Layer(network.top.weights, None, "identity")
     for name, centre, values in zip(names, columns[0], passes[0].x.T, strict=True):
-        marks += picture(centre, as_it_is, values)
+        marks += picture(centre, identity, values)
         marks.append(Label(left - 6, centre[1], name, "right", style.MEDIUM))
     for layer, centres, done in zip(network.hidden, columns[1:], passes, strict=False):
         for centre, z in zip(centres, done.z.T, strict=True):

@@ -13,10 +13,9 @@ from perceptron.explain.names import weight_labels
 from perceptron.explain.notation import ALPHA, DELTA, PHI, W, X
 from perceptron.figures.marks import Chart, Mark, arrow, rings
 from perceptron.figures.plot import Axis, Plot
-from perceptron.figures.views.plane import edges, tints
-from perceptron.figures.views.regions import outlines_of
+from perceptron.figures.views.regions import boundaries, outlines_of, tints
 from perceptron.figures.views.scatter import Scatter
-from perceptron.figures.views.weight_arrow import BOLD
+from perceptron.figures.views.weight_arrow import THICK_ARROW
 from perceptron.language import tr
 
 
@@ -41,13 +40,17 @@ class VectorSum:
         change = f"{ALPHA} {DELTA} {self.input}"
         return [
             *tints(plot, after, self.scatter.names),
-            *arrow(origin, old, colour="muted", key=tr("{weights} before", weights=W), **BOLD),
-            *arrow(old, new, colour="amber", key=change, **BOLD),
-            *arrow(origin, new, colour="purple", key=tr("{weights} after", weights=W), **BOLD),
-            plot.lines(
-                edges(before), width=1.5, dash=(6, 4), colour="muted", key=tr("Line before")
+            *arrow(
+                origin, old, colour="muted", key=tr("{weights} before", weights=W), **THICK_ARROW
             ),
-            plot.lines(edges(after), key=tr("Line after")),
+            *arrow(old, new, colour="amber", key=change, **THICK_ARROW),
+            *arrow(
+                origin, new, colour="purple", key=tr("{weights} after", weights=W), **THICK_ARROW
+            ),
+            plot.lines(
+                boundaries(before), width=1.5, dash=(6, 4), colour="muted", key=tr("Line before")
+            ),
+            plot.lines(boundaries(after), key=tr("Line after")),
             plot.lines([[(0, 0), step.x]], width=1.2, dash=(2, 3), colour="amber"),
             *rings([row], 26, "amber", key=tr("The row {input}", input=self.input)),
         ]

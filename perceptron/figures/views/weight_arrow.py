@@ -15,7 +15,7 @@ from perceptron.figures.views.regions import line_across
 
 _SHORTEST, _LONGEST = 45, 130  # pixels; an arrow outside these is drawn as a multiple of itself
 _CORNER = 9  # the side of the square that marks a right angle
-BOLD = {"head": 12, "width": 3, "layer": 6}
+THICK_ARROW = {"head": 12, "width": 3, "layer": 6}
 
 
 class WeightArrow:
@@ -52,6 +52,6 @@ class WeightArrow:
         y = np.clip(y, plot.top - 4, plot.bottom - 8)
         return [
             Stroke(corner, 1.2, colour="purple", clipped=True),
-            *arrow(tail, tip, colour="purple", clipped=True, **BOLD),
+            *arrow(tail, tip, colour="purple", clipped=True, **THICK_ARROW),
             Label(x, y, self.name if weights.any() else "", bold=True, colour="purple"),
         ]

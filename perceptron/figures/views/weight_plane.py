@@ -10,7 +10,7 @@ from perceptron.explain import style
 from perceptron.explain.names import setting_label
 from perceptron.figures.marks import Chart, Mark, Markers, Points, Stroke, arrow
 from perceptron.figures.plot import Axis, Plot
-from perceptron.figures.views.regions import clip, line_across
+from perceptron.figures.views.regions import clip, line_across, signed_area
 from perceptron.language import cited, tr
 
 _MOST_LINES = 16
@@ -18,7 +18,7 @@ _MOST_ARROWS = 40
 _PATH_COLOURS = ("purple", "amber", "green", "red", "teal", "pink")
 
 
-def plot_round(plane: WeightPlane, places: Array, pad: float) -> Plot:
+def plot_around(plane: WeightPlane, places: Array, pad: float) -> Plot:
     """With equal units where the places allow it, so that right angles look right."""
     sizes = np.ptp(places, axis=0)
     square = bool(sizes.max() <= 8 * sizes.min() or not sizes.min())
@@ -49,7 +49,7 @@ class HalfPlanes:
 
     def __init__(self, plane: WeightPlane) -> None:
         self.plane, self.path = plane, plane.path(plane.results)
-        self.plot = plot_round(plane, np.vstack([(0, 0), plane.model, self.path]), 0.35)
+        self.plot = plot_around(plane, np.vstack([(0, 0), plane.model, self.path]), 0.35)
         self.A, self.c = plane.half_planes()
         self.wedge, bounding = _intersection(self.plot.window(0), self.A, self.c)
         spread = np.linspace(0, len(self.c) - 1, _MOST_LINES).round().astype(int).tolist()
@@ -77,15 +77,15 @@ class HalfPlanes:
 
 
 def _intersection(window: Points, A: Array, c: Array) -> tuple[Points, list[int]]:
-    """Where A p + c is positive throughout, and the rows that cut it out. The worst cuts first."""
+    """The polygon where A p + c is positive throughout, and the rows whose lines cut it out."""
     polygon, rows = window, []
     sizes = abs(A) @ abs(window).max(axis=0) + abs(c)
     while len(polygon):
+        # Cutting by the most violated row first leaves most rows with nothing to cut.
         lowest = (polygon @ A.T + c).min(axis=0) / sizes
         if lowest[row := int(lowest.argmin())] > -1e-12:
             break
         polygon = clip(polygon, A[row], c[row])
         rows.append(row)
-    x, y = ((polygon - window[0]) / (window[2] - window[0])).T
-    has_area = abs(x[:-1] @ y[1:] - x[1:] @ y[:-1]) > 1e-12
+    has_area = abs(signed_area((polygon - window[0]) / (window[2] - window[0]))) > 5e-13
     return polygon if has_area else polygon[:0], rows
