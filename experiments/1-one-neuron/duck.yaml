@@ -4,7 +4,6 @@ order: 40
 inputs: {feathers: Has feathers, webbed: Has webbed feet}
 classes: [Not a duck, Duck]
 model: {weights: [0.4, 1.6], threshold: 0.7, tie: negative}
-label: Low bar
 compare:
   high_bar: {model: {threshold: 1.6}}
   # Sigmoids placed to give the sparrow 5%, and to give the duck 82%.

@@ -53,9 +53,11 @@ page:
 
       The approved region is a **corner**, and a corner needs two lines. So use one neuron to ask "18 or
       over?", another to ask "earning enough?", and hand their answers to the neuron from the last
-      lesson. That gets {{ compare.corner.score.correct }} of {{ compare.corner.score.total }} right.
-  - diagram: {of: corner, caption: "The neurons h₁ and h₂ ask the two questions. The last neuron's bias is c."}
-  - boundary: {of: corner}
+      lesson. Neurons that stand in the middle like this are called **hidden units**.
+  - diagram: {of: corner, caption: "The units h₁ and h₂ ask the two questions. The last neuron's bias is c."}
+  - boundary:
+      of: corner
+      caption: Two lines make the corner, and all {{ compare.corner.score.correct }} applicants are on the right side of it.
   - text: |
       Whether a problem is easy for a neuron depends on how its inputs are written down. Hold on to
       that: it is the idea behind [hidden layers](../4-beyond-one-line/xor-solved.yaml).

@@ -22,13 +22,9 @@ page:
   - text: |
       ## The same rule as a picture
 
-      The applicants are the corners of a square. The line only has to cut off one corner.
-  - boundary
-  - text: |
-      Approved and Rejected are the two **classes**. When some line puts every point on its proper side,
-      the classes are **linearly separable**.
-
-      ## Try it
+      The applicants are the corners of a square, and the line only has to cut one corner off. Approved and
+      Rejected are the two **classes**. When some line puts every point on its proper side, as here, the
+      classes are **linearly separable**.
 
       Many lines do the job. Find the highest and the lowest bias on the slider that get every row
       right. Then raise it further. Which policy does the bank have when the line cuts off the opposite corner?
@@ -36,4 +32,4 @@ page:
       controls: {bias: {from: -2.5, to: 0.5, step: 0.25}, inputs: {}}
   - text: |
       ## Check your understanding
-  - exercise: [classify, flip]
+  - exercise: {ask: [classify, flip], count: 2}

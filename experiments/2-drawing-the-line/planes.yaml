@@ -8,15 +8,15 @@ inputs:
 classes: [Rejected, Approved]
 model: {weights: [2, 1, -2], bias: -5}
 cases:
-  comfortable: [8, 6, 2]
-  stretched: [8, 2, 9]
+  secure: [8, 6, 2]
+  in_debt: [8, 2, 9]
   saver: [3, 9, 1]
-  starting_out: [2, 1, 3]
+  student: [2, 1, 3]
   in_trouble: [2, 3, 8]
   high_earner: [9, 3, 4]
 expect:
-  cases.comfortable.class: Approved
-  cases.stretched.class: Rejected
+  cases.secure.class: Approved
+  cases.in_debt.class: Rejected
 page:
   - text: |
       Let the bank score three things out of ten: income, savings and debt. Debt gets a negative weight.
@@ -32,7 +32,7 @@ page:
 
       Walk one applicant through the plane by paying off their debt. Then move the plane instead.
   - explore:
-      case: stretched
+      case: in_debt
       show: [boundary, calculation]
       controls:
         inputs.debt: {step: 1}
@@ -50,4 +50,4 @@ page:
   - diagram: {symbols: yes, caption: "With n inputs, it is still a weighted sum followed by a step."}
   - text: |
       ## Check your understanding
-  - exercise: [z, classify]
+  - exercise: {ask: [z, classify], count: 2}

@@ -33,6 +33,8 @@ page:
       weight takes none of the blame.
 
       ## Watch it
+
+      Press Next to check each row of your table against the picture.
   - replay
   - text: |
       ## It gets worse before it gets better
@@ -40,7 +42,6 @@ page:
       Each update looks at one row, and may spoil another. Nothing promises that the next epoch has
       fewer mistakes than this one, only that [the mistakes run out](convergence.yaml).
   - history
-  - history: weights
   - text: |
       After {{ train.updates }} updates, epoch {{ train.epochs }} goes by without a mistake, and training
       stops. These are not the weights that we chose, and the approved applicant sits right on the line.

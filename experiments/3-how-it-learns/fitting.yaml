@@ -1,6 +1,6 @@
 title: Fitting marks to hours
 summary: When the answer is a number, the size of the error sets the size of the step.
-order: 250
+order: 290
 inputs:
   hours: {label: Hours of study, range: [0, 8]}
 output: Marks
@@ -27,7 +27,7 @@ page:
       A prediction of marks is hardly ever exactly right. It is off by some amount, $y - \hat y$. Put
       that amount into the update that you know, and a big miss makes a big correction. This is the
       **delta rule**.
-  - steps: {rows: 8}
+  - steps: {rows: 2}
   - text: |
       Score each miss by its **loss**, $\tfrac12 (y - \hat y)^2$, which is large for a big miss in either
       direction. Each update is a small step downhill on that loss, so the method is also called *gradient
@@ -43,12 +43,12 @@ page:
 
       Pinned to the origin, the line without a bias can reach the points only by being too steep. It is too
       gloomy about the idle and too hopeful about the diligent.
+
+      The third line, **least squares**, has the lowest mean squared error of all, and a formula finds it. The
+      delta rule only creeps towards it. The creeping is worth learning because it still works where there is no formula.
   - curve: {compare: no_bias}
   - scores: {compare: no_bias}
   - text: |
-      **Least squares** is the line with the lowest mean squared error, and a formula finds it. The delta
-      rule only creeps towards it. The creeping is worth learning because it still works where there is no formula.
-
       !!! note "The catch: now the rate matters"
           At a rate of {{ compare.hasty.train.rate }}, the corrections overshoot by more than the errors
           that they were mending. The errors grow without limit: the run has **{{ compare.hasty.train.outcome }}**,

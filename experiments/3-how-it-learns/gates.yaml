@@ -3,7 +3,6 @@ summary: AND, OR, NAND and NOR are one neuron with different numbers.
 order: 230
 data: or
 train: {}
-label: OR, learnt
 compare:
   AND: {train: none, model: {weights: [1, 1], bias: -1.5}}
   NAND: {train: none, model: {weights: [-1, -1], bias: 1.5}}
@@ -30,17 +29,14 @@ page:
       | NOR | neither is 1 | {{ compare.NOR.model.weights }} | {{ compare.NOR.model.bias }} |
 
       Going from OR to AND only raises the bar. Going from AND to NAND, its opposite, changes the sign
-      of every number: the line stays put, and the two sides swap. In the next table, $z$ and $\hat y$ are
-      those of OR.
-  - table: truth
-  - text: |
+      of every number: the line stays put, and the two sides swap.
+
       ## Try it
 
       Build each gate in turn. The markers and the count of right rows still refer to OR, so watch which
-      region each corner falls in. Then try for a
-      gate that gives 1 when *exactly one* input is 1.
+      region each corner falls in. Then try for a gate that gives 1 when *exactly one* input is 1.
   - explore:
-      show: [boundary, calculation]
+      show: boundary
       controls:
         weights.x1: [-1, 0, 1]
         weights.x2: [-1, 0, 1]

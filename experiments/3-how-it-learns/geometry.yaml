@@ -1,6 +1,6 @@
 title: What an update does
 summary: The weights are an arrow. Adding a row to it swings the line towards getting that row right.
-order: 235
+order: 250
 classes: [Red, Blue]
 data:
   source: Made up.

@@ -1,6 +1,6 @@
 title: Learning without mistakes
 summary: Hebb's rule strengthens whatever goes together. Sometimes that is enough.
-order: 245
+order: 280
 classes: {-1: No, 1: Yes}
 data:
   source: The gate AND, with −1 for no.
@@ -13,7 +13,7 @@ compare:
     data: &zeros
       source: The gate AND, with 0 for no.
       rows: [[0, 0, -1], [0, 1, -1], [1, 0, -1], [1, 1, 1]]
-  checked: {label: The perceptron rule, data: *zeros, train: {rule: signed, epochs: 100}}
+  checked: {data: *zeros, train: {rule: signed, epochs: 100}}
 expect:
   model: {weights: [2, 2], bias: -2}
   score.wrong: 0
@@ -56,4 +56,3 @@ page:
       So the checking is needed. On the same rows the perceptron rule takes
       {{ compare.checked.train.epochs }} epochs instead of one, but it does not stop until it is right.
       It is Hebb's update, made only on a mistake.
-  - boundary: {of: checked}

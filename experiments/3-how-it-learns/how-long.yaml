@@ -26,18 +26,20 @@ page:
       line and other points would give another number.
 
       ## A thousand runs
+
+      A computer's random numbers all follow from one starting number, the **seed**, so a new seed gives a new run.
+      The **standard deviation** says how far the results typically lie from their mean.
   - runs: {show: train.updates, compare: []}
   - text: |
-      The mean is about {{ runs.train.updates.mean | 2 }} updates, and yet most runs take fewer. A few take far more, and drag the
-      mean up: the slowest needed {{ runs.train.updates.max }}. Those are the runs in which points of both colours happened to
-      fall very near the line, and left hardly any gap to aim at.
+      Most runs beat the mean. A few take far longer, and drag it up. Those are the runs in which points of both
+      colours happened to fall very near the line, and left hardly any gap to aim at.
 
       ## Ten times the points
 
       The number of rows is not in the theorem, so you might expect no change.
   - runs: {of: hundred, show: train.updates}
   - text: |
-      The mean is now about {{ compare.hundred.runs.train.updates.mean | 2 }}. The rows came in by the back door: with more points, some
+      Yet the mean has grown almost as much as the rows. They came in by the back door: with more points, some
       fall nearer the line, and the margin shrinks.
   - boundary: {of: hundred}
   - text: |

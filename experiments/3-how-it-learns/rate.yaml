@@ -36,9 +36,8 @@ page:
 
       The step function asks only whether $z$ is negative, and multiplying by a positive number cannot
       change that. The same verdicts give the same mistakes, which give the same updates. All three runs
-      draw this one line.
-  - boundary: {compare: []}
-  - text: |
+      draw one and the same line.
+
       ## When it does matter
 
       The argument needed a start of zero. From weights of {{ compare.far.start.weights }} and a bias of

@@ -27,7 +27,7 @@ page:
       Here is a small network and one example. We want its outputs to be 0.01 and 0.99, and at present
       they are {{ compare.before.cases.the_row.output }}. Which of the eight weights is to blame, and by
       how much? (The numbers are those of Matt Mazur's well-known example, which keeps the biases fixed.)
-  - diagram: {of: before, case: the_row}
+  - diagram: {of: before, case: the_row, caption: "The network before the step. Above each neuron is its output."}
   - text: |
       ## Three ideas
 

@@ -9,7 +9,6 @@ model:
   weights: random
   activation: sigmoid
 train: {rate: 0.2, epochs: 60, shuffle: yes, test: 0.25}
-label: Two hidden layers
 compare:
   one_neuron: {model: {hidden: []}}
 expect:
@@ -34,14 +33,12 @@ page:
       and they would stay alike for ever. After that it is only [backpropagation](backpropagation.yaml), row after row.
       Watch the dotted lines arrange themselves into a fence.
   - replay
-  - history
   - text: |
       ## Where it ends
 
-      The network gets {{ test.correct }} of the {{ test.total }} held-out points right. One neuron gets
+      The network gets all {{ test.correct }} held-out points right. One neuron gets
       {{ compare.one_neuron.test.correct }}, which is no better than guessing.
   - boundary: {compare: []}
-  - scores
   - text: |
       ## How small can it be?
 

@@ -28,13 +28,10 @@ page:
       mattered. Watch the line lurch from epoch to epoch.
   - replay: epoch
   - text: |
-      Could you do better by eye? Open the lab and take hold of the line.
-  - lab: {controls: [line, play], figure: no}
-  - text: |
-      Whatever line you are holding when you stop is a matter of luck. There are three classic remedies.
+      Which line it has when you stop it is a matter of luck. There are three classic remedies.
 
-      The **pocket** trains as usual, but keeps a copy of the best weights so far. Here they came from epoch
-      {{ compare.pocket.train.kept_epoch }}.
+      The **pocket** is the one that we used on [the bank's past decisions](../2-drawing-the-line/past-decisions.yaml):
+      train as usual, but keep a copy of the best weights so far. Here they came from epoch {{ compare.pocket.train.kept_epoch }}.
 
       The **averaged** perceptron trains as usual too, and answers with the average of all the weights that
       it ever had. The lurches cancel out.
@@ -45,11 +42,14 @@ page:
   - text: |
       ## Which is best?
 
-      To judge fairly we held {{ test.total }} of the points out of training. A score on the training rows can
-      flatter a model, above all the pocket, which was chosen for that very score.
+      Go by the {{ test.total }} held-out points. The training rows are no fair test, least of all for the pocket,
+      which was chosen for its score on them.
   - scores: {compare: [pocket, averaged, adaline]}
   - text: |
       With so few points, a gap of two or three in the hundred can be chance. What the remedies buy is
       steadiness. Stop after {{ compare.early.train.epochs }} epochs instead of {{ train.epochs }}, and the plain
       rule's held-out score drops to {{ compare.early.test.accuracy | percent }}. The averaged one still scores
       {{ compare.early_averaged.test.accuracy | percent }}.
+
+      Could you do better by eye? Take hold of the line.
+  - lab: {controls: [line, play], figure: no}

@@ -38,17 +38,14 @@ page:
       A mistake now involves two neurons: one bid too low, and one bid too high. So add the row to the
       weights of the true class, and subtract it from those of the class that won. The third neuron is left
       alone. Below, 1 stands for cherry, 2 for blueberry and 3 for lemon.
-  - steps: {show: updates}
+  - steps: {rows: 0}
   - replay: update
   - text: |
       ## Three regions
 
       The border between two classes is where their bids are equal, and that is a straight line again.
       Unlike three separate yes/no neurons, this leaves no gaps and no overlaps.
-  - boundary
-  - text: |
-      ## Try it
 
-      Move the mystery fruit about. Can you find a place where two bids tie?
+      Move the mystery fruit, which is the ring. Can you find a place where two bids tie?
   - explore:
       controls: {inputs.sweet: {step: 1}, inputs.size: {step: 1}}

@@ -20,11 +20,9 @@ page:
       Another can check "both", which is AND. A third can listen to those two, and fire for the first
       unless it hears the second.
 
-      The two in the middle are a **hidden layer**: they are neither the question nor the answer. Each is a
-      hidden **unit**, with a sum $a$ and an output $h$, and $w_{12}$ is unit 1's weight on input 2. The last
-      neuron has weights $v$ and a bias $c$.
+      The two units in the middle make a **hidden layer**: they are neither the question nor the answer. Their
+      outputs are $h_1$ and $h_2$, and the last neuron's bias is $c$.
   - diagram
-  - calculation: both_up
   - text: |
       ## What the hidden layer did
 
@@ -38,7 +36,8 @@ page:
   - text: |
       ## Try it
 
-      Flip the switches, and follow the signal through.
+      Flip the switches, and follow the signal through. In the working, $a$ is a hidden unit's sum, $w_{12}$ is
+      unit 1's weight on input 2, and the last neuron's weights are $v$.
   - explore: {show: [diagram, calculation], controls: inputs}
   - text: |
       We chose these weights ourselves, and the perceptron rule could not have found them. It needs a

@@ -14,7 +14,6 @@ page:
       A landing light has a switch at each end of the stairs. It is on when *exactly one* switch is up.
       That is the gate **XOR**, "exclusive or", and it looks no harder than AND. Press Play.
   - replay
-  - history
   - text: |
       The line never settles. Soon the weights end each epoch where they began it, and from then on the
       same mistakes come round for ever.
@@ -34,11 +33,9 @@ page:
       Add the middle two: $w_1 + w_2 + 2b \ge 0$. Add the outer two: $w_1 + w_2 + 2b < 0$. One number cannot
       be both.
 
-      You can see the same thing in the square. Join the two points of each class, and the diagonals
-      cross. The crossing would have to lie on both sides of the line at once. That argument suits a computer,
-      because it works for any data.
-  - outcome: {training: no}
-  - text: |
+      You can see the same thing in the square. Join the two points of each class, and the diagonals cross, just as
+      [the applicants' threads](../2-drawing-the-line/credit-corner.yaml) did.
+
       ## Try to prove it wrong
 
       Lay a line of your own across the square, and see how few mistakes you can make. Then cheat: drag one corner

@@ -30,8 +30,8 @@ page:
       incomes run to tens of thousands while missed payments run to three.
   - data
   - text: |
-      A neuron cannot multiply "student" by a weight. Numbering the jobs 1 to 4 would not do, since that
-      claims that one job is twice another. So each job gets a yes/no input of its own.
+      Why an input for every job? A neuron cannot multiply "student" by a weight, and numbering the jobs 1 to 4
+      would claim that one job is twice another.
 
       ## How good is it?
 
@@ -41,8 +41,9 @@ page:
   - text: |
       The two kinds of mistake do not cost the same. A wrong rejection loses a customer, and a wrong approval
       may lose the money. A bank that feared for its money would lower the bias, and put up with more wrong
-      rejections.
-
+      rejections. In the next picture, that slides every point to the left.
+  - boundary
+  - text: |
       ## What it learnt
 
       One neuron has a virtue that deep networks lack: you can read it.
@@ -52,12 +53,12 @@ page:
       home, and ignored age and region. Those two got small weights, but not zero: a model will always find
       some pattern in noise.
 
-      It will just as readily learn a prejudice, if the past decisions held one. It learns what the bank
-      *did*, not what it should have done.
+      ## Why was I turned down?
 
-      ## Seeing many dimensions
-  - boundary
-  - text: |
-      ## One application, explained
+      A neuron can answer that, one input at a time. This applicant earns well, but a missed payment tips the
+      balance. (The bank itself was kinder.)
   - calculation
   - contributions
+  - text: |
+      A decision that can be explained may still be unfair. If the past decisions held a prejudice, the neuron
+      has learnt it with the rest. It learns what the bank *did*, not what it should have done.

@@ -36,15 +36,12 @@ page:
       There is [one neuron for each species](../4-beyond-one-line/three-classes.yaml). Gentoos have the long
       flippers. Of the other two, Chinstraps have the long bills.
   - boundary: {compare: []}
-  - calculation
   - text: |
       ## How good is it?
 
       **Accuracy**, the share of rows that a model gets right, means little until you know what guessing would get.
-      Always naming the commonest species
-      scores {{ test.baseline | percent }} on the held-out birds, and the model scores
-      {{ test.accuracy | percent }}. The **confusion matrix** shows which species
-      it mistook for which.
+      Always naming the commonest species scores {{ test.baseline | percent }} on the held-out birds. The
+      **confusion matrix** shows how much better the model does, and which species it mistook for which.
   - confusion
   - text: |
       ## Real data needs three favours
@@ -56,18 +53,16 @@ page:
       kind of bird, which drags the weights its way. So we **shuffle**.
 
       And every flipper is about 200 mm long, while the bias has an input of only 1, so the bias can hardly
-      keep up with the weights. So we **scale** each input, to have a mean of 0 and a standard deviation (a typical
-      distance from the mean) of 1. Here is what
-      happens as those favours are withdrawn, one by one.
+      keep up with the weights. So we **scale** each input, to have a mean of 0 and a standard deviation of 1.
+      Here is what happens as those favours are withdrawn, one by one.
   - scores
   - text: |
-      Averaging made little difference this time: the last weights were lucky, and got
-      {{ compare.last.test.correct }} held-out birds right to the average's {{ test.correct }}. Shuffling mattered
+      Averaging was no help this time, since the last weights happened to be good ones. Shuffling mattered
       more. With no favours at all, the rule does worse than guessing.
 
       ## Try it
 
-      Invent a penguin.
+      Invent a penguin. Give it a long bill, and stretch its flippers until it changes species.
   - explore:
       controls:
         inputs.bill_length_mm: {from: 34, to: 58, step: 2}

@@ -41,15 +41,14 @@ page:
 
       Nobody told it which words are suspicious.
   - weights
-  - confusion
   - text: |
-      Do not be too impressed. These messages were made from a few templates, so the held-out ones are very like
-      those that it trained on. Real mail is harder.
+      It gets {{ test.correct }} of the {{ test.total }} held-out messages right, but do not be too impressed. They were
+      made from a few templates, so they are very like those that it trained on. Real mail is harder.
 
-      ## Two messages with "free" in them
+      ## One word against another
 
       By itself, "free" is enough to mark a message as spam. But another word can outweigh it.
-  - calculation: [an_offer, an_invitation]
+  - calculation: an_invitation
   - text: |
       ## Try it
 

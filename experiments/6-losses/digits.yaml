@@ -14,9 +14,8 @@ expect:
   test: {total: 449, wrong: 18}
 page:
   - text: |
-      Can something as simple as a weighted sum read handwriting? We have {{ data.rows }} digits written by real people,
-      each shrunk to 8 by 8 pixels. A pixel is a number from 0 for paper to 16 for ink, so a digit is a row with
-      64 inputs.
+      Can something as simple as a weighted sum read handwriting? These digits were written by real people, and
+      shrunk until each is a few dozen pixels. A pixel is a number, from 0 for paper to 16 for ink.
   - data
   - text: Single digits are far less tidy than those averages.
   - images: {show: rows}
@@ -43,8 +42,7 @@ page:
       ## How well does it read?
 
       It gets {{ test.correct }} of the {{ test.total }} held-out digits right, which is {{ test.accuracy | percent }}. Was that a lucky split?
-      **Cross-validation** checks without new data: cut the training rows into five parts, and test on each part in
-      turn after training on the other four.
+      **Cross-validation** checks, and needs no new data.
   - folds
   - text: |
       ## Where it fails

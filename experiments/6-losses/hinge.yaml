@@ -21,4 +21,7 @@ expect:
   geometry.widest: {weights: [2/3, 4/3], bias: -7/3}
   model: {weights: [~0.67, ~1.3], bias: ~-2.4}
   score.wrong: 0
+  compare.by_row.train.steps.5: {z: -0.2, output: -1, delta: -1}
+  compare.by_row.train.steps.6: {z: 0.8, output: 1, delta: 1}
+  compare.soft.score.wrong: 1
 page: hinge.md

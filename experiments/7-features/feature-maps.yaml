@@ -41,19 +41,17 @@ page:
   - text: |
       ## Choosing a feature
 
-      Here one class surrounds the other, and a line is of little use.
-  - boundary: {of: plain_ring}
-  - text: |
-      What tells these classes apart is the distance from the centre, and by Pythagoras its square is $x_1^2 + x_2^2$.
+      [One ring inside another](../4-beyond-one-line/deep.yaml) took us two hidden layers. But what tells those classes
+      apart is the distance from the centre, and by Pythagoras its square is $x_1^2 + x_2^2$.
       That is a weighted sum, if the features are $x_1^2$ and $x_2^2$. Squaring folds all four quarters of the plane into one,
-      where the inner ring lands in the corner. The rule now needs only {{ compare.ring.train.updates }} updates.
+      where the inner ring lands in the corner. One neuron now needs only {{ compare.ring.train.updates }} updates.
   - boundary: {of: ring}
   - text: |
       The sum has to be straight only in the *weights*. The inputs may be bent in any way that you like.
 
       ## Your turn
 
-      Here is the ring again, with the plain inputs. Give the neuron what it needs, and nothing more. Then find
+      Here are the rings with only the plain inputs, where a line is of little use. Give the neuron what it needs, and nothing more. Then find
       out how far a single feature can get.
   - lab:
       of: plain_ring

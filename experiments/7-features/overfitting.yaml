@@ -27,8 +27,8 @@ page:
       {{ score.total }} points to learn from, and every product of the inputs up to the sixth power. The hollow points are held out.
   - boundary: {compare: []}
   - text: |
-      It gets {{ score.correct }} of its {{ score.total }} rows right, but only {{ test.correct }} of the {{ test.total }} that it has
-      not seen. It has bent its boundary round strays, whose places were pure chance. That is **overfitting**.
+      That sounds excellent. But of the {{ test.total }} rows that it has not seen, it gets only {{ test.correct }}
+      right. It has bent its boundary round strays, whose places were pure chance. That is **overfitting**.
 
       ## Watch it happen
 
@@ -48,7 +48,7 @@ page:
   - text: |
       Go by the mean of all the runs. Every cure helps, and the best two are the oldest: a model that suits the problem, and more data.
       No cure comes near 100%, and none could, because the clouds overlap.
-  - boundary: {of: line}
+  - boundary: {of: line, caption: "The same points with no features. The line passes the strays by."}
   - text: |
       ## Try the cures
 
@@ -56,6 +56,6 @@ page:
       If the weights blow up, lower the rate.
   - lab: [play, penalty, rate, test, points]
   - text: |
-      !!! note "The catch"
+      !!! note "The catch: the test has been used up"
           We have now used the held-out rows to choose between models, so the winner's score is a little flattering.
           An honest final figure needs rows that took no part in any choice.
