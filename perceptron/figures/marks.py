@@ -139,7 +139,7 @@ def rectangle(left: float, top: float, right: float, bottom: float) -> Points:
 
 def text_width(text: str, size: float = style.TEXT) -> float:
     """A generous estimate: the reader's browser chooses the font."""
-    return size * sum(map(_em, text))
+    return size * sum(_ems(text))
 
 
 def widest(texts: Iterable[str], most: float) -> float:
@@ -148,13 +148,24 @@ def widest(texts: Iterable[str], most: float) -> float:
     return min(most, max(widths, default=0))
 
 
+def _ems(text: str) -> list[float]:
+    """Each character's width, as a share of the font's size."""
+    is_east_asian = not text.isascii() and any(map(_is_wide, text))
+    return [_em(character, is_east_asian) for character in text]
+
+
+def _is_wide(character: str) -> bool:
+    return unicodedata.east_asian_width(character) in ("W", "F")
+
+
 @cache
-def _em(character: str) -> float:
-    """Its width, as a share of the font's size."""
-    if unicodedata.category(character) in ("Mn", "Me", "Cf"):  # accents and invisible marks
+def _em(character: str, in_east_asian: bool) -> float:
+    if (kind := unicodedata.category(character)) in ("Mn", "Me", "Cf"):  # accents, and invisibles
         return 0
+    if in_east_asian and kind[0] in "PS" and unicodedata.east_asian_width(character) == "A":
+        return 1.0  # such fonts set “ ” and ≈ in a full square
     letter = unicodedata.normalize("NFD", character)[0]
-    if unicodedata.east_asian_width(character) in "WF" or letter in "mwMW@%…—ÆŒæœЖМФШЩЫЮжфшщю":
+    if _is_wide(character) or letter in "mwMW@%…—ÆŒæœЖМФШЩЫЮжфшщю":
         return 1.0
     if letter in " iljtfr-.,:;'|!()\N{NARROW NO-BREAK SPACE}" or "₀" <= letter <= "₉":
         return 0.39
@@ -163,7 +174,7 @@ def _em(character: str) -> float:
 
 def _fitting(text: str, width: float, size: float) -> int:
     """How many of its characters fit."""
-    return bisect_right(list(accumulate(map(_em, text[:_LONGEST_LINE]))), width / size + 1e-9)
+    return bisect_right(list(accumulate(_ems(text[:_LONGEST_LINE]))), width / size + 1e-9)
 
 
 def fitted(text: str, width: float, size: float = style.TEXT) -> str:

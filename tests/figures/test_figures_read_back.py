@@ -296,6 +296,9 @@ def test_a_networks_diagram_has_each_weight_on_the_edge_that_it_weighs(drawn):
             )
             sign = "Positive" if weights[j][i] > 0 else "Negative"
             assert edge.colour == picture.key(f"{sign} weight")
+            # A frame parts the number from its edge, which could pass for a minus sign.
+            at, frames = (label.x, label.y), (line.points for line in picture.lines)
+            assert any(len(p) == 5 and p[:4].mean(axis=0) == approx(at, abs=1) for p in frames)
 
 
 @pytest.mark.parametrize("block", ["{explore: {show: boundary, controls: [bias]}}", "replay"])

@@ -57,6 +57,13 @@ def test_the_arrow_is_the_multiple_of_the_weights_that_it_says(tmp_path, weights
     assert "points to the side of “1”" in drawn.captions[0]
 
 
+def test_without_a_bias_the_arrow_starts_at_the_origin(tmp_path):
+    model = {"weights": [1, 2], "bias": "none"}
+    graph = Drawn(tmp_path, "boundary: {arrow: yes}", data={"rows": ROWS}, model=model).graph
+    assert_arrow(graph, np.array([1, 2, 0]))
+    assert arrow(graph, "purple")[0] == approx([0, 0], abs=graph.pixel[0] / 2)
+
+
 def test_the_arrow_follows_the_sliders(tmp_path):
     block = "explore: {arrow: yes, controls: {weights.1: [-2, 1, 2], weights.2: [-1, 2]}}"
     drawn = Drawn(tmp_path, block, data={"rows": ROWS}, model={"weights": [1, 2], "bias": -1})

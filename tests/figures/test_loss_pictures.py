@@ -65,7 +65,7 @@ def test_each_contour_has_the_height_that_it_says(tmp_path, loss, name, pull, l2
     train, compare = TRAIN | {"loss": loss, "l2": l2}, {"slow": {"train": {"rate": 0.05}}}
     drawn = Drawn(tmp_path, "loss_surface", **KEYS, train=train, compare=compare)
     graph = drawn.graph
-    labels = [label for label in graph.labels if label.colour == "blue"]
+    labels = [label for label in graph.labels if label.colour == "ink"]
     assert len(labels) >= 5
     for label in labels:
         assert objective(np.array([label.x, label.y])) == approx(label.number, rel=0.01)

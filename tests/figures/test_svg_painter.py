@@ -68,6 +68,12 @@ def test_an_accent_takes_no_room_and_a_chinese_character_takes_a_square():
     assert text_width("年龄", 10) == 20
 
 
+def test_quotation_marks_take_a_square_only_among_chinese_characters():
+    assert text_width("“蓝”的一行", 10) == 60
+    assert fitted("“蓝”的一行", 55, 10) == "“蓝”的…"
+    assert text_width("“a”", 10) < 20
+
+
 @pytest.mark.parametrize(
     ("text", "lines"),
     [

@@ -127,11 +127,14 @@ class LayersDiagram:
         marks: list[Mark] = []
         # Every edge has its number at the same end: the one where the edges lie further apart.
         starts, ends = len(self.places[depth]), len(self.places[depth + 1])
-        share = 0.5 if min(starts, ends) == 1 else 0.74 if ends > starts else 0.35
+        share = 0.5 if min(starts, ends) == 1 else 0.74 if ends > starts else 0.39
         for start, end, weight in edges:
             x, y = start + (end - start) * share
             label = Label(x, y, str(rounded(weight, 3)), size=style.SMALL, bold=True)
-            marks += [Fill([rectangle(*label.box)], colour="paper", layer=6), label]
+            # In a box, or the edge that runs up to it would read as a minus sign.
+            box = [rectangle(*np.add(label.box, (-3, 0, 3, 0)))]
+            marks += [Fill(box, colour="paper", layer=6), Stroke(box, 0.8, colour="muted", layer=6)]
+            marks.append(label)
         if (bias := network.layers[depth].bias) is not None:
             for node, (x, y) in self.places[depth + 1].items():
                 assert node is not None

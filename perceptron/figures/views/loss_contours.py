@@ -32,7 +32,7 @@ def loss_contours(plane: WeightPlane, paths: Mapping[str, Array], kept: Array) -
         marks.append(plot.lines(outlines, width=1, colour="blue", opacity=0.55, layer=2))
         if place := _clearest(plot, outlines, np.vstack(taken)):
             text = rounded(level, 15).text
-            marks.append(Label(*place, text, size=style.SMALL, colour="blue"))
+            marks.append(Label(*place, text, size=style.SMALL))
             taken.append(np.array([place]))
     return plot.chart([*marks, *path_marks(plot, plane, paths)])
 

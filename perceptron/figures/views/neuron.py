@@ -144,7 +144,7 @@ class NeuronDiagram:
                 self.sum,
                 y,
                 f"Σ + {B}" if self.bias == "inside" else "Σ",
-                size=14 if self.bias == "inside" else 21,
+                size=style.SMALL if self.bias == "inside" else 21,
             ),
             *arrow((self.sum + _SUM, y), (icon - 19, y), width=1.6),
             *activation_icon(activation, icon, y),

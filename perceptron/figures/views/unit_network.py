@@ -75,7 +75,7 @@ def unit_network(results: Results, network: Network, plot: Plot) -> Chart:
             marks += picture(centre, layer, z)
     for depth, centres in enumerate(columns[1:-1] if side >= _NAMED_SIDE else ()):
         for unit, (x, y) in zip(neurons(network, depth), centres - side / 2, strict=True):
-            marks.append(Label(x + 3, y + 9, str(unit.output), "left", style.SMALL))
+            marks.append(Label(x + 3, y + 10, str(unit.output), "left"))
     for unit, (x, y) in zip(neurons(network, -1), columns[-1].tolist(), strict=False):
         marks += [Disc(x, y, _RADIUS, 1.5), Label(x, y, str(unit.output))]
     for layer, (below, above) in zip(network.layers, pairwise(columns), strict=True):

@@ -38,6 +38,8 @@ class WeightArrow:
             self.plot.window(0), weights, offset
         )
         foot = line[0].mean(axis=0) if line else (inner[0] + inner[2]) / 2
+        if network.top.bias is None and not offset and (roomy[0] * roomy[2] < 0).all():
+            foot = np.zeros(2)  # a line that is pinned to the origin turns about it
         tail, tip = self.plot.at([foot, foot + vector])
         along = (tip - tail) / (np.hypot(*(tip - tail)) or 1)
         across = np.array([-along[1], along[0]])
