@@ -12,13 +12,15 @@ from urllib.parse import unquote
 from pathspec import GitIgnoreSpec
 
 from perceptron.export import notebook_pages
+from perceptron.export.translations import Translations
 from perceptron.faults import Note, Refusal
 from perceptron.lab.hosting import equip
 from perceptron.lesson.lesson import Chunk
 from perceptron.site import config_file as yml
+from perceptron.site.directives import may_hold_directive
 from perceptron.site.folder import files_under, inside, root_of
 from perceptron.site.navigation import navigation
-from perceptron.site.other_plugins import awesome_nav_file, hidden_from_macros, without_language
+from perceptron.site.other_plugins import awesome_nav_file, hidden_from_macros
 from perceptron.site.site import EXTENSIONS, NO_MACROS, SCRIPT, STYLESHEET, Site
 from perceptron.site.site_wording import from_config
 from perceptron.site.withheld import unlinked
@@ -44,41 +46,53 @@ def export(config: Path) -> tuple[Tree, list[Note]]:
         folders = bool(settings.get("use_directory_urls", True))
         offered |= notebook_pages.downloads(path, folder, jupyter, folders=folders)
 
-    site = Site(root_of(config, folder), pages, from_config(config, settings), pages)
-    absent = excluded | site.leave_out(sources | offered)
-    for path in site.stray_tables(sources | pages, settings.get("nav")):
-        del sources[path]
-    files = {f"docs/{path}": file for path, file in (sources | offered).items()}
-    files |= _extras(settings, config.parent)
-    if plugins.get("perceptron", {}).get("lab"):
-        engine = equip(site, pages, config, lambda news: print(news, file=sys.stderr))
-        files |= {f"docs/{path}": file for path, file in engine.items()}
-    tree = {path: f.read_bytes() for path, f in files.items() if not site.withheld.spec_of(f)}
-
     def prepare(chunk: Chunk) -> Chunk:
         return hidden_from_macros(chunk, plugins["macros"]) if "macros" in plugins else chunk
 
-    docs = site.files() | {path: _markdown(body).encode() for path, body in site.pages().items()}
+    def edition(locale: str, written: dict[str, Path]) -> tuple[Site, Tree]:
+        """The lessons and those hand-written pages, as files of docs/ in one language."""
+        theme = {"theme": {"language": locale}} if locale else {}
+        wording = from_config(config, settings | theme)
+        site = Site(root_of(config, folder), map(translations.plain, pages), wording, written)
+        if plugins.get("perceptron", {}).get("lab"):
+            engine.update(equip(site, written, config, lambda news: print(news, file=sys.stderr)))
+        absent = excluded | site.leave_out(sources | offered)
+        docs = site.files() | {path: _markdown(body) for path, body in site.pages().items()}
+        for path, file in written.items():
+            try:
+                is_notebook = file.relative_to(folder).as_posix() in notebooks
+                text = _notebook(path, file, jupyter, docs) if is_notebook else read_text(file)
+            except Refusal as refusal:
+                site.refused(refusal)
+                continue
+            text = _linked_to_pages(unlinked(text, path, absent.__contains__), path, notebooks)
+            docs[path] = _markdown(site.expand(text, path, file, prepare) or [Chunk(text, False)])
+        if site.faults:
+            raise Refusal(*site.faults)
+        return site, docs
+
+    engine: dict[str, Path] = {}
+    translations = Translations(plugins.get("i18n", {}))
+    site, docs = edition(translations.default, pages)
+    for locale in translations.others:
+        shown = translations.pages_in(locale, pages).items()
+        other, translated = edition(locale, {p: f for p, f in shown if may_hold_directive(f)})
+        translations.rename(locale, site.outline.title, other.outline.title)
+        docs |= translations.placed(translated, locale)
     if "awesome-nav" in plugins:
         docs |= awesome_nav_file(plugins["awesome-nav"], site.outline)
-    for path, file in pages.items():
-        try:
-            is_notebook = file.relative_to(folder).as_posix() in notebooks
-            text = _notebook(path, file, jupyter, docs) if is_notebook else read_text(file)
-        except Refusal as refusal:
-            site.refused(refusal)
-            continue
-        text = _linked_to_pages(unlinked(text, path, absent.__contains__), path, notebooks)
-        docs[path] = _markdown(
-            site.expand(text, path, file, prepare) or [Chunk(text, False)]
-        ).encode()
-    if site.faults:
-        raise Refusal(*site.faults)
     site.cache.trim()
+    for path in site.stray_tables(sources | pages, settings.get("nav")):
+        del sources[path]
+    files = {f"docs/{path}": file for path, file in (sources | offered | engine).items()}
+    files |= _extras(settings, config.parent)
 
     settings["nav"] = _renamed(settings.get("nav"), notebooks, excluded)
-    plain = {"mkdocs.yml": yml.dump(_plain(settings, site, pages)).encode()}
-    return plain | {f"docs/{path}": held for path, held in docs.items()} | tree, site.all_notes()
+    plain = _plain(settings, site, dict.fromkeys(map(translations.plain, pages)))
+    tree = {"mkdocs.yml": yml.dump(plain).encode()}
+    tree |= {f"docs/{path}": held for path, held in docs.items()}
+    tree |= {path: f.read_bytes() for path, f in files.items() if not site.withheld.spec_of(f)}
+    return tree, site.all_notes()
 
 
 def _notebook(page: str, file: Path, options: yml.Settings, docs: Tree) -> str:
@@ -98,7 +112,6 @@ def _plain(settings: yml.Settings, site: Site, pages: Iterable[str]) -> yml.Sett
     plugins = _plugins(settings)
     extensions = dict.fromkeys(EXTENSIONS) | yml.options(settings.get("markdown_extensions"))
     unlisted = GitIgnoreSpec.from_lines((settings.get("not_in_nav") or "").splitlines())
-    pages = dict.fromkeys(without_language(page, plugins.get("i18n", {})) for page in pages)
     listed = [page for page in pages if not unlisted.match_file(page)]
     plain = _without(settings, "site_dir", "watch") | {
         "plugins": yml.listed(_without(plugins, "perceptron", "mkdocs-jupyter")),
@@ -141,11 +154,11 @@ def _sources(folder: Path, settings: yml.Settings) -> tuple[dict[str, Path], set
     return {path: file for path, file in files.items() if path not in excluded}, excluded
 
 
-def _markdown(body: Iterable[Chunk]) -> str:
+def _markdown(body: Iterable[Chunk]) -> bytes:
     """With no plugin to hold them back, drawings ask the search index to pass over them."""
     openings = {True: r"<(?:svg|math)\b", False: r'<span class="pc-\w+"[^>]*><math\b'}
     texts = [re.sub(openings[c.html], r'\g<0> data-search-exclude="true"', c.text) for c in body]
-    return "\n\n".join(texts).rstrip("\n") + "\n"
+    return ("\n\n".join(texts).rstrip("\n") + "\n").encode()
 
 
 def _as_page(notebook: str) -> str:

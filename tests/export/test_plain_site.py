@@ -133,3 +133,37 @@ def test_an_export_leaves_out_drafts_and_excluded_files(tmp_path):
     assert not any(b"SECRET" in held for held in tree.values())
     assert b"key.md" not in tree["docs/index.md"]
     assert b"Key" not in tree["mkdocs.yml"]
+
+
+@pytest.mark.parametrize(
+    ("structure", "home", "french"),
+    [("suffix", "index.md", "index.fr.md"), ("folder", "en/index.md", "fr/index.md")],
+)
+def test_an_export_has_its_lessons_in_each_language_of_the_site(tmp_path, structure, home, french):
+    locales = "{locale: de, name: D}, {locale: en, name: E, default: true}, {locale: fr, name: F}"
+    i18n = f"i18n: {{docs_structure: {structure}, languages: [{locales}]}}"
+    theme = "{name: material, font: false}"
+    example = "\n\n<!-- perceptron: example and.yaml -->"
+    files = {
+        "mkdocs.yml": f"site_name: A\ntheme: {theme}\nplugins: [perceptron, {i18n}]",
+        "experiments/and.yaml": "data: and\ntrain: {}\npage: [steps, replay]",
+        f"docs/{home}": f"# Home{example}",
+        f"docs/{french}": f"# Accueil{example}",
+    }
+    for path, content in export(write(tmp_path / "own", files) / "mkdocs.yml")[0].items():
+        (tmp_path / "plain" / path).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "plain" / path).write_bytes(content)
+    done = python(tmp_path / "plain", "-m", "mkdocs", "build", "--strict")
+    assert done.returncode == 0, done.stderr
+    for folder, title, typed, step in [
+        ("", "Home", "You write", "Step"),
+        ("de", "Home", "Sie schreiben", "Schritt"),
+        ("fr", "Accueil", "Vous écrivez", "Étape"),
+    ]:
+        site = tmp_path / "plain/site" / folder
+        first, lesson = soup(site / "index.html"), soup(site / "experiments/and/index.html")
+        assert title in first.h1.text and typed in first.text and f"{step} 1 (" in lesson.text
+        assert step in (site / "experiments/and/and-steps.csv").read_text("utf-8")
+        frames = lesson.find("pc-player")["data-frames"].partition("?")[0]
+        assert step in (tmp_path / "plain/site" / frames).read_text("utf-8")
+    assert not dead_links(tmp_path / "plain/site")

@@ -45,10 +45,7 @@ def test_static_i18n_gives_each_language_its_lessons(tmp_path, plugins, french):
     assert not dead_links(tmp_path / "site")
     run(tmp_path, "perceptron", "export", "plain")
     run(tmp_path / "plain", "mkdocs", "build", "--strict")
-    assert menu(tmp_path / "plain/site/fr/index.html") == [
-        entry.replace("Toutes les leçons", "All lessons")  # an export has one language's lessons
-        for entry in menu(tmp_path / "site/fr/index.html")
-    ]
+    assert menu(tmp_path / "plain/site/fr/index.html") == menu(tmp_path / "site/fr/index.html")
 
 
 def test_under_static_i18n_a_control_loads_the_frames_of_its_own_language(tmp_path):
