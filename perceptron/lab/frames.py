@@ -17,7 +17,7 @@ from perceptron.figures.views.lab_plane import LabPlane
 from perceptron.lab import controls, gestures
 from perceptron.lab.settings import changed
 from perceptron.lab.state import State, as_yaml
-from perceptron.lab.training import results_of
+from perceptron.lab.training import results_of, rewritten
 from perceptron.lab.weights import FIELD, weight_fields, with_weight
 from perceptron.language import sentences, tr
 
@@ -45,7 +45,7 @@ class Act:
 def frame(
     files: Mapping[str, bytes], *, options: dict[str, Any], state: Any, act: dict[str, Any]
 ) -> dict[str, Any]:
-    """`options` are the block's. The answer is `refused`, or else holds:
+    """`options` are the block's, and a link's `state` is its text. The answer is `refused`, or:
 
     - `state`, and the `epoch` that training has reached. It is `behind` if that is not its end.
     - `parts`, the HTML of each part that may have changed, and `grips`, what can be held.
@@ -55,12 +55,12 @@ def frame(
     done = Act(**act)
     with Wording(**options["wording"]).applied():
         try:
-            before = State.from_link(state) if done.name == "link" else State.read(state)
+            before = rewritten(State.from_link(state)) if done.name == "link" else State.read(state)
             return _shown(_after(before, done, options["controls"]), done, options)
         except (ValueError, Refusal):
             return {"refused": True}
         except Exception:
-            if done.name != "link":  # a link's spec may be sound, and yet not laid out as ours are
+            if done.name != "link":  # whatever a link holds, the lab must go on
                 raise
             return {"refused": True}
 

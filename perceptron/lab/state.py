@@ -1,6 +1,5 @@
 """All that a student has done in the lab. It is in the address, so it may be a stranger's."""
 
-import json
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
@@ -53,9 +52,9 @@ class State:
         return cls(fields.spec, fields.row, line, fields.heights, fields.surface)
 
     @classmethod
-    def from_link(cls, given: Any) -> Self:
-        """Read as a spec's file is: every value becomes text, and every limit holds."""
-        if len(text := json.dumps(given, ensure_ascii=False)) > _MOST_CHARACTERS:
+    def from_link(cls, text: str) -> Self:
+        """Its JSON is read as a spec's file is: every value becomes text, and every limit holds."""
+        if len(text) > _MOST_CHARACTERS:
             raise SpecError((), "The link is too long.")
         return cls.read(parse(text, Path("link")).tree)
 

@@ -1,12 +1,13 @@
 """The results of a state. Loading and training go on from the last request where they can."""
 
 import json
+from dataclasses import replace
 from functools import lru_cache
 
 from perceptron.data.dataset import Dataset
 from perceptron.data.load import load
 from perceptron.engine.fast.resumable import Resumable
-from perceptron.experiment.lab_spec import check_fit
+from perceptron.experiment.lab_spec import check_fit, lab_spec
 from perceptron.experiment.results import Results
 from perceptron.experiment.single_run import run_on
 from perceptron.lab.state import State
@@ -22,6 +23,16 @@ def results_of(state: State, seconds: float) -> Results:
         results = run_on(spec, data.features, data)
     check_fit(results)
     return results
+
+
+def rewritten(state: State) -> State:
+    """A spec can be typed in many ways, and the lab's controls edit only its own."""
+    spec = state.validated()
+    data = load(spec)
+    with Resumable().used(0, traces_last_epoch=False):
+        results = run_on(spec, data.features, data)
+    check_fit(results)
+    return replace(state, spec=lab_spec(results))
 
 
 @lru_cache(maxsize=2)

@@ -1,6 +1,10 @@
 """The lab in a browser, by mouse, finger and keys."""
 
+import json
 import re
+import zlib
+from base64 import urlsafe_b64encode
+from random import Random
 
 import pytest
 import yaml
@@ -8,6 +12,7 @@ from browser.checks import barriers, sideways_scroll
 from browser.conftest import installed
 from browser.hosting import built, served
 from browser.visitor import PHONE
+from lab.links import MARKUP, mutated
 from playwright.sync_api import expect
 from sites import make_site
 from specs import AND
@@ -219,3 +224,29 @@ def test_without_the_engine_it_is_a_figure_with_no_button(visitor, tmp_path):
         expect(page.locator("[name=start]")).to_be_hidden()
         page.goto(f"{url}experiments/usual/")
         expect(page.locator("pc-live")).to_be_hidden()
+
+
+def test_any_link_opens_or_is_called_damaged(visitor, home):
+    page = visitor.open(f"{home}experiments/gate/")
+    live, random = page.locator("pc-live"), Random(0)
+    wake(page)
+
+    def packed(text):
+        return urlsafe_b64encode(zlib.compress(text.encode())).decode().rstrip("=")
+
+    def outcome(link):
+        live.evaluate("live => delete live.dataset.state")
+        page.evaluate("link => location.hash = `#lab=${link}`", link)
+        expect(live).to_have_attribute("data-state", re.compile("."))
+        assert not page.locator("x-hit, [onclick]").count()
+        return live.get_attribute("data-state")
+
+    start = json.loads(live.get_attribute("data-start"))
+    sound = packed(json.dumps({"spec": start["spec"] | {"classes": ["a", MARKUP]}}))
+    damaged = ["", "%", sound[:-9], sound[9:], packed(" " * 50_000_000), packed("null")]
+    damaged += [packed("[" * depth + "]" * depth) for depth in (3000, 40_000, 900_000)]
+    assert {outcome(link) for link in damaged} == {"unread"}
+    links = dict.fromkeys(packed(json.dumps(mutated(start, random))) for _ in range(40))
+    assert {outcome(link) for link in links} == {"said", "unread"}
+    assert outcome(sound) == "said"
+    expect(page.locator("[data-part=tools]")).to_contain_text(MARKUP)

@@ -1,7 +1,7 @@
 // The lab (blocks/practice/lab.py): sends what the student does to Python (lab/frames.py), and shows what comes back.
 import { ask, latest, tell } from "./engine.js";
 import { hearKeys } from "./keys.js";
-import { packed, unpacked } from "./link.js";
+import { inflated, packed } from "./link.js";
 import { showParts } from "./parts.js";
 import { hearPointer } from "./pointer.js";
 import { save } from "./save.js";
@@ -144,7 +144,7 @@ export default function lab(live) {
     const [, text] = location.hash.split(`#${live.id}=`);
     if (!live.isConnected || text === undefined || location.hash === written) return;
     live.scrollIntoView();
-    act({ name: "link", from: { state: (await unpacked(text)) ?? "" } });
+    act({ name: "link", from: { state: await inflated(text) } });
   }
 
   live.addEventListener("click", ({ target }) => {

@@ -12,11 +12,11 @@ export async function packed(state) {
 }
 
 /**
- * Whatever JSON the text holds, or nothing if it is damaged or too large.
+ * The JSON that a link holds, not yet parsed. It is empty if the link is damaged or too large.
  * @param {string} text
- * @returns {Promise<any>}
+ * @returns {Promise<string>}
  */
-export async function unpacked(text) {
+export async function inflated(text) {
   try {
     const bytes = Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (each) => each.charCodeAt(0));
     // Fed in sips, because a few bytes can inflate to a thousand times their size.
@@ -35,7 +35,20 @@ export async function unpacked(text) {
         else to.enqueue(chunk);
       },
     });
-    return await new Response(sips.pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit)).json();
+    return await new Response(sips.pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit)).text();
+  } catch {
+    return "";
+  }
+}
+
+/**
+ * Whatever a link holds, or nothing.
+ * @param {string} text
+ * @returns {Promise<any>}
+ */
+export async function unpacked(text) {
+  try {
+    return JSON.parse(await inflated(text));
   } catch {
     return undefined;
   }
