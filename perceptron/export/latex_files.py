@@ -10,6 +10,7 @@ from perceptron.explain.typesetting import text_in_latex
 
 _MOST_ROWS = 36  # a longer table may run over the page
 _LONGEST_LINE = 56  # characters of a formula
+_INVISIBLE = r"[\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069]"  # pdfLaTeX stops at them
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[margin=2cm]{geometry}
 \usepackage{amsmath,amssymb,booktabs,graphicx,iftex,longtable}
@@ -141,6 +142,7 @@ def _portable(latex: str) -> str:
         mark, plain = "_" if run["below"] else "^", unicodedata.normalize("NFKC", run[0])
         return rf"\ensuremath{{{{}}{mark}{{{plain}}}}}"
 
+    latex = re.sub(_INVISIBLE, "", latex)
     latex = re.sub("(?P<below>[₀-ₜᵢ-ᵥⱼ]+)|[⁰-ⁿ¹²³]+", script, latex)
     return "".join(rf"\ensuremath{{{_SIGNS[c]}}}" if c in _SIGNS else c for c in latex)
 

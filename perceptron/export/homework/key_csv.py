@@ -20,7 +20,8 @@ def key_csv(sheets: Sequence[Sheet]) -> str:
     out = io.StringIO()
     writer = csv.writer(out, delimiter=current_language().list_mark, lineterminator="\n")
     whose = [tr("Name"), tr("ID")] if sheets[0].student else [tr("Sheet")]
-    writer.writerow([*whose, tr("Question"), tr("Part"), tr("Answer"), tr("Tolerance"), tr("Note")])
+    heads = [*whose, tr("Question"), tr("Part"), tr("Answer"), tr("Tolerance"), tr("Note")]
+    writer.writerow(map(_text, heads))
     for sheet in sheets:
         student = sheet.student
         whose = [_text(student.name), _text(student.id)] if student else [str(sheet.number)]

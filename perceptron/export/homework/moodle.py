@@ -30,7 +30,8 @@ def moodle_xml(title: str, sheets: Sequence[Sheet]) -> bytes:
     for each in variants(sheets):
         name = tr("Question {number}", number=f"{each[0].number:02}")
         # A slash would start another category.
-        path = "/".join(["$course$", "top", title.replace("/", "\N{DIVISION SLASH}"), name])
+        names = (text.replace("/", "\N{DIVISION SLASH}") for text in (title, name))
+        path = "/".join(["$course$", "top", *names])
         items.append(tag("question", tag("category", tag("text", path)), type="category"))
         items += map(_question, each)
     return xml_file(tag("quiz", [["\n", item] for item in items], "\n"))
