@@ -28,12 +28,14 @@ from perceptron.site.own_messages import blank_catalogue
 VISIBLE = "=<x-hit>\"'&lt; ]]> {1:SA:=a} $b$ \\hit %#~^_ ../c\\d *e* [f](g) |;=cmd"
 OPENING = VISIBLE.partition(" $")[0]
 AWKWARD = f"{VISIBLE} \u202e\u200f"  # a table loses these marks as it is read
+# In prose, emphasis, links and maths are meant to work.
+PROSE = AWKWARD.replace("*e* [f](g)", "* [").replace("$b$", "$")
 LINES = "\n\n# h\n=i"
 PAGE = [
     *("data", "formula", "calculation", "table", "steps", "outcome", "scores", "confusion"),
     *("weights", "history", "replay", "explore", "diagram", "contributions"),
     {"exercise": ["classify", "update", "table", "mistakes", "line", "converges"]},
-    {"question": {"ask": "Which?", "answer": "cases.one.class"}},
+    {"question": {"ask": PROSE, "answer": "cases.one.class"}},
 ]
 
 
@@ -61,7 +63,7 @@ def own_words():
         "data": {"file": "rows.csv", "target": target, "source": said("source"), "publish": True},
         "cases": {name: {first: 1, kind: odd} for name in ("one", said("case"))},
         "compare": {said("other"): {"train": {"rate": 2}}},
-        "page": [*PAGE, {"boundary": {"caption": said("caption").replace("$b$ \\hit", "")}}],
+        "page": [*PAGE, {"boundary": {"caption": PROSE}}],
     }
     live = shared | {
         "inputs": {first: said("input") + LINES, "second": said("second")},
@@ -83,10 +85,8 @@ def own_messages():
     catalogue = read_po(BytesIO(blank_catalogue("en")))
     for message in catalogue:
         if message.id and message.context != "in a number":
-            # Where a message is prose, its emphasis, links and maths are meant to work.
-            start = AWKWARD.replace("*e* [f](g)", "* [").replace("$b$", "$")
-            forms = [f"{start} {form}" for form in message.id] if message.pluralizable else None
-            message.string = forms or f"{start} {message.id}"
+            forms = [f"{PROSE} {form}" for form in message.id] if message.pluralizable else None
+            message.string = forms or f"{PROSE} {message.id}"
     write_po(written := BytesIO(), catalogue)
     plain = {"data": "and", "train": {"epochs": 3}, "cases": {"one": [1, 1]}}
     return {
