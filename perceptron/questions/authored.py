@@ -50,6 +50,18 @@ def authored(results: Results, tree: Tree, ask: str, answer: str, places: int | 
     return Question("question", statement, [part], lambda: tag("p", said))
 
 
+def owner_of(results: Results, path: str) -> Results:
+    """The alternative that a path leads into, or else the experiment itself."""
+    for name, other in results.compare.items():
+        if _folded(path).startswith(f"compare.{name.casefold()}."):
+            return other
+    return results
+
+
+def _folded(path: str) -> str:
+    return re.sub(r"\s*\.\s*", ".", path.strip().casefold())
+
+
 def _part(find: LookUp, path: str, places: int | None, results: Results) -> Part:
     value, label = find(path), tr("Answer")
     if isinstance(value, bool):
@@ -70,16 +82,13 @@ def _part(find: LookUp, path: str, places: int | None, results: Results) -> Part
 
 def _word(path: str, value: str, results: Results) -> ChoicePart:
     """The choices are the classes of the experiment that the path leads into."""
-    path = re.sub(r"\s*\.\s*", ".", path.strip().casefold())
+    path = _folded(path)
     if path.endswith("train.outcome"):
         return ChoicePart(tr("Answer"), tuple(map(outcome_word, _OUTCOMES)), _OUTCOMES.index(value))
     if not re.search(r"\.class$|(^|\.)classes\.\w+$", path):
         cause = f"{quoted(path, 120)} is a word, and no class."
         raise SpecError((), f"{cause} An answer is a number, a list of numbers, a class or yes/no.")
-    others = results.compare.items()
-    owner = next(
-        (r for name, r in others if path.startswith(f"compare.{name.casefold()}.")), results
-    )
+    owner = owner_of(results, path)
     choices = (*owner.classes, *[tr("undecided")] * (owner.network.band is not None))
     right = owner.classes.index(value) if value in owner.classes else len(owner.classes)
     return ChoicePart(tr("Answer"), choices, right)

@@ -82,7 +82,7 @@ def class_target(network: Network, index: int) -> list[int]:
     return [high if k == index else low for k in range(network.outputs)]
 
 
-def class_name(network: Network, index: int) -> str:
+def class_label(network: Network, index: int) -> str:
     """For a class that is made up: the output that stands for it, or its neuron's number."""
     is_one = network.outputs == 1
     return show((network.activation.labels or (0, 1))[index] if is_one else index + 1).text

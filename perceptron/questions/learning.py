@@ -26,7 +26,7 @@ from perceptron.questions.statements import formulas, rows_table, tie_rule
 def untrainable(small: SmallModel) -> str | None:
     if small.kernel:
         return "A `kernel` has counts in place of weights. Ask for `forward` or `mistakes`."
-    if any(ACTIVATIONS[layer.activation].decides for layer in small.like.hidden):
+    if any(ACTIVATIONS[layer.activation].decides for layer in small.original.hidden):
         return "No gradient passes its hidden units, so no rule can train it."
     return None
 

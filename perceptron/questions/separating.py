@@ -16,7 +16,7 @@ from perceptron.explain.typesetting import as_mathml
 from perceptron.figures.marks import Mark, Markers
 from perceptron.figures.plot import Axis, Plot
 from perceptron.language import listed, sentences, tr
-from perceptron.questions.given import Given, class_name
+from perceptron.questions.given import Given, class_label
 from perceptron.questions.parts import number
 from perceptron.questions.question import FreePart, Illustration, Inequality, stated
 from perceptron.questions.small_model import SmallModel
@@ -26,16 +26,16 @@ GRID = tuple(map(Fraction, range(-4, 5)))
 
 
 def not_one_neuron(small: SmallModel) -> str | None:
-    if not small.like.single or small.kernel:
+    if not small.original.single or small.kernel:
         return "It asks for the weights of one neuron, and this model is more than that."
-    if not small.like.activation.labels:
-        return f"It asks for verdicts, and `{small.like.top.activation}` gives none."
+    if not small.original.activation.labels:
+        return f"It asks for verdicts, and `{small.original.top.activation}` gives none."
     return None
 
 
 def class_labels(given: Given) -> list[str]:
     """Of the model's own verdicts, which serve as targets."""
-    return [class_name(given.network, verdict) for verdict in given.verdicts]
+    return [class_label(given.network, verdict) for verdict in given.verdicts]
 
 
 def the_neuron(network: Network) -> str:
@@ -95,7 +95,7 @@ def scatter(given: Given, labels: list[int]) -> Illustration:
     axes = [[(x.low, 0.0), (x.high, 0.0)], [(0.0, y.low), (0.0, y.high)]]
     marks: list[Mark] = [plot.lines(axes, width=1, colour="muted")]
     for label in sorted(set(labels)):
-        points, key = plot.at(X[np.array(labels) == label]), f"{Y} = {class_name(network, label)}"
+        points, key = plot.at(X[np.array(labels) == label]), f"{Y} = {class_label(network, label)}"
         colour, shape = style.class_colour(label), style.class_shape(label)
         marks.append(Markers(points, shape, 11, colour=colour, key=key))
     return Illustration(plot.chart(marks), tr("The rows of the table, as points."))

@@ -16,7 +16,7 @@ from perceptron.engine.rules import rule_for
 from perceptron.engine.score import is_adaline
 from perceptron.experiment.results import Results
 from perceptron.explain.numbers import meaning
-from perceptron.questions.given import Given, class_name, class_target, has_features
+from perceptron.questions.given import Given, class_label, class_target, has_features
 from perceptron.questions.lesson_facts import MOST_NEURONS, LessonFacts, parameters
 from perceptron.spec.model import Train
 
@@ -42,17 +42,18 @@ class SmallModel:
 
     def __init__(self, results: Results, random: Random, fresh: bool) -> None:
         self.results, self.random, self._fresh = results, random, fresh
-        self.lesson, self.like = LessonFacts(results), results.network
+        self.lesson = LessonFacts(results)
+        self.original = results.network  # the lesson's own, at its full size
         self.attempt = 0  # at one question; later ones stray further from the lesson's numbers
-        self.coin = False  # kept over many attempts, so that retries favour no outcome
-        like, training = self.like, results.training
-        usual = rule_for(None, like.top.activation, bool(like.hidden))
+        self.coin_toss = False  # kept over many attempts, so that retries favour no outcome
+        original, training = self.original, results.training
+        usual = rule_for(None, original.top.activation, bool(original.hidden))
         self.rule = training.learning_rule if training else usual
-        self.kernel = kernel_of(like)
+        self.kernel = kernel_of(original)
         self._model = results.spec.model.model_copy(update={"threshold": None})
         self._options = (results.spec.train or Train()).model_copy(update=_ROW_BY_ROW)
         self._exact = (
-            all(ACTIVATIONS[layer.activation].rational for layer in like.layers)
+            all(ACTIVATIONS[layer.activation].rational for layer in original.layers)
             and self._options.decay != "1/sqrt(t)"
             and not (self.kernel and self.kernel.kind == "rbf")
         )
@@ -68,7 +69,7 @@ class SmallModel:
         if learning and self.rule.descends and any(max(-v[0], v[-1]) > 10 for v in values):
             is_own = False
         # A prediction that is far out would give large numbers to carry.
-        is_near = is_own and not (learning and self.like.activation.labels)
+        is_near = is_own and not (learning and self.original.activation.labels)
         own = self._own_network if is_near else None
         network = self._near(own, learning) if own else self.made_up(is_own)
         X = self.points(values if is_own else [_INPUTS] * network.inputs, rows)
@@ -97,44 +98,44 @@ class SmallModel:
     def given(self, network: Network, X: Any, is_own: bool = False) -> Given:
         classes = self.results.classes
         if classes and not is_own:
-            classes = tuple(class_name(network, each) for each in range(max(2, network.outputs)))
+            classes = tuple(class_label(network, each) for each in range(max(2, network.outputs)))
         return Given(network, self.numbers(X), classes, self._model, self._options, is_own)
 
     def made_up(self, is_own: bool = False, inputs: int = 0, *, whole: bool = False) -> Network:
         """With other weights. Unless it takes the lesson's own inputs, it has two at most."""
-        like, choice = self.like, self.random.choice
+        original, choice = self.original, self.random.choice
         is_smooth = self.rule.descends or not self._exact
         sizes = _TENTHS if is_smooth and not whole else WHOLE
-        width = like.layers[0].weights.shape[1]
+        width = original.layers[0].weights.shape[1]
         width, layers = width if is_own else inputs or min(width, 2), []
-        for layer in (*like.hidden[:2], like.top):
-            count = min(len(layer.weights), MOST_NEURONS if layer is like.top else 2)
+        for layer in (*original.hidden[:2], original.top):
+            count = min(len(layer.weights), MOST_NEURONS if layer is original.top else 2)
             weights = self.numbers([[choice(sizes) for _ in range(width)] for _ in range(count)])
             bias = None if layer.bias is None else self.numbers([choice(sizes) for _ in weights])
             layers.append(Layer(weights, bias, layer.activation))
             width = count
-        is_midway = is_adaline(like, self.rule) and not like.learns_threshold
-        is_free = like.has_threshold and not is_midway
-        network = self._in_form(layers, abs(choice(sizes)) if is_free else like.threshold)
+        is_midway = is_adaline(original, self.rule) and not original.learns_threshold
+        is_free = original.has_threshold and not is_midway
+        network = self._in_form(layers, abs(choice(sizes)) if is_free else original.threshold)
         if self.kernel:
             return self._with_kernel(network, self.kernel)
         if is_own:
             return network
-        return replace(network, feature_map=None, sees_features=has_features(like))
+        return replace(network, feature_map=None, sees_features=has_features(original))
 
     def numbers(self, values: Any) -> Array:
         if not self._exact:
             return np.array(values, dtype=float)
         return np.asarray(np.frompyfunc(meaning, 1, 1)(np.array(values, dtype=object)))
 
-    def _with_kernel(self, network: Network, like: Kernel) -> Network:
+    def _with_kernel(self, network: Network, original: Kernel) -> Network:
         """Three rows, each with its class and its count."""
         rows = self.numbers(self.points([(*WHOLE[2:4], Fraction(0), WHOLE[4])] * 2, 3))
         labels = [index % max(2, network.outputs) for index in range(len(rows))]
         signs = np.sign(np.array([class_target(network, label) for label in labels]) * 2 - 1)
         counts = [[self.random.randint(1, 3) for _ in rows] for _ in range(network.outputs)]
-        offset, gamma = self.numbers([like.offset if like.offset in (0, 1, 2) else 1, 0.5])
-        kernel = Kernel(like.kind, min(like.degree, 3), offset, gamma, rows, signs)
+        offset, gamma = self.numbers([original.offset if original.offset in (0, 1, 2) else 1, 0.5])
+        kernel = Kernel(original.kind, min(original.degree, 3), offset, gamma, rows, signs)
         network = network.with_top(self.numbers(counts * signs.T), network.top.bias)
         return replace(network, feature_map=kernel)
 
@@ -175,21 +176,21 @@ class SmallModel:
         return own.map(nudged)
 
     def _in_form(self, layers: list[Layer], threshold: Number) -> Network:
-        like = self.like
-        constant = like.bias_input if like.bias_input in (-2, -1, -0.5, 0.5, 2) else 1
-        band = min(_tidied(like.band or 0), Fraction(1))
+        original = self.original
+        constant = original.bias_input if original.bias_input in (-2, -1, -0.5, 0.5, 2) else 1
+        band = min(_tidied(original.band or 0), Fraction(1))
         threshold, constant, band = self.numbers([_tidied(threshold), constant, band]).tolist()
-        network = replace(like, layers=tuple(layers), threshold=threshold, bias_input=constant)
-        return network if like.band is None else replace(network, band=band)
+        network = replace(original, layers=tuple(layers), threshold=threshold, bias_input=constant)
+        return network if original.band is None else replace(network, band=band)
 
     @cached_property
     def _own_network(self) -> Network | None:
-        like, tidied = self.like, np.frompyfunc(_tidied, 1, 1)
-        is_wide = any(len(layer.weights) > MOST_NEURONS for layer in like.layers)
-        if is_wide or like.hidden[1:] or (like.hidden and self.results.training):
+        original, tidied = self.original, np.frompyfunc(_tidied, 1, 1)
+        is_wide = any(len(layer.weights) > MOST_NEURONS for layer in original.layers)
+        if is_wide or original.hidden[1:] or (original.hidden and self.results.training):
             return None
-        layers = list(like.map(lambda values: self.numbers(tidied(values))).layers)
-        own = self._in_form(layers, like.threshold)
+        layers = list(original.map(lambda values: self.numbers(tidied(values))).layers)
+        own = self._in_form(layers, original.threshold)
         return own if max(map(abs, parameters(own))) <= 50 and layers[0].weights.any() else None
 
 

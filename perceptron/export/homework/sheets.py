@@ -1,6 +1,5 @@
 """Draws a lesson's questions once for each student, or for each of so many sheets."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count, islice
@@ -19,6 +18,7 @@ from perceptron.export.homework.roster import Student
 from perceptron.faults import Fault, Note, Refusal, counted
 from perceptron.lesson.cached_run import CachedRun
 from perceptron.lesson.page_items import Placed
+from perceptron.questions.authored import owner_of
 from perceptron.questions.question import Question
 
 _USUAL_QUESTIONS = 4
@@ -150,7 +150,7 @@ class Homework:
             questions = block.questions(subject, f"{seed} {index}" if index else seed)
         if not isinstance(block, own.Question):
             return [Problem(each, Markup(), index) for each in questions]
-        owner = _owner(subject, block.answer)
+        owner = owner_of(subject, block.answer)
         givens = Givens(owner, self._paths, withholds_weights=is_one_row(results))
         if lacking := givens.lacking:
             cause = f"The sheets do not hold {', or '.join(lacking)}."
@@ -159,12 +159,3 @@ class Homework:
         if not self._redraws:
             self._fixed[index] = problems
         return problems
-
-
-def _owner(results: Results, path: str) -> Results:
-    """The alternative that a path leads into, if it leads into one."""
-    path = re.sub(r"\s*\.\s*", ".", path.strip().casefold())
-    others = results.compare.items()
-    return next(
-        (r for name, r in others if path.startswith(f"compare.{name.casefold()}.")), results
-    )

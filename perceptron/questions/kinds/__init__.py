@@ -87,7 +87,7 @@ def generated(
     for name in islice(cycle(kinds), count or max(len(kinds), 3)):
         for attempt in range(_ATTEMPTS):
             if not attempt % _FOR_A_NEW_ONE:
-                small.coin = small.random.random() < 0.5
+                small.coin_toss = small.random.random() < 0.5
             small.attempt = attempt
             question = KINDS[name].pose(small)
             if question and (question.statement not in asked or attempt > _FOR_A_NEW_ONE):
@@ -99,19 +99,19 @@ def generated(
 
 
 def _usual(small: SmallModel) -> list[KindName]:
-    like, rule, is_trained = small.like, small.rule, bool(small.results.training)
-    if like.hidden and is_trained:
+    original, rule, is_trained = small.original, small.rule, bool(small.results.training)
+    if original.hidden and is_trained:
         return ["forward", "backprop", "loss"]
-    if like.hidden or small.kernel:
+    if original.hidden or small.kernel:
         return ["forward", "classify", "mistakes" if small.results.classes else "z"]
     if is_trained:
-        first: KindName = "forward" if like.feature_map else "classify"
+        first: KindName = "forward" if original.feature_map else "classify"
         return [
             first,
             "update",
             "loss" if rule.descends else "mistakes" if rule.learns_from_mistakes else "table",
         ]
-    if like.top.activation == "identity":
+    if original.top.activation == "identity":
         return ["classify"]
-    can_flip = like.activation.labels and (like.top.bias is not None or like.threshold)
+    can_flip = original.activation.labels and (original.top.bias is not None or original.threshold)
     return ["z", "classify", "flip"] if can_flip else ["z", "classify"]

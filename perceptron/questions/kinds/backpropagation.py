@@ -23,7 +23,7 @@ Place = tuple[int, int, int]  # of a weight: its layer, its neuron and its input
 
 
 def unsuited(small: SmallModel) -> str | None:
-    if not small.like.hidden:
+    if not small.original.hidden:
         return "It has no `hidden` layer to pass an error back to. Ask for `update`."
     return untrainable(small)
 

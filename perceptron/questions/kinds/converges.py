@@ -8,7 +8,7 @@ from perceptron.explain.markup import Content
 from perceptron.explain.notation import Y, Z
 from perceptron.explain.numbers import vector
 from perceptron.language import tr
-from perceptron.questions.given import Given, class_name
+from perceptron.questions.given import Given, class_label
 from perceptron.questions.question import ChoicePart, Question
 from perceptron.questions.separating import GRID, scatter
 from perceptron.questions.small_model import SmallModel
@@ -18,11 +18,11 @@ _ROWS = 6
 
 
 def unsuited(small: SmallModel) -> str | None:
-    like, rule = small.like, small.rule
+    original, rule = small.original, small.rule
     if not rule.learns_from_mistakes:
         return f"The `{rule.name}` rule does not stop when every row is right."
     if small.kernel or not (
-        like.single or (like.activation.picks_winner and not rule.one_against_rest)
+        original.single or (original.activation.picks_winner and not rule.one_against_rest)
     ):
         return "It is about one neuron, or about `argmax` under the `perceptron` rule."
     return None
@@ -30,14 +30,14 @@ def unsuited(small: SmallModel) -> str | None:
 
 def pose(small: SmallModel) -> Question | None:
     network = small.made_up(inputs=2, whole=True)
-    train, like = small.results.spec.train, small.like
-    has_bias = like.learns_threshold or (
-        like.top.bias is not None and (not train or train.learn_bias)
+    train, original = small.results.spec.train, small.original
+    has_bias = original.learns_threshold or (
+        original.top.bias is not None and (not train or train.learn_bias)
     )
     if not has_bias:  # a fixed offset counts for nothing once the weights have grown
         network = replace(network.with_top(network.top.weights, None), threshold=0)
     points = small.points([GRID] * 2, _ROWS)
-    is_separable = small.coin
+    is_separable = small.coin_toss
     if not is_separable:  # the corners of a parallelogram, whose diagonals cross
         a, b, c = points[:3]
         points[3] = tuple(i + j - k for i, j, k in zip(a, b, c, strict=True))
@@ -52,13 +52,13 @@ def pose(small: SmallModel) -> Question | None:
         return None
     order = small.random.sample(range(_ROWS), _ROWS)
     given, labels = replace(given, X=given.X[order]), [labels[each] for each in order]
-    names = [class_name(network, each) for each in labels]
+    names = [class_label(network, each) for each in labels]
     if not network.single:
         who = tr("One neuron for each class is trained on these rows by the perceptron rule.")
     else:
         who = tr("One neuron is trained on these rows by the perceptron rule.")
     bias = tr("It learns its bias too.") if has_bias else tr("It learns no bias and no threshold.")
-    if like.learns_threshold:
+    if original.learns_threshold:
         bias = tr("It learns its threshold too.")
     ask = tr("Given enough epochs, does it converge?")
     corners = [order.index(each) + 1 for each in range(4)]

@@ -20,14 +20,14 @@ from perceptron.questions.statements import rows_table, statement
 
 
 def pose(small: SmallModel) -> Question | None:
-    like, values = small.like, small.lesson.input_values
-    is_own = bool(like.feature_map) and len(values) in (2, 3) and small.keeps_inputs
-    inputs = len(values) if is_own else 2 + (small.coin or not small.keeps_inputs)
+    original, values = small.original, small.lesson.input_values
+    is_own = bool(original.feature_map) and len(values) in (2, 3) and small.keeps_inputs
+    inputs = len(values) if is_own else 2 + (small.coin_toss or not small.keeps_inputs)
     levels = values[0] if values and len(values[0]) == 2 else (0, 1)
     network = small.made_up(is_own, inputs, whole=True)
-    if like.band is not None:  # every sum must clear it, which one of all zeros cannot do alone
+    if original.band is not None:  # every sum must clear it, which one of all zeros cannot do alone
         network = network.map(lambda values: 2 * values)
-        levels = (-1, 1) if like.top.bias is None else levels
+        levels = (-1, 1) if original.top.bias is None else levels
     given = small.given(network, list(product(levels, repeat=inputs)), is_own)
     if not _is_worth_asking(given):
         return None

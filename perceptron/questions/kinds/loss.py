@@ -47,14 +47,14 @@ _FUNCTIONS: dict[str, Callable[..., Number]] = {"log": log, "max": max}
 def unsuited(small: SmallModel) -> str | None:
     if not small.rule.descends:
         return f"The `{small.rule.name}` rule descends no loss. Add a `loss` under `train`."
-    if small.like.decides and not small.results.training:
+    if small.original.decides and not small.results.training:
         return "It is not trained, and its decisions have no loss of their own."
     return None
 
 
 def pose(small: SmallModel) -> Question | None:
     rule = small.rule
-    if not (given := small.draw(3 if small.like.single else 2, learning=True)):
+    if not (given := small.draw(3 if small.original.single else 2, learning=True)):
         return None
     network, losses = given.network, _losses(rule, given)
     # A loss of 0 is worth asking only under the hinge, and then not of every row.

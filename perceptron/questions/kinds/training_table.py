@@ -23,14 +23,14 @@ from perceptron.questions.statements import model, statement
 
 
 def unsuited(small: SmallModel) -> str | None:
-    if small.like.hidden:
+    if small.original.hidden:
         return "A network has too many weights for a table. Ask for `backprop`."
     return untrainable(small)
 
 
 def pose(small: SmallModel) -> Question | None:
     rule = small.rule
-    rows = 4 if small.like.single and not rule.descends else 3
+    rows = 4 if small.original.single and not rule.descends else 3
     if not (given := small.draw(rows, learning=True)) or not is_clear(given):
         return None
     steps = given.training.steps

@@ -22,7 +22,7 @@ from perceptron.questions.statements import model, statement, the_input
 
 
 def pose(small: SmallModel) -> Question | None:
-    if small.like.hidden:
+    if small.original.hidden:
         question = backpropagation.pose(small)
         return question and replace(question, kind="update")
     if not (given := small.draw(learning=True)):
