@@ -28,7 +28,7 @@ page:
       mattered. Watch the line lurch from epoch to epoch.
   - replay: epoch
   - text: |
-      Which line it has when you stop it is a matter of luck. There are three classic remedies.
+      Where the line stands when training stops is a matter of luck. There are three classic remedies.
 
       The **pocket** is the one that we used on [the bank's past decisions](../2-drawing-the-line/past-decisions.yaml):
       train as usual, but keep a copy of the best weights so far. Here they came from epoch {{ compare.pocket.train.kept_epoch }}.

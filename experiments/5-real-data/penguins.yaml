@@ -14,9 +14,9 @@ data:
 train: {shuffle: yes, scale: standard, keep: average, test: 0.2, epochs: 20}
 label: All three favours
 compare:
-  last: {label: Not averaged, train: {keep: last}}
-  unshuffled: {label: Nor shuffled, train: {keep: last, shuffle: no}}
-  textbook: {label: "Nor scaled: the textbook rule", train: {keep: last, shuffle: no, scale: none}}
+  last: {label: No average, train: {keep: last}}
+  unshuffled: {label: No shuffle either, train: {keep: last, shuffle: no}}
+  textbook: {label: "No favours: the plain rule", train: {keep: last, shuffle: no, scale: none}}
 cases:
   a_new_penguin: [48, 196]
 expect:

@@ -41,7 +41,7 @@ page:
   - text: |
       ## Choosing a feature
 
-      [One ring inside another](../4-beyond-one-line/deep.yaml) took us two hidden layers. But what tells those classes
+      We once gave [one ring inside another](../4-beyond-one-line/deep.yaml) to a whole network. But what tells those classes
       apart is the distance from the centre, and by Pythagoras its square is $x_1^2 + x_2^2$.
       That is a weighted sum, if the features are $x_1^2$ and $x_2^2$. Squaring folds all four quarters of the plane into one,
       where the inner ring lands in the corner. One neuron now needs only {{ compare.ring.train.updates }} updates.
