@@ -151,9 +151,10 @@ def _suggestion(results: Results, cause: str, typed: str, **changes: object) -> 
         return
     now, then = (rows.score for run in (results, changed) if (rows := run.test or run.rows))
     if now.accuracy is not None and then.accuracy is not None:
-        if then.accuracy > now.accuracy:
+        # As printed: the second run may be in floats, and a gain may be too small to show.
+        if then.accuracy > now.accuracy and percent(then.accuracy) != percent(now.accuracy):
             gain = f"accuracy from {percent(now.accuracy)} to {percent(then.accuracy)}"
             yield ("train",), f"{cause} Adding `{typed}` takes the {gain}."
-    elif (then.mse or 0) < (now.mse or 0):
+    elif (then.mse or 0) < (now.mse or 0) and show(then.mse or 0) != show(now.mse or 0):
         gain = f"mean squared error from {show(now.mse or 0)} to {show(then.mse or 0)}"
         yield ("train",), f"{cause} Adding `{typed}` takes the {gain}."

@@ -79,7 +79,7 @@ def _refuse_if_published(data: Path, root: Path) -> None:
     config = config_file(root)
     docs = root / (read(config).get("docs_dir", "docs") if config else "docs")
     if inside(data, docs) or inside(data.parent, docs):
-        cause = f"Every file in {_path(docs, root)}/ is published, so all of this one would be."
+        cause = f"A file in {_path(docs, root)}/ is published whole, as soon as a page links to it."
         fix = "Move it out of the site's folder, and run this again."
         raise Refusal(Fault(data, 1, f"{cause} {fix}"))
 

@@ -53,5 +53,11 @@ def test_a_sound_or_deliberate_run_gets_no_note(tmp_path, spec):
     assert build(saved(tmp_path, f"{spec}\npage: [formula]"), "lesson").notes == ()
 
 
+def test_no_change_is_advised_that_leaves_the_accuracy_as_it_was(tmp_path):
+    spec = "data: {generate: moons}\ntrain: {test: 0.25, epochs: 20}\npage: [formula]"
+    causes = [note.cause for note in build(saved(tmp_path, spec), "lesson").notes]
+    assert not [cause for cause in causes if re.search(r"from (\S+) to \1\.", cause)]
+
+
 def test_the_course_needs_no_advice():
     assert [str(note) for file in EXPERIMENTS for note in CachedRun(file).notes()] == []
