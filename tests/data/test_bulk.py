@@ -16,8 +16,9 @@ ROWS = [f"{a},{b},{c},{('no', 'yes')[y]}" for a, b, c, y in zip(A, B, COLOUR, LA
 PLAIN = "\n".join(["a,b,colour,y", *ROWS, ""])
 
 
-@pytest.fixture(autouse=True)
-def is_large(monkeypatch):
+@pytest.fixture(autouse=True, params=["long", "wide"])
+def is_large(monkeypatch, request):
+    monkeypatch.setattr(bulk, "_WIDE", int(request.param == "long"))
     monkeypatch.setattr(limits, "LINE", limits.Limit(2000, limits.LINE.of))
     monkeypatch.setattr(bulk, "_SAMPLE", 400)
     # Only a few rows may be read one by one, so no test passes by avoiding DuckDB.
@@ -108,9 +109,20 @@ def test_a_category_late_in_a_windows_file(dataset):
 
 @pytest.mark.parametrize("row", ['1,2,"blue\n",no', '1,2,"blue,no'])
 def test_rows_that_are_not_one_to_a_line_are_read_up_to_a_limit(dataset, refused, monkeypatch, row):
-    assert "limit of 1,000 irregular cells" in refused("data: t.csv", with_rows({700: row}))
+    table = with_rows({700: row})
+    if bulk._WIDE or "\n" in row:  # Only DuckDB loses its place at an unpaired quote.
+        assert "limit of 1,000 irregular cells" in refused("data: t.csv", table)
     monkeypatch.setattr(limits, "IRREGULAR_CELLS", limits.Limit(100_000, "cells"))
-    np.testing.assert_array_equal(dataset("data: t.csv").X, np.insert(X, 698, [1, 2, 1, 0], 0))
+    expected = np.insert(X, 698, [1, 2, 1, 0], 0)
+    np.testing.assert_array_equal(dataset("data: t.csv", table).X, expected)
+
+
+def test_a_repeated_header_among_words(dataset):
+    rows = [
+        f"{colour},{y}" for colour, y in zip(COLOUR, np.array(["no", "yes"])[LABEL], strict=True)
+    ]
+    data = dataset("data: t.csv", "\n".join(["colour,y", *rows[:900], "colour,y", *rows[900:]]))
+    assert [(each.kind, each.lines) for each in data.left_out] == [("header", (902,))]
 
 
 def test_words_in_many_messages(dataset):

@@ -1,15 +1,16 @@
 """Large text files, in parallel.
 
-DuckDB reads the cells that are like those in a sample. The sample, and each row that has any other
-cell, goes the way of a small file's rows, so a file means the same whatever its size.
+DuckDB reads the cells that are like those in a sample, or Python does if the table is wide. The
+sample, and each row that has any other cell, goes the way of a small file's rows, so a file means
+the same whatever its size.
 """
 
 import glob
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -33,6 +34,7 @@ from perceptron.progress import progress
 
 _BLOCK = 1 << 20  # bytes
 _SAMPLE = 12_000  # cells
+_WIDE = 1  # columns for each row, past which DuckDB is slow: it takes time with their square
 _GAP = -1.25e300  # stands for a gap, since DuckDB reads the text "nan" as NaN
 # In memory, with no extension to fetch or load and nowhere to spill.
 _SETTINGS: dict[str, str | bool | int | float | list[str]] = {
@@ -52,6 +54,7 @@ class _Plan:
 
     sql: str
     known: Sequence[str] | None = None
+    is_numeric: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,16 +74,17 @@ class Bulk:
             count = len(lines.numbers)
             if excess := limits.ROWS.excess(count) or limits.CELLS.excess(count * self.width):
                 raise refusal(self.text.file.path, 1, f"{excess} Use a sample of the rows.")
-            # DuckDB takes time with the square of the columns, however few the rows are.
-            if self.width > 25 * count and not limits.IRREGULAR_CELLS.excess(count * self.width):
-                return self.read_row_by_row(count, wanted)
-            sample = lines.sample(max(30, _SAMPLE // self.width))
+            is_wide = self.width > _WIDE * count
+            sample = lines.sample(max(1 if is_wide else 30, _SAMPLE // self.width))
             rows = self.split(lines, sample)
             plans = {
                 index: self.plan(index, rows, index in as_text, lines.may_mislead)
                 for index in wanted
             }
-            fetched = self.fetch(file, [plan.sql for plan in plans.values()]) if count else None
+            if is_wide:
+                fetched = self.fetch_wide(lines, plans)
+            else:
+                fetched = self.fetch(file, [plan.sql for plan in plans.values()])
             if fetched is None or len(fetched[0]) != count:  # Rows are not one to a line.
                 return self.read_row_by_row(count, wanted)
             *arrays, is_odd = fetched
@@ -143,7 +147,7 @@ class Bulk:
                 misleads = f"contains({cell}, '_') OR contains({cell}, '+-')"
                 number = f"CASE WHEN NOT ({misleads}) THEN {number} END"
             gap = f"CASE WHEN ltrim({cell}) IN ({_list({'', *gaps})}) THEN {_GAP} END"
-            return _Plan(f"coalesce({number}, {gap})")
+            return _Plan(f"coalesce({number}, {gap})", is_numeric=True)
         # The texts that the sample holds only once tell how many it has missed.
         known = [text for text in texts if "\0" not in text]
         if known and list(Counter(cells).values()).count(1) <= rare:
@@ -181,6 +185,37 @@ class Bulk:
             except duckdb.Error:
                 return None
 
+    def fetch_wide(self, lines: LineIndex, plans: Mapping[int, _Plan]) -> list[Array] | None:
+        """The same as `fetch`, a row at a time."""
+        count, places = len(lines.numbers), self.layout.places
+        numeric = [places[index] for index, plan in plans.items() if plan.is_numeric]
+        texts = {places[i]: np.full(count, "", object) for i in plans if not plans[i].is_numeric}
+        numbers, is_odd = np.zeros((count, len(numeric))), np.ones(count, bool)
+        starts = plans[0].known  # a note or a repeated header starts as no row of data does
+        for row, (_, cells) in enumerate(self.text.split(lines.read(np.arange(count)))):
+            if "\n" in (joined := "".join(cells)):
+                return None
+            fits = joined.strip() and len(cells) > places[-1] and not any(cells[self.width :])
+            if fits and (not starts or cells[places[0]] in starts):
+                for place, column in texts.items():
+                    column[row] = cells[place]
+                with suppress(ValueError):
+                    numbers[row] = self.numbers([cells[place] for place in numeric])
+                    is_odd[row] = False
+        columns = {**texts, **dict(zip(numeric, numbers.T.copy(), strict=True))}
+        return [*(columns[places[index]] for index in plans), is_odd]
+
+    def numbers(self, cells: list[str]) -> list[float]:
+        """Raises a ValueError unless each cell is a plain number or a gap."""
+        if "_" in (joined := "\n".join(cells)) or not joined.isascii():
+            raise ValueError(joined)  # Python would read 1_000, and the digits of any script
+        if cells and self.decimals.usual == "comma":
+            cells = joined.replace(".", "x").replace(",", ".").split("\n")
+        try:
+            return list(map(float, cells))
+        except ValueError:
+            return [_GAP if cell.lower() in self.gaps.words else float(cell) for cell in cells]
+
 
 def _literal(text: str) -> str:
     """Text for SQL. Binding a parameter instead would make DuckDB import pandas."""
@@ -208,7 +243,7 @@ def _merged(slow: CellColumn, places: Array, array: Array, usual: Array, plan: _
         is_gap = np.isnan(floats)
         usual = usual[is_gap[usual]] if is_gap.any() else usual[:0]
         texts, codes = [""], np.zeros(len(usual), np.int32)
-    elif plan.known:
+    elif plan.known and array.dtype != object:
         texts, codes = list(plan.known), array[usual].astype(np.int32)
     else:
         texts, codes = array[usual].tolist(), np.arange(len(usual), dtype=np.int32)
