@@ -24,6 +24,10 @@ class RowSource(ABC):
     def read(self, wanted: Collection[int], as_text: Collection[int]) -> CellTable:
         """The `wanted` columns. Those `as_text` keep their cells as typed, even numbers."""
 
+    def starts_with_numbers(self, columns: Collection[int]) -> bool:
+        """Whether these are known, before they are read, to have a number in each first row."""
+        return False
+
     @property
     def others(self) -> list[int]:
         return [index for index in range(len(self.names)) if index not in self.targets]

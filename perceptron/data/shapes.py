@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection
 
 import numpy as np
 
-from perceptron import limits
 from perceptron.data.columns.cells import CellColumn, CellTable
 from perceptron.data.dataset import Provenance
 from perceptron.data.row_source import RowSource
@@ -108,7 +107,6 @@ def _split_by_a_line(rows: int, seed: int) -> tuple[Array, Array]:
 
 class Shape(RowSource):
     def __init__(self, spec: Spec, asked: Generate) -> None:
-        limits.GENERATED_ROWS.check(asked.rows, (*_KEY, "rows"))
         if asked.noise is not None and not 0 <= asked.noise <= 1000:
             raise SpecError((*_KEY, "noise"), "`noise` is a distance from 0 to 1000, such as 0.3.")
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import pairwise
 from math import sqrt
 from random import Random
 
@@ -19,17 +18,15 @@ from perceptron.spec.model import Hidden, Model, Row
 
 
 def build(model: Model, task: Task, names: Sequence[str], seed: int, exact: bool) -> Network:
-    limits.LAYERS.check(len(model.hidden), ("model", "hidden"))
     activation = ACTIVATIONS[task.activation]
     if activation.one_for_each_class and model.threshold:
         cause = f"With `{task.activation}` the largest z wins, so a `threshold` has no effect."
         raise SpecError(("model", "threshold"), f"{cause} Remove it.")
     if model.band is not None and not activation.takes_band:
         raise SpecError(("model", "band"), "`band` needs `activation: sign`.")
-    sizes = [len(names), *(layer.units or len(layer.weights) for layer in model.hidden)]
-    sizes.append(task.outputs or (len(model.weights) if isinstance(model.weights, list) else 1))
-    limits.WEIGHTS.check(sum(a * b for a, b in pairwise(sizes)), ("model",), "Use fewer units.")
-    limits.UNITS.check(sum(sizes[1:-1]), ("model", "hidden"))
+    outputs = task.outputs or (len(model.weights) if isinstance(model.weights, list) else 1)
+    limits.WEIGHTS.check(model.weight_count(len(names), outputs), ("model",), "Use fewer units.")
+    sizes = [len(names), *model.units, outputs]
 
     layers = []
     for depth, layer in enumerate(_layers(model)):

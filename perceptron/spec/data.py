@@ -4,8 +4,19 @@ from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 
 from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
 
+from perceptron import limits
 from perceptron.faults import SpecError
-from perceptron.spec.scalars import AnyCase, Line, Number, OneOrMore, Text, Whole, as_flag, as_word
+from perceptron.spec.scalars import (
+    AnyCase,
+    Line,
+    Number,
+    OneOrMore,
+    Text,
+    Whole,
+    as_flag,
+    as_word,
+    at_most,
+)
 from perceptron.spec.section import Section
 
 Gate = Literal["and", "or", "nand", "nor", "xor"]
@@ -41,7 +52,9 @@ class Generate(Section):
         description="The pattern that the points follow. `checker` is XOR as four clouds. "
         "`random-line` is uniform from −1 to 1, split by the line through two random points."
     )
-    rows: Whole = Field(100, ge=2, description="How many points.")
+    rows: Annotated[Whole, at_most(limits.GENERATED_ROWS)] = Field(
+        100, ge=2, description="How many points."
+    )
     noise: Number | None = Field(
         None, description="The standard deviation of the points' scatter round the pattern."
     )

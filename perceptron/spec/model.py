@@ -1,6 +1,7 @@
 """The `model` and `train` keys."""
 
 from fractions import Fraction
+from itertools import pairwise
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import (
@@ -202,6 +203,20 @@ class Model(Section):
     kernel: Annotated[KernelChoice | None, WrapValidator(or_word("none", None))] = Field(
         None, description="Weighs a case's likeness to each training row, in place of its inputs."
     )
+
+    @property
+    def units(self) -> list[int]:
+        """In each hidden layer."""
+        return [layer.units or len(layer.weights) for layer in self.hidden]
+
+    def weight_count(self, inputs: int, outputs: int) -> int:
+        return sum(a * b for a, b in pairwise([inputs, *self.units, outputs]))
+
+    @model_validator(mode="after")
+    def _is_within_limits(self) -> Self:
+        limits.LAYERS.check(len(self.hidden), ("hidden",))
+        limits.UNITS.check(sum(self.units), ("hidden",))
+        return self
 
     @model_validator(mode="after")
     def _band_is_a_distance(self) -> Self:

@@ -218,3 +218,117 @@ def test_a_damaged_table_loads_or_is_refused_with_its_place(dataset, seed):
         else:
             assert data.X.shape == (len(data.labels), len(data.features))
             assert set(data.labels) <= set(range(len(data.classes)))
+
+
+def test_aligned_names_may_hold_single_spaces(dataset):
+    table = """\
+passed  hours studied  town
+no      1.5            Bern
+yes     4              Le Locle
+yes     3              Bern
+no      2              Bern
+"""
+    data = dataset("data: {file: t.csv, target: passed}", table)
+    assert [each.name for each in data.features] == ["hours studied", "town=Bern", "town=Le Locle"]
+    assert data.X.tolist() == [[1.5, 1, 0], [4, 0, 1], [3, 1, 0], [2, 1, 0]]
+
+
+def test_the_hash_before_a_header_is_no_column(dataset):
+    data = dataset("data: {file: t.csv, target: y}", "# y a b\n0 5 7\n1 6 8\n1 9 2\n")
+    assert (data.X.tolist(), data.labels.tolist()) == ([[5, 7], [6, 8], [9, 2]], [0, 1, 1])
+
+
+def test_a_first_row_that_counts_its_columns_is_pointed_out(dataset):
+    data = dataset("data: {file: t.csv}", "0,1,2\n0.5,1.5,0\n2.5,3.5,1\n")
+    assert any("If it is a header" in note for note in data.notes)
+
+
+@pytest.mark.parametrize(
+    ("table", "holds_money"),
+    [
+        ('y\ttext\nham\t"Ok\nspam\tmoney\n\nham\t5 nails"\nham\tfine\n', [0, 1, 0, 0]),
+        ('n,text,y\n1,"Ok,ham\n2,money,spam\n3,nails",ham\n4,fine,ham\n', [0, 1, 0, 0]),
+        ('n,text,y\n1,"Ok, so\nmoney, then",spam\n2,hi,ham\n3,fine,ham\n', [1, 0, 0]),
+        ('y,text\nham,"Ok\nspam,money\nham,nails"\nham,hi\nspam,money\n', [0, 1, 0, 0, 1]),
+        ('n,text,y\n1,"Ok,ham\n,money,spam\n3,nails",ham\n4,fine,ham\n', [0, 1, 0, 0]),
+        ('y,text\nspam,"Ok\nmoney, then"\nham,hi\nham,fine\n', [1, 0, 0]),
+    ],
+)
+def test_two_stray_quotes_swallow_no_rows_and_prose_keeps_its_lines(dataset, table, holds_money):
+    spec = "data: {file: t.csv, target: y}\ninputs: {money: {column: text, contains: money}}"
+    data = dataset(spec, table)
+    assert data.X[:, 0].tolist() == data.labels.tolist() == holds_money
+
+
+@pytest.mark.parametrize("mark", ["# ", "#", "% "])
+def test_comments_above_a_table_without_a_header(dataset, mark):
+    data = dataset(
+        "data: {file: t.csv, target: 3}", f"{mark}made by hand\n{mark}x y label\n1 2 0\n6 5 1\n"
+    )
+    assert data.X.tolist() == [[1, 2], [6, 5]]
+
+
+@pytest.mark.parametrize("name", ["# of rooms", "% present"])
+def test_a_header_may_start_like_a_comment(dataset, name):
+    assert dataset("data: t.csv", f"{name},y\n2,0\n5,1\n").features[0].name == name
+
+
+def test_a_title_above_a_table_of_words(dataset):
+    text = "Play, by outlook\n\noutlook,play\nsun,no\nrain,yes\nsun,no\n"
+    assert dataset("data: {file: t.csv, target: play}", text).labels.tolist() == [0, 1, 0]
+
+
+def test_headings_tell_columns_of_one_name_apart(dataset):
+    data = dataset(
+        "data: {file: t.csv, target: y}", "May,,June,,\nA,B,A,B,y\n1,2,3,4,0\n5,1,7,2,1\n"
+    )
+    assert [each.name for each in data.features] == ["May A", "May B", "June A", "June B"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "categories"),
+    [
+        ("0 1 3+ 2 3+ 0", ["0", "1", "2", "3+"]),
+        ("AA Aa aa AA Aa aa", ["AA", "Aa", "aa"]),
+        ("no No NO no M m", ["M", "no"]),
+        ("+ - + -", ["+", "-"]),
+    ],
+)
+def test_categories(dataset, cells, categories):
+    data = dataset("data: t.csv", "c,y\n" + "".join(f"{cell},0\n" for cell in cells.split()))
+    assert [each.category for each in data.features] == categories
+
+
+def test_marks_are_not_classes_but_many_even_codes_are(dataset, refused):
+    marks = [round(random.Random(seed).gauss(10, 3)) for seed in range(300)]
+    text = "x,y\n" + "".join(f"1,{mark}\n" for mark in marks)
+    assert "activation: identity" in refused("data: t.csv", text)
+    assert len(dataset("data: {file: t.csv, categories: y}").classes) == len(set(marks))
+    letters = "x,y\n" + "".join(f"1,{index % 26}\n" for index in range(260))
+    assert len(dataset("data: t.csv", letters).classes) == 26
+
+
+def test_each_row_knows_its_line_and_its_number(dataset):
+    data = dataset("data: t.csv", "Marks\n\na,b,y\n(h),(kg),\n1,2,0\n,3,1\n\n4,9,1\n")
+    assert (data.lines.tolist(), data.numbers.tolist()) == ([5, 8], [1, 3])
+    assert [(each.kind, each.column) for each in data.left_out] == [
+        ("units", None),
+        ("missing", "a"),
+    ]
+
+
+def wide_table(inputs, rows=14):
+    header = ",".join(["id", *(f"in{column}" for column in range(inputs)), "y"])
+    body = (f"{70_001 + row},{f'{row}.5,' * inputs}{row % 2}" for row in range(rows))
+    return "\n".join([header, *body, ""])
+
+
+def test_a_model_too_wide_for_its_table_is_refused_before_the_table_is_read(refused):
+    spec = "data: t.csv\nmodel: {hidden: [{units: 1000}]}"
+    message = refused(spec, wide_table(299) + "1," * 400)
+    assert message.startswith("spec.yaml:2: 301,000 is past the limit of 200,000 weights")
+
+
+def test_a_column_that_is_left_out_does_not_count_against_the_model(dataset):
+    data = dataset("data: t.csv\nmodel: {hidden: [{units: 1000}]}", wide_table(199))
+    assert len(data.features) == 199

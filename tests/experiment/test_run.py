@@ -150,7 +150,7 @@ HUGE = "{weights: [[1e100]], activation: identity}"
         ("data: or, train: {test: 0.9}", "train.test", "too few"),
         ("data: or, train: {test: 0.1}", "train.test", "none out"),
         ("data: or, compare: {b: {model: {weights: [1]}}}", "compare.b.model.weights", "1 number"),
-        ("data: or, model: {hidden: [{units: 1000000000}]}", "model", "limit of 200,000 weights"),
+        ("data: or, model: {hidden: [units: 500, units: 500]}", "model", "200,000 weights"),
         ("data: {generate: moons}, train: {epochs: 1000000}", "train.epochs", "exact training"),
         (
             "data: or, train: {rule: delta, rate: 0.01, epochs: 5000}, arithmetic: exact",

@@ -15,13 +15,24 @@ from perceptron.data.row_source import RowSource
 from perceptron.data.words import folded, holds
 from perceptron.faults import SpecError, quoted
 from perceptron.spec.data import Data
+from perceptron.spec.model import Model
 from perceptron.spec.schema import Input, Spec
 
 
 def choose(spec: Spec, data: Data, source: RowSource) -> dict[Feature, int]:
     """Each input as the spec describes it, and the column that it reads."""
     chosen = _named(spec, source) if spec.inputs else _all_others(data, source)
+    if not spec.features:
+        _check_width(spec.model, source, list(chosen.values()))
     return {replace(each, column=source.names[index]): index for each, index in chosen.items()}
+
+
+def _check_width(model: Model, source: RowSource, columns: list[int]) -> None:
+    """Before a wide table is read. A few of its columns may yet be left out, as ids are."""
+    is_far_past = limits.WEIGHTS.excess(model.weight_count(len(columns) * 9 // 10, 1))
+    if is_far_past and source.starts_with_numbers(columns):
+        fix = f"That is for {len(columns):,} inputs and one output. Use fewer units."
+        limits.WEIGHTS.check(model.weight_count(len(columns), 1), ("model",), fix)
 
 
 def _all_others(data: Data, source: RowSource) -> dict[Feature, int]:

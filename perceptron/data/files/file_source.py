@@ -6,7 +6,7 @@ from itertools import chain, islice
 from perceptron import limits
 from perceptron.data.columns.cells import CellTable, refusal
 from perceptron.data.columns.gaps import Gaps
-from perceptron.data.columns.numerals import DecimalStyle
+from perceptron.data.columns.numerals import DecimalStyle, numeral
 from perceptron.data.dataset import Provenance
 from perceptron.data.files.body import tabulate
 from perceptron.data.files.data_file import DataFile, Record
@@ -51,6 +51,12 @@ class FileSource(RowSource):
 
     def head(self) -> Iterable[Record]:
         return self.text.split(self.text.lines) if self.text else self.cells
+
+    def starts_with_numbers(self, columns: Collection[int]) -> bool:
+        places = [self.layout.places[index] for index in columns]
+        body = (cells for line, cells in self.head() if line >= self.layout.start)
+        first = list(islice(filter(None, body), 10))
+        return all(at < len(cells) and numeral(cells[at]) for cells in first for at in places)
 
     def read(self, wanted: Collection[int], as_text: Collection[int]) -> CellTable:
         # Summary rows are told by the same columns, whichever the spec uses.
