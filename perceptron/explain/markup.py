@@ -11,9 +11,13 @@ Content = str | Iterable["Content"] | None
 
 
 def html(content: Content) -> Markup:
+    return Markup(_escaped(content))
+
+
+def _escaped(content: Content) -> str:
     if isinstance(content, str):
-        return escape(content)
-    return Markup("".join(map(html, content or ())))
+        return content if isinstance(content, Markup) else escape(content)
+    return "".join(map(_escaped, content or ()))
 
 
 def tag(element: str, /, *content: Content, **attributes: object) -> Markup:
@@ -23,7 +27,7 @@ def tag(element: str, /, *content: Content, **attributes: object) -> Markup:
         for name, value in attributes.items()
         if value is not None and value is not False
     )
-    closing = "" if element == "input" else f"{html(content)}</{element}>"
+    closing = "" if element == "input" else f"{_escaped(content)}</{element}>"
     return Markup(f"<{element}{pairs}>{closing}")
 
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import cache
+from functools import cached_property, lru_cache
 from html import unescape
 
 from perceptron.explain.latex import LatexError, latex
@@ -86,7 +86,7 @@ class Letter:
             index = Glyph(f"{own.text},{index.text}", mathml, f"{own.latex},{index.latex}")
         return Letter(self.base, index, self.above)
 
-    @property
+    @cached_property
     def text(self) -> str:
         below, above = (
             _script(self.below, _SUBSCRIPTS, "_"),
@@ -94,7 +94,7 @@ class Letter:
         )
         return self.base.text + below + above
 
-    @property
+    @cached_property
     def mathml(self) -> str:
         element = "m" + "sub" * bool(self.below) + "sup" * bool(self.above)
         parts = "".join(each.mathml for each in (self.base, self.below, self.above) if each)
@@ -156,11 +156,7 @@ class Symbol:
 
     @property
     def letter(self) -> Letter:
-        own = _current.get().get(self.name) or Letter(Glyph.of_letter(self.name))
-        if self.row:
-            above = f"<mrow><mtext>(</mtext>{_index((self.row,)).mathml}<mtext>)</mtext></mrow>"
-            own = Letter(own.base, own.below, Glyph(f"({self.row})", above, f"({self.row})"))
-        return own.with_index(_index(self.indices)) if self.indices else own
+        return _letter(_current.get().get(self.name), self.name, self.indices, self.row)
 
     def __str__(self) -> str:
         return self.letter.text
@@ -172,7 +168,17 @@ X, W, B, THETA, Z, Y_HAT, Y, DELTA, ALPHA, A, H, EPSILON, V, C, PHI, LAMBDA, MU,
 E, K, COUNT = Symbol("e"), Symbol("K"), Symbol("α")
 
 
-@cache
+@lru_cache(maxsize=4096)
+def _letter(
+    chosen: Letter | None, name: str, indices: tuple[int | str, ...], row: int | str | None
+) -> Letter:
+    own = chosen or Letter(Glyph.of_letter(name))
+    if row:
+        above = f"<mrow><mtext>(</mtext>{_index((row,)).mathml}<mtext>)</mtext></mrow>"
+        own = Letter(own.base, own.below, Glyph(f"({row})", above, f"({row})"))
+    return own.with_index(_index(indices)) if indices else own
+
+
 def _index(indices: tuple[int | str, ...]) -> Glyph:
     texts = list(map(str, indices))
     return Glyph.of_letter(("," if max(map(len, texts)) > 1 else "").join(texts))

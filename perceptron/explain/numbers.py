@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -19,9 +19,12 @@ TRUSTED_DIGITS = 13
 """Of a float, after a few sums. On paper, 0.30000000000000004 is 0.3."""
 
 _IN_FULL = (8, 6)  # a fraction, or a float, with no more digits than this is not rounded
+_WHOLE = 12  # digits before the point that are never rounded
 _MOST_ITEMS = 12
 _ABOUT = "≈\N{NARROW NO-BREAK SPACE}"
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+_Ratio = tuple[int, int]  # in lowest terms; several times quicker than a Fraction
 
 
 @dataclass(frozen=True)
@@ -54,9 +57,13 @@ class Shown:
         return "=" if self.exact else "≈"
 
     @property
+    def is_negative(self) -> bool:
+        return self.value.numerator < 0
+
+    @property
     def needs_brackets(self) -> bool:
         """After an operator, where its own sign or × would be misread."""
-        return self.value < 0 or bool(self.power)
+        return self.is_negative or bool(self.power)
 
     def __str__(self) -> str:
         return self.text if self.exact else _ABOUT + self.text
@@ -64,36 +71,57 @@ class Shown:
 
 def meaning(number: Number) -> Fraction:
     """A float stands for its shortest decimal, which is what Python prints."""
-    if isinstance(number, float):
-        return Fraction(repr(float(number)))
-    return number if isinstance(number, Fraction) else Fraction(int(number))
+    return number if isinstance(number, Fraction) else Fraction(*_ratio(number))
 
 
 @lru_cache(maxsize=4096, typed=True)
 def show(number: Number, digits: int = DIGITS) -> Shown:
     """In full where that is short, as a fraction where that is, and otherwise rounded."""
-    value, is_float = meaning(number), isinstance(number, float)
-    if is_float and digits < TRUSTED_DIGITS and abs(value) < 10**TRUSTED_DIGITS:
-        trusted = rounded(value, TRUSTED_DIGITS)
-        value = trusted.value if rounded(trusted.value, _IN_FULL[True]).exact else value
-    full = rounded(value, max(digits, _IN_FULL[is_float]))
-    if full.exact:
-        return full
-    if value.denominator < 100 and abs(value.numerator) < 1000:
-        return Shown(value, True, str(value.numerator), denominator=value.denominator)
-    return rounded(value, digits)
+    value, is_float = _ratio(number), isinstance(number, float)
+    if is_float and digits < TRUSTED_DIGITS and abs(number) < 10**TRUSTED_DIGITS:
+        trusted = _nearest(value, TRUSTED_DIGITS).as_integer_ratio()
+        value = trusted if _fits(trusted, _IN_FULL[True]) else value
+    if _fits(value, in_full := max(digits, _IN_FULL[is_float])):
+        return _rounded(value, in_full)
+    if value[1] < 100 and abs(value[0]) < 1000:
+        return Shown(Fraction(*value), True, str(value[0]), denominator=value[1])
+    return _rounded(value, digits)
 
 
-def rounded(number: Number, digits: int = DIGITS, whole: int = 12) -> Shown:
+def rounded(number: Number, digits: int = DIGITS, whole: int = _WHOLE) -> Shown:
     """To significant digits, halves away from zero as at school. Up to `whole` whole ones stay."""
-    value = meaning(number)
-    if abs(value) < 10**whole:
-        digits = max(digits, len(str(abs(int(value)))))
-    context = Context(prec=digits, rounding=ROUND_HALF_UP)
-    decimal = context.divide(Decimal(value.numerator), value.denominator).normalize(context)
+    return _rounded(_ratio(number), digits, whole)
+
+
+def _ratio(number: Number) -> _Ratio:
+    if isinstance(number, float):
+        return Decimal(repr(float(number))).as_integer_ratio()
+    return number.as_integer_ratio() if isinstance(number, Fraction) else (int(number), 1)
+
+
+def _rounded(value: _Ratio, digits: int, whole: int = _WHOLE) -> Shown:
+    decimal = _nearest(value, digits, whole)
     power = 0 if -6 < decimal.adjusted() < whole else decimal.adjusted()
-    printed = Fraction(decimal)
-    return Shown(printed, printed == value, f"{decimal.scaleb(-power, context):f}", power)
+    printed, text = (
+        decimal.as_integer_ratio(),
+        f"{decimal.scaleb(-power, _context(digits + whole)):f}",
+    )
+    return Shown(Fraction(*printed), printed == value, text, power)
+
+
+def _fits(value: _Ratio, digits: int) -> bool:
+    return _nearest(value, digits).as_integer_ratio() == value
+
+
+def _nearest(value: _Ratio, digits: int, whole: int = _WHOLE) -> Decimal:
+    if (size := abs(value[0]) // value[1]) < 10**whole:
+        digits = max(digits, len(str(size)))
+    return _context(digits).divide(*value).normalize(_context(digits))
+
+
+@cache
+def _context(digits: int) -> Context:
+    return Context(prec=digits, rounding=ROUND_HALF_UP)
 
 
 def digits_to_tell(number: Number, others: Iterable[Number]) -> int:

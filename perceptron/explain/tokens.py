@@ -112,7 +112,7 @@ def _sum(terms: tuple[Expression, ...], digits: int | None) -> Tokens:
         if isinstance(term, Sum) or (isinstance(term, Product) and "×" in own and digits):
             own = bracketed(own)
         first = own[0]
-        if row and isinstance(first, Shown) and first.value < 0:  # … − 1, and not … + (−1)
+        if row and isinstance(first, Shown) and first.is_negative:  # … − 1, and not … + (−1)
             row += ["−", replace(first, value=-first.value, digits=first.digits[1:]), *own[1:]]
         elif row and first == MINUS_SIGN:
             row += ["−", *own[1:]]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cache
 
 from markupsafe import Markup, escape
 
@@ -106,6 +107,8 @@ def displayed(tokens: Tokens, cases: Sequence[tuple[Tokens, Tokens]] = ()) -> Ma
 
 def _text(token: Token, following: Token) -> str:
     match token:
+        case str():
+            return _SIGNS_IN_TEXT.get(token, token)
         case Shown():  # 1/3 x, which is not 1/(3x)
             return token.text + " " * (token.denominator != 1 and isinstance(following, Symbol))
         case Word(text):
@@ -118,7 +121,7 @@ def _text(token: Token, following: Token) -> str:
             return f"{as_text(base)}^({as_text(exponent)})"
         case Root(inside):
             return f"√({as_text(inside)})"
-    return _SIGNS_IN_TEXT.get(token, token) if isinstance(token, str) else str(token)
+    return str(token)
 
 
 def _enclosed(tokens: Tokens) -> str:
@@ -131,10 +134,12 @@ def _row(tokens: Tokens) -> str:
 
 def _mathml(token: Token) -> str:
     match token:
+        case str():
+            return _sign(token)
         case Symbol():
             return token.letter.mathml
         case Shown():
-            return _SIGNS_IN_MATHML[MINUS_SIGN] * (token.value < 0) + _magnitude(token)
+            return _SIGNS_IN_MATHML[MINUS_SIGN] * token.is_negative + _magnitude(token)
         case Word(text, is_function=True):
             return f"<mi>{escape(text)}</mi>"
         case Word(text):
@@ -146,7 +151,11 @@ def _mathml(token: Token) -> str:
             return f"<msup><mrow>{_row(base)}</mrow><mrow>{_row(exponent)}</mrow></msup>"
         case Root(inside):
             return f"<msqrt>{_row(inside)}</msqrt>"
-    return _SIGNS_IN_MATHML.get(token) or f"<mo>{escape(token)}</mo>"
+
+
+@cache
+def _sign(sign: str) -> str:
+    return _SIGNS_IN_MATHML.get(sign) or f"<mo>{escape(sign)}</mo>"
 
 
 def _magnitude(number: Shown) -> str:
@@ -165,7 +174,7 @@ def _latex(token: Token) -> str:
         case Shown():
             numeral = token.numeral.replace("−", "-").replace(",", "{,}")
             if token.denominator != 1:
-                sign = "-" * (token.value < 0)
+                sign = "-" * token.is_negative
                 return rf"{sign}\tfrac{{{numeral.lstrip('-')}}}{{{token.denominator}}}"
             power = rf"\times 10^{{{token.power}}}" if token.power else ""
             return numeral + power + r"\%" * token.is_percentage

@@ -80,11 +80,12 @@ def winner(network: Network, top: Pass) -> str:
 
 
 def _largest(network: Network, top: Pass) -> str:
-    best = [neuron for neuron in neurons(network, -1) if top.z[neuron.index] == max(top.z)]
+    most = max(top.z)
+    best = [neuron for neuron in neurons(network, -1) if top.z[neuron.index] == most]
     if len(best) > 1:
         sums = listed(neuron.sum for neuron in best)
         return tr("{sums} tie for the largest, and the first wins a tie.", sums=sums)
-    largest = equals(best[0].sum, max(top.z), z_digits(best[0], top))
+    largest = equals(best[0].sum, most, z_digits(best[0], top))
     return tr("{sum} is the largest sum.", sum=largest)
 
 
