@@ -18,8 +18,10 @@ def log_odds(network: Network, X: Array) -> Array:
     if network.outputs == 1:
         net = (z - network.threshold) * (2 if network.top.activation == "tanh" else 1)
         return np.hstack([-net, net])
-    rest = [np.logaddexp.reduce(np.delete(z, k, axis=1), axis=1) for k in range(network.outputs)]
-    return np.asarray(z - np.column_stack(rest))
+    padded = np.pad(z, [(0, 0), (1, 1)], constant_values=-np.inf)
+    earlier = np.logaddexp.accumulate(padded[:, :-2], axis=1)
+    later = np.logaddexp.accumulate(padded[:, :1:-1], axis=1)[:, ::-1]
+    return np.asarray(z - np.logaddexp(earlier, later))
 
 
 def margins(network: Network, X: Array, labels: Array) -> Array:

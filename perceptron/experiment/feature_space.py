@@ -9,7 +9,7 @@ from perceptron import limits
 from perceptron.data.cases import encode
 from perceptron.data.dataset import Dataset, Feature
 from perceptron.data.load import HAND_SIZED
-from perceptron.engine.arrays import Array, finite, fractions
+from perceptron.engine.arrays import Array, fractions
 from perceptron.engine.feature_map import Formulas
 from perceptron.engine.model import Network
 from perceptron.engine.trace import Step, Training
@@ -91,12 +91,13 @@ def with_kernel_space(results: Results) -> Results:
 def mapped(formulas: Formulas, X: Array, place: Callable[[int], str]) -> Array:
     """Every feature of every row. `place` names the row at which one has no value."""
     floats = formulas(X.astype(float))
-    if finite(floats) and abs(floats).max() <= 10.0**limits.EXPONENT.most:
+    largest = 10.0**limits.EXPONENT.most
+    if -largest <= floats.min() and floats.max() <= largest:  # and so none is NaN
         try:
             return formulas(X) if X.dtype == object and formulas.rational else floats
         except ZeroDivisionError:  # floats missed a zero by a hair
             floats[np.unravel_index(abs(floats).argmax(), floats.shape)] = np.nan
-    row, index = np.argwhere(~(abs(floats) <= 10.0**limits.EXPONENT.most))[0].tolist()
+    row, index = np.argwhere(~(abs(floats) <= largest))[0].tolist()
     cause = f"The feature {quoted(formulas.names[index])} has no value for {place(row)}"
     raise SpecError(("features", index), f"{cause}, or too large a one. Change it, or the data.")
 
@@ -109,9 +110,8 @@ def _mapped_data(formulas: Formulas, data: Dataset, exact: bool) -> Dataset:
     X = fractions(data.X) if exact or cells <= HAND_SIZED else data.X.astype(float, copy=False)
     places, noun = (data.numbers, "row") if data.lines is None else (data.lines, "line")
     X = mapped(formulas, X, lambda row: f"{noun} {places[row]} of the data")
-    return replace(
-        data, features=_named(formulas, [bool(np.isin(each, (0, 1)).all()) for each in X.T]), X=X
-    )
+    binary = [all(np.isin(each[:end], (0, 1)).all() for end in (50, None)) for each in X.T]
+    return replace(data, features=_named(formulas, binary), X=X)
 
 
 def _named(formulas: Formulas, binary: Sequence[bool] = ()) -> tuple[Feature, ...]:

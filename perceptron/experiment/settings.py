@@ -29,13 +29,17 @@ class Setting:
         number, top = in_arithmetic(network, [value]).item(), network.top
         if self.kind == "threshold":
             return replace(network, threshold=number), x
-        x, weights = x.copy(), top.weights.copy()
+        if self.kind == "inputs":
+            x = x.copy()
+            x[self.index] = number
+            return network, x
+        weights = top.weights.copy()
         bias = None if top.bias is None else top.bias.copy()
         if self.kind == "bias":
             bias = in_arithmetic(network, [0] * network.outputs) if bias is None else bias
             bias[0] = number
         else:
-            (x if self.kind == "inputs" else weights[0])[self.index] = number
+            weights[0, self.index] = number
         return network.with_top(weights, bias), x
 
 

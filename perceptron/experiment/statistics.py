@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from math import ceil, floor, log10
@@ -10,7 +10,7 @@ from math import ceil, floor, log10
 import numpy as np
 
 from perceptron.data.dataset import Dataset
-from perceptron.engine.arrays import Array, standard_deviation
+from perceptron.engine.arrays import Array, denominator, standard_deviation, whole
 from perceptron.engine.blas import one_thread
 from perceptron.engine.examples import Examples
 from perceptron.engine.model import Network, multiplications
@@ -75,16 +75,32 @@ class Statistics:
 
     def score(self, network: Network) -> Score | None:
         """How other weights do on the training rows, if that is quick enough for every frame."""
-        rows = self._rows
-        if multiplications(network, rows.count) > _QUICK[network.exact]:
+        if multiplications(network, self._rows.count) > _QUICK[network.exact]:
             return None
+        examples = self._examples
+        if network.exact and network.linear and network.decides:
+            unit, examples = self._whole_examples
+            network = _in_whole_numbers(network, unit)
+        return score(network, examples, network.forward(examples.X)[-1], self._classes)
+
+    @cached_property
+    def _examples(self) -> Examples:
+        rows, network = self._rows, self._network
         answers, labels = rows.targets, np.arange(rows.count)
         if rows.labels is not None:
             answers = np.zeros_like(answers, shape=(self._classes, network.outputs))
             answers[labels := rows.labels] = rows.targets
         one_hot = bool(self._classes) and network.outputs > 1
-        examples = Examples(rows.X, answers, labels, rows.score.right is not None, one_hot)
-        return score(network, examples, network.forward(rows.X)[-1], self._classes)
+        return Examples(rows.X, answers, labels, rows.score.right is not None, one_hot)
+
+    @cached_property
+    def _whole_examples(self) -> tuple[int, Examples]:
+        """How many times larger the inputs must be made to be whole, and the rows that result."""
+        examples = self._examples
+        unit = denominator([*examples.X.flat, self._network.bias_input])
+        answers = examples.answers
+        answers = whole(answers, 1) if denominator(answers.flat) == 1 else answers
+        return unit, replace(examples, X=whole(examples.X, unit), answers=answers)
 
     @cached_property
     def deviations(self) -> Array:
@@ -157,6 +173,19 @@ class Statistics:
         ordered = np.empty_like(values)
         ordered[np.concatenate([rows.index for rows in self._parts])] = values
         return ordered
+
+
+def _in_whole_numbers(network: Network, unit: int) -> Network:
+    """It decides the same, and far sooner, on inputs that are `unit` times as large."""
+    top, band = network.top, network.band
+    bias = () if top.bias is None else top.bias
+    own = denominator([*top.weights.flat, *bias, network.threshold, band or 0])
+    return replace(
+        network.map(lambda values: whole(values, own)),
+        bias_input=int(network.bias_input * unit),
+        threshold=int(network.threshold * unit * own),
+        band=band and int(band * unit * own),
+    )
 
 
 def standardised(X: Array) -> Array:

@@ -33,13 +33,20 @@ def in_arithmetic(network: Network, numbers: Sequence[Number] | Array) -> Array:
 
 
 def worked(results: Results, x: Array, network: Network | None = None) -> Case:
+    return worked_rows(results, x[np.newaxis], network)[0]
+
+
+def worked_rows(results: Results, X: Array, network: Network | None = None) -> list[Case]:
     network = network or results.network
     if isinstance(network.feature_map, Formulas):
-        mapped(network.feature_map, x[np.newaxis], lambda _: "an input that the page shows")
-    passes = network.work(x)
-    verdict = int(network.classify(passes[-1].z[np.newaxis])[0]) if results.classes else None
-    passes = passes_on_paper(network, passes) if shows_paper_values(results) else passes
-    return Case("", passes, verdict, raw=x)
+        mapped(network.feature_map, X, lambda _: "an input that the page shows")
+    every, cases = network.forward(X), []
+    verdicts = network.classify(every[-1].z).tolist() if results.classes else [None] * len(X)
+    for row, verdict in enumerate(verdicts):
+        passes = [each.row(row) for each in every]
+        passes = passes_on_paper(network, passes) if shows_paper_values(results) else passes
+        cases.append(Case("", passes, None if verdict is None else int(verdict), raw=X[row]))
+    return cases
 
 
 def row_case(results: Results, row: int) -> Case:

@@ -12,7 +12,13 @@ from perceptron.blocks.output import Output
 from perceptron.engine.arrays import Array
 from perceptron.experiment.metrics import true_class
 from perceptron.experiment.results import Case, Results
-from perceptron.experiment.worked_cases import all_binary, in_arithmetic, span, truth_table, worked
+from perceptron.experiment.worked_cases import (
+    all_binary,
+    in_arithmetic,
+    span,
+    truth_table,
+    worked_rows,
+)
 from perceptron.explain.cards import aside, class_badge
 from perceptron.explain.features import feature_formulas
 from perceptron.explain.forward_pass import outputs_text, z_digits
@@ -91,7 +97,8 @@ class Table(Block):
             yield aside(*notes)
 
     def _worked(self, results: Results, X: Array) -> list[Case]:
-        return [worked(results, in_arithmetic(results.network, x)) for x in X[: self.limit]]
+        rows = [in_arithmetic(results.network, x) for x in X[: self.limit]]
+        return worked_rows(results, np.array(rows))
 
     def _inputs(self, results: Results, kind: str | None) -> Array:
         """As they were typed, so that each alternative can take them into its own arithmetic."""

@@ -1,5 +1,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 from math import prod
 from typing import Annotated, ClassVar, Literal
@@ -105,10 +106,20 @@ class Explore(FigureBlock):
             return
         controls, x = self._controls(results), find_case(results, self.case).x
 
+        own = [n for n, control in enumerate(controls) if control.setting.kind != "inputs"]
+
+        @lru_cache(100)  # so that a view can tell when only the inputs have moved
+        def model(places: tuple[int, ...]) -> Network:
+            network = results.network
+            for n, place in zip(own, places, strict=True):
+                network, _ = controls[n].setting.set(network, x, controls[n].values[place])
+            return network
+
         def state(places: Sequence[int]) -> State:
-            varied = results.network, x
+            varied = model(tuple(places[n] for n in own)), x
             for control, place in zip(controls, places, strict=True):
-                varied = control.setting.set(*varied, control.values[place])
+                if control.setting.kind == "inputs":
+                    varied = control.setting.set(*varied, control.values[place])
             return varied
 
         start = [control.start for control in controls]
@@ -119,22 +130,19 @@ class Explore(FigureBlock):
         views = {name: self._view(name, results, extremes) for name in drawn}
         calculates = "calculation" in shown
         pointed = calculates or any(control.setting.kind == "inputs" for control in controls)
-        own = [n for n, control in enumerate(controls) if control.setting.kind != "inputs"]
         scores: dict[tuple[int, ...], Content] = {}  # the inputs have no say in a score
 
         def panels(places: Sequence[int]) -> list[PanelState]:
             network, x = state(places)
-            if (model := tuple(places[n] for n in own)) not in scores:
-                scores[model] = _score(results, network) if own else None
+            if (key := tuple(places[n] for n in own)) not in scores:
+                scores[key] = _score(results, network) if own else None
             marks = [
                 view.marks(network, x if pointed or name in ("diagram", "contributions") else None)
                 for name, view in views.items()
             ]
             content = working(results, worked(results, x, network), network) if calculates else []
-            return [
-                *marks,
-                card(None, content, scores[model]) if content or scores[model] else Markup(),
-            ]
+            score = scores[key]
+            return [*marks, card(None, content, score) if content or score else Markup()]
 
         frames = (
             (
