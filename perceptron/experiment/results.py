@@ -18,6 +18,8 @@ from perceptron.spec.schema import Spec
 
 __all__ = ["Case", "LeastSquares", "Results", "Rows", "Scaling"]
 
+_MOST_TO_SOLVE = 800  # rows and inputs alike
+
 
 @dataclass(frozen=True, eq=False)
 class Case:
@@ -86,6 +88,12 @@ class Results:
     @property
     def arithmetic(self) -> str:
         return "exact" if self.network.exact else "float"
+
+    @property
+    def geometry_is_slow(self) -> bool:
+        """The solver's time grows as a cube, and training's as a square."""
+        size = min(self.statistics.count, len(self.as_seen.features)) if self.data else 0
+        return size > _MOST_TO_SOLVE and not self.spec.model.kernel
 
     @cached_property
     def geometry(self) -> Geometry | None:

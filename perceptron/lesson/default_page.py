@@ -154,7 +154,7 @@ def _repeats(results: Results) -> Blocks:
 
 
 def _theory(results: Results) -> Blocks:
-    if results.geometry and results.training:
+    if results.training and not results.geometry_is_slow and results.geometry:
         title = tr("Could any neuron get every row right?")
         yield _fold(title, {"outcome": {"training": "no"}})
 

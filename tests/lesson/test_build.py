@@ -95,3 +95,13 @@ def test_a_replay_prints_and_downloads_how_training_ended(tmp_path):
     assert pages.rows(paper)[-1] == ["24", "w = (0.2, 0.1) and b = −0.3", "4 of 4"]
     graph = Graph(lesson.files["and-figure-1.svg"])
     assert graph.colours_at(0, 1) == graph.colours_at(1, 0) != graph.colours_at(1.2, 1.2)
+
+
+@pytest.mark.parametrize(("degree", "is_asked"), [(1, True), (2, False)])
+def test_the_default_page_asks_about_separability_only_where_that_is_quick(
+    tmp_path, monkeypatch, degree, is_asked
+):
+    monkeypatch.setattr("perceptron.experiment.results._MOST_TO_SOLVE", 4)
+    spec = f"data: {{generate: moons}}\nfeatures: {{degree: {degree}}}\ntrain: {{epochs: 1}}"
+    lesson = build(saved(tmp_path, spec), "lesson", tmp_path)
+    assert any("Could any neuron" in chunk.text for chunk in lesson.body) == is_asked
