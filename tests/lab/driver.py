@@ -76,7 +76,7 @@ class Lab:
         return BeautifulSoup(self.parts[name], "html.parser")
 
     def says(self, name):
-        return self.part(name).get_text(" ", strip=True)
+        return self.part(name).get_text(" ", strip=True).replace("\xa0", " ")
 
     @property
     def graph(self):
