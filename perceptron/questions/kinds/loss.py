@@ -121,7 +121,8 @@ def _objective(given: Given, mean: Number) -> Expression:
     squares = Value(sum_of_powers(given.network, 2), written("∑", Power(W, Value(2))))
     sizes = Value(sum_of_powers(given.network, 1), written("∑", "|", W, "|"))
     terms = [(l2, times(Value(Fraction(1, 2)), l2, squares)), (l1, times(l1, sizes))]
-    return plus(Value(mean, _MEAN), *(term for size, term in terms if size.number))
+    averaged = Quotient(written("∑", _LOSS), Symbol("n"), stacked=True)
+    return plus(Value(mean, averaged), *(term for size, term in terms if size.number))
 
 
 def _terms(rule: Rule, given: Given, row: int) -> list[Expression]:
