@@ -111,9 +111,6 @@ def site(root):
     return build(root)
 
 
-only_own_words = pytest.mark.parametrize("root", [own_words], indirect=True)
-
-
 def specs(root):
     return sorted(root.glob("experiments/*.yaml"))
 
@@ -142,12 +139,11 @@ def check_cells(text):
     return " ".join(cell for row in rows for cell in row)
 
 
-@only_own_words
 def test_pages_and_their_slides(site):
     check_site(site)
 
 
-@only_own_words
+@pytest.mark.parametrize("root", [own_words], indirect=True)
 def test_a_name_is_shown_whole(site):
     page = soup(site / "experiments/live/index.html").article
     assert " ".join((said("title") + LINES).split()) in " ".join(page.h1.text.split())
@@ -155,7 +151,6 @@ def test_a_name_is_shown_whole(site):
         assert said(place) in page.text
 
 
-@only_own_words
 def test_downloads_and_frames(site):
     files = contents(site / "experiments")
     assert {Path(name).suffix for name in files} >= {".svg", ".csv", ".ipynb", ".js", ".json"}
@@ -188,7 +183,6 @@ def test_the_lab_and_the_spec_that_it_saves(site):
     assert yaml.load(made["file"], yaml.BaseLoader).items() >= made["state"]["spec"].items()
 
 
-@only_own_words
 def test_the_editor(root, site):
     live = soup(site / "experiments/live/index.html").find("pc-live")
     wording = json.loads(live["data-options"])["wording"]
@@ -241,7 +235,6 @@ def test_figures_and_their_names(root, kind):
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs TeX Live")
-@only_own_words
 def test_latex(root, tmp_path):
     for file in specs(root):
         name = f"{file.stem}.tex"
@@ -251,7 +244,6 @@ def test_latex(root, tmp_path):
         assert done.returncode == 0, done.stdout.decode(errors="replace")[-1000:]
 
 
-@only_own_words
 def test_the_plain_export(root, tmp_path):
     for path, content in export(root / "mkdocs.yml")[0].items():
         (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)

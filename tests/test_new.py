@@ -87,7 +87,7 @@ def test_a_table_among_the_published_files_is_refused(site, docs):
         config.write(f"\ndocs_dir: {docs}\n")
     done = CliRunner().invoke(main, ["new", "exam", "--data", f"{docs}/list.csv"])
     assert done.exit_code == 1
-    assert f"Every file in {docs}/ is published" in done.output
+    assert f"A file in {docs}/ is published" in done.output
     assert not list(site.rglob("exam.*"))
 
 

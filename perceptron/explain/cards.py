@@ -29,7 +29,7 @@ from perceptron.explain.update import (
 from perceptron.explain.verdicts import answer, conventions, is_tie, verdict, winner
 from perceptron.explain.weight_lines import MOST_WEIGHTS
 from perceptron.explain.worked_lines import worked_lines
-from perceptron.language import cited, sentences, tr
+from perceptron.language import cited, semicolon, sentences, tr
 
 _MOST_GIVEN = 12
 
@@ -58,7 +58,7 @@ def given(results: Results, case: Case) -> str:
     inputs = zip(results.features, input_labels(results), case.x, strict=True)
     shown = [(feature, label, x) for feature, label, x in inputs if x or feature.category is None]
     more = ["…"] * (len(shown) > _MOST_GIVEN)
-    return "; ".join([*(_input(*each) for each in shown[:_MOST_GIVEN]), *more])
+    return semicolon().join([*(_input(*each) for each in shown[:_MOST_GIVEN]), *more])
 
 
 def _input(feature: Feature, label: str, value: Number) -> str:

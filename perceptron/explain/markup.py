@@ -1,4 +1,4 @@
-"""Keeps users' text as text, in HTML and in Markdown."""
+"""Keeps users' text as text, in HTML, in Markdown and in a spreadsheet."""
 
 import re
 from collections.abc import Iterable
@@ -8,6 +8,10 @@ from markupsafe import Markup, escape
 
 Content = str | Iterable["Content"] | None
 """Plain text is escaped; Markup is trusted."""
+
+# Where a formula could start, even in a spreadsheet that splits at another separator; and before
+# digits that would lose their leading zeros or their end.
+_NOT_TEXT = re.compile(r"(?:^|(?<=[;,|\t\n]))(?=[\s\"]*[-+=@＝＋－＠])|^(?=0\d+$|\d{16,}$)")
 
 
 def html(content: Content) -> Markup:
@@ -37,9 +41,19 @@ def literal(text: str) -> str:
     return re.sub(rf"(?=[\x00-\x7f])(?:{marks})", lambda match: f"&#{ord(match[0])};", text)
 
 
+def without_tags(markdown: str) -> str:
+    """For a message that is Markdown, and that a site may have reworded."""
+    return markdown.replace("<", "&lt;")
+
+
 def inert(markup: str) -> str:
     """HTML to put in Markdown, which reads the text between tags and must find no marks there."""
     return re.sub(r"(?<=>)[^<]+", lambda text: literal(unescape(text[0])), markup)
+
+
+def as_cell(text: str) -> str:
+    """Text that no spreadsheet can take for a formula."""
+    return _NOT_TEXT.sub("'", text)
 
 
 def fence_for(code: str) -> str:

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 import numpy as np
 
 from perceptron.engine.arrays import Array, Number
-from perceptron.language import current_language, tr
+from perceptron.language import current_language, semicolon, tr
 
 DIGITS = 4
 """Significant digits in a rounded number, unless a worked line needs more to come out right."""
@@ -166,7 +166,8 @@ def vector(
 def joined(numbers: list[str], total: int = 0) -> str:
     """Printed numbers in a row, with an ellipsis if they are only the first of `total`."""
     more = ["…"] if total > len(numbers) else []
-    return f"{current_language().list_mark} ".join([*numbers, *more])
+    gap = semicolon() if current_language().list_mark == ";" else ", "
+    return gap.join([*numbers, *more])
 
 
 def _together(numbers: list[Number], most: int, digits: int) -> tuple[str, bool]:

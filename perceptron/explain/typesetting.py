@@ -179,7 +179,8 @@ def _latex(token: Token) -> str:
             power = rf"\times 10^{{{token.power}}}" if token.power else ""
             return numeral + power + r"\%" * token.is_percentage
         case Word(text, is_function):
-            return rf"\operatorname{{{text}}}" if is_function and text[1:] else rf"\text{{{text}}}"
+            word = text_in_latex(text)
+            return rf"\operatorname{{{word}}}" if is_function and text[1:] else rf"\text{{{word}}}"
         case Stacked(top, bottom):
             return rf"\dfrac{{{as_latex(top)}}}{{{as_latex(bottom)}}}"
         case Raised(base, exponent):

@@ -39,10 +39,6 @@ MOST_NEURONS = 4
 MOST_IN_BATCH = 8
 
 
-def rule_formula(rule: Rule, network: Network) -> Tokens:
-    return rule_formulas(Hyperparameters(rule, 1, 1), network)[0]
-
-
 def rule_formulas(hyper: Hyperparameters, network: Network) -> list[Tokens]:
     """The rule as a book states it, with δ written out where that is short."""
     rule, activation = hyper.rule, network.activation

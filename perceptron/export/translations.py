@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from perceptron.site import config_file as yml
-from perceptron.site.other_plugins import without_language
+from perceptron.site.other_plugins import with_own_frames, without_language
 from perceptron.site.site import ASSETS
 
 
@@ -42,11 +42,10 @@ class Translations:
 
     def placed(self, docs: Mapping[str, bytes], locale: str) -> dict[str, bytes]:
         """All languages share one script, which finds a player's frames from the site's root."""
-        player = b' data-frames="'
         placed = {}
         for path, held in docs.items():
             if path.endswith(".md"):
-                held = held.replace(player, player + f"{locale}/".encode())
+                held = with_own_frames(held.decode(), locale).encode()
             if not path.startswith(ASSETS):
                 is_frames = path.endswith(".js")
                 placed[f"{locale}/{path}" if is_frames else self.localised(path, locale)] = held

@@ -158,7 +158,9 @@ class Page:
         lesson = "-".join(PurePosixPath(self.address).parts[1:]) or self.address
         self.files |= {lesson + each.ending: each.content for each in made}
         to_own = self.links.to_own
-        links = [f'[{d.label}]({to_own(lesson + d.ending)}){{ download="" }}' for d in made]
+        links = [
+            f'[{literal(d.label)}]({to_own(lesson + d.ending)}){{ download="" }}' for d in made
+        ]
         note = experiment.remembered("arithmetic", lambda: arithmetic(experiment.results))
         lead = tag("p", tr("Download:") if links else None)
         self.add(tag("div", present(), tag("p", note), lead, class_="pc-downloads"))

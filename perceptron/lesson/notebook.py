@@ -7,7 +7,7 @@ from pprint import pformat
 from typing import Any
 
 from perceptron.experiment.result_tree import json_number
-from perceptron.explain.markup import literal
+from perceptron.explain.markup import literal, without_tags
 from perceptron.language import sentences, tr
 from perceptron.lesson.cached_run import CachedRun
 
@@ -27,11 +27,12 @@ def notebook(
     for place in _places(withheld).values():
         name = literal(place)
         needs = sentences(needs, tr("It also needs the data file {file} beside it.", file=name))
+    paths = tr("Each number has a path. These are the page's, worked out again.")
     cells = [
-        ("markdown", f"# {literal(experiment.title)}\n\n{needs}"),
+        ("markdown", f"# {literal(experiment.title)}\n\n{without_tags(needs)}"),
         ("code", _set_up(files, withheld)),
         ("code", f"results = perceptron.run(folder / {spec!r})\nresults"),
-        ("markdown", tr("Each number has a path. These are the page's, worked out again.")),
+        ("markdown", without_tags(paths)),
         ("code", _check(experiment.public_tree)),
     ]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,6 +13,7 @@ from perceptron.engine.trace import Training
 from perceptron.experiment.result_tree import json_number
 from perceptron.experiment.results import Results
 from perceptron.explain.kernel import count_of, counts
+from perceptron.explain.markup import as_cell
 from perceptron.explain.names import feature_label, is_named
 from perceptron.explain.neurons import input_symbols, neurons
 from perceptron.explain.notation import THETA, Y_HAT, Symbol
@@ -87,9 +87,7 @@ def _by_epoch(training: Training, with_weights: bool) -> str:
 
 
 def _heading(symbol: Symbol, remarks: list[str]) -> str:
-    # A spreadsheet that splits at another separator could find a formula inside a label.
-    plain = re.sub(r"[;,|]\s*(?=[-+=@])|[;|]", " ", ", ".join(remarks))
-    return f"{symbol} ({plain})" if remarks else str(symbol)
+    return f"{symbol} ({', '.join(remarks)})" if remarks else str(symbol)
 
 
 def _names(network: Network) -> list[Symbol]:
@@ -119,5 +117,6 @@ def _as_csv(header: Sequence[object], rows: list[list[Any]]) -> str:
     out = io.StringIO()
     language = current_language()  # a spreadsheet expects its own decimal mark and separator
     cells = ([str(json_number(n)).replace(".", language.decimal_mark) for n in row] for row in rows)
-    csv.writer(out, delimiter=language.list_mark, lineterminator="\n").writerows([header, *cells])
+    heads = [as_cell(str(each)) for each in header]
+    csv.writer(out, delimiter=language.list_mark, lineterminator="\n").writerows([heads, *cells])
     return out.getvalue()

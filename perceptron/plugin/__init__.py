@@ -186,7 +186,8 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         for shown in [page, *context.get("posts", [])]:
             if shown.content and (deferred := self.deferred.get(shown.file.src_uri)):
                 html = deferred.restored(shown.content)
-                shown.content = other_plugins.with_own_frames(html, config.plugins.get("i18n"))
+                folder = other_plugins.language_folder(config.plugins.get("i18n"))
+                shown.content = other_plugins.with_own_frames(html, folder)
         if self.previewing and self.site and page.content:
             notes = self.site.notes.get(page.file.src_uri, [])
             page.content = with_banner(page.content, notes, self.root)

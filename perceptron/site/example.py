@@ -7,7 +7,7 @@ from itertools import count, takewhile
 from pathlib import Path
 from urllib.parse import quote
 
-from perceptron.explain.markup import fence_for, literal
+from perceptron.explain.markup import fence_for, literal, without_tags
 from perceptron.faults import SpecError, quoted, suggestion
 from perceptron.language import tr
 from perceptron.lesson.lesson import Chunk, Lesson
@@ -65,7 +65,9 @@ def example(
     lesson_link = f"[{literal(lesson.title)}]({link(place.page, page)})"
     typed = tr("You write {file}", file=f"`{place.spec.name}`")
     made = tr("You get {lesson}, which includes", lesson=lesson_link)
-    return _side_by_side(_for_readers(place.spec), products, typed, made)
+    return _side_by_side(
+        _for_readers(place.spec), products, without_tags(typed), without_tags(made)
+    )
 
 
 def with_distinct_ids(body: list[Chunk]) -> Iterator[Chunk]:

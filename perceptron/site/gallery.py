@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from perceptron.explain.markup import literal, tag
+from perceptron.explain.markup import literal, tag, without_tags
 from perceptron.language import tr
 from perceptron.lesson.lesson import Lesson
 from perceptron.site.navigation import Node
@@ -21,7 +21,7 @@ def gallery(top: Node, page: str) -> str:
     """The cards, with a heading for each folder, as Markdown for `page`."""
     empty = tr("There are no lessons yet. `perceptron new my-lesson` writes the first.")
     if not (sections := list(_sections(top, page, 2))):
-        return empty
+        return without_tags(empty)
     button = tag("button", tr("Clear all my answers"), type="button")
     confirm = tr("Clear your answers to every lesson here?")
     clear = tag("div", tag("pc-clear", button, hidden=True, data_confirm=confirm))

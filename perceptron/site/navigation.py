@@ -64,7 +64,7 @@ def navigation(written: Nav | None, docs: Iterable[str], top: Node) -> Nav:
     nav = _by_folder([page for page in docs if page != GALLERY]) if written is None else written
     named = {_normal(path) for path in _paths(nav)} & nodes.keys()
     if not named:
-        nav = [*nav, {top.title: EXPERIMENTS}]
+        nav = [*nav, {escape(top.title): EXPERIMENTS}]
 
     def contents(folder: Node) -> Nav:
         """What a folder holds, less whatever has a place of its own."""

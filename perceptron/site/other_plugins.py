@@ -43,9 +43,8 @@ def language_folder(i18n: Any, language: str | None = None) -> str:
     return "" if language == i18n.default_language else language
 
 
-def with_own_frames(html: str, i18n: Any) -> str:
+def with_own_frames(html: str, folder: str) -> str:
     """A player finds its frames from the site's root, where they are in the default language."""
-    folder = language_folder(i18n)
     return re.sub('<pc-player [^>]*data-frames="', rf"\g<0>{folder}/", html) if folder else html
 
 

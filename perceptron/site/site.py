@@ -6,6 +6,7 @@ from pathlib import Path
 
 from markupsafe import escape
 
+from perceptron.explain.markup import literal
 from perceptron.explain.wording import Wording
 from perceptron.faults import Fault, Note, Refusal, SpecError, quoted, suggestion
 from perceptron.language import speaking, tr
@@ -125,7 +126,7 @@ class Site:
         }
         if GALLERY not in self.docs:
             with speaking(self.language):
-                cards = f"# {self.outline.title}\n\n{gallery(self.outline, GALLERY)}"
+                cards = f"# {literal(self.outline.title)}\n\n{gallery(self.outline, GALLERY)}"
                 pages[GALLERY] = [_front_matter(tr("All lessons")), Chunk(cards, html=False)]
         return pages
 

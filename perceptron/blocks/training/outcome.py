@@ -19,7 +19,7 @@ from perceptron.explain.score_claims import scores
 from perceptron.explain.tables import Column, Row, table
 from perceptron.explain.training_claims import outcome, scaling, separability
 from perceptron.explain.worked_lines import work, worked_lines
-from perceptron.language import grouped, listed, sentences, tr
+from perceptron.language import grouped, labelled, listed, sentences, tr
 from perceptron.spec.scalars import Flag
 
 _FEW_INPUTS = 4
@@ -71,7 +71,7 @@ def _conflict(results: Results, geometry: Geometry) -> Iterator[Markup]:
     yield tag("p", proof)
     numbers = [grouped(row_number(results, rows.index[row])) for row in conflict]
     if len(results.features) > _FEW_INPUTS:
-        yield aside(f"{row_heading(results)}: {listed(numbers, 8)}")
+        yield aside(labelled(row_heading(results), listed(numbers, 8)))
         return
     cells = [
         [number, vector(rows.take(row)), class_badge(results.classes[label], label)]

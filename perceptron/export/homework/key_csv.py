@@ -2,18 +2,14 @@
 
 import csv
 import io
-import re
 from collections.abc import Sequence
 from decimal import Decimal
 
+from perceptron.explain.markup import as_cell
 from perceptron.export.homework.blanks import conditions, decimal, singles
 from perceptron.export.homework.sheets import Sheet
 from perceptron.language import current_language, tr
 from perceptron.questions.question import ChoicePart, NumberPart
-
-# Where a formula could start, even in a spreadsheet that splits at another separator; and before
-# digits that would lose their leading zeros or their end.
-_NOT_TEXT = re.compile(r"(?:^|(?<=[;,|\t\n]))(?=[\s\"]*[-+=@＝＋－＠])|^(?=0\d+$|\d{16,}$)")
 
 
 def key_csv(sheets: Sequence[Sheet]) -> str:
@@ -21,20 +17,20 @@ def key_csv(sheets: Sequence[Sheet]) -> str:
     writer = csv.writer(out, delimiter=current_language().list_mark, lineterminator="\n")
     whose = [tr("Name"), tr("ID")] if sheets[0].student else [tr("Sheet")]
     heads = [*whose, tr("Question"), tr("Part"), tr("Answer"), tr("Tolerance"), tr("Note")]
-    writer.writerow(map(_text, heads))
+    writer.writerow(map(as_cell, heads))
     for sheet in sheets:
         student = sheet.student
-        whose = [_text(student.name), _text(student.id)] if student else [str(sheet.number)]
+        whose = [as_cell(student.name), as_cell(student.id)] if student else [str(sheet.number)]
         for number, problem in enumerate(sheet.problems, start=1):
-            note = _text(" ".join(conditions(problem.question)))
+            note = as_cell(" ".join(conditions(problem.question)))
             for part in singles(problem.question):
-                writer.writerow([*whose, number, _text(part.label), *_answer(part), note])
+                writer.writerow([*whose, number, as_cell(part.label), *_answer(part), note])
     return "\N{BYTE ORDER MARK}" + out.getvalue()  # which Excel needs
 
 
 def _answer(part: NumberPart | ChoicePart) -> tuple[str, str]:
     if isinstance(part, ChoicePart):
-        return _text(part.key), ""
+        return as_cell(part.key), ""
     if not part.roundings:
         return _number(decimal(part.value)), "0"
     key = part.roundings[0]
@@ -44,7 +40,3 @@ def _answer(part: NumberPart | ChoicePart) -> tuple[str, str]:
 
 def _number(number: Decimal) -> str:
     return f"{number:f}".replace(".", current_language().decimal_mark)
-
-
-def _text(text: str) -> str:
-    return _NOT_TEXT.sub("'", text)
