@@ -20,8 +20,9 @@ def cleaned(cell: str) -> str:
 
 
 def folded(text: str) -> str:
-    """Text without what does not tell names apart: letter case, spacing and Unicode form."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("’", "'").split())
+    """Text without what does not tell names apart: letter case, spacing and unseen marks."""
+    text = unicodedata.normalize("NFKC", _DEBRIS.sub("", text))
+    return " ".join(text.casefold().replace("’", "'").split())
 
 
 def category_key(text: str) -> str:

@@ -232,3 +232,8 @@ def test_loading_leaves_no_cycle_to_hold_a_second_copy_of_the_cells(dataset):
         assert not [each for each in gc.get_objects() if type(each) is CellTable]
     finally:
         gc.enable()
+
+
+def test_a_name_pasted_with_a_right_to_left_mark_finds_its_column(dataset):
+    data = dataset('data: {file: t.csv, target: "ציון\u200f"}', "ציון\u200f,a\ny,1\nn,2\ny,3\n")
+    assert (data.target, data.X.ravel().tolist()) == ("ציון", [1, 2, 3])
