@@ -41,7 +41,8 @@ def figure_files(file: Path, kind: str, *, frames: bool) -> tuple[dict[str, byte
     if not panels:
         wanted = "table or worked line" if kind == "tex" else "figure"
         raise Refusal(Fault(file, 1, f"This lesson has no {wanted}, so nothing was written."))
-    files = {name: _content(panel, kind, file) for name, panel in panels.items()}
+    with experiment.wording.applied():  # the language has a say in the font
+        files = {name: _content(panel, kind, file) for name, panel in panels.items()}
     if kind == "tex":
         files[f"{file.stem}.tex"] = latex_files.document(experiment.title, files).encode()
     return files, page.notes

@@ -46,14 +46,14 @@ class Placement:
             return []
         anchors = point + _DIRECTIONS * (gap + _EXTRA[:, np.newaxis])
         centres, boxes = self._boxes(anchors, Label(0, 0, text, size=style.MEDIUM, **look))
-        free = self._holds(boxes) & ~_overlaps(boxes, self._words).any(axis=1)
+        free = self._holds(boxes) & ~overlaps(boxes, self._words).any(axis=1)
         free &= (_EXTRA > 0) | ~self._nearer_another(point, boxes)
         for best in sorted(np.flatnonzero(free), key=self._costs(point, boxes).__getitem__):
             marks: list[Mark] = []
             if _EXTRA[best]:
                 leader = [point + _DIRECTIONS[best] * gap / 2, anchors[best] - _DIRECTIONS[best]]
                 dots = _squares(_along(leader, 2), 1)
-                if _overlaps(dots, self._words).any():
+                if overlaps(dots, self._words).any():
                     continue
                 self._words = np.concatenate([self._words, dots])
                 marks.append(Stroke([leader], 0.8, colour="muted", layer=4))
@@ -82,8 +82,8 @@ class Placement:
     def _costs(self, point: Points, boxes: Boxes) -> NDArray[np.float64]:
         others = self._points[np.hypot(*(_centres(self._points) - point).T) > 1]
         return np.asarray(
-            _overlaps(boxes, self._lines).sum(axis=1)
-            + _COVERS_POINT * _overlaps(boxes, others).sum(axis=1)
+            overlaps(boxes, self._lines).sum(axis=1)
+            + _COVERS_POINT * overlaps(boxes, others).sum(axis=1)
             + _PER_LEADER_PIXEL * _EXTRA
         )
 
@@ -109,7 +109,7 @@ def _along(path: Coordinates, spacing: float) -> Points:
     return np.column_stack([np.interp(at, along, column) for column in points.T])
 
 
-def _overlaps(boxes: Boxes, others: Boxes) -> NDArray[np.bool_]:
+def overlaps(boxes: Boxes, others: Boxes) -> NDArray[np.bool_]:
     """A row for each box, and a column for each of the others."""
     (left, top, right, bottom), (a, b, c, d) = boxes.T[..., np.newaxis], others.T
     return np.asarray((a < right) & (left < c) & (b < bottom) & (top < d))

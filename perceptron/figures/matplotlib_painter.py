@@ -31,9 +31,11 @@ from perceptron.figures.marks import (
     marker_corners,
 )
 from perceptron.figures.svg import one_line
+from perceptron.language import current_language
 
 _DPI = 72 * 4  # 1,760 pixels across
 _FONT = "DejaVu Sans"  # which comes with matplotlib
+_REGIONS = {"ja": "JP", "ko": "KR"}  # in the names of fonts; SC is simplified Chinese
 _PAPER = style.COLOURS["paper"]
 _SETTINGS: dict[str, Any] = {
     "pdf.fonttype": 42,  # words stay words, which can be searched and copied
@@ -90,9 +92,10 @@ def _artists(mark: Mark) -> Iterator[Artist]:
                 yield _patch(outline.transformed(place), *mark.paints)
         case Label():
             text = one_line(mark.text)
+            families = (_family_with(each, current_language().code) for each in text)
             look: dict[str, Any] = {
                 "horizontalalignment": mark.align,
-                "fontfamily": list(dict.fromkeys([_FONT, *map(_family_with, text)])),
+                "fontfamily": list(dict.fromkeys([_FONT, *families])),
                 "fontsize": mark.size,
                 "fontweight": "bold" if mark.bold else "normal",
             }
@@ -128,20 +131,28 @@ def _outline(shape: str) -> Path:
 
 
 @cache
-def _family_with(character: str) -> str:
+def _family_with(character: str, language: str) -> str:
     """Unlike a browser, matplotlib looks for a character only in the fonts that it is given."""
     if unicodedata.category(character) == "Cf":  # never drawn
         return _FONT
-    for file in _font_files():
-        with suppress(RuntimeError, OSError):  # a font that it cannot draw with, as of emoji
-            if (font := FT2Font(file)).get_char_index(ord(character)):
-                font_manager.fontManager.addfont(file)  # its own list may be older than the font
-                return font_manager.ttfFontProperty(font).name
+    for face in _faces(language):
+        if FT2Font(face.fname, face_index=face.index).get_char_index(ord(character)):
+            return face.name
     raise MissingFont(character)
 
 
 @cache
-def _font_files() -> list[str]:
-    own = [font_manager.findfont(name) for name in (_FONT, "STIXGeneral")]
-    installed = (file for file in font_manager.findSystemFonts() if "LastResort" not in file)
-    return [*own, *sorted(installed, key=lambda file: ("sans" not in file.lower(), file))]
+def _faces(language: str) -> list[font_manager.FontEntry]:
+    """Best first. One Chinese character has other strokes in the fonts for other countries."""
+    manager = font_manager.fontManager
+    for file in set(font_manager.findSystemFonts()) - {face.fname for face in manager.ttflist}:
+        with suppress(RuntimeError, OSError):  # a font that it cannot draw with, as of emoji
+            manager.addfont(file)  # its own list may be older than the font
+
+    def rank(face: font_manager.FontEntry) -> tuple[object, ...]:
+        is_local = _REGIONS.get(language, "SC") in face.name.split()
+        is_sans = "sans" in face.name.lower() and "mono" not in face.name.lower()
+        return face.name != _FONT, face.name != "STIXGeneral", not is_sans, not is_local, face.name
+
+    plain = (face for face in manager.ttflist if face.style == "normal" and face.weight == 400)
+    return sorted((face for face in plain if "Last Resort" not in face.name), key=rank)

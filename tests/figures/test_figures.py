@@ -15,6 +15,7 @@ from perceptron.export.stylesheet import stylesheet
 from perceptron.faults import SpecError
 from perceptron.figures.marks import Fill, Label, Stroke
 from perceptron.figures.views.bars import Bars
+from perceptron.figures.views.layers import LayersDiagram
 from perceptron.figures.views.plane import Plane
 from perceptron.lesson.cached_run import CachedRun
 
@@ -104,3 +105,16 @@ def test_a_bar_stops_short_of_its_number(value):
 def test_the_stylesheet_has_the_colours_that_figures_are_drawn_in():
     css = stylesheet(with_font=False)
     assert [name for name, hue in style.COLOURS.items() if f"--pc-{name}: {hue};" not in css] == []
+
+
+@pytest.mark.parametrize("sizes", [(1, 2, 3), (1, 3, 2), (2, 2, 1), (2, 3, 1), (2, 3, 2)])
+def test_a_networks_weights_keep_clear_of_its_biases_and_values(tmp_path, sizes):
+    inputs, hidden, outputs = sizes
+    layer = "weights: {}, bias: -0.375, activation: tanh".format
+    below, top = layer([[-0.125] * inputs] * hidden), layer([[-0.125] * hidden] * outputs)
+    text = f"model: {{hidden: [{{{below}}}], {top}}}\ncases: {{one: {[-0.125] * inputs}}}"
+    results = CachedRun(saved(tmp_path, text)).results
+    marks = LayersDiagram(results, results.network).marks(results.network, results.cases["one"].x)
+    boxes = np.array([mark.box for mark in marks if isinstance(mark, Label)])
+    apart = (boxes[:, None, :2] >= boxes[None, :, 2:]).any(axis=2)
+    assert np.array_equal(apart | apart.T, ~np.eye(len(boxes), dtype=bool))

@@ -1,6 +1,7 @@
 """Several neurons, or several layers of them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise, product
 
 import numpy as np
@@ -13,7 +14,9 @@ from perceptron.explain.names import activation_label, in_feature_space
 from perceptron.explain.neurons import Neuron
 from perceptron.explain.notation import Symbol
 from perceptron.explain.numbers import rounded
+from perceptron.figures.label_placement import overlaps
 from perceptron.figures.marks import (
+    Box,
     Chart,
     Disc,
     Fill,
@@ -31,6 +34,7 @@ from perceptron.language import tr
 _MOST_NODES, _MOST_COLUMNS, _NODE = 8, 7, 16
 _WIDEST_NAME = 88
 _LONGEST = 9  # characters in a number on an edge
+_SLIDES = np.array(sorted(np.linspace(-0.5, 0.5, 51), key=abs))  # shares of an edge, least first
 
 Edge = tuple[Array, Array, float]  # start, end, weight
 
@@ -63,7 +67,13 @@ class LayersDiagram:
         ]
 
     def marks(self, network: Network, x: Array | None) -> list[Mark]:
+        words = self._biases(network) if self.numbered else []
+        if x is not None and self.numbered:
+            words += self._values(network, x)
         marks: list[Mark] = []
+        nodes = (place for column in self.places for place in column.values())
+        taken = [label.box for label in words]
+        taken += [(x - _NODE, y - _NODE, x + _NODE, y + _NODE) for x, y in nodes]
         for depth, layer in enumerate(network.layers):
             edges = [
                 (start, end, layer.weights[j, i])
@@ -72,10 +82,8 @@ class LayersDiagram:
             ]
             marks += self._edges(edges)
             if self.numbered:
-                marks += self._numbers(network, depth, edges)
-        if x is not None and self.numbered:
-            marks += self._values(network, x)
-        return marks
+                marks += self._weights(depth, edges, taken)
+        return [*marks, *words]
 
     def chart(self, marks: Sequence[Mark]) -> Chart:
         still: list[Mark] = []
@@ -123,26 +131,35 @@ class LayersDiagram:
             )
         return marks
 
-    def _numbers(self, network: Network, depth: int, edges: list[Edge]) -> list[Mark]:
+    def _weights(self, depth: int, edges: list[Edge], taken: list[Box]) -> list[Mark]:
+        """Each slides along its edge until it is clear of the boxes `taken`, and joins them."""
         marks: list[Mark] = []
         # Every edge has its number at the same end: the one where the edges lie further apart.
         starts, ends = len(self.places[depth]), len(self.places[depth + 1])
         share = 0.5 if min(starts, ends) == 1 else 0.74 if ends > starts else 0.39
+        shares = (share + _SLIDES)[abs(share + _SLIDES - 0.5) < 0.3]
         for start, end, weight in edges:
-            x, y = start + (end - start) * share
-            label = Label(x, y, str(rounded(weight, 3)), size=style.SMALL, bold=True)
+            label = Label(0, 0, str(rounded(weight, 3)), size=style.SMALL, bold=True)
+            centres = start + np.outer(shares, end - start)
+            boxes = np.tile(centres, 2) + np.add(label.box, (-3, 0, 3, 0))
+            best = overlaps(boxes, np.reshape(taken, (-1, 4))).sum(axis=1).argmin()
+            taken.append(tuple(boxes[best]))
             # In a box, or the edge that runs up to it would read as a minus sign.
-            box = [rectangle(*np.add(label.box, (-3, 0, 3, 0)))]
+            box = [rectangle(*boxes[best])]
             marks += [Fill(box, colour="paper", layer=6), Stroke(box, 0.8, colour="muted", layer=6)]
-            marks.append(label)
-        if (bias := network.layers[depth].bias) is not None:
-            for node, (x, y) in self.places[depth + 1].items():
-                assert node is not None
-                text = labelled(Neuron(network, depth, node).bias, bias[node])
-                marks.append(Label(x, y + 28, text, size=style.SMALL, colour="muted"))
+            marks.append(replace(label, x=centres[best, 0], y=centres[best, 1]))
         return marks
 
-    def _values(self, network: Network, x: Array) -> list[Mark]:
+    def _biases(self, network: Network) -> list[Label]:
+        return [
+            Label(x, y + 28, labelled(Neuron(network, depth, node).bias, layer.bias[node]),
+                  size=style.SMALL, colour="muted")
+            for depth, layer in enumerate(network.layers)
+            for node, (x, y) in self.places[depth + 1].items()
+            if layer.bias is not None and node is not None
+        ]  # fmt: skip
+
+    def _values(self, network: Network, x: Array) -> list[Label]:
         passes = network.work(x)
         by_z = network.activation.picks_winner
         values = [
