@@ -53,8 +53,12 @@ class FilesInMemory:
         self._served = self._coming
 
     def _respond(self, environ: dict[str, Any], start: Callable[..., object]) -> Iterable[bytes]:
+        # The server is asked first, since it waits for any rebuild, which may withdraw the file.
+        head: list[Any] = []
+        body: Iterable[bytes] = self._server.serve_request(environ, lambda *h: head.extend(h))
         path = environ["PATH_INFO"].encode("latin-1").decode(errors="ignore")
-        if not (file := self._served.get(path)):
-            return self._server.serve_request(environ, start)  # type: ignore[no-any-return]
-        start("200 OK", [("Content-Type", mimetypes.guess_type(path)[0] or _ANY_TYPE)])
-        return [file.content_bytes]
+        if head[0].startswith("404") and (file := self._served.get(path)):
+            start("200 OK", [("Content-Type", mimetypes.guess_type(path)[0] or _ANY_TYPE)])
+            return [file.content_bytes]
+        start(*head)
+        return body

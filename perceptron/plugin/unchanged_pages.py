@@ -5,6 +5,7 @@ whole navigation, so that time grows with the square of the number of pages. Onl
 are skipped: every plugin still sees every page, and the search index is made afresh.
 """
 
+import os
 from collections.abc import Callable, Container
 from dataclasses import dataclass
 from functools import partial
@@ -18,16 +19,21 @@ from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import TableOfContents
 
 from perceptron.plugin.watcher import Stamps, stamps
-from perceptron.site.folder import files_under
+from perceptron.site.config_file import with_parents
 
 T = TypeVar("T")
 
 
 def host_files(config: MkDocsConfig) -> Stamps:
-    """The state of the author's files that are neither specs nor their data."""
-    named = [config.config_file_path, config.docs_dir, config.theme.custom_dir, *config.watch]
-    paths = [Path(name) for name in named if name]
-    return stamps(file for path in paths for file in [path, *files_under(path)])
+    """The state of the author's files that are neither specs nor their data.
+
+    Hidden files count, since plugins read such as .nav.yml, and so do those in linked folders.
+    """
+    paths = [Path(p) for p in (config.docs_dir, config.theme.custom_dir, *config.watch) if p]
+    folders = [found for path in paths for found in os.walk(path, followlinks=True)]
+    paths += [Path(folder, name) for folder, _, names in folders for name in names]
+    configs = with_parents(Path(config.config_file_path)) if config.config_file_path else []
+    return stamps([*paths, *configs])
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,18 @@ _Dumper.add_representer(Markup, lambda dumper, text: dumper.represent_str(str(te
 
 
 def read(file: Path) -> Settings:
+    settings = _own_settings(file)
+    parent = settings.pop("INHERIT", None)
+    return _merged(read(file.parent / parent), settings) if parent else settings
+
+
+def with_parents(file: Path) -> list[Path]:
+    """A config file, and those that it inherits from."""
+    parent = b"INHERIT" in file.read_bytes() and _own_settings(file).get("INHERIT")
+    return [file, *with_parents(file.parent / parent)] if parent else [file]
+
+
+def _own_settings(file: Path) -> Settings:
     try:
         settings = yaml.load(read_text(file), _Loader)
     except yaml.YAMLError as error:
@@ -33,8 +45,6 @@ def read(file: Path) -> Settings:
         raise Refusal(Fault(file, line, "This is not valid YAML.")) from None
     if not isinstance(settings, dict):
         raise Refusal(Fault(file, 1, "This must be a mapping, starting with `site_name`."))
-    if parent := settings.pop("INHERIT", None):
-        return _merged(read(file.parent / parent), settings)
     return settings
 
 

@@ -91,6 +91,29 @@ def test_a_missing_page_carries_the_script_that_reloads_it(server, tmp_path):
     assert int(server.get(f"livereload/{epoch}/1")) > int(epoch)
 
 
+SLOW_HOOK = """
+import pathlib, time
+
+def on_pre_build(config):
+    if pathlib.Path("slow").exists():
+        pathlib.Path("building").write_text("")
+        time.sleep(1)
+"""
+
+
+def test_a_download_that_is_asked_for_during_a_rebuild_is_the_new_one(server, tmp_path):
+    assert server.shows("experiments/", "no lessons yet")
+    make_site(tmp_path, {"hook.py": SLOW_HOOK, "experiments/a.yaml": QUICK}, "hooks: [hook.py]\n")
+    assert server.shows("experiments/a/a.yaml", "calculation")
+
+    write(tmp_path, {"slow": "", "experiments/a.yaml": QUICK.replace("calculation", "formula")})
+    for _ in range(1200):
+        if (tmp_path / "building").exists():
+            break
+        time.sleep(0.05)
+    assert "formula" in server.get("experiments/a/a.yaml")
+
+
 def test_notes_are_told_once_and_shown_and_a_broken_lesson_keeps_its_data(server, tmp_path):
     spec = LEARNER.replace("marks", "../docs/marks")
     assert server.shows("experiments/", "no lessons yet")

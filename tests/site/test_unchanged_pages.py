@@ -11,7 +11,9 @@ from sites import BARE, NEURON, QUICK, contents, make_site, write
 A = f"title: A\n{NEURON}page: [{{text: '## Steps'}}, calculation]\n"
 B = f"title: B\n{NEURON}page: [{{text: 'See [steps](a.md#steps).'}}]\n"
 THEMED = BARE.replace("font: false", "font: false, custom_dir: own, features: [navigation.footer]")
-FOOT = '{%% extends "base.html" %%}{%% block announce %%}%s{%% endblock %%}'
+THEMED += "INHERIT: school.yml\n"
+FOOT = """{%% extends "base.html" %%}
+{%% block announce %%}%s {%% include ".icons/crest.svg" %%}{%% endblock %%}"""
 SAVES = {
     "prose": {"experiments/a.yaml": A.replace("Steps", "Stages")},
     "a number": {"experiments/a.yaml": A.replace("0.25", "0.75")},
@@ -23,6 +25,8 @@ SAVES = {
     "a page's title": {"docs/index.md": "# Start\n"},
     "the config": {"mkdocs.yml": THEMED.replace("Course", "Class")},
     "the theme": {"own/main.html": FOOT % "Second"},
+    "a hidden file": {"own/.icons/crest.svg": "<svg>new</svg>"},
+    "an inherited config": {"school.yml": "copyright: New school\n"},
     "the site's messages": {"locale/en.po": 'msgid "Lessons"\nmsgstr "Units"\n'},
 }
 
@@ -30,6 +34,7 @@ SAVES = {
 @pytest.fixture
 def preview(tmp_path):
     files = {"experiments/a.yaml": A, "experiments/b.yaml": B, "own/main.html": FOOT % "First"}
+    files |= {"own/.icons/crest.svg": "<svg></svg>", "school.yml": "copyright: School\n"}
     make_site(tmp_path, files | {"mkdocs.yml": THEMED})
 
     def config():
@@ -50,6 +55,17 @@ def test_a_preview_is_what_a_new_server_would_show(preview, tmp_path, save):
     before = preview(restart=True)
     write(tmp_path, SAVES[save])
     assert before != preview() == preview(restart=True)
+
+
+def test_a_page_in_a_linked_folder_is_retitled_in_every_menu(preview, tmp_path):
+    write(tmp_path, {"common/notes.md": "# Notes\n"})
+    try:
+        (tmp_path / "docs/common").symlink_to(tmp_path / "common", target_is_directory=True)
+    except OSError:
+        pytest.skip("this user may not make links")
+    preview(restart=True)
+    write(tmp_path, {"common/notes.md": "# Handouts\n"})
+    assert b"Handouts" in preview()["experiments/b/index.html"]
 
 
 def test_only_the_saved_lesson_is_converted_and_links_to_it_are_still_checked(
