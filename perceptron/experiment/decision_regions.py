@@ -8,7 +8,7 @@ from perceptron.engine.arrays import Array
 from perceptron.engine.model import Network
 from perceptron.experiment.results import Results, Rows
 
-_NUDGE = 1e-300  # settles a tie that holds everywhere, as with all-zero weights
+NUDGE = 1e-300  # settles a tie that holds everywhere, as with all-zero weights
 _MOST_PATTERNS = 16
 
 
@@ -19,18 +19,16 @@ class DecisionRegions:
     cut: float = 0  # for an output that is a number, where it passes from one side to the other
     labels: tuple[int, int] = (0, 1)  # the outputs of a neuron that does not fire, and that does
 
-    def conditions(self, network: Network) -> list[tuple[Array, Array]]:
-        """For each region, A and c such that it is where A z + c is positive throughout."""
-        eye = np.eye(network.outputs)
+    def leads(self, network: Network, z: Array) -> Array:
+        """For each region and row of z, a number that is positive just where the row is inside."""
         if self.patterns is None:
-            order = np.arange(network.outputs)
-            return [
-                (np.delete(eye[k] - eye, k, axis=0), np.delete(order - k, k) * _NUDGE)
-                for k in order
-            ]
+            second, best = np.partition(z, -2, axis=1)[:, -2:].T
+            wins = np.arange(network.outputs)[:, np.newaxis] == z.argmax(axis=1)
+            return np.asarray(np.where(wins, z.T - second + NUDGE, z.T - best - NUDGE))
         bar, band = float(network.threshold) + self.cut, float(network.band or 0)
-        tie = 0 if network.band is not None else _NUDGE if network.tie_fires else -_NUDGE
-        return [(eye * signs, signs * (tie - bar) - band) for signs in 2.0 * self.patterns - 1]
+        tie = 0 if network.band is not None else NUDGE if network.tie_fires else -NUDGE
+        sides = 2.0 * self.patterns - 1
+        return np.array([(z * signs + (signs * (tie - bar) - band)).min(axis=1) for signs in sides])
 
     def of_z(self, network: Network, z: Array) -> Array:
         """The region of each row, given its z; −1 where it is in none."""

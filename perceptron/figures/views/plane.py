@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -20,7 +21,14 @@ from perceptron.explain.notation import COUNT, Y, Z
 from perceptron.explain.numbers import equals
 from perceptron.figures.marks import Chart, Mark, Markers, Points, Stroke, rings
 from perceptron.figures.plot import Axis, Plot
-from perceptron.figures.views.regions import boundaries, outlines_of, signed_area, tints, unit_lines
+from perceptron.figures.views.regions import (
+    Mapped,
+    boundaries,
+    outlines_of,
+    signed_area,
+    tints,
+    unit_lines,
+)
 from perceptron.figures.views.scatter import Scatter
 from perceptron.figures.views.shading import shades, with_shade_key
 from perceptron.figures.views.weight_arrow import WeightArrow
@@ -61,9 +69,16 @@ class Plane:
         self.window = self.plot.window()
         self.arrow = WeightArrow(self.plot, arrow_for) if arrow_for else None
         self.pixels = self._at(self.scatter.X, self.scatter.groups)
+        self._mapped: Mapped | None = {} if moving else None
+        self._drawn = lru_cache(100)(self._model)  # In many frames, only x has moved.
 
     def marks(self, network: Network, x: Array | None) -> list[Mark]:
-        outlines = outlines_of(network, self.regions, self.window)
+        model, mistakes = self._drawn(network)
+        ring = [] if x is None else rings(self._at(x[np.newaxis]), 30, "amber")
+        return [*model, *ring, *mistakes]
+
+    def _model(self, network: Network) -> tuple[list[Mark], list[Mark]]:
+        outlines = outlines_of(network, self.regions, self.window, self._mapped)
         names = self.scatter.names
         marks = shades(self.plot, network) if self.shaded else tints(self.plot, outlines, names)
         if (
@@ -79,9 +94,7 @@ class Plane:
         marks.append(self.plot.lines(boundaries(outlines), key=own_name))
         if self.arrow:
             marks += self.arrow.marks(network, self.regions.cut)
-        if x is not None:
-            marks += rings(self._at(x[np.newaxis]), 30, "amber")
-        return marks + self.scatter.mistakes(self.pixels, self.regions, network, self.moving)
+        return marks, self.scatter.mistakes(self.pixels, self.regions, network, self.moving)
 
     def chart(self, marks: Sequence[Mark]) -> Chart:
         fixed = None if self.moving else self.results.network

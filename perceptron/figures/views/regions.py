@@ -2,14 +2,17 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
-from perceptron.engine.arrays import Array
+from perceptron.engine.arrays import Array, Number
+from perceptron.engine.blas import one_thread
+from perceptron.engine.feature_map import FeatureMap
 from perceptron.engine.kernel import pruned
-from perceptron.engine.model import ACTIVATIONS, Network
-from perceptron.experiment.decision_regions import DecisionRegions
+from perceptron.engine.model import ACTIVATIONS, Layer, Network
+from perceptron.experiment.decision_regions import NUDGE, DecisionRegions
 from perceptron.explain import style
 from perceptron.figures.marks import Mark, Points
 from perceptron.figures.plot import Plot
@@ -19,16 +22,19 @@ _GRID = 72
 _MOST_CUTS = 12
 
 Corner = tuple[float, float, float]  # x, y, and weights · point + offset there
+Mapped = dict[FeatureMap, Array]  # the features of a window's grid, kept from frame to frame
 
 
-def outlines_of(network: Network, regions: DecisionRegions, window: Points) -> list[list[Points]]:
+def outlines_of(
+    network: Network, regions: DecisionRegions, window: Points, mapped: Mapped | None = None
+) -> list[list[Points]]:
     """Closed outlines for each side. With one input, the second coordinate means nothing."""
     network = network.in_floats()
     first = network.layers[0]
     decides = ACTIVATIONS[first.activation].function is None
     is_cut_by_lines = not network.hidden or (decides and len(first.weights) <= _MOST_CUTS)
     if network.feature_map or not is_cut_by_lines:
-        return _contours(network, regions, window)
+        return _contours(network, regions, window, mapped)
     # The first layer's lines cut the window into cells, and each cell has one verdict.
     cells = _argmax_cells(network, regions, window) or _cells(network, regions, window)
     centres = np.array([cell[:-1].sum(axis=0) / (len(cell) - 1) for cell in cells])
@@ -124,10 +130,13 @@ def _argmax_cells(network: Network, regions: DecisionRegions, window: Points) ->
         return []
     weights, offsets = _affine(network)
     cells = []
-    for A, c in regions.conditions(network):
-        cell = window
-        for row, constant in zip(A @ weights, A @ offsets + c, strict=True):
-            cell = clip(cell, row, constant)
+    for k in (order := np.arange(network.outputs)):
+        rows, constants = weights[k] - weights, offsets[k] - offsets + (order - k) * NUDGE
+        cell, done = window, 0
+        # Of many rivals, few take anything from what is left of the cell.
+        while (cuts := (cell @ rows[done:].T + constants[done:] < 0).any(axis=0)).any():
+            done += int(cuts.argmax()) + 1
+            cell = clip(cell, rows[done - 1], constants[done - 1])
         if len(cell) > 3:
             cells.append(cell)
     return cells
@@ -147,8 +156,24 @@ def _cells(network: Network, regions: DecisionRegions, window: Points) -> list[P
     return cells
 
 
-def _contours(network: Network, regions: DecisionRegions, window: Points) -> list[list[Points]]:
+def _contours(
+    network: Network, regions: DecisionRegions, window: Points, mapped: Mapped | None
+) -> list[list[Points]]:
     grid = Grid(window, _GRID)
-    z = pruned(network).forward(grid.points[:, : network.inputs])[-1].z
-    leads = ((z @ A.T + c).min(axis=1) for A, c in regions.conditions(network))
-    return [grid.above(lead, [0])[0] for lead in leads]
+    X = grid.points[:, : network.inputs]
+    if mapped is not None and (feature_map := network.feature_map):
+        if feature_map not in mapped:
+            mapped[feature_map] = feature_map(X)
+        network, X = replace(network, feature_map=None), mapped[feature_map]
+    # After a step, a sum can tie over a whole region, and then the order of adding would show.
+    has_steps = any(ACTIVATIONS[layer.activation].decides for layer in network.hidden)
+    z = pruned(network).forward(X, None if has_steps else _by_matrix_product)[-1].z
+    leads = regions.leads(network, z)
+    return [grid.above(lead, [0])[0] if (lead > 0).any() else [] for lead in leads]
+
+
+def _by_matrix_product(layer: Layer, X: Array, bias_input: Number) -> Array:
+    """Many times quicker than adding in order."""
+    with one_thread(layer.weights):
+        z = X @ layer.weights.T
+    return np.asarray(z if layer.bias is None else z + layer.bias * bias_input)
