@@ -27,6 +27,7 @@ _OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Div: operator.truediv,
     ast.Pow: operator.pow,
 }
+_ROWS = 4096  # at a time, which stay in the processor's cache
 
 
 class FeatureMap(Protocol):
@@ -48,7 +49,12 @@ class Formulas:
 
     @np.errstate(all="ignore")
     def __call__(self, X: Array) -> Array:
-        return np.column_stack([_value(tree, X) for tree in self.trees])
+        features = np.empty((len(X), len(self.trees)), X.dtype)
+        for start in range(0, len(X), _ROWS):
+            part, powers = X[start : start + _ROWS], dict[tuple[str, object], Array]()
+            columns = [_value(tree, part, powers) for tree in self.trees]
+            features[start : start + _ROWS].T[:] = columns
+        return features
 
     @property
     def rational(self) -> bool:
@@ -111,16 +117,21 @@ def _denominator(node: ast.expr, of_inputs: int) -> int:
     return 0
 
 
-def _value(node: ast.expr, X: Array) -> Any:
+def _value(node: ast.expr, X: Array, powers: dict[tuple[str, object], Array]) -> Any:
+    """A power is slow, and a polynomial has each in many features, so `powers` keeps them."""
     match node:
         case ast.Name(index):
             return X[:, int(index)]
         case ast.Constant(number):
             return np.full(len(X), number, dtype=X.dtype)
         case ast.UnaryOp(ast.USub(), term):
-            return -_value(term, X)
+            return -_value(term, X, powers)
+        case ast.BinOp(ast.Name(index) as base, ast.Pow(), ast.Constant(number) as exponent):
+            if (index, number) not in powers:
+                powers[index, number] = _value(base, X, powers) ** _value(exponent, X, powers)
+            return powers[index, number]
         case ast.BinOp(left, sign, right):
-            return _OPERATORS[type(sign)](_value(left, X), _value(right, X))
+            return _OPERATORS[type(sign)](_value(left, X, powers), _value(right, X, powers))
         case ast.Call(ast.Name(name), [argument]):
-            return FUNCTIONS[name](_value(argument, X))
+            return FUNCTIONS[name](_value(argument, X, powers))
     raise TypeError(node)

@@ -7,13 +7,14 @@ applies it to one row at a time, and a `Network` to a whole table at once.
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import partial
 from types import SimpleNamespace
 from typing import Any, Self
 
 import numpy as np
 
-from perceptron.engine.arrays import Array, Number, finite
+from perceptron.engine.arrays import Array, Number, denominator, finite, whole
 from perceptron.engine.feature_map import FeatureMap
 
 Scalar = Any
@@ -308,6 +309,11 @@ Sums = Callable[[Layer, Array, Number], Array]
 def _weighted_sums(layer: Layer, X: Array, bias_input: Number) -> Array:
     """The `weighted_sum` of each row for each neuron."""
     weights = layer.weights
+    if X.dtype == weights.dtype == object and len(X) * weights.size > 4096:
+        p, q = denominator(X.flat), denominator(weights.flat)
+        if p < 2**256:  # Whole numbers are far quicker, unless each row has its own denominator.
+            z = np.frompyfunc(Fraction, 2, 1)(whole(X, p) @ whole(weights, q).T, p * q)
+            return np.asarray(z if layer.bias is None else z + layer.bias * bias_input)
     if len(X) * weights.size <= 4096 or len(X) * len(weights) < 64:  # every product at once
         z = np.add.accumulate(X[:, np.newaxis, :] * weights, axis=2)[:, :, -1]
         return z.copy() if layer.bias is None else z + layer.bias * bias_input
