@@ -9,6 +9,7 @@ import numpy as np
 
 from perceptron import limits
 from perceptron.data.dataset import Dataset
+from perceptron.engine import fast
 from perceptron.engine.fast.whole_numbers import takes_whole_steps
 from perceptron.engine.model import multiplications
 from perceptron.engine.trace import Training
@@ -57,7 +58,7 @@ def _epoch_cost(results: Results) -> tuple[limits.Limit, int]:
     hyper, rows = results.training.hyper, results.rows.count
     in_fractions = results.network.exact and not takes_whole_steps(hyper)
     search = min(rows, SEARCH) if hyper.picks_mistakes else 1
-    limit = limits.EXACT_WORK if in_fractions else limits.FLOAT_WORK
+    limit = limits.EXACT_REPEATS if in_fractions else limits.FLOAT_WORK
     return limit, search * multiplications(results.network, rows)
 
 
@@ -112,6 +113,8 @@ def cross_validated(spec: Spec, first: Results) -> Folds:
         assert results.test and results.training
         return results.training, score_branch(results, results.test)
 
+    assert first.training
+    fast.prepare(count * first.training.presented * (multiplications(first.network, 1) + 20))
     measured: list[Tree] = []
     diverged = 0
     for training, scores in _each("fold", count, first, without):

@@ -16,6 +16,7 @@ from perceptron.experiment.repeats import TOO_MUCH, cross_validated, repeated, w
 from perceptron.experiment.results import Results
 from perceptron.experiment.roc import roc_curve
 from perceptron.experiment.single_run import run_on
+from perceptron.experiment.workload import check_workload
 from perceptron.faults import SpecError
 from perceptron.spec.schema import Input, Spec
 
@@ -33,6 +34,7 @@ def run(spec: Spec, files: Files | None = None, locating: Locating = nullcontext
     total = Counter[limits.Limit]()
     for name, each in specs.items():
         with _under(name):
+            check_workload(each, loaded[name])
             for limit, amount, key in work(each, loaded[name]):
                 total[limit] += amount
                 limit.check(total[limit], key, TOO_MUCH)

@@ -1,7 +1,7 @@
 """One model, trained and scored once on data that is already loaded."""
 
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -36,7 +36,7 @@ def run_on(spec: Spec, features: tuple[Feature, ...], data: Dataset | None) -> R
         _check_kernel(spec)
     if spec.features:
         return run_with_features(spec, features, data, run_on)
-    task = task_of(spec.model, _target(spec, data), spec.train)
+    task = task_of(spec.model, target_of(spec, data), spec.train)
     exact = _is_exact(spec, task, data)
     names = [feature.name for feature in features]
     start = network = build(spec.model, task, names, spec.train.seed if spec.train else 0, exact)
@@ -79,8 +79,8 @@ def run_on(spec: Spec, features: tuple[Feature, ...], data: Dataset | None) -> R
         scaling=scaling,
         training=training,
         compare={},
-        find_geometry=partial(_geometry, spec, task, start, data, rows, scaling),
-        find_least_squares=partial(_least_squares, task, network, rows, test),
+        find_geometry=cache(partial(_geometry, spec, task, start, data, rows, scaling)),
+        find_least_squares=cache(partial(_least_squares, task, network, rows, test)),
     )
     return with_kernel_space(results) if spec.model.kernel else results
 
@@ -116,7 +116,7 @@ def _discreet(training: Training) -> Training:
     return replace(training, snapshots=[*training.snapshots[:1], *training.snapshots[1:][-1:]])
 
 
-def _target(spec: Spec, data: Dataset | None) -> Target:
+def target_of(spec: Spec, data: Dataset | None) -> Target:
     if data is None:
         return Target(tuple(dict.fromkeys(spec.classes.values())), None, None)
     return Target(data.classes, data.labels, data.values, bool(spec.classes), bool(spec.output))

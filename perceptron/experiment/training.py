@@ -35,6 +35,9 @@ NEAR_ENOUGH = 0.05
 SEARCH = 100
 """The rows that `pick: mistake` is reckoned to look at for each that it finds."""
 
+KERNEL_COST = 10
+"""The multiplications that a kernel is reckoned to take for each input of each pair of rows."""
+
 TRIAL_WORK = 200_000
 """The multiplications that are tried before too many epochs are refused."""
 
@@ -148,7 +151,7 @@ def _with_kernel(
     limits.SUMS.check(len(X) * every, key, "Use fewer rows.")
     if start.exact:
         limits.EXACT_PASS.check(X.size * every, ("arithmetic",), "Use `arithmetic: float`.")
-    limits.FLOAT_WORK.check(10 * X.size * every, key, "Use fewer rows or inputs.")
+    limits.FLOAT_WORK.check(KERNEL_COST * X.size * every, key, "Use fewer rows or inputs.")
     scaling = None if options.scale == "none" else Scaling.fitted(X, options.scale, shifts=True)
     number, choice = Fraction if start.exact else float, model.kernel
     rows = scaling.apply(X) if scaling else X.copy()

@@ -62,6 +62,12 @@ def train(
     return plain.train(start, examples, hyper, traced=traced, advance=advance, new_learner=learner)
 
 
+def prepare(work: int) -> None:
+    """For many trainings that together repay loading numba, though none would alone."""
+    if work > PATIENCE:
+        _numba(False)
+
+
 def forward(network: Network, X: Array) -> tuple[Array, Array]:
     """The last z and output of the network's own forward pass, in floats.
 
