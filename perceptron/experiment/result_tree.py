@@ -1,5 +1,6 @@
 """The results by name: one tree serves `expect`, `{{ path }}`, `--json` and Python."""
 
+from collections.abc import Container
 from functools import cache, partial
 from typing import Any
 
@@ -74,17 +75,19 @@ def public_tree(results: Results) -> Tree:
     return without_model(shown) if is_one_row(results) else shown
 
 
-def grown(branch: Any, without: str | None = None) -> Any:
-    """A branch with nothing left for later. Costly branches named `without` are left out."""
+def grown(branch: Any, without: Container[str] = ()) -> Any:
+    """A branch with nothing left for later. Costly branches named in `without` are left out."""
     branch = branch() if callable(branch) else branch
     if not isinstance(branch, dict):
         return branch
-    kept = {name: value for name, value in branch.items() if name != without or not callable(value)}
+    kept = {name: each for name, each in branch.items() if not (name in without and callable(each))}
     return {name: grown(value, without) for name, value in kept.items()}
 
 
 def json_number(number: Any) -> int | float:
-    return int(number) if number == int(number) and abs(number) < 2**53 else float(number)
+    value = float(number)
+    is_whole = value.is_integer() and abs(value) < 2**53 and number == int(value)
+    return int(value) if is_whole else value
 
 
 def _model(network: Network) -> Tree:

@@ -9,13 +9,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cache, cached_property, partial
 from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from perceptron.engine.arrays import Array, Number
 from perceptron.engine.model import Network, Pass
 from perceptron.engine.score import Score
-from perceptron.engine.trace import Step
+from perceptron.engine.trace import Step, Training
 from perceptron.experiment.results import LeastSquares, Results
 from perceptron.experiment.spread import Folds, Runs, Spread
 
@@ -24,6 +25,7 @@ Repeats = TypeVar("Repeats", Runs, Folds)
 _NOISE = 1e-14  # as a share of the numbers that cancelled
 _ERROR_NOISE = 1e-13  # as a share of the largest target; weights are printed no finer
 _PLACES = 9  # digits of those numbers; so far above the noise that few values fit by chance
+_STEPS = WeakKeyDictionary[Training, tuple[list[Step], Network]]()  # every block asks for them
 
 
 def shows_paper_values(results: Results) -> bool:
@@ -36,12 +38,7 @@ def on_paper(results: Results) -> Results:
         return results
     network, training = results.network, results.training
     if training and training.steps and training.learning_rule.descends:
-        steps: list[Step] = []
-        largest = training.steps[0].before.map(abs)
-        for step in training.steps:
-            largest = largest.map(lambda most, now: np.maximum(most, abs(now)), step.after)
-            before = steps[-1].after if steps else step.before
-            steps.append(_step(step, before, largest, training.learning_rule.margin))
+        steps, largest = _steps(training)
         training = replace(training, steps=steps)
         network = network if results.scaling else network.map(_without_noise, largest)
     cases = {
@@ -50,6 +47,19 @@ def on_paper(results: Results) -> Results:
     }
     results = replace(results, network=network, training=training, cases=cases)
     return _without_noisy_errors(results)
+
+
+def _steps(training: Training) -> tuple[list[Step], Network]:
+    """With the largest that each weight has been."""
+    if training not in _STEPS:
+        steps: list[Step] = []
+        largest = training.steps[0].before.map(abs)
+        for step in training.steps:
+            largest = largest.map(lambda most, now: np.maximum(most, abs(now)), step.after)
+            before = steps[-1].after if steps else step.before
+            steps.append(_step(step, before, largest, training.learning_rule.margin))
+        _STEPS[training] = steps, largest
+    return _STEPS[training]
 
 
 def score_on_paper(results: Results, score: Score) -> Score:

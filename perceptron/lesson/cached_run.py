@@ -108,7 +108,7 @@ class CachedRun:
 
     @cached_property
     def public_tree(self) -> Tree:
-        """The results that a site may hold, but for the steps of a very large model."""
+        """The results that a site may hold, but for a very large model's steps and geometry."""
         return self._stored["computed"]
 
     @cached_property
@@ -127,7 +127,8 @@ class CachedRun:
                 trees["on paper"] = (
                     paper_tree(self.results, public) if self.is_private else self._paper_tree
                 )
-            left_out = "steps" if size > _MOST_STORED else None
+            left_out = ["steps"] * (size > _MOST_STORED)
+            left_out += ["geometry"] * any(each.geometry_is_slow for each in runs)
             return {name: result_tree.grown(tree, left_out) for name, tree in trees.items()}
 
         asked = ["values", bool(self.spec.page)]
@@ -147,12 +148,15 @@ class CachedRun:
 
     def gives_rows_away(self, path: str) -> bool:
         """Whether the value at this path is one that private rows can be worked back from."""
-        if self.is_private:
-            try:
-                result_paths.look_up(self.public_tree, path)
-            except SpecError:
-                return True
-        return False
+        if not self.is_private:
+            return False
+        with suppress(SpecError):
+            result_paths.look_up(self.public_tree, path)
+            return False
+        with suppress(SpecError):  # It may only be too costly to store.
+            result_paths.look_up(result_tree.public_tree(self.results), path)
+            return False
+        return True
 
     def page(self) -> tuple[list[Item], Path | None]:
         page = self.spec.page or self.remembered("page", lambda: default_page(self.results))

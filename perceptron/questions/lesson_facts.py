@@ -63,7 +63,8 @@ class LessonFacts:
 
     def works(self, given: Given) -> bool:
         """Whether its page may well show this very sum: as a case, in a table or in a step."""
-        if parameters(given.network) not in self._shown_weights:
+        own = parameters(given.network)
+        if len(own) != self._parameter_count or own not in self._shown_weights:
             return False
         points = (tuple(map(float, x)) for x in given.X)
         return any(set(x) <= {0, 1} or x in self._rows or x in self._shown_cases for x in points)
@@ -98,6 +99,10 @@ class LessonFacts:
     def _shown_cases(self) -> set[tuple[float, ...]]:
         cases = [*self._results.cases.values(), example(self._results)]
         return {tuple(map(float, case.x)) for case in cases}
+
+    @cached_property
+    def _parameter_count(self) -> int:
+        return len(parameters(self._results.network))
 
     @cached_property
     def _shown_weights(self) -> set[tuple[float, ...]]:

@@ -20,6 +20,7 @@ GROUPS = {
     "lab": lab.measure,
     "worksheets": worksheets.measure,
     "sizes": sizes.measure,
+    "extremes": sizes.extremes,
 }
 
 
