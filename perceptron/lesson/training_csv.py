@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -78,11 +78,12 @@ def _by_epoch(training: Training, with_weights: bool) -> str:
         tr("Held out: loss"): training.test_loss,
     }
     columns |= {name: each for name, each in held_out.items() if len(each) == training.epochs > 0}
-    header, rows = list(columns), [list(row) for row in zip(*columns.values(), strict=True)]
-    if with_weights and len(training.snapshots) == len(rows) + 1:
+    header = list(columns)
+    rows: Iterable[Sequence[Any]] = zip(*columns.values(), strict=True)
+    if with_weights and len(training.snapshots) == len(training.loss) + 1:
         header += [_heading(name, [tr("in the data's units")]) for name in _names(training.network)]
-        for row, snapshot in zip(rows, training.snapshots[1:], strict=True):
-            row += _weights(snapshot.network)
+        pairs = zip(rows, training.snapshots[1:], strict=True)
+        rows = ([*row, *_weights(snapshot.network)] for row, snapshot in pairs)
     return _as_csv(header, rows)
 
 
@@ -113,10 +114,12 @@ def _weights(network: Network) -> list[Any]:
     return [*weights, *[network.threshold] * network.learns_threshold]
 
 
-def _as_csv(header: Sequence[object], rows: list[list[Any]]) -> str:
+def _as_csv(header: Sequence[object], rows: Iterable[Sequence[Any]]) -> str:
     out = io.StringIO()
     language = current_language()  # a spreadsheet expects its own decimal mark and separator
     cells = ([str(json_number(n)).replace(".", language.decimal_mark) for n in row] for row in rows)
     heads = [as_cell(str(each)) for each in header]
-    csv.writer(out, delimiter=language.list_mark, lineterminator="\n").writerows([heads, *cells])
+    writer = csv.writer(out, delimiter=language.list_mark, lineterminator="\n")
+    writer.writerow(heads)
+    writer.writerows(cells)
     return out.getvalue()
