@@ -6,7 +6,7 @@ from textwrap import shorten
 from typing import Any, TypeVar
 
 from perceptron.data.dataset import Feature
-from perceptron.data.words import category_key, folded, holds
+from perceptron.data.text_matching import category_key, folded, holds
 from perceptron.faults import Key, SpecError, counted, quoted, suggestion
 from perceptron.spec.scalars import as_amount, as_line, as_text, is_number, one_line
 

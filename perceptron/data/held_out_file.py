@@ -16,7 +16,7 @@ from perceptron.data.encoded import Encoded
 from perceptron.data.files.data_file import DataFile
 from perceptron.data.files.file_source import FileSource
 from perceptron.data.target import TargetColumn, Value, shown
-from perceptron.data.words import category_key
+from perceptron.data.text_matching import category_key
 from perceptron.engine.arrays import Array
 from perceptron.faults import counted, quoted, suggestion
 from perceptron.spec.scalars import as_number, is_number

@@ -7,7 +7,7 @@ from functools import cached_property
 from perceptron.data.columns.cells import CellTable
 from perceptron.data.columns.numerals import DecimalStyle
 from perceptron.data.dataset import Provenance
-from perceptron.data.words import folded
+from perceptron.data.text_matching import folded
 from perceptron.faults import Key, SpecError, quoted, suggestion
 
 

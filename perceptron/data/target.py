@@ -13,7 +13,7 @@ from perceptron.data.columns.identifiers import names_people
 from perceptron.data.columns.numerals import numeral
 from perceptron.data.columns.numeric import ANSWERS, TRUTHS, NumericColumn, read_numbers
 from perceptron.data.row_source import RowSource
-from perceptron.data.words import category_key, folded
+from perceptron.data.text_matching import category_key, folded
 from perceptron.engine.arrays import Array
 from perceptron.faults import SpecError, counted, quoted, suggestion
 from perceptron.spec.scalars import as_number

@@ -13,7 +13,7 @@ from itertools import combinations, count, starmap
 import numpy as np
 
 from perceptron.data.dataset import Dataset, Feature
-from perceptron.data.words import folded, holds
+from perceptron.data.text_matching import folded, holds
 from perceptron.engine.geometry import Geometry
 from perceptron.engine.model import Network
 from perceptron.engine.trace import Snapshot, Training
@@ -43,7 +43,7 @@ def public(results: Results) -> Results:
     return replace(screened(results), compare=compare)
 
 
-def is_one_row(results: Results) -> bool:
+def withholds_weights(results: Results) -> bool:
     """Whether the weights would give a private row away, so that the site must not hold them."""
     return bool(why_withheld(results))
 
@@ -214,7 +214,7 @@ def _published_epochs(results: Results) -> list[_Weights]:
     """Of all the alternatives together: no two differ by only a row or two, if it can be helped."""
     runs = _runs(results)
     published = list(_starts_and_ends(runs))
-    if is_one_row(results):
+    if withholds_weights(results):
         return [each for each in published if not each.epoch]
     for training in filter(None, (run.training for run in runs)):
         before = 0

@@ -6,7 +6,7 @@ from typing import Any
 
 from perceptron.engine.model import UNDECIDED, Network, Pass
 from perceptron.experiment.metrics import are_too_few, class_counts, midpoint, tells_of_rows
-from perceptron.experiment.privacy import is_one_row, public
+from perceptron.experiment.privacy import public, withholds_weights
 from perceptron.experiment.result_branches import (
     Tree,
     known,
@@ -72,7 +72,7 @@ def public_tree(results: Results) -> Tree:
         return kept | known(compare=others or None)
 
     shown = tree(public(results))
-    return without_model(shown) if is_one_row(results) else shown
+    return without_model(shown) if withholds_weights(results) else shown
 
 
 def grown(branch: Any, without: Container[str] = ()) -> Any:

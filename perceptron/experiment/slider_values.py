@@ -8,8 +8,8 @@ import numpy as np
 
 from perceptron import limits
 from perceptron.engine.arrays import Array, Number
+from perceptron.experiment.adjustable_numbers import Setting
 from perceptron.experiment.results import Results
-from perceptron.experiment.settings import Setting
 from perceptron.experiment.statistics import round_up
 from perceptron.experiment.worked_cases import span
 from perceptron.faults import SpecError

@@ -8,8 +8,8 @@ import numpy as np
 
 from perceptron.engine.arrays import Array
 from perceptron.engine.model import Network
+from perceptron.experiment.adjustable_numbers import Setting, setting
 from perceptron.experiment.results import Results
-from perceptron.experiment.settings import Setting, setting
 from perceptron.faults import SpecError
 
 _NO_INPUT = np.empty(0)

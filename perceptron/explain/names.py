@@ -7,9 +7,9 @@ import numpy as np
 
 from perceptron.data.dataset import Feature
 from perceptron.engine.model import UNDECIDED, Network
+from perceptron.experiment.adjustable_numbers import Setting
 from perceptron.experiment.decision_regions import DecisionRegions
 from perceptron.experiment.results import Case, Results
-from perceptron.experiment.settings import Setting
 from perceptron.explain.features import feature_formulas
 from perceptron.explain.neurons import input_symbols, neurons
 from perceptron.explain.notation import THETA, Y_HAT, B, Symbol, W

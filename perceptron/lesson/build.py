@@ -31,9 +31,9 @@ from perceptron.lesson.downloads import Download, downloads, hides_answers, offe
 from perceptron.lesson.lesson import Chunk, Lesson, Store
 from perceptron.lesson.links import Links
 from perceptron.lesson.page_items import FoldEnd, Item, Passage, Placed, Typed, titled
-from perceptron.lesson.present import present
+from perceptron.lesson.slide_controls import slide_controls
 from perceptron.prose.boxes import Box, nested
-from perceptron.prose.inserts import Inserts
+from perceptron.prose.formulas_and_values import Inserts
 from perceptron.prose.plain import plain_markdown
 from perceptron.prose.writer import Writer
 from perceptron.spec.files import DISK, Reader
@@ -163,7 +163,7 @@ class Page:
         ]
         note = experiment.remembered("arithmetic", lambda: arithmetic(experiment.results))
         lead = tag("p", tr("Download:") if links else None)
-        self.add(tag("div", present(), tag("p", note), lead, class_="pc-downloads"))
+        self.add(tag("div", slide_controls(), tag("p", note), lead, class_="pc-downloads"))
         self.add_markdown("\n".join(f"- {link}" for link in links))
 
     def thumbnail(self) -> bytes:

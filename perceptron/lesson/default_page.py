@@ -9,7 +9,7 @@ from perceptron.blocks.evaluation.images import has_pixel_weights, is_image
 from perceptron.blocks.model.boundary import usual_boundary
 from perceptron.blocks.practice.lab import Lab
 from perceptron.experiment.decision_regions import decision_regions
-from perceptron.experiment.privacy import is_one_row, public
+from perceptron.experiment.privacy import public, withholds_weights
 from perceptron.experiment.results import Results
 from perceptron.experiment.worked_cases import all_binary, example, span
 from perceptron.explain.markup import literal
@@ -27,7 +27,7 @@ _MOST_TRIED = 20  # inputs
 
 
 def default_page(results: Results) -> list[Any]:
-    if is_one_row(results):
+    if withholds_weights(results):
         return list(_without_the_weights(results))
     results = public(results)
     if results.data is None:

@@ -14,10 +14,10 @@ from perceptron.experiment.result_tree import json_number
 from perceptron.faults import Refusal
 from perceptron.language import tr
 from perceptron.lesson.cached_run import CachedRun
-from perceptron.lesson.for_readers import prose_for_readers, spec_for_readers
 from perceptron.lesson.notebook import notebook
 from perceptron.lesson.page_items import Item, Placed
 from perceptron.lesson.training_csv import training_tables
+from perceptron.lesson.uncommented_source import prose_for_readers, spec_for_readers
 from perceptron.spec.files import Reader
 from perceptron.spec.schema import DownloadKind
 

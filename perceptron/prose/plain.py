@@ -4,7 +4,7 @@ import re
 
 from perceptron.explain.latex import latex
 from perceptron.explain.markup import tag
-from perceptron.prose.inserts import STOP, unbroken
+from perceptron.prose.formulas_and_values import STOP, unbroken
 
 _LONGEST = 2_000  # characters; too few to pass any limit on prose
 _LETTER = r"[^\W\d_]"

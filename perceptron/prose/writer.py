@@ -16,7 +16,7 @@ from urllib.parse import quote
 from perceptron import limits
 from perceptron.explain.markup import fence_for, literal
 from perceptron.faults import MOST_FAULTS, Fault, Refusal, SpecError
-from perceptron.prose.inserts import STOP, Inserts, unbroken
+from perceptron.prose.formulas_and_values import STOP, Inserts, unbroken
 from perceptron.prose.values import LookUp, in_text
 
 if TYPE_CHECKING:

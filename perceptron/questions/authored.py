@@ -15,7 +15,7 @@ from perceptron.explain.markup import tag
 from perceptron.explain.training_claims import outcome_word
 from perceptron.faults import Refusal, SpecError, counted, quoted
 from perceptron.language import listed, tr
-from perceptron.prose.inserts import Inserts
+from perceptron.prose.formulas_and_values import Inserts
 from perceptron.prose.values import LookUp
 from perceptron.prose.writer import Writer
 from perceptron.questions.parts import numbers_in, rounding

@@ -134,7 +134,7 @@ def _for_readers(spec: Path) -> str:
     text = spec.read_text(encoding="utf-8-sig")
     if "<!--" not in text:
         return without_comments(text)
-    from perceptron.lesson.for_readers import spec_for_readers  # which loads every block
+    from perceptron.lesson.uncommented_source import spec_for_readers  # which loads every block
 
     return spec_for_readers(text)
 

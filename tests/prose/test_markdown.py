@@ -11,7 +11,7 @@ from pages import hosted
 from perceptron import Refusal
 from perceptron.prose.comments import uncommented
 from perceptron.prose.document import Document
-from perceptron.prose.inserts import Inserts
+from perceptron.prose.formulas_and_values import Inserts
 from perceptron.prose.plain import is_plain, plain_markdown
 from perceptron.prose.writer import Writer
 

@@ -3,7 +3,7 @@ from typing import ClassVar
 from pydantic import Field
 
 from perceptron.blocks.assessment.assessment import Assessment
-from perceptron.experiment.privacy import is_one_row
+from perceptron.experiment.privacy import withholds_weights
 from perceptron.experiment.result_tree import public_tree
 from perceptron.experiment.results import Results
 from perceptron.experiment.worked_cases import named
@@ -28,7 +28,7 @@ class Question(Assessment):
 
     def subject(self, results: Results) -> Results:
         shown = super().subject(results)
-        if is_one_row(results):  # which cannot be told once the rows are taken out
+        if withholds_weights(results):  # which cannot be told once the rows are taken out
             tree = public_tree(results)
             if self.of is not None:
                 tree = list(tree["compare"].values())[named(results.compare, self.of, "", ())]

@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 
 from perceptron.data.columns.cells import CellColumn
-from perceptron.data.words import category_key
+from perceptron.data.text_matching import category_key
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(

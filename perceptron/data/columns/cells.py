@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 
 from perceptron.data.dataset import LeftOut, Omission
-from perceptron.data.words import cleaned
+from perceptron.data.text_matching import cleaned
 from perceptron.engine.arrays import Array
 from perceptron.faults import Fault, Refusal, SpecError
 

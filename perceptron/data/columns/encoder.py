@@ -12,7 +12,7 @@ from perceptron.data.columns.numeric import ANSWERS, TRUTHS, NumericColumn, read
 from perceptron.data.dataset import Feature
 from perceptron.data.features import described
 from perceptron.data.row_source import RowSource
-from perceptron.data.words import folded, holds
+from perceptron.data.text_matching import folded, holds
 from perceptron.faults import SpecError, quoted
 from perceptron.spec.data import Data
 from perceptron.spec.model import Model

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from perceptron.data.columns.cells import CellColumn, CellTable
 from perceptron.data.columns.numerals import numeral
-from perceptron.data.words import folded
+from perceptron.data.text_matching import folded
 from perceptron.engine.arrays import Array
 from perceptron.faults import counted, quoted
 

@@ -13,7 +13,7 @@ from perceptron.data.columns.numerals import numeral
 from perceptron.data.dataset import LeftOut, Omission
 from perceptron.data.files.data_file import Record
 from perceptron.data.files.layout import Layout, is_comment
-from perceptron.data.words import cleaned, folded
+from perceptron.data.text_matching import cleaned, folded
 from perceptron.faults import counted, quoted
 
 _FOOTNOTE = re.compile(r"(#|\*+|†) |```|(source|notes?|quelle|fuente) ?:")

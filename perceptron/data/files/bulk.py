@@ -28,7 +28,7 @@ from perceptron.data.files.data_file import Record
 from perceptron.data.files.delimited import DelimitedText
 from perceptron.data.files.layout import Layout
 from perceptron.data.files.line_index import LineIndex
-from perceptron.data.words import cleaned
+from perceptron.data.text_matching import cleaned
 from perceptron.engine.arrays import Array
 from perceptron.progress import progress
 

@@ -12,7 +12,7 @@ from perceptron.data.columns.cells import refusal
 from perceptron.data.columns.gaps import Gaps
 from perceptron.data.columns.numerals import numeral
 from perceptron.data.files.data_file import Record
-from perceptron.data.words import cleaned, folded
+from perceptron.data.text_matching import cleaned, folded
 from perceptron.faults import SpecError, counted, quoted, suggestion
 from perceptron.spec.data import Data
 

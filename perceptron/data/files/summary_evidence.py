@@ -14,7 +14,7 @@ import numpy as np
 from perceptron.data.columns.cells import CellColumn, CellTable
 from perceptron.data.columns.gaps import Gaps
 from perceptron.data.columns.numerals import DecimalMark, numeral
-from perceptron.data.words import folded
+from perceptron.data.text_matching import folded
 from perceptron.engine.arrays import Array
 
 BEST_PUPIL = 0.009  # that a real row ties with the highest or lowest in every column

@@ -11,7 +11,7 @@ from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVis
 from perceptron import limits
 from perceptron.data.columns.cells import refusal
 from perceptron.data.files.data_file import DataFile, Record
-from perceptron.data.words import folded
+from perceptron.data.text_matching import folded
 from perceptron.faults import SpecError, quoted, suggestion
 from perceptron.spec.data import Data
 

@@ -13,7 +13,7 @@ from perceptron.data.files.data_file import DataFile, Record
 from perceptron.data.files.delimited import DelimitedText
 from perceptron.data.files.file_source import is_workbook
 from perceptron.data.files.layout import is_comment
-from perceptron.data.words import cleaned, folded
+from perceptron.data.text_matching import cleaned, folded
 from perceptron.faults import Note, SpecError, quoted
 from perceptron.spec.data import Data
 

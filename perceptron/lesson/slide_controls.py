@@ -6,7 +6,7 @@ from perceptron.explain.markup import tag
 from perceptron.language import tr
 
 
-def present() -> Markup:
+def slide_controls() -> Markup:
     """Empty, so a page without the script shows nothing of it."""
     return tag(
         "pc-slides",
