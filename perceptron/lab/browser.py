@@ -14,7 +14,8 @@ from typing import Any
 
 import yaml
 
-from perceptron.lab import nnls, temml
+from perceptron.engine.geometry import nnls
+from perceptron.lab import temml
 
 
 def prepare(unpack: Callable[[str], bool], typeset: temml.Typeset) -> None:

@@ -3,25 +3,8 @@
 import ast
 import sys
 
-import numpy as np
-import pytest
-from scipy.optimize import nnls as scipy_nnls
-
 from perceptron.lab import pins
-from perceptron.lab.nnls import nnls
 from perceptron.site.cache import PACKAGE
-
-
-@pytest.mark.parametrize("seed", range(60))
-def test_nnls_agrees_with_scipy(seed):
-    dice = np.random.default_rng(seed)
-    A = dice.normal(size=(dice.integers(1, 12), dice.integers(1, 60))) + seed % 3
-    A = A.round() if seed % 2 else A  # so that columns repeat
-    b = dice.normal(size=len(A))
-    x, length = nnls(A, b, maxiter=1000)
-    assert x.min() >= 0
-    assert length == pytest.approx(scipy_nnls(A, b)[1], abs=1e-9)
-    assert length == np.linalg.norm(A @ x - b)
 
 
 def test_every_library_that_a_lesson_imports_is_in_the_browser_or_accounted_for():

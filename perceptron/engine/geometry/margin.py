@@ -9,7 +9,10 @@ import numpy as np
 from perceptron.engine.arrays import Array, Number, fractions, pieces
 from perceptron.engine.blas import one_thread
 from perceptron.engine.geometry.hull import EXACT_RANK, ExactSolver
+from perceptron.engine.geometry.nnls import nnls
 from perceptron.engine.scaling import Scaling
+
+_FEW_INPUTS = 32  # up to here, our own solver is done before SciPy has loaded
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,17 +122,21 @@ class FloatSolver:
 
 def _worst(margins: Array, most: int) -> Array:
     short = np.flatnonzero(margins < 1 - 1e-10)
+    if len(short) > most:  # sorting them all would be slow
+        short = short[margins[short] <= np.partition(margins[short], most)[most]]
     return short[np.argsort(margins[short])[:most]]
 
 
 def _shortest(points: Array) -> tuple[Array, Array]:
     """Lawson and Hanson's least-distance problem, w·p ≥ 1, and which points hold w in place."""
-    from scipy.optimize import nnls
+    solve = nnls
+    if points.shape[1] > _FEW_INPUTS:
+        from scipy.optimize import nnls as solve  # type: ignore[no-redef]
 
     system = np.vstack([points.T / (abs(points[:, :-1]).max() or 1.0), np.ones(len(points))])
     goal = np.append(np.zeros(points.shape[1]), 1)
     with one_thread(system):
-        shares, _ = nnls(system, goal, maxiter=30 * sum(system.shape))
+        shares, _ = solve(system, goal, maxiter=30 * sum(system.shape))
         support = shares > shares.max() * 1e-14
         # The hull's nearest point loses its digits near the origin, but its rows still fix w.
         return np.linalg.lstsq(points[support], np.ones(support.sum()), rcond=1e-15)[0], support
