@@ -25,7 +25,7 @@ def slider(label: str, count: int, start: int, reading: str) -> Markup:
     return tag("label", tag("span", label), track, tag("b", reading), class_="pc-slider")
 
 
-def transport() -> Markup:
+def playback_buttons() -> Markup:
     """The Back, Play and Next buttons."""
 
     def button(name: str, text: str, **words: str) -> Markup:

@@ -44,7 +44,7 @@ class Axis:
     log: bool = False  # low, high and the data are powers of ten
 
     @classmethod
-    def round(cls, label: str, values: Any, pad: float = 0.06, **options: bool) -> "Axis":
+    def around(cls, label: str, values: Any, pad: float = 0.06, **options: bool) -> "Axis":
         """An axis that holds the values, with a little room at each end."""
         low, high = float(np.min(values)), float(np.max(values))
         room = (high - low) * pad if high - low > 1e-12 * abs(high) else max(1, abs(high) / 10)

@@ -42,7 +42,7 @@ def test_long_ticks_are_whole_apart_and_at_their_own_places(upright):
     random = Random(1)
     for _ in range(300):
         low = random.uniform(-9, 9) * 10.0 ** random.choice([-40, -6, -5, 0, 6, 7, 8, 12, 40])
-        axis = Axis.round("", [low, low + abs(low) * 10 ** random.uniform(-11.9, 1)], 0.03)
+        axis = Axis.around("", [low, low + abs(low) * 10 ** random.uniform(-11.9, 1)], 0.03)
         plot = Plot(axis, axis if upright else None)
         labels = [m for m in plot.chart([]).marks if isinstance(m, Label) and m.text]
         across = [label for label in labels if label.y > plot.bottom + 5]

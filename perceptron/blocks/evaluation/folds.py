@@ -13,7 +13,7 @@ from perceptron.explain.markup import tag
 from perceptron.explain.names import alternatives
 from perceptron.explain.tables import Column, Row, table
 from perceptron.faults import SpecError
-from perceptron.figures.views.spread import bin_edges, fold_strips, histogram
+from perceptron.figures.views.run_charts import bin_edges, fold_strips, histogram
 from perceptron.language import grouped, sentences, tr
 
 _MOST_STRIPS = 12

@@ -12,7 +12,7 @@ from perceptron.explain.score_claims import part_of, performance
 from perceptron.faults import SpecError
 from perceptron.figures.marks import Mark, Markers
 from perceptron.figures.plot import Axis, Plot
-from perceptron.figures.views.ovals import bin_marks, extent
+from perceptron.figures.views.covariance_ellipses import bin_marks, extent
 from perceptron.figures.views.scatter import points_note, sample
 from perceptron.language import sentences, tr
 
@@ -41,9 +41,9 @@ class Residuals(FigureBlock):
         predicted, missed = np.concatenate(points or [extent(summaries, 1)]).astype(float).T
         if not any(rows and rows.score.mse for rows in (results.rows, results.test)):
             missed = np.ones(1)  # so that the axis does not magnify rounding noise
-        x = Axis.round(tr("Prediction"), predicted)
+        x = Axis.around(tr("Prediction"), predicted)
         plot = Plot(
-            x, Axis.round(tr("True value minus predicted"), [*missed, *-missed]), height=200
+            x, Axis.around(tr("True value minus predicted"), [*missed, *-missed]), height=200
         )
         marks: list[Mark] = [plot.lines([[(x.low, 0), (x.high, 0)]], width=1.5)]
         marks += bin_marks(summaries, plot.at, "blue")

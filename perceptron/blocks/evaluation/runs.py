@@ -14,7 +14,7 @@ from perceptron.explain import repeat_claims as claims
 from perceptron.explain.markup import tag
 from perceptron.explain.names import alternatives
 from perceptron.faults import SpecError, quoted, suggestion
-from perceptron.figures.views.spread import band_chart, bin_edges, histogram
+from perceptron.figures.views.run_charts import band_chart, bin_edges, histogram
 from perceptron.language import cited, sentences, tr, tr_plural
 from perceptron.spec.scalars import AnyCase, Line
 

@@ -20,9 +20,9 @@ from perceptron.explain.score_claims import part_of, performance
 from perceptron.explain.typesetting import as_text
 from perceptron.faults import SpecError
 from perceptron.figures.views.plane import Plane
+from perceptron.figures.views.plane_3d import Space
 from perceptron.figures.views.projection import projection
 from perceptron.figures.views.scatter import Scatter, points_note
-from perceptron.figures.views.space import Space
 from perceptron.language import cited, listed, sentences, tr
 from perceptron.spec.scalars import Flag
 

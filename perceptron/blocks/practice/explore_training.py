@@ -21,7 +21,7 @@ from perceptron.figures.frames import PanelState, frames_script
 from perceptron.figures.marks import Mark
 from perceptron.figures.views.learning_curves import LearningCurves
 from perceptron.figures.views.plane import Plane
-from perceptron.figures.views.space import Space
+from perceptron.figures.views.plane_3d import Space
 from perceptron.figures.views.weight_arrow import WeightArrow
 from perceptron.language import sentences, tr
 

@@ -43,7 +43,7 @@ class Losses(FigureBlock):
 
     def render(self, results: Results) -> Iterator[Output]:
         own = _margins(results) if self.rows and not results.private else np.empty(0)
-        across = Axis.round(tr("Margin {y} · {z}", y=Y, z=Z), [-2.5, 3, *own], 0.03)
+        across = Axis.around(tr("Margin {y} · {z}", y=Y, z=Z), [-2.5, 3, *own], 0.03)
         plot = Plot(across, Axis(tr("Loss"), -0.3, 3.6), height=240)
         # Close together where the curves bend, however far off a row may be.
         at = np.unique([across.low, 1e-9, *np.arange(-60, 61) / 10, across.high])

@@ -26,7 +26,7 @@ from perceptron.explain.tables import Column, Row, table
 from perceptron.explain.training_claims import scaling
 from perceptron.explain.typesetting import maths
 from perceptron.explain.update import target_text
-from perceptron.figures.controls import slider, transport
+from perceptron.figures.controls import playback_buttons, slider
 from perceptron.figures.frames import PanelState, frames_script
 from perceptron.figures.views import View
 from perceptron.figures.views.layers import LayersDiagram
@@ -83,7 +83,7 @@ class Replay(FigureBlock):
             view.chart(marks), "", tr("The model at this moment of training."), moving=True
         )
         label = {"step": tr("Step"), "update": tr("Update"), "epoch": tr("Epoch")}[unit]
-        controls = transport() + slider(label, len(moments), 0, moments[0].reading)
+        controls = playback_buttons() + slider(label, len(moments), 0, moments[0].reading)
         frames = frames_script(([moment.reading], panels(moment)) for moment in moments)
         ending = tr("The model at the end of this replay.")
         last = figure(view.chart(view.marks(moments[-1].network, None)), ending, ending)

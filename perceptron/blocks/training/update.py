@@ -15,7 +15,7 @@ from perceptron.explain.cards import card, step_title, step_working
 from perceptron.explain.notation import ALPHA, DELTA, W
 from perceptron.explain.numbers import show, vector
 from perceptron.faults import SpecError
-from perceptron.figures.controls import slider, transport
+from perceptron.figures.controls import playback_buttons, slider
 from perceptron.figures.frames import frames_script
 from perceptron.figures.views.scatter import points_note
 from perceptron.figures.views.vector_sum import VectorSum
@@ -76,7 +76,7 @@ class Update(FigureBlock):
         first = tr("These are the first {count} updates.", count=len(steps)) if cut else None
         caption = sentences(alt, first, points_note(results))
         opening = figure(view.chart(view.marks(steps[start])), caption, alt, moving=True)
-        controls = transport() + slider(tr("Update"), len(steps), start, str(start + 1))
+        controls = playback_buttons() + slider(tr("Update"), len(steps), start, str(start + 1))
         frames = frames_script(
             ([str(n)], [view.marks(step), account(step)]) for n, step in enumerate(steps, start=1)
         )

@@ -20,7 +20,7 @@ def hidden_plane(results: Results, regions: DecisionRegions, scatter: Scatter) -
     labels = [str(unit.output) for unit in neurons(network, -2)]
     if len(labels) > 2:
         labels = [tr("The output's sum {sum}", sum=Z), tr("Along the boundary")]
-    x, *y = (Axis.round(*each, 0.12) for each in zip(labels, points.T, strict=True))
+    x, *y = (Axis.around(*each, 0.12) for each in zip(labels, points.T, strict=True))
     plot = Plot(x, y[0], height=270) if y else Plot(x, None, height=100)
     if not y:  # each class has a row of its own
         groups = np.ones(len(points)) if scatter.groups is None else scatter.groups

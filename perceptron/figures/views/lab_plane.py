@@ -60,7 +60,7 @@ class LabPlane:
         self.heat = HeatMap(*self.heights) if self.heights and has_two_inputs else None
         up = self.heights if self.heights and not has_two_inputs else extent(results, 1)
         self.extents = extent(results, 0), up
-        x, y = (Axis.round(*each, 0.025) for each in zip(names, self.extents, strict=True))
+        x, y = (Axis.around(*each, 0.025) for each in zip(names, self.extents, strict=True))
         self.plot = Plot(x, y, height=370)
         self.points, self.pixels = points, self.plot.at(points)
 

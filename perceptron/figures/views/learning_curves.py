@@ -27,11 +27,11 @@ class LearningCurves:
         values = values if len(values) else np.ones(1)
         self.log = not self.counts and values.min() > 0 and values.max() > 100 * values.min()
         label = tr("Mistakes") if self.counts else tr("Loss")
-        up = Axis.round(label, [0, *values], whole=self.counts)
+        up = Axis.around(label, [0, *values], whole=self.counts)
         if self.log:
             label = tr("{quantity} (log scale)", quantity=label)
-            up = Axis.round(label, np.log10(values), log=True)
-        across = Axis.round(tr("Epoch"), [1, max(2, *map(len, curves))], 0.03, whole=True)
+            up = Axis.around(label, np.log10(values), log=True)
+        across = Axis.around(tr("Epoch"), [1, max(2, *map(len, curves))], 0.03, whole=True)
         self.plot = Plot(across, up, height=270)
 
     def marks(self, training: Training) -> list[Mark]:

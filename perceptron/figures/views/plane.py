@@ -41,7 +41,7 @@ _CROWD = 100  # points
 def input_axis(results: Results, index: int, pad: float = 0.07) -> Axis:
     binary = results.features[index].binary
     label, stretch = input_labels(results)[index], span(results, index)
-    return Axis.round(label, stretch, 0.35 if binary else pad, whole=binary)
+    return Axis.around(label, stretch, 0.35 if binary else pad, whole=binary)
 
 
 class Plane:

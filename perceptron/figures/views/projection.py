@@ -13,7 +13,7 @@ from perceptron.explain.notation import Z
 from perceptron.explain.numbers import percent
 from perceptron.figures.marks import Chart, Mark, Points, rectangle
 from perceptron.figures.plot import Axis, Plot
-from perceptron.figures.views.ovals import extent
+from perceptron.figures.views.covariance_ellipses import extent
 from perceptron.figures.views.regions import decision_levels
 from perceptron.figures.views.scatter import Scatter
 from perceptron.language import sentences, tr
@@ -35,9 +35,9 @@ def projection(results: Results, regions: DecisionRegions) -> tuple[Chart, str]:
         )
         edges = decision_levels(network, regions)
         points, moved = _clamped(points, [(edge, 0) for edge in edges])
-        x = Axis.round(tr("{sum}, the weighted sum", sum=Z), [*points[:, 0], *edges])
+        x = Axis.around(tr("{sum}, the weighted sum", sum=Z), [*points[:, 0], *edges])
         plot = Plot(
-            x, Axis.round(tr("The largest variation that {sum} leaves out", sum=Z), points[:, 1])
+            x, Axis.around(tr("The largest variation that {sum} leaves out", sum=Z), points[:, 1])
         )
         marks += _regions(plot, edges)
         caption = tr(
@@ -69,7 +69,7 @@ def _private_projection(results: Results, regions: DecisionRegions) -> tuple[Cha
         marks = scatter.spreads(lambda _, X: plot.at(X))
         return plot.chart(marks + scatter.markers(plot.at(scatter.X), regions, None)), caption
     summaries, edges = statistics.sums_by_class(), decision_levels(network, regions)
-    x = Axis.round(tr("{sum}, the weighted sum", sum=Z), [*extent(summaries).flat, *edges])
+    x = Axis.around(tr("{sum}, the weighted sum", sum=Z), [*extent(summaries).flat, *edges])
     plot, scatter = Plot(x, None, height=120), Scatter.of_summaries(summaries, 1, names)
 
     def at(group: Array | int, z: Array) -> Points:
@@ -97,8 +97,8 @@ def _regions(plot: Plot, edges: tuple[float, float]) -> list[Mark]:
 
 
 def _components_plot(points: Array, share: float, network: Network) -> tuple[Plot, str]:
-    x = Axis.round(tr("First principal component"), points[:, 0])
-    return Plot(x, Axis.round(tr("Second principal component"), points[:, 1])), tr(
+    x = Axis.around(tr("First principal component"), points[:, 0])
+    return Plot(x, Axis.around(tr("Second principal component"), points[:, 1])), tr(
         "A projection of {count} dimensions onto the two directions in which the points vary most, "
         "which hold about {share} of their variation. No boundary is drawn: points that overlap "
         "here may lie far apart in the other directions.",

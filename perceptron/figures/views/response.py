@@ -13,7 +13,7 @@ from perceptron.explain.names import input_labels, output_label, spoken
 from perceptron.explain.notation import Y_HAT, Y
 from perceptron.figures.marks import Chart, Coordinates, Mark, Markers, Points, Stroke, rings
 from perceptron.figures.plot import Axis, Plot
-from perceptron.figures.views.ovals import bin_marks, extent
+from perceptron.figures.views.covariance_ellipses import bin_marks, extent
 from perceptron.figures.views.plane import MOST_LABELS
 from perceptron.figures.views.scatter import sample
 from perceptron.language import tr
@@ -33,9 +33,9 @@ class Response:
         heights += [points[:, 1] for points in self.data]
         self.bins = results.private.targets_by_input(index) if results.private else []
         heights += [extent(self.bins, 1)[:, 1]] if self.bins else []
-        x = Axis.round(input_labels(results)[index], [self.low, self.high], 0.03)
+        x = Axis.around(input_labels(results)[index], [self.low, self.high], 0.03)
         name = output_label(results) or str(Y if results.data and not results.classes else Y_HAT)
-        self.plot = Plot(x, Axis.round(name, np.concatenate(heights)), height=230)
+        self.plot = Plot(x, Axis.around(name, np.concatenate(heights)), height=230)
         self.plot.avoid_line(self._origin())
 
     def curve(self, network: Network, held: Array) -> Points:

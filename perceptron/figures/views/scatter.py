@@ -17,7 +17,7 @@ from perceptron.experiment.worked_cases import all_binary, truth_table
 from perceptron.explain import style
 from perceptron.explain.names import region_names
 from perceptron.figures.marks import Mark, Markers, Points, rings
-from perceptron.figures.views.ovals import ovals
+from perceptron.figures.views.covariance_ellipses import ellipses
 from perceptron.language import sentences, tr
 
 MOST_POINTS = 400
@@ -98,7 +98,7 @@ class Scatter:
         marks: list[Mark] = []
         for each in self.summaries or ():
             colour = style.class_colour(each.group)
-            marks += ovals(each, partial(at, each.group), colour, reach, clip)
+            marks += ellipses(each, partial(at, each.group), colour, reach, clip)
         return marks
 
     def mistakes(

@@ -22,10 +22,10 @@ def series_chart(lines: Mapping[str, Series], x: str, y: str, *, counts: bool = 
     xs, ys = np.concatenate(points).T
     log = not counts and ys.min() > 0 and ys.max() > 1000 * ys.min()
     heights = np.log10(ys) if log else [0, 1 if counts else 0, *ys]
-    across = Axis.round(x, xs, 0.03)
+    across = Axis.around(x, xs, 0.03)
     plot = Plot(
         replace(across, whole=True),
-        Axis.round(
+        Axis.around(
             tr("{quantity} (log scale)", quantity=y) if log else y, heights, whole=counts, log=log
         ),
         height=190,

@@ -30,7 +30,7 @@ class VectorSum:
         labels = weight_labels(results)
         if results.scaling:
             labels = [tr("{input} (scaled)", input=label) for label in labels]
-        x, y = (Axis.round(*each, 0.12) for each in zip(labels, places.T, strict=True))
+        x, y = (Axis.around(*each, 0.12) for each in zip(labels, places.T, strict=True))
         self.plot = Plot(x, y, height=290, square=True)
 
     def marks(self, step: Step) -> list[Mark]:

@@ -23,7 +23,7 @@ def plot_around(plane: WeightPlane, places: Array, pad: float) -> Plot:
     sizes = np.ptp(places, axis=0)
     square = bool(sizes.max() <= 8 * sizes.min() or not sizes.min())
     x, y = (
-        Axis.round(setting_label(plane.results, each), values, pad)
+        Axis.around(setting_label(plane.results, each), values, pad)
         for each, values in zip(plane.axes, places.T, strict=True)
     )
     return Plot(x, y, height=300, square=square)

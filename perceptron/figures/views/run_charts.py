@@ -38,7 +38,7 @@ def bin_edges(values: Array, unit: float) -> Array:
 def histogram(values: Array, edges: Array, x: str, y: str, *, whole: bool, line: int = 0) -> Chart:
     counts = np.histogram(values, edges)[0]
     room = edges[1] - edges[0]
-    across = Axis.round(x, [edges[0] - room, edges[-1] + room, values.mean()], 0.01, whole=whole)
+    across = Axis.around(x, [edges[0] - room, edges[-1] + room, values.mean()], 0.01, whole=whole)
     plot = Plot(across, Axis(y, 0, 1.12 * counts.max(), whole=True), height=150)
     gap = plot.x.high / 600 - plot.x.low / 600
     bars = [
@@ -58,8 +58,8 @@ def histogram(values: Array, edges: Array, x: str, y: str, *, whole: bool, line:
 def band_chart(bands: Mapping[str, tuple[Array, Array]], y: str, *, counts: bool) -> Chart:
     """By name: the epochs, and the lower edge, the middle and the upper edge at each."""
     epochs, heights = (np.concatenate([each[i].ravel() for each in bands.values()]) for i in (0, 1))
-    across = replace(Axis.round(tr("Epoch"), epochs, 0.03), whole=True)
-    plot = Plot(across, Axis.round(y, [0, float(counts), *heights], whole=counts), height=190)
+    across = replace(Axis.around(tr("Epoch"), epochs, 0.03), whole=True)
+    plot = Plot(across, Axis.around(y, [0, float(counts), *heights], whole=counts), height=190)
     marks: list[Mark] = []
     for number, (name, (x, (low, middle, high))) in enumerate(bands.items()):
         colour, key = style.line_colour(number), name if len(bands) > 1 else None

@@ -14,7 +14,7 @@ _CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _THICKNESS = 9  # pixels, on a number line
 
 
-def ovals(
+def ellipses(
     summary: Summary, at: Callable[[Array], Points], colour: str, reach: int = 2, clip: bool = True
 ) -> list[Mark]:
     """One for each standard deviation up to `reach`. `at` takes points to pixels, linearly."""
@@ -37,13 +37,13 @@ def ovals(
 
 
 def bin_marks(summaries: list[Summary], at: Callable[[Array], Points], colour: str) -> list[Mark]:
-    marks = [mark for each in summaries for mark in ovals(each, at, colour, reach=1)]
+    marks = [mark for each in summaries for mark in ellipses(each, at, colour, reach=1)]
     means = [at(each.mean[np.newaxis])[0] for each in summaries]
     return [*marks, Markers(means, colour=colour, key=tr("Average of a group"))] if means else []
 
 
 def extent(summaries: list[Summary], reach: int = 2) -> Array:
-    """The lowest and the highest corner of each summary's ovals, for axes to hold."""
+    """The lowest and the highest corner of each summary's ellipses, for axes to hold."""
     corners = []
     for summary in summaries:
         spread = 0 if summary.covariance is None else np.sqrt(summary.covariance.diagonal())
