@@ -26,12 +26,12 @@ def tabulate(
     body = [row for row in rows if row[0] >= layout.start and cleaned("".join(row[1]))]
     if excess := limits.IRREGULAR_CELLS.excess(len(body) * layout.width):
         raise refusal(file, 1, f"{excess} Delete the columns that you do not need.")
-    reasons = _asides(body, layout)
+    reasons = _lines_without_data(body, layout)
     body = [row for row in body if row[0] not in reasons]
-    notes = _remarks(body, layout)
+    notes = _notes(body, layout)
     for line, cells in body:
         if len(cells) != layout.width:
-            _fit(cells, layout, file, line)
+            _pad_to_width(cells, layout, file, line)
 
     lines = defaultdict(list)
     for line, reason in sorted(reasons.items()):
@@ -44,7 +44,7 @@ def tabulate(
     return CellTable(file, np.array([line for line, _ in body], int), columns, left_out, notes)
 
 
-def _fit(cells: list[str], layout: Layout, file: Path, line: int) -> None:
+def _pad_to_width(cells: list[str], layout: Layout, file: Path, line: int) -> None:
     if extra := next(filter(cleaned, cells[layout.width :]), ""):
         raise refusal(
             file,
@@ -55,7 +55,7 @@ def _fit(cells: list[str], layout: Layout, file: Path, line: int) -> None:
     cells += [""] * (layout.width - len(cells))
 
 
-def _asides(body: Sequence[Record], layout: Layout) -> dict[int, Omission]:
+def _lines_without_data(body: Sequence[Record], layout: Layout) -> dict[int, Omission]:
     """The lines that are not data, each with its reason."""
     reasons: dict[int, Omission] = {}
     names = list(map(folded, layout.names))
@@ -102,7 +102,7 @@ def _footnotes(body: Sequence[Record]) -> dict[int, Omission]:
     return reasons
 
 
-def _remarks(body: Sequence[Record], layout: Layout) -> list[str]:
+def _notes(body: Sequence[Record], layout: Layout) -> list[str]:
     """What was read in a way that the author may not have meant."""
     found = defaultdict(list)
     for line, cells in body:

@@ -64,11 +64,7 @@ class Bulk:
     decimals: DecimalStyle
     gaps: Gaps
 
-    def read(
-        self, wanted: Collection[int], as_text: Collection[int], helpful: Collection[int]
-    ) -> CellTable:
-        """The `wanted` columns, and those that are only `helpful`."""
-        wanted = dict.fromkeys([*wanted, *helpful])
+    def read(self, wanted: Collection[int], as_text: Collection[int]) -> CellTable:
         with _as_utf8(self.text) as file:
             lines = LineIndex(file, self.layout.start)
             count = len(lines.numbers)
@@ -87,24 +83,24 @@ class Bulk:
                 fetched = self.fetch(file, [plan.sql for plan in plans.values()])
             if fetched is None or len(fetched[0]) != count:  # Rows are not one to a line.
                 return self.read_row_by_row(count, wanted)
-            *arrays, is_odd = fetched
+            *arrays, is_irregular = fetched
             for array in arrays:
-                is_odd |= _unread(array)
+                is_irregular |= _unread(array)
                 if self.gaps.numbers and array.dtype == float:
                     np.putmask(array, np.isin(array, list(self.gaps.numbers)), np.nan)
-            is_odd[sample] = True
-            odd = np.flatnonzero(is_odd)
-            rows = self.split(lines, odd)
+            is_irregular[sample] = True
+            irregular = np.flatnonzero(is_irregular)
+            rows = self.split(lines, irregular)
 
         slow = tabulate(rows, self.layout, wanted, self.text.file.path)
         places = np.searchsorted(lines.numbers, slow.lines)
-        usual = np.flatnonzero(~is_odd)
+        usual = np.flatnonzero(~is_irregular)
         columns = {
             index: _merged(slow.columns[index], places, np.ma.getdata(array), usual, plan)
             for array, (index, plan) in zip(arrays, plans.items(), strict=True)
         }
         table = CellTable(slow.file, lines.numbers, columns, slow.left_out, slow.notes)
-        table.kept[odd] = False
+        table.kept[irregular] = False
         table.kept[places] = True
         table.is_data[:] = table.kept
         return table
@@ -130,7 +126,7 @@ class Bulk:
         pairs = zip(lines.numbers[chosen].tolist(), lines.read(chosen), strict=True)
         return [row for number, text in pairs for row in self.text.split([text], number)]
 
-    def plan(self, index: int, sample: Sequence[Record], as_text: bool, is_wary: bool) -> _Plan:
+    def plan(self, index: int, sample: Sequence[Record], as_text: bool, may_mislead: bool) -> _Plan:
         place = self.layout.places[index]
         cell, mark = f"c{place}", self.decimals.usual or "point"
         cells = [row[place] for _, row in sample if place < len(row)]
@@ -143,7 +139,7 @@ class Bulk:
             # The swap turns a point among decimal commas into something that does not parse.
             digits = f"replace(replace({cell}, '.', 'x'), ',', '.')" if mark == "comma" else cell
             number = f"TRY_CAST({digits} AS DOUBLE)"
-            if is_wary:
+            if may_mislead:
                 misleads = f"contains({cell}, '_') OR contains({cell}, '+-')"
                 number = f"CASE WHEN NOT ({misleads}) THEN {number} END"
             gap = f"CASE WHEN ltrim({cell}) IN ({_list({'', *gaps})}) THEN {_GAP} END"
@@ -190,7 +186,7 @@ class Bulk:
         count, places = len(lines.numbers), self.layout.places
         numeric = [places[index] for index, plan in plans.items() if plan.is_numeric]
         texts = {places[i]: np.full(count, "", object) for i in plans if not plans[i].is_numeric}
-        numbers, is_odd = np.zeros((count, len(numeric))), np.ones(count, bool)
+        numbers, is_irregular = np.zeros((count, len(numeric))), np.ones(count, bool)
         starts = plans[0].known  # a note or a repeated header starts as no row of data does
         for row, (_, cells) in enumerate(self.text.split(lines.read(np.arange(count)))):
             if "\n" in (joined := "".join(cells)):
@@ -201,9 +197,9 @@ class Bulk:
                     column[row] = cells[place]
                 with suppress(ValueError):
                     numbers[row] = self.numbers([cells[place] for place in numeric])
-                    is_odd[row] = False
+                    is_irregular[row] = False
         columns = {**texts, **dict(zip(numeric, numbers.T.copy(), strict=True))}
-        return [*(columns[places[index]] for index in plans), is_odd]
+        return [*(columns[places[index]] for index in plans), is_irregular]
 
     def numbers(self, cells: list[str]) -> list[float]:
         """Raises a ValueError unless each cell is a plain number or a gap."""
@@ -265,7 +261,7 @@ def _as_utf8(text: DelimitedText) -> Iterator[Path]:
         copy = Path(folder, "copy.csv")
         with text.open() as source, copy.open("w", encoding="utf-8", newline="\n") as target:
             if text.is_aligned:
-                target.writelines(f"{text.closed_up(line.rstrip())}\n" for line in source)
+                target.writelines(f"{text.single_separated(line.rstrip())}\n" for line in source)
             else:
                 target.writelines(iter(lambda: source.read(_BLOCK), ""))
         yield copy

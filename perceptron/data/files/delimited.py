@@ -25,7 +25,7 @@ _ENCODINGS = [
     *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))),
     *("gb18030", "big5hkscs"),
 ]
-_EVIDENCE = 1 << 17  # bytes
+_ENCODING_SAMPLE = 1 << 17  # bytes
 _WIDE_GAP = re.compile(r"\s{2,}|\t")
 _QUOTED = re.compile(r'"[^"]*"')
 _ATTRIBUTE = re.compile(r"""\s*@attribute\s+(?:'([^']+)'|"([^"]+)"|([^\s{]+))""", re.IGNORECASE)
@@ -79,7 +79,7 @@ class DelimitedText:
     def split(self, lines: Sequence[str], first: int = 1) -> Iterator[Record]:
         """The rows in these lines. A quote that does not close properly spoils only its line."""
         if self.is_aligned:
-            lines = list(map(self.closed_up, lines))
+            lines = list(map(self.single_separated, lines))
         done = 0
         while done < len(lines):
             start = done
@@ -94,7 +94,7 @@ class DelimitedText:
             try:
                 for cells in reader:
                     end = start + reader.line_num
-                    if end > done + 1 and (rows := self.swallowed(lines[done:end])):
+                    if end > done + 1 and (rows := self.rows_joined_by_quotes(lines[done:end])):
                         yield from enumerate(rows, first + done)
                     else:
                         yield first + done, cells
@@ -117,7 +117,7 @@ class DelimitedText:
     def plain_cells(self) -> set[tuple[int, str]]:
         return {cell for row in self.plain_rows for cell in enumerate(row) if cell[1]}
 
-    def swallowed(self, lines: Sequence[str]) -> list[list[str]]:
+    def rows_joined_by_quotes(self, lines: Sequence[str]) -> list[list[str]]:
         """The rows that two stray quotes have made into one, or none if it is a cell of prose."""
         rows = list(map(self.split_loosely, lines))
         if {len(row) for row in rows if row} != {self.usual_width}:
@@ -135,7 +135,7 @@ class DelimitedText:
             return [cell.strip(' "') for cell in line.split(self.separator)]
         return next(csv.reader([line], delimiter=self.separator, skipinitialspace=True))
 
-    def closed_up(self, line: str) -> str:
+    def single_separated(self, line: str) -> str:
         """A line of an aligned file with one separator between its cells."""
         if self.separator == "\t":
             return "\t".join(filter(str.strip, line.split("\t")))
@@ -162,15 +162,15 @@ def _strip_arff_header(lines: list[str]) -> list[str]:
 def _encoding(file: DataFile) -> str:
     """Judged where the file first differs from ASCII, however far in that is."""
     with file.open() as stream:
-        while not _tells(block := stream.read(_EVIDENCE)):
+        while not _is_beyond_ascii(block := stream.read(_ENCODING_SAMPLE)):
             if not block:
                 return "utf-8"
-        block += stream.read(_EVIDENCE // 2)
+        block += stream.read(_ENCODING_SAMPLE // 2)
     import chardet
 
-    # Rows of numbers would drown the few lines that tell.
-    telling = b"".join(line for line in block.splitlines(True) if _tells(line))
-    guesses = chardet.detect_all(telling, ignore_threshold=True, include_encodings=_ENCODINGS)
+    # Rows of numbers would drown the few lines that show the encoding.
+    evidence = b"".join(line for line in block.splitlines(True) if _is_beyond_ascii(line))
+    guesses = chardet.detect_all(evidence, ignore_threshold=True, include_encodings=_ENCODINGS)
     scores = {each["encoding"]: each["confidence"] for each in guesses}
     # A lone £ fits Ł just as well, and then the commonest code page is the likeliest.
     scores["Windows-1252"] = 1.5 * scores.get("Windows-1252", 0) + 0.015
@@ -179,7 +179,7 @@ def _encoding(file: DataFile) -> str:
     raise refusal(file.path, 1, "This is neither text nor a workbook. Save it as CSV or xlsx.")
 
 
-def _tells(block: bytes) -> bool:
+def _is_beyond_ascii(block: bytes) -> bool:
     """Whether it is more than ASCII. UTF-16 would pass for that, but for its many zeros."""
     return not block.isascii() or (b"\0" in block and 4 * block.count(0) > len(block))
 

@@ -12,7 +12,7 @@ from perceptron.data.files.body import tabulate
 from perceptron.data.files.data_file import DataFile, Record
 from perceptron.data.files.delimited import DelimitedText
 from perceptron.data.files.layout import find_layout
-from perceptron.data.files.summary_rows import leave_out_summaries, telling_columns
+from perceptron.data.files.summary_rows import evidence_columns, leave_out_summaries
 from perceptron.data.row_source import RowSource
 from perceptron.spec.data import Data
 
@@ -59,16 +59,17 @@ class FileSource(RowSource):
         return all(at < len(cells) and numeral(cells[at]) for cells in first for at in places)
 
     def read(self, wanted: Collection[int], as_text: Collection[int]) -> CellTable:
-        # Summary rows are told by the same columns, whichever the spec uses.
+        # Summary rows are found from the same columns, whichever the spec uses.
         [target], gaps = self.targets, Gaps(self.data.missing)
-        telling = telling_columns(len(self.names), target)
+        evidence = evidence_columns(len(self.names), target)
+        needed = dict.fromkeys([*wanted, *evidence])
         if self.text and self.text.is_large:
             from perceptron.data.files.bulk import Bulk
 
-            table = Bulk(self.text, self.layout, self.decimals, gaps).read(wanted, as_text, telling)
+            table = Bulk(self.text, self.layout, self.decimals, gaps).read(needed, as_text)
         else:
-            table = tabulate(self.head(), self.layout, {*wanted, *telling}, self.file)
-        leave_out_summaries(table, telling, target, self.decimals, gaps)
+            table = tabulate(self.head(), self.layout, needed, self.file)
+        leave_out_summaries(table, evidence, target, self.decimals, gaps)
         table.columns = {index: table.columns[index] for index in wanted}
         if not len(table):
             cause = "There are no rows under the header. Save the whole table."

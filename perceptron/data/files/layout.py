@@ -40,11 +40,11 @@ def find_layout(rows: Iterable[Record], names: Sequence[str], data: Data, file: 
     if not data.target:
         return head.guess(Gaps(data.missing))
     if not data.target.isdecimal():
-        return head.under(head.holding(data.target))
+        return head.with_header(head.header_naming(data.target))
     first = head.full[0]
     # A number too large to count a column may be a column's name, such as a year.
     is_name = float(data.target) > len(head.places) and data.target in first[1]
-    return head.under(first) if is_name and head.words(first) else head.without_header()
+    return head.with_header(first) if is_name and head.words(first) else head.without_header()
 
 
 def is_comment(cells: Sequence[str]) -> bool:
@@ -107,7 +107,7 @@ class _Head:
         fits = len(comment) - len(below) in (0, 1) and any(map(numeral, below))
         return self.rows[count - fits :]
 
-    def starts_afresh(self, row: Record) -> bool:
+    def follows_empty_line(self, row: Record) -> bool:
         """Whether there is an empty line above this row, and none below it."""
         lines = {line for line, _ in self.rows}
         return row[0] - 1 not in lines and row[0] + 1 in lines
@@ -117,7 +117,7 @@ class _Head:
 
         def is_heading(other: Record) -> bool:
             if not self.numeric:  # Among words, only the empty line below a title tells.
-                return self.starts_afresh(other)
+                return self.follows_empty_line(other)
             words = self.words(other)
             return bool(words) and not any(numeral(_at(other[1], at)) for at in self.numeric)
 
@@ -139,16 +139,15 @@ class _Head:
             if line > row[0]
         )
 
-    def holding(self, target: str) -> Record:
+    def header_naming(self, target: str) -> Record:
         wanted = folded(target)
         for row in (*self.full, *self.wide):
             if wanted in (names := list(map(folded, row[1]))):
                 place = names.index(wanted)
                 if self.words(row) or not (self.recurs(row, place) or self.is_data(row)):
                     # A title may hold the target's name too, but the header is nearer the data.
-                    return [each for each in self.headings(row) if wanted in map(folded, each[1])][
-                        -1
-                    ]
+                    *_, last = (h for h in self.headings(row) if wanted in map(folded, h[1]))
+                    return last
                 cause = f"{quoted(target)} is a value on line {row[0]}, not a column's name."
                 raise SpecError(_TARGET, f"{cause} Give the column's name or number.")
         first = self.full[0]
@@ -167,7 +166,7 @@ class _Head:
         for heading in self.headings(first)[1:] if self.words(first) else []:
             # An empty line sets a title apart, and names do not recur as values.
             if (
-                self.starts_afresh(heading)
+                self.follows_empty_line(heading)
                 and heading in self.full
                 and not self.recurs(heading, _filled(heading[1])[-1])
             ):
@@ -179,12 +178,12 @@ class _Head:
         words = [place for place in self.words(first) if place in filled]
         is_value = bool(texts) and self.recurs(first, texts[-1])
         if texts and not numbers and (words or not is_value):
-            return self.under(first)
+            return self.with_header(first)
         if not words and (is_value or not texts):
             # Names just above are a header that is too short, not a title to pass over.
             for above in self.wide:
                 if above[0] == line - 1 and not any(map(numeral, above[1])):
-                    return self.under(above)
+                    return self.with_header(above)
             layout = self.without_header()
             layout.notes.append("The file has no header, so its columns are named by number.")
             return layout
@@ -195,7 +194,7 @@ class _Head:
             "column to predict, or to its number if there is no header.",
         )
 
-    def joined(self, header: Record) -> tuple[int, int, list[str]]:
+    def whole_header(self, header: Record) -> tuple[int, int, list[str]]:
         """A header's first line, its last, and its names. It has two lines where a heading spans
         several columns, as "Quizzes" does above Q1 and Q2."""
         line, own = header
@@ -223,8 +222,8 @@ class _Head:
                 names.append(above or below)
         return top, top + 1, names
 
-    def under(self, header: Record) -> Layout:
-        top, line, cells = self.joined(header)
+    def with_header(self, header: Record) -> Layout:
+        top, line, cells = self.whole_header(header)
         below = [row for number, row in self.wide if number > line]
         # R's write.table numbers the rows, and leaves no cell in the header for that.
         if len(below) > 1 and all(
@@ -237,7 +236,7 @@ class _Head:
             cells = cells[1:]
         places = _filled(cells)
         unnamed = {place for row in below for place in _filled(row[: len(cells)])} - {*places}
-        notes = self.titles(top)
+        notes = self.title_notes(top)
         if unnamed:
             notes.append(f"{counted(len(unnamed), 'column')} without a name went unused.")
         names = [cells[place] for place in places]
@@ -251,7 +250,7 @@ class _Head:
             raise SpecError(("data", "columns"), f"{cause} {count}. Name each one.")
         start, cells = next(row for row in self.rows if not self.is_title(row))
         names = names or [str(number) for number in range(1, len(self.places) + 1)]
-        notes = self.titles(start)
+        notes = self.title_notes(start)
         # So pandas names its columns, but a row of data could count upwards too.
         if len(cells) > 2 and cells == [str(number) for number in range(len(cells))]:
             notes.append(
@@ -270,6 +269,6 @@ class _Head:
         has_values = len(cells) >= self.width and any(numeral(cells[at]) for at in self.numeric)
         return line < self.full[0][0] and not (has_values and not self.words(row))
 
-    def titles(self, line: int) -> list[str]:
+    def title_notes(self, line: int) -> list[str]:
         count = sum(number < line for number, _ in self.rows)
         return [f"{counted(count, 'line')} above the table went unused."] if count else []

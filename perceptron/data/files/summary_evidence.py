@@ -17,7 +17,7 @@ from perceptron.data.columns.numerals import DecimalMark, numeral
 from perceptron.data.text_matching import folded
 from perceptron.engine.arrays import Array
 
-BEST_PUPIL = 0.009  # that a real row ties with the highest or lowest in every column
+EXTREME_CHANCE = 0.009  # the chance that a real row ties with the highest or lowest in every column
 SAMPLE_ROWS = 2_000
 
 # A familiar label adds to the evidence, for totals that are rounded coarsely or out of date.
@@ -43,10 +43,10 @@ class ColumnView:
         cells = list(map(self.text, rows[table.kept[rows]].tolist()))
         filled = [text for text in cells if text not in gaps]
         self.is_numeric = 2 * sum(numeral(text) is not None for text in filled) > len(filled)
-        self.holes = len(cells) - len(filled)
-        self.is_full = self.holes <= max(1, len(cells) // 3)
-        self.variety = len(set(filled))
-        self.is_names = not self.is_numeric and self.variety == len(filled) > 4
+        self.gap_count = len(cells) - len(filled)
+        self.is_full = self.gap_count <= max(1, len(cells) // 3)
+        self.distinct = len(set(filled))
+        self.is_names = not self.is_numeric and self.distinct == len(filled) > 4
 
     def text(self, row: int) -> str:
         if code := int(self.codes[row]):
@@ -82,7 +82,7 @@ class ColumnView:
         values = self.values[rows]
         return np.sort(values[~np.isnan(values)])
 
-    def luck(self, row: int, run: Array) -> tuple[float, float]:
+    def match_chance(self, row: int, run: Array) -> tuple[float, float]:
         """The chance that a real row would hit this row's value, and a further factor for a value
         that is unlike the run's: far beyond their range, finer, or neither 0 nor 1."""
         rows, value = np.arange(0, self.size, 1 + self.size // SAMPLE_ROWS), self.values[row]
@@ -154,22 +154,25 @@ class Evidence:
     def has_class(self, row: int) -> bool:
         return not self.target.is_numeric and self.target.is_shared(row)
 
-    def form(self, row: int) -> float:
-        """What a row's looks do to the chance that it is real. An ordinary row needs more proof,
-        and a class marks it as data, unless a formula for it ran on into a labelled summary."""
-        holes = [view.holes for view in self.views if view.is_full and view.text(row) in view.gaps]
-        bareness = 1 if not holes else 0.01 if min(holes) <= 1 else 0.1
+    def prior(self, row: int) -> float:
+        """A factor on the chance that a row is real, from its label and its gaps alone.
+
+        A row with a class is surely real, unless it is labelled as a summary: a spreadsheet's
+        formula for the class may have been filled down into it.
+        """
+        gaps = [v.gap_count for v in self.views if v.is_full and v.text(row) in v.gaps]
+        for_gaps = 1 if not gaps else 0.01 if min(gaps) <= 1 else 0.1
         view, text = self.label(row) or (None, "")
         is_familiar = any(each.fullmatch(text) for each in (SUMMARY_LABEL, _HINT, _FULL_MARKS))
         if view and (view.is_numeric or is_familiar):
-            return (0.1 if self.has_class(row) else 0.01) * bareness
-        return math.inf if self.has_class(row) else (1 if view else 10) * bareness
+            return (0.1 if self.has_class(row) else 0.01) * for_gaps
+        return math.inf if self.has_class(row) else (1 if view else 10) * for_gaps
 
     def runs(self, rows: Array) -> dict[ColumnView, Array]:
         return {view: run for view in self.numeric if len(run := view.numbers(rows)) > 1}
 
     @cached_property
-    def novelty(self) -> dict[ColumnView, float]:
+    def independence(self) -> dict[ColumnView, float]:
         """The share of each column that those before it do not explain. Where two columns rise
         together, a row that is average in one is average in the other, and that proves little."""
         sample = self.rows[:: 1 + len(self.rows) // 200]
@@ -179,19 +182,19 @@ class Evidence:
             shared = np.nan_to_num(np.atleast_2d(np.corrcoef(ranks))) ** 2
         return dict(zip(self.numeric, 1 - np.tril(shared, -1).max(axis=1), strict=True))
 
-    def luck(self, row: int, runs: dict[ColumnView, Array]) -> float:
+    def match_chance(self, row: int, runs: dict[ColumnView, Array]) -> float:
         """The chance that a real row would hit these values in all of these columns."""
-        lucks = np.array([view.luck(row, run) for view, run in runs.items()])
-        weights = np.array([[self.novelty[view]] for view in runs])
-        hit, unlike = np.minimum(lucks.min(axis=0), (lucks**weights).prod(axis=0))
+        chances = np.array([view.match_chance(row, run) for view, run in runs.items()])
+        weights = np.array([[self.independence[view]] for view in runs])
+        hit, unlike = np.minimum(chances.min(axis=0), (chances**weights).prod(axis=0))
         return float(hit * max(0.0005, unlike))
 
     def match(self, row: int, runs: dict[ColumnView, Array]) -> tuple[float, str]:
         """The least chance that a row equals a statistic of these runs by luck, and its name."""
-        best, form = (math.inf, ""), self.form(row)
+        best, prior = (math.inf, ""), self.prior(row)
         matches: dict[ColumnView, set[str]] = {}
         for view, run in runs.items():
-            if form < math.inf and not math.isnan(value := view.values[row]):
+            if prior < math.inf and not math.isnan(value := view.values[row]):
                 [slack] = rounding(np.array([value]))
                 known = {**statistics(run), "full marks": [max(value, run[-1])]}.items()
                 matches[view] = {
@@ -201,25 +204,25 @@ class Evidence:
         for names in [*({name} for name in set().union(*matches.values())), {"sum", "mean"}]:
             hits = {view: runs[view] for view in matches if matches[view] & names}
             misses, name = len(matches) - len(hits), min(names)
-            if not hits or 3 * misses > len(matches) or (form > 1 and name not in ("sum", "mean")):
+            if not hits or 3 * misses > len(matches) or (prior > 1 and name not in ("sum", "mean")):
                 continue
-            chance = self.luck(row, hits) * 100**misses
+            chance = self.match_chance(row, hits) * 100**misses
             if name in ("min", "max", "mode", "count", "full marks"):
-                # The best pupil is often best at everything, so more columns prove no more.
+                # One real row is often the highest in every column, so more columns prove no more.
                 if misses or (name == "full marks" and not self.may_be_full_marks(row, [*hits])):
                     continue
-                chance = max(BEST_PUPIL, 0 if name == "full marks" and form < 1 else chance)
-            best = min(best, (chance * form * len(names), name.replace("full marks", "max")))
+                chance = max(EXTREME_CHANCE, 0 if name == "full marks" and prior < 1 else chance)
+            best = min(best, (chance * prior * len(names), name.replace("full marks", "max")))
         return best
 
     def may_be_full_marks(self, row: int, views: Sequence[ColumnView]) -> bool:
-        """Full marks are round, or say what they are. Max alone is as likely the best pupil."""
+        """Full marks are multiples of 5, or labelled so. The label "Max" may be a first name."""
         _, text = self.label(row) or (None, "")
         is_round = all(view.values[row] % 5 == 0 for view in views)
         return text != "max" and len(views) > 1 and (is_round or bool(_FULL_MARKS.fullmatch(text)))
 
     def block(self, rows: Sequence[int], run: Array, worst: float) -> dict[str, float]:
-        """The first `rows` as statistics of the run, each another one, with their chances."""
+        """The different statistics of the run that the leading `rows` equal, with their chances."""
         runs, chances = self.runs(run), dict[str, float]()
         for row in rows:
             chance, statistic = self.match(row, runs)

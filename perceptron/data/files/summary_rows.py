@@ -10,7 +10,7 @@ from perceptron.data.columns.cells import CellTable
 from perceptron.data.columns.gaps import Gaps
 from perceptron.data.columns.numerals import DecimalStyle
 from perceptron.data.files.summary_evidence import (
-    BEST_PUPIL,
+    EXTREME_CHANCE,
     SAMPLE_ROWS,
     SUBTOTAL_LABEL,
     SUMMARY_LABEL,
@@ -30,16 +30,16 @@ _LONGEST_RUN = 20_000  # rows that one subtotal may sum up
 _TRIES = 100  # rows that match by luck, before the search for a subtotal is given up
 
 
-def telling_columns(count: int, target: int) -> list[int]:
-    """Enough columns to tell by: labels stand on the left, and results on the right."""
+def evidence_columns(count: int, target: int) -> list[int]:
+    """Enough columns to know a summary by: labels stand on the left, and results on the right."""
     return sorted({*range(count)[:8], *range(count)[-3:], target})
 
 
 def leave_out_summaries(
-    table: CellTable, telling: Sequence[int], target: int, decimals: DecimalStyle, gaps: Gaps
+    table: CellTable, columns: Sequence[int], target: int, decimals: DecimalStyle, gaps: Gaps
 ) -> None:
     mark = decimals.usual or "point"
-    views = {index: ColumnView(table.columns[index], table, mark, gaps) for index in telling}
+    views = {index: ColumnView(table.columns[index], table, mark, gaps) for index in columns}
     search = _Search(Evidence(list(views.values()), views[target], np.flatnonzero(table.kept)))
     table.leave_out(np.array(search.summaries(), int), "summary")
     for row in sorted(search.doubtful):
@@ -93,14 +93,14 @@ class _Search:
 
     def suspects(self, rows: Array) -> set[int]:
         """The last rows, less those that a glance shows to be no summary of a long table."""
-        last = {row for row in rows[-_EDGE:].tolist() if self.evidence.form(row) < math.inf}
+        last = {row for row in rows[-_EDGE:].tolist() if self.evidence.prior(row) < math.inf}
         if len(rows) <= SAMPLE_ROWS or not last:
             return last
         runs = self.evidence.runs(rows[_EDGE : -_EDGE : len(rows) // SAMPLE_ROWS])
         known = {view: np.concatenate([*statistics(run).values()]) for view, run in runs.items()}
 
         def is_suspect(row: int) -> bool:
-            is_new, far = self.evidence.form(row) < 1, 0
+            is_new, far = self.evidence.prior(row) < 1, 0
             for view, run in runs.items():
                 value = view.values[row]
                 is_new |= value not in run
@@ -111,7 +111,7 @@ class _Search:
 
     def subtotals(self, rows: Array) -> list[int]:
         """Blocks within the table, each summing up the run of rows since the block before."""
-        has_top = len(rows) and self.evidence.form(int(rows[0])) <= 1
+        has_top = len(rows) and self.evidence.prior(int(rows[0])) <= 1
         for body in [rows, rows[1:]] if has_top else [rows]:  # A grand total may stand at the top.
             if places := self.chain(body):
                 return list(body[places].tolist())
@@ -146,10 +146,10 @@ class _Search:
         """Where the run from `start` ends, and its block. Earlier runs say what is `expected`."""
         for length in islice(self.running_matches(rows[start:]), _TRIES):
             row, end = int(rows[start + length]), start + length
-            if self.evidence.form(row) > (1 if length > SAMPLE_ROWS else 10):
+            if self.evidence.prior(row) > (1 if length > SAMPLE_ROWS else 10):
                 continue
             block = self.evidence.block(rows[end:][:_EDGE].tolist(), rows[start:end], 1)
-            while len(block) > 1 and [*block.values()][-1] >= BEST_PUPIL / 10:
+            while len(block) > 1 and [*block.values()][-1] >= EXTREME_CHANCE / 10:
                 block.popitem()  # The next run's first row may well tie with this run's best.
             for statistic, chance in islice(block.items(), 1):
                 is_possible = (
@@ -162,7 +162,7 @@ class _Search:
     def running_matches(self, rows: Array) -> Iterator[int]:
         """Where a row is the sum or mean of all before it, in the most varied columns."""
         full = (view for view in self.evidence.numeric if view.is_full)
-        varied = sorted(full, key=lambda view: -view.variety)[:3]
+        varied = sorted(full, key=lambda view: -view.distinct)[:3]
         for start, end in pairwise((2, 100, 1_000, _LONGEST_RUN) if varied else ()):
             values = np.array([view.values[rows[:end]] for view in varied])
             is_gap, own = np.isnan(values), np.nan_to_num(values)
