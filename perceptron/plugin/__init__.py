@@ -14,23 +14,23 @@ from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
-from mkdocs.structure.toc import get_toc
 
 from perceptron.explain.wording import Wording
 from perceptron.faults import Note, Refusal, counted
 from perceptron.lab.hosting import equip, publish
 from perceptron.plugin import preview_server
+from perceptron.plugin.notebook_pages import cache_notebook
+from perceptron.plugin.private_files import withhold
 from perceptron.plugin.quick_theme import quicken
 from perceptron.plugin.unchanged_pages import UnchangedPages, host_files
 from perceptron.plugin.watcher import Watcher
-from perceptron.site import notebooks, other_plugins
-from perceptron.site.deferred import Deferred
+from perceptron.site import other_plugins
 from perceptron.site.folder import EXPERIMENTS, root_of
 from perceptron.site.navigation import navigation
 from perceptron.site.notes import with_banner
+from perceptron.site.placeholders import Placeholders
 from perceptron.site.site import ASSETS, EXTENSIONS, SCRIPT, STYLESHEET, Site
 from perceptron.site.site_wording import LOCALE, catalogue_files, from_options
-from perceptron.site.stale_files import remove_stale
 
 log = logging.getLogger(f"{BasePlugin.__module__}.perceptron")  # MkDocs' logger, or ProperDocs'
 
@@ -52,10 +52,11 @@ class Options(Config):  # type: ignore[no-untyped-call]
 class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     site: Site | None = None
     watcher: Watcher | None = None
-    in_memory: preview_server.FilesInMemory | None = None
-    serving = previewing = False
+    downloads: preview_server.FilesInMemory | None = None
+    serving = False  # a fault is shown on its page, and does not stop the build
+    previewing = False  # there are drafts and notes too, and unchanged pages are reused
     host_config: MkDocsConfig | None = None
-    told: frozenset[Note] = frozenset()
+    logged_notes: frozenset[Note] = frozenset()
     unchanged = UnchangedPages()  # it skips nothing until a preview begins
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
@@ -71,14 +72,14 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     def _on_config(self, config: MkDocsConfig) -> None:
         self.config_file = Path(config.config_file_path or "mkdocs.yml")
         self.root = root_of(self.config_file, Path(config.docs_dir))
-        self.deferred: dict[str, Deferred] = {}
+        self.placeholders: dict[str, Placeholders] = {}
         self.extensions = config.markdown_extensions
         self.host_files = host_files(config) if self.previewing else {}
         if config is not self.host_config:  # i18n builds each language with the same one
             self.host_config = config
-            if self.in_memory:
-                self.in_memory.begin()
-            self.told = self.told if self.serving else frozenset()
+            if self.downloads:
+                self.downloads.begin()
+            self.logged_notes = self.logged_notes if self.serving else frozenset()
             # On every page, because instant navigation never loads a second <head>.
             config.extra_css.insert(0, STYLESHEET)
             config.extra_javascript.append(SCRIPT)
@@ -93,32 +94,31 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
 
     @event_priority(AFTER_LAST)  # once other plugins have added their pages
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
-        # i18n's name for a page, in whichever language, is `norm_src_uri`.
-        docs = {getattr(f, "norm_src_uri", f.src_uri): f for f in files.documentation_pages()}
+        docs = other_plugins.by_common_path(files.documentation_pages())
         built = InclusionLevel.is_in_serve if self.previewing else InclusionLevel.is_included
         shown = files.documentation_pages(inclusion=built)  # a preview has the drafts too
         written = {f.src_uri: Path(f.abs_src_path) for f in shown if f.abs_src_path}
         self.site = site = Site(self.root, docs, self._wording(config), written)
         if not site.lessons and not self.serving:
             log.info(f"The gallery is empty: there are no specs in {self.root / EXPERIMENTS}.")
-        _withhold(site, files, config)
+        withhold(site, files, config)
         self.engine: dict[str, Path] = {}
         if self.config.lab:
             self.engine = equip(site, written, self.config_file, log.info)
         contents: dict[str, str | bytes] = dict(site.files())
         pages = site.pages()
         for path, body in pages.items():
-            contents[path] = self.deferred.setdefault(path, Deferred()).markdown(body)
+            contents[path] = self.placeholders.setdefault(path, Placeholders()).markdown(body)
 
         self.written_nav = config.nav
         if awesome_nav := config.plugins.get("awesome-nav"):
             contents |= other_plugins.awesome_nav_file(awesome_nav.config, site.outline)
         else:
-            listed = [path for path, file in docs.items() if file.inclusion.is_in_nav()]  # type: ignore[no-untyped-call]
+            listed = [path for path, file in docs.items() if file.inclusion.is_in_nav()]
             config.nav = navigation(config.nav, listed, site.outline)
         added = _add(contents, files, config)
-        if self.in_memory:
-            self.in_memory.hold(file for file in added if _is_download(file))
+        if self.downloads:
+            self.downloads.hold(filter(_is_download, added))
         if self.previewing:
             titles = [(node.path, node.title) for node in site.outline.walk()]
             self.unchanged.begin(pages, (self.host_files, site.wording, titles))
@@ -130,8 +130,10 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
 
     @event_priority(LAST)  # once mkdocs-jupyter has put its own `render` on the page
     def on_pre_page(self, page: Page, /, *, config: MkDocsConfig, files: Files) -> None:
-        if self.jupyter and page.file.src_uri.endswith(".ipynb"):
-            page.render = partial(self._render_notebook, page, page.render)  # type: ignore[method-assign]
+        if self.site and self.jupyter and page.file.src_uri.endswith(".ipynb"):
+            settings = repr(dict(self.jupyter.config))
+            cache_notebook(page, self.site, settings, log, draft=self.serving)
+            self.placeholders[page.file.src_uri] = Placeholders()
         self.unchanged.skip_conversion(page)
 
     @event_priority(LAST)
@@ -141,9 +143,9 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         path, file = page.file.src_uri, page.file.abs_src_path
         if self.site and file:
             markdown = self.site.unlinked(markdown, path)
-        if self.site and file and (body := self.site.expand(markdown, path, Path(file))):
-            markdown = self.deferred.setdefault(path, Deferred()).markdown(body)
-        if path in self.deferred:
+            if body := self.site.expand(markdown, path, Path(file)):
+                markdown = self.placeholders.setdefault(path, Placeholders()).markdown(body)
+        if path in self.placeholders:
             # For this page alone. A lesson's maths is done, and any $ that is left is money.
             own = [name for name in self.extensions if file or name != "pymdownx.arithmatex"]
             config.markdown_extensions = list(dict.fromkeys([*own, *EXTENSIONS]))
@@ -153,12 +155,12 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     def on_page_content(
         self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files
     ) -> str:
-        if not (deferred := self.deferred.get(page.file.src_uri)):
+        if not (placeholders := self.placeholders.get(page.file.src_uri)):
             return html
         config.markdown_extensions = self.extensions
         if page.present_anchor_ids is not None:
-            page.present_anchor_ids |= deferred.anchors()
-        return deferred.without_drawings(html)
+            page.present_anchor_ids |= placeholders.anchors()
+        return placeholders.without_drawings(html)
 
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         """Every page has been read, so every fault is known."""
@@ -169,9 +171,9 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         self.watcher.follow([*self.site.reads(), *messages])
         notes = self.site.all_notes()
         for note in notes:
-            if note not in self.told:
+            if note not in self.logged_notes:
                 log.info(note)  # a warning would fail a strict build
-        self.told = frozenset(notes)
+        self.logged_notes = frozenset(notes)
         if faults := Refusal(*self.site.faults).faults:
             report = f"{counted(len(faults), 'fault')}:\n{Refusal(*faults)}"
             if not self.serving:
@@ -184,8 +186,8 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         self, context: Any, /, *, page: Page, config: MkDocsConfig, **_: Any
     ) -> None:
         for shown in [page, *context.get("posts", [])]:
-            if shown.content and (deferred := self.deferred.get(shown.file.src_uri)):
-                html = deferred.restored(shown.content)
+            if shown.content and (placeholders := self.placeholders.get(shown.file.src_uri)):
+                html = placeholders.restored(shown.content)
                 folder = other_plugins.language_folder(config.plugins.get("i18n"))
                 shown.content = other_plugins.with_own_frames(html, folder)
         if self.previewing and self.site and page.content:
@@ -195,8 +197,8 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     @event_priority(AFTER_LAST)  # so that no plugin rewrites a file that is linked to the cache
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         publish(self.engine, Path(config.site_dir))
-        if self.in_memory:
-            self.in_memory.publish()
+        if self.downloads:
+            self.downloads.publish()
 
     def on_build_error(self, *, error: Exception) -> None:
         self.unchanged.forget()  # so that the next build gives its warnings again
@@ -205,7 +207,7 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         self.serving = True
         preview_server.reload_missing_pages(server)
         if self.previewing:
-            self.in_memory = preview_server.FilesInMemory(server)
+            self.downloads = preview_server.FilesInMemory(server)
         if self.watcher and self.site:
             self.site.cache.trim()  # a server is often killed before it can shut down
             self.watcher.start(partial(preview_server.request_rebuild, server))
@@ -214,59 +216,13 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         if self.watcher and self.site:
             self.watcher.stop()
             self.site.cache.trim()
-        self.watcher = self.site = self.host_config = self.in_memory = None
+        self.watcher = self.site = self.host_config = self.downloads = None
 
     def _wording(self, config: MkDocsConfig) -> Wording:
         try:
             return from_options(self.config, config.theme, self.config_file, log.info)
         except Refusal as refusal:
             raise PluginError(str(refusal)) from None
-
-    def _render_notebook(self, page: Page, render: Any, config: MkDocsConfig, files: Files) -> None:
-        def convert() -> notebooks.Rendered:
-            render(config, files)
-            return notebooks.Rendered(page.content or "", page.title, _tokens(page.toc))
-
-        def address(path: str) -> str | None:
-            if target := files.get_file_from_path(path):
-                return target.url_relative_to(page.file)
-            if path.endswith((".md", ".ipynb")):
-                level = config.validation.links.not_found
-                log.log(level, f"{page.file.src_uri} links to {path}, which is not in this site.")
-            return None
-
-        if self.site and page.file.abs_src_path and self.jupyter:
-            file, settings = Path(page.file.abs_src_path), repr(dict(self.jupyter.config))
-            done = notebooks.rendered(self.site, file, settings, convert, draft=self.serving)
-            page.content = notebooks.relinked(done.html, page.file.src_uri, address)
-            page.title, page.toc = done.title, get_toc(done.toc)
-            self.deferred[page.file.src_uri] = Deferred()
-
-
-def _withhold(site: Site, files: Files, config: MkDocsConfig) -> None:
-    """Keep private data out of this build, and remove what an earlier one may have left."""
-    sources = {file: Path(file.abs_src_path) for file in files if file.abs_src_path}
-    static = {
-        file.src_uri: source
-        for file, source in sources.items()
-        if not file.is_documentation_page() and file.inclusion != InclusionLevel.EXCLUDED
-    }
-    for path in site.leave_out(static):
-        files.src_uris[path].inclusion = InclusionLevel.EXCLUDED
-    # i18n's name for a file, in whichever language, is `norm_src_uri`.
-    named = {getattr(f, "norm_src_uri", f.src_uri): f for f in sources if f.inclusion.is_included()}  # type: ignore[no-untyped-call]
-    for path in site.stray_tables({path: sources[f] for path, f in named.items()}, config.nav):
-        named[path].inclusion = InclusionLevel.EXCLUDED
-    if jupyter := config.plugins.get("mkdocs-jupyter"):
-        jupyter.config["data_files"] = {
-            notebook: [name for name in names if not site.leave_out({name: Path(name)})]
-            for notebook, names in jupyter.config["data_files"].items()
-        }
-    built = Path(config.site_dir)
-    if any(built.glob("[!.]*")):
-        lessons = built / other_plugins.language_folder(config.plugins.get("i18n")) / EXPERIMENTS
-        targets = {Path(file.abs_dest_path): source for file, source in sources.items()}
-        remove_stale(site, built, lessons, targets)
 
 
 def _add(contents: dict[str, str | bytes], files: Files, config: MkDocsConfig) -> list[File]:
@@ -284,10 +240,3 @@ def _add(contents: dict[str, str | bytes], files: Files, config: MkDocsConfig) -
 
 def _is_download(file: File) -> bool:
     return file.src_uri.startswith(f"{EXPERIMENTS}/") and not file.is_documentation_page()
-
-
-def _tokens(headings: Any) -> list[Any]:
-    return [
-        {"name": each.title, "id": each.id, "level": each.level, "children": _tokens(each.children)}
-        for each in headings
-    ]

@@ -34,7 +34,7 @@ atexit.register(gc.freeze)
 
 
 def lessons(places: list[Place], docs: Iterable[str], wording: Wording) -> dict[Place, Outcome]:
-    with _WARMING_UP:
+    with _WARMING_UP:  # wait for it to end
         pass
     found: dict[Place, Outcome] = {
         place: Refusal(fault) for place, fault in misplaced(places, docs).items()

@@ -60,7 +60,7 @@ class Cache:
         entry = self._entry(key)
         draft = entry.with_suffix(f".{os.urandom(6).hex()}")
         with suppress(OSError):
-            if self._overtaken():
+            if self._saved_since_opening():
                 return
             if not self.folder.is_dir():
                 self.folder.mkdir(parents=True, exist_ok=True)
@@ -88,7 +88,7 @@ class Cache:
                     with suppress(OSError):
                         entry.unlink()
 
-    def _overtaken(self) -> bool:
+    def _saved_since_opening(self) -> bool:
         """Whether a file was saved in mid-build, so that its digest may not be of what was read."""
         statuses = [file.stat() for file in self._digests]
         times = [when for status in statuses for when in (status.st_mtime, status.st_ctime)]

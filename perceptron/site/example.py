@@ -55,19 +55,17 @@ def example(
         cause = "This spec has `answers: no`, and to show it would give them away."
         raise SpecError((), f"{cause} Write `show` in place of `example`, to leave the spec out.")
     if directive.blocks:
-        products = [chunk for name in directive.blocks for chunk in _block(lesson, name)]
+        output = [chunk for name in directive.blocks for chunk in _block(lesson, name)]
     else:
-        products = _firsts(lesson) if directive.argument else _whole(lesson)
+        output = _preview(lesson) if directive.argument else _whole(lesson)
     if directive.name == "show":
-        return products
+        return output
     if directive.spec is not None:
-        return _side_by_side(directive.spec, products)
+        return _side_by_side(directive.spec, output)
     lesson_link = f"[{literal(lesson.title)}]({link(place.page, page)})"
     typed = tr("You write {file}", file=f"`{place.spec.name}`")
     made = tr("You get {lesson}, which includes", lesson=lesson_link)
-    return _side_by_side(
-        _for_readers(place.spec), products, without_tags(typed), without_tags(made)
-    )
+    return _side_by_side(_for_readers(place.spec), output, without_tags(typed), without_tags(made))
 
 
 def with_distinct_ids(body: list[Chunk]) -> Iterator[Chunk]:
@@ -112,7 +110,7 @@ def _whole(lesson: Lesson) -> list[Chunk]:
     return [chunk for chunk in body if "pc-summary" not in _classes(chunk)]
 
 
-def _firsts(lesson: Lesson) -> list[Chunk]:
+def _preview(lesson: Lesson) -> list[Chunk]:
     chunks = [chunk for chunk in lesson.body if chunk.html]
     firsts = [next((c for c in chunks if kind in _classes(c)), None) for kind in SHOWN]
     return [chunk for chunk in chunks if chunk in firsts] or chunks[:1]
@@ -139,7 +137,7 @@ def _for_readers(spec: Path) -> str:
     return spec_for_readers(text)
 
 
-def _side_by_side(spec: str, products: list[Chunk], typed: str = "", made: str = "") -> list[Chunk]:
+def _side_by_side(spec: str, output: list[Chunk], typed: str = "", made: str = "") -> list[Chunk]:
     fence = fence_for(spec)
     typed, made = (words and f"{words}\n{{ .pc-example-lead }}" for words in (typed, made))
     opening = f"""<div class="pc-example" markdown="1">
@@ -155,5 +153,5 @@ def _side_by_side(spec: str, products: list[Chunk], typed: str = "", made: str =
 <div class="pc-example-page" markdown="1">
 
 {made}"""
-    inside = [Chunk(nested(each.text), html=True) if each.html else each for each in products]
+    inside = [Chunk(nested(each.text), html=True) if each.html else each for each in output]
     return [Chunk(opening, html=False), *inside, Chunk("</div>\n</div>", html=False)]

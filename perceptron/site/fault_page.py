@@ -21,7 +21,7 @@ _NOT_DATA = (".md", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 _FILE_NAME = re.compile(r".*\.[A-Za-z]\w*")
 
 
-def stand_in(spec: Path, faults: tuple[Fault, ...], root: Path) -> Lesson:
+def fault_lesson(spec: Path, faults: tuple[Fault, ...], root: Path) -> Lesson:
     """It keeps the lesson's title and place if it can, so that the navigation holds still."""
     text = "".join(_lines(spec, root, limits.VALUES.most))
     title = _peek(text, r"title: *['\"]?([^\n#]*[^\s'\"#])") or title_of(spec.stem)

@@ -46,13 +46,13 @@ def outline(lessons: Mapping[str, Lesson], folder: str = EXPERIMENTS) -> Node:
             order = math.inf if lesson.order is None else lesson.order
             children.append(Node(page, lesson.title, order, lesson))
     children += [outline(inner, path) for path, inner in folders.items()]
-    children.sort(key=lambda node: (node.order, _naturally(node.path.removesuffix(".md"))))
+    children.sort(key=lambda node: (node.order, _natural_sort_key(node.path.removesuffix(".md"))))
     order = children[0].order if children else math.inf
     title = tr("Lessons") if folder == EXPERIMENTS else title_of(posixpath.basename(folder))
     return Node(folder, title, order, None, tuple(children))
 
 
-def _naturally(name: str) -> list[str | int]:
+def _natural_sort_key(name: str) -> list[str | int]:
     """Puts "step-2" before "step-10"."""
     parts = re.split(r"([0-9]+)", name.casefold())
     return [int(part) if index % 2 else part for index, part in enumerate(parts)]
@@ -62,7 +62,7 @@ def navigation(written: Nav | None, docs: Iterable[str], top: Node) -> Nav:
     """The written `nav` with its lessons and folders filled in, or else one made from `docs`."""
     nodes = {node.path: node for node in top.walk()} | {GALLERY: Node(GALLERY, "", 0)}
     nav = _by_folder([page for page in docs if page != GALLERY]) if written is None else written
-    named = {_normal(path) for path in _paths(nav)} & nodes.keys()
+    named = {_page_path(path) for path in paths_in(nav)} & nodes.keys()
     if not named:
         nav = [*nav, {escape(top.title): EXPERIMENTS}]
 
@@ -79,7 +79,7 @@ def navigation(written: Nav | None, docs: Iterable[str], top: Node) -> Nav:
             return [each for name, inner in item.items() for each in filled(inner, name)]
         if isinstance(item, list):
             item = [each for inner in item for each in filled(inner)]
-        elif isinstance(item, str) and (node := nodes.get(_normal(item))):
+        elif isinstance(item, str) and (node := nodes.get(_page_path(item))):
             item = contents(node) if node.children or node is top else node.path
         if title is None:
             return item if isinstance(item, list) else [item]
@@ -88,17 +88,17 @@ def navigation(written: Nav | None, docs: Iterable[str], top: Node) -> Nav:
     return filled(nav)
 
 
-def _normal(path: str) -> str:
+def _page_path(path: str) -> str:
     stem, suffix = posixpath.splitext(path := posixpath.normpath(path).lstrip("/"))
     return f"{stem}.md" if suffix.lower() in SPEC_SUFFIXES else path
 
 
-def _paths(item: Any) -> Iterator[str]:
+def paths_in(item: Any) -> Iterator[str]:
     if isinstance(item, str):
         yield item
     elif isinstance(item, dict | list):
         for inner in item.values() if isinstance(item, dict) else item:
-            yield from _paths(inner)
+            yield from paths_in(inner)
 
 
 def _by_folder(pages: list[str], depth: int = 0) -> Nav:

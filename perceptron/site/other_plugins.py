@@ -43,6 +43,11 @@ def language_folder(i18n: Any, language: str | None = None) -> str:
     return "" if language == i18n.default_language else language
 
 
+def by_common_path(files: Iterable[Any]) -> dict[str, Any]:
+    """By the path that mkdocs-static-i18n gives a file in all languages, or else by its own."""
+    return {getattr(file, "norm_src_uri", file.src_uri): file for file in files}
+
+
 def with_own_frames(html: str, folder: str) -> str:
     """A player finds its frames from the site's root, where they are in the default language."""
     return re.sub('<pc-player [^>]*data-frames="', rf"\g<0>{folder}/", html) if folder else html

@@ -12,10 +12,7 @@ from perceptron.site.withheld import WithheldFiles
 def without_private_links(outcomes: Mapping[Place, Outcome]) -> dict[Place, Outcome]:
     """A lesson knows only its own data, and a cached one may be older than the others."""
     built = {place: each for place, each in outcomes.items() if isinstance(each, Lesson)}
-    withheld = WithheldFiles(
-        (file, place.spec) for place, lesson in built.items() for file in lesson.withheld
-    )
-    checked = dict(outcomes)
+    withheld, checked = WithheldFiles(built), dict(outcomes)
     for place, lesson in built.items():
         faults = [
             Fault(place.root / prose, line, private_link(name))

@@ -13,15 +13,15 @@ from perceptron.spec.section import Section
 
 
 def reference() -> str:
-    told: set[type[Section]] = set()
-    parts = ["## Keys", *_section(Spec, "", told)]
+    described: set[type[Section]] = set()
+    parts = ["## Keys", *_section(Spec, "", described)]
     parts += ["## Blocks", "Every block takes:", _table(Block.model_fields)]
     for name, block in BLOCKS.items():
-        parts += _section(block, name, told)
+        parts += _section(block, name, described)
     return "\n\n".join(parts)
 
 
-def _section(model: type[Section], path: str, told: set[type[Section]]) -> Iterator[str]:
+def _section(model: type[Section], path: str, described: set[type[Section]]) -> Iterator[str]:
     """A model's table, then those of the models inside it that have none yet."""
     shared = Block.model_fields if issubclass(model, Block) else {}
     fields = {key: field for key, field in model.model_fields.items() if key not in shared}
@@ -29,9 +29,9 @@ def _section(model: type[Section], path: str, told: set[type[Section]]) -> Itera
         kind: f"{path}.{key}.NAME" if get_origin(field.annotation) is dict else f"{path}.{key}"
         for key, field in fields.items()
         for kind in _kinds(field.annotation)
-        if isinstance(kind, type) and issubclass(kind, Section) and kind not in told
+        if isinstance(kind, type) and issubclass(kind, Section) and kind not in described
     }
-    told.update(inner)
+    described.update(inner)
     if path:
         # `data` is both a key and a block.
         yield f"### `{path}`" + (f" {{ #block-{path} }}" if shared else "")
@@ -43,7 +43,7 @@ def _section(model: type[Section], path: str, told: set[type[Section]]) -> Itera
     if fields:
         yield _table(fields)
     for kind, key in inner.items():
-        yield from _section(kind, key.lstrip("."), told)
+        yield from _section(kind, key.lstrip("."), described)
 
 
 def _table(fields: dict[str, FieldInfo]) -> str:

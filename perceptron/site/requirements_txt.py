@@ -1,6 +1,6 @@
-"""How another machine, such as GitHub's, can install the very copy of us that runs here.
+"""How another machine, such as GitHub's, can install the same copy of this package.
 
-We are not on PyPI, where our name could be anyone's, so a requirement never goes by name alone.
+It is not on PyPI, where its name could be anyone's, so a requirement never goes by name alone.
 """
 
 import hashlib

@@ -16,7 +16,7 @@ from perceptron.site.cache import PACKAGE, Cache
 from perceptron.site.crash_guard import guarded
 from perceptron.site.directives import Directive, directives, limits_table, line_in
 from perceptron.site.example import embedded, example, typed_specs, with_distinct_ids
-from perceptron.site.fault_page import notice, stand_in
+from perceptron.site.fault_page import fault_lesson, notice
 from perceptron.site.folder import EXPERIMENTS, GALLERY, Place, specs_under
 from perceptron.site.gallery import gallery
 from perceptron.site.navigation import outline
@@ -63,7 +63,7 @@ class Site:
         for place, outcome in without_private_links(lessons(places, self.docs, wording)).items():
             if isinstance(outcome, Refusal):
                 self.faults += outcome.faults
-                outcome = stand_in(place.spec, outcome.faults, root)
+                outcome = fault_lesson(place.spec, outcome.faults, root)
             self.lessons[place] = outcome if place.text is None else embedded(outcome, place.spec)
         taken = {GALLERY, *self.docs, *(place.page for place in places if place.text is not None)}
         self._by_page = {
@@ -71,9 +71,7 @@ class Site:
         }
         with speaking(self.language):
             self.outline = outline(self._by_page)
-        self.withheld = WithheldFiles(
-            (file, place.spec) for place, lesson in self.lessons.items() for file in lesson.withheld
-        )
+        self.withheld = WithheldFiles(self.lessons)
         self.notes = {place.page: list(lesson.notes) for place, lesson in self.lessons.items()}
         """What the author should know, by page."""
         self._left_out: set[str] = set()
@@ -81,7 +79,7 @@ class Site:
         # What `lab.hosting.equip` adds, where the site has `lab: true`.
         self.has_engine = False
         self.editor: Callable[[], Chunk] | None = None
-        self.feet: dict[str, Body] = {}
+        self.feet: dict[str, Body] = {}  # what follows a lesson, by page
 
     def all_notes(self) -> list[Note]:
         return list(dict.fromkeys(note for notes in self.notes.values() for note in notes))

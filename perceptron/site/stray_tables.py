@@ -9,6 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
 
+from perceptron.site.navigation import paths_in
+
 _TABLES = {".csv", ".tsv", ".tab", ".dat", ".data", ".arff"}
 _WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers"}
 
@@ -30,7 +32,7 @@ def stray_tables(files: Mapping[str, Path], nav: object, known: Iterable[Path]) 
     if not tables:
         return tables
     wanted = {file.resolve() for file in known}
-    paths, suffixes = set(_paths("", _entries(nav))), {files[path].suffix for path in tables}
+    paths, suffixes = set(_paths("", paths_in(nav))), {files[path].suffix for path in tables}
     for page, file in files.items():
         paths.update(_paths(page, _targets(file, suffixes)))
     # A path from the host's root begins with the site's own folder, whatever that is.
@@ -68,14 +70,6 @@ def _targets(file: Path, suffixes: set[str]) -> Iterator[str]:
             if found.lastgroup:
                 yield found[found.lastgroup]
         yield from _QUOTED.findall("".join(_SCRIPT.findall(text)))
-
-
-def _entries(nav: object) -> Iterator[str]:
-    if isinstance(nav, str):
-        yield nav
-    elif isinstance(nav, dict | list):
-        for item in nav.values() if isinstance(nav, dict) else nav:
-            yield from _entries(item)
 
 
 def _paths(page: str, targets: Iterable[str]) -> Iterator[str]:

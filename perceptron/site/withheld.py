@@ -3,10 +3,13 @@
 import filecmp
 import posixpath
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
+
+from perceptron.lesson.lesson import Lesson
+from perceptron.site.folder import Place
 
 # Code is matched first, to be passed over.
 _LINK = re.compile(
@@ -17,11 +20,12 @@ _LINK = re.compile(
 
 
 class WithheldFiles:
-    def __init__(self, files_and_specs: Iterable[tuple[Path, Path]]) -> None:
+    def __init__(self, lessons: Mapping[Place, Lesson]) -> None:
         self._by_size: dict[int, dict[Path, Path]] = {}
-        for file, spec in files_and_specs:
-            with suppress(OSError, ValueError):
-                self._by_size.setdefault(file.stat().st_size, {})[file] = spec
+        for place, lesson in lessons.items():
+            for file in lesson.withheld:
+                with suppress(OSError, ValueError):
+                    self._by_size.setdefault(file.stat().st_size, {})[file] = place.spec
 
     def spec_of(self, file: Path) -> Path | None:
         """The spec that withholds a file with these contents, if one does."""

@@ -9,7 +9,7 @@ from specs import saved
 
 from perceptron.explain.latex import latex
 from perceptron.lesson.build import build
-from perceptron.site.deferred import Deferred
+from perceptron.site.placeholders import Placeholders
 from perceptron.site.search_text import plain, spellings
 
 NEURON = "model: {weights: [1, 1], bias: -1}\n"
@@ -17,10 +17,10 @@ NEURON = "model: {weights: [1, 1], bias: -1}\n"
 
 def both(folder, spec, **files):
     """The page as the index reads it, and as it is published."""
-    deferred = Deferred()
+    placeholders = Placeholders()
     body = build(saved(folder, spec, **files), "lesson", folder).body
-    indexed = deferred.without_drawings(markdown(deferred.markdown(body)))
-    return indexed, deferred.restored(indexed)
+    indexed = placeholders.without_drawings(markdown(placeholders.markdown(body)))
+    return indexed, placeholders.restored(indexed)
 
 
 @pytest.mark.parametrize(

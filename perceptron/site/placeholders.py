@@ -15,21 +15,21 @@ _DRAWING = re.compile(r"<(math|svg)\b.*?</\1>", re.DOTALL)
 _IN_PROSE = re.compile(
     r'(^#.*)|<span class="pc-(?:maths|display)".*?</math>[^<\n]*</span>', re.MULTILINE
 )
-_PLACE = re.compile(r'<(div|span) data-pc-held="(\d+)">.*?</\1>', re.DOTALL)
+_PLACEHOLDER = re.compile(r'<(div|span) data-pc-held="(\d+)">.*?</\1>', re.DOTALL)
 _PASSAGE_END = re.compile(r"(</(?:p|li|td|th)>|(?<=</h\d>))")
 
 
-class Deferred:
+class Placeholders:
     def __init__(self) -> None:
         self._held: dict[str, str] = {}
 
     def markdown(self, body: Iterable[Chunk]) -> str:
         """The page with an empty element in place of each formula and each chunk of HTML."""
-        return "\n\n".join(map(self._stand_in, body))
+        return "\n\n".join(map(self._with_placeholders, body))
 
     def without_drawings(self, html: str) -> str:
         """The page for the search index, with words in place of all that is held."""
-        html = _PLACE.sub(self._in_words, html)
+        html = _PLACEHOLDER.sub(self._in_words, html)
         html = _DRAWING.sub(
             lambda found: self._hold(found[0], "span", plain(found[0]) * (found[1] == "math")), html
         )
@@ -39,19 +39,19 @@ class Deferred:
         return {name for html in self._held.values() for name in re.findall(r' id="([^"]+)"', html)}
 
     def restored(self, html: str) -> str:
-        return _PLACE.sub(lambda found: self._held.get(found[2], found[0]), html)
+        return _PLACEHOLDER.sub(lambda found: self._held.get(found[2], found[0]), html)
 
-    def _stand_in(self, chunk: Chunk) -> str:
+    def _with_placeholders(self, chunk: Chunk) -> str:
         if chunk.html:
             return self._hold(chunk.text, "div")
         return _IN_PROSE.sub(lambda found: found[1] or self._hold(found[0], "span"), chunk.text)
 
-    def _in_words(self, place: re.Match[str]) -> str:
-        element, number = place.groups()
+    def _in_words(self, found: re.Match[str]) -> str:
+        element, number = found.groups()
         if number not in self._held:
-            return place[0]
+            return found[0]
         words = summary if element == "div" else plain
-        return _place(element, number, words(self._held[number]))
+        return _placeholder(element, number, words(self._held[number]))
 
     def _with_spellings(self, html: str) -> str:
         """A section's first passage with α in it ends in "alpha", so that a result shows it."""
@@ -70,8 +70,8 @@ class Deferred:
 
     def _hold(self, html: str, element: str, words: str = "") -> str:
         self._held[number := str(len(self._held))] = html
-        return _place(element, number, words)
+        return _placeholder(element, number, words)
 
 
-def _place(element: str, number: str, words: str) -> str:
+def _placeholder(element: str, number: str, words: str) -> str:
     return f'<{element} data-pc-held="{number}">{words}</{element}>'
