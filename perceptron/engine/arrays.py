@@ -47,10 +47,14 @@ def spans(rows: int, columns: int) -> list[slice]:
     return [slice(start, start + size) for start in range(0, rows, size)]
 
 
-def of_pieces(work: Callable[[Array], _Found], X: Array, rows: Array | None = None) -> list[_Found]:
-    """What `work` finds in each piece of X, or of some of its `rows`."""
+def pieces(X: Array) -> Iterator[Array]:
+    return (X[span] for span in spans(*X.shape))
+
+
+def _in_pieces(work: Callable[[Array], _Found], X: Array, rows: Array | None) -> list[_Found]:
+    """`work` on each piece of X, or of some of its `rows`, in threads."""
     if rows is None:
-        return in_threads(lambda span: work(X[span]), spans(*X.shape))
+        return in_threads(work, list(pieces(X)))
     return in_threads(lambda span: work(X.take(rows[span], axis=0)), spans(len(rows), X.shape[1]))
 
 
@@ -68,7 +72,7 @@ def extremes(X: Array, rows: Array | None = None) -> tuple[Array, Array]:
         columns = piece.T.copy() if X.shape[1] < 64 else piece.T  # NumPy is slow along short rows
         return columns.min(axis=1), columns.max(axis=1)
 
-    lows, highs = np.stack(of_pieces(ends, X, rows), axis=1)
+    lows, highs = np.stack(_in_pieces(ends, X, rows), axis=1)
     return lows.min(axis=0), highs.max(axis=0)
 
 
@@ -76,16 +80,12 @@ def standard_deviation(X: Array, rows: Array | None = None) -> Array:
     """Of each column, in floats, dividing by n. A constant column's is exactly 0."""
     X = np.asarray(X, dtype=float)
     low, high = extremes(X, rows)
-    total = sum(of_pieces(lambda piece: piece.sum(axis=0), X, rows))
+    total = sum(_in_pieces(lambda piece: piece.sum(axis=0), X, rows))
     mean = np.where(low == high, low, total / len(X if rows is None else rows))
     return deviation_from(mean, X, np.where(low == high, 1, high - low), rows)
 
 
 def deviation_from(centre: Array, X: Array, unit: Array, rows: Array | None = None) -> Array:
     """Each column's root mean square distance. Counted in a `unit` near it, no square overflows."""
-    squares = sum(of_pieces(lambda piece: (((piece - centre) / unit) ** 2).sum(axis=0), X, rows))
+    squares = sum(_in_pieces(lambda piece: (((piece - centre) / unit) ** 2).sum(axis=0), X, rows))
     return np.asarray(unit * np.sqrt(squares / len(X if rows is None else rows)))
-
-
-def pieces(X: Array) -> Iterator[Array]:
-    return (X[span] for span in spans(*X.shape))

@@ -36,7 +36,7 @@ class Epochs:
     batch: int
     stops: bool  # after an epoch without a mistake
     ceiling: float  # a loss above this has blown up
-    own: Vector  # under a kernel: a 0 for each row, then a 1 to put in one row's place
+    own: Vector  # under a kernel: room for a one-hot x, and last the number that stands for 1
     row_mistakes: Vector
     mistakes: Vector
     losses: Vector

@@ -14,7 +14,7 @@ from perceptron.engine.hyperparameters import Hyperparameters
 from perceptron.engine.model import Network
 
 # How much less sharply than a line's the error can bend, given each activation's slope.
-_GENTLENESS = {"sigmoid": 8.0}
+_FLATNESS = {"sigmoid": 8.0}
 
 _UNSURE = 0.05
 """The hinge and cross-entropy bend only at rows near the boundary: about this share of them."""
@@ -33,60 +33,61 @@ def default_rate(
     learns_bias = hyper.learn_bias and start.layers[0].bias is not None
     constant = float(start.bias_input) if learns_bias else 0.0
     sample = slice(None, None, 1 + len(X) // max(100, min(5000, 500_000 // X.shape[1])))
-    misses = examples.answers[examples.labels[sample]].astype(float)
+    residuals = examples.answers[examples.labels[sample]].astype(float)
     linear = not start.hidden and (start.decides or start.top.activation == "identity")
     sharpest = hyper.rule.curvature
     if linear and not sharpest:
         top = start.forward(X[sample])[-1]
-        misses -= top.z if start.decides else top.output
-    bowl = _Bowl(np.column_stack([X[sample], np.full(len(misses), constant)]), misses)
+        residuals -= top.z if start.decides else top.output
+    with_bias = np.column_stack([X[sample], np.full(len(residuals), constant)])
+    error = _QuadraticError(with_bias, residuals)
 
     longest = max((part**2).sum(axis=1).max() for part in pieces(X)) + constant**2
-    steepest = bowl.curvature.max(initial=0) if hyper.batch == len(X) else longest
+    steepest = error.curvature.max(initial=0) if hyper.batch == len(X) else longest
     steepest = float(np.clip(steepest or 1.0, 1e-300, 1e300))
     # Momentum makes each step count 1/(1 − μ) times, and `l2` bends the objective by λ more.
-    carried, l2 = 1 / (1 - float(hyper.momentum)), float(hyper.l2)
+    momentum_gain, l2 = 1 / (1 - float(hyper.momentum)), float(hyper.l2)
     if start.hidden or not (linear or sharpest):
-        # Only a linear neuron can be foreseen, but what would slow that one slows these too.
-        shortfall = bowl.shortfall(1 / steepest, len(X), hyper)
+        # The error can be estimated only for a linear neuron, but inputs that slow it slow these.
+        excess = error.excess(1 / steepest, len(X), hyper)
         stable = _stable_for_every_layer(start, steepest, sharpest)
-        return _short_decimals(stable / (1 + stable * l2) / carried)[0], shortfall
-    rates = _short_decimals(1 / (steepest * (sharpest or 1) + l2) / carried)
-    pace = carried * (sharpest * _UNSURE if sharpest else 1)
-    options = [(rate, bowl.shortfall(float(rate) * pace, len(X), hyper)) for rate in rates]
+        return _short_decimals(stable / (1 + stable * l2) / momentum_gain)[0], excess
+    rates = _short_decimals(1 / (steepest * (sharpest or 1) + l2) / momentum_gain)
+    pace = momentum_gain * (sharpest * _UNSURE if sharpest else 1)
+    options = [(rate, error.excess(float(rate) * pace, len(X), hyper)) for rate in rates]
     if hyper.decay:  # it will come down by itself
         return options[0]
-    least = min(shortfall for _, shortfall in options)
+    least = min(excess for _, excess in options)
     return next(option for option in options if not option[1] > least + 1e-6)
 
 
-class _Bowl:
-    """A linear neuron's error is a bowl, whose curvature differs from one direction to another."""
+class _QuadraticError:
+    """A linear neuron's error is quadratic, with its own curvature in each direction."""
 
-    def __init__(self, rows: Array, misses: Array) -> None:
+    def __init__(self, rows: Array, residuals: Array) -> None:
         with one_thread(rows):
             directions, sizes, _ = np.linalg.svd(rows, full_matrices=False)
         real = sizes > sizes[0] * 1e-13
         self.curvature = sizes[real] ** 2 / len(rows)
-        self.to_learn = ((directions[:, real].T @ misses) ** 2).sum(axis=1) / len(rows)
-        self.floor = max(0.0, (misses**2).sum() / len(rows) - self.to_learn.sum())
+        self.reducible = ((directions[:, real].T @ residuals) ** 2).sum(axis=1) / len(rows)
+        self.floor = max(0.0, (residuals**2).sum() / len(rows) - self.reducible.sum())
         # Where a line fits perfectly, a hundredth of the variance is still a small error.
-        self.yardstick = self.floor + misses.var(axis=0).sum() / 100 or 1.0
+        self.scale = self.floor + residuals.var(axis=0).sum() / 100 or 1.0
 
-    def shortfall(self, rate: float, rows: int, hyper: Hyperparameters) -> float:
+    def excess(self, rate: float, rows: int, hyper: Hyperparameters) -> float:
         """The error expected beyond that of least squares, as a share of it."""
         updates = hyper.epochs * math.ceil(rows / hyper.batch)
-        not_arrived = np.exp(-2 * updates * rate * self.curvature) @ self.to_learn
-        jumping = self.floor * rate * self.curvature.sum() / hyper.batch
-        return float((not_arrived + jumping * (hyper.batch < rows)) / self.yardstick)
+        unconverged = np.exp(-2 * updates * rate * self.curvature) @ self.reducible
+        noise = self.floor * rate * self.curvature.sum() / hyper.batch
+        return float((unconverged + noise * (hyper.batch < rows)) / self.scale)
 
 
 def _stable_for_every_layer(start: Network, length: float, curvature: float | None) -> float:
     """Each layer has a limit of its own, set by the usual ‖x‖² of what it receives."""
     rates = []
     for layer in start.layers:
-        gentleness = _GENTLENESS.get(layer.activation, 1.0)
-        rates.append((1 / curvature if curvature and layer is start.top else gentleness) / length)
+        flatness = _FLATNESS.get(layer.activation, 1.0)
+        rates.append((1 / curvature if curvature and layer is start.top else flatness) / length)
         square = {"sigmoid": 0.5, "tanh": 1.0}.get(layer.activation, length / 6)
         length = min(1 + len(layer.weights) * square, 1e300)
     return min(rates)

@@ -91,10 +91,8 @@ def _summary(
     is_clean = rule.may_converge and epochs and not mistakes[-1]
     test_wrong, test_loss = [], []
     if learner.held_out:
-        held, whole = (
-            learner.held_out[1],
-            learner.seen // rows if learner.state == DIVERGED else epochs,
-        )
+        held = learner.held_out[1]
+        whole = learner.seen // rows if learner.state == DIVERGED else epochs
         test_loss = (np.asarray(held.losses[:whole]) / len(held.order)).tolist()
         test_loss = list(takewhile(isfinite, test_loss))
         test_wrong = np.asarray(held.mistakes[: whole * examples.discrete]).tolist()

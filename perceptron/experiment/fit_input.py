@@ -73,10 +73,9 @@ def _floats(values: Array, name: str) -> Array:
     try:
         if values.dtype.kind in "cmM":
             raise TypeError(f"its type is {values.dtype}")
-        values = np.ascontiguousarray(values, dtype=float)
+        return np.ascontiguousarray(values, dtype=float)
     except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"{name} must hold only numbers, with none missing: {error}.") from None
-    return values
 
 
 def all_finite(values: Array, name: str) -> Array:

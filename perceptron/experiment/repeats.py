@@ -26,7 +26,8 @@ from perceptron.spec.schema import Spec
 
 TOO_MUCH = "That counts every repeat. Use fewer of them, or fewer `epochs` or rows."
 
-_EVERY_EPOCH = 100  # up to this one; a curve has as many points again for all later ones
+_EVERY_EPOCH = 100
+"""A curve has a point for each epoch up to this one, and as many again for all the later ones."""
 
 
 def work(spec: Spec, data: Dataset | None) -> Iterator[tuple[limits.Limit, int, Key]]:

@@ -13,7 +13,7 @@ from perceptron.data.dataset import Dataset
 from perceptron.data.load import load
 from perceptron.engine import fast
 from perceptron.engine.arrays import Array, denominator, finite, whole
-from perceptron.engine.fast.whole_numbers import LARGEST_DELTA, takes_whole_steps
+from perceptron.engine.fast.whole_numbers import LARGEST_DELTA, counted_in, takes_whole_steps
 from perceptron.engine.hyperparameters import Hyperparameters
 from perceptron.engine.kernel import kernel_of
 from perceptron.engine.model import Network, multiplications
@@ -23,9 +23,9 @@ from perceptron.experiment.initial_network import build
 from perceptron.experiment.redraw import Redraw
 from perceptron.experiment.result_branches import Tree, score_branch
 from perceptron.experiment.results import Results, Rows
-from perceptron.experiment.single_run import run_on
+from perceptron.experiment.single_run import run_on, target_of
 from perceptron.experiment.split import split
-from perceptron.experiment.task import Target, Task, task_of
+from perceptron.experiment.task import Task, task_of
 from perceptron.experiment.training import learn
 from perceptron.faults import SpecError
 from perceptron.spec.model import Hidden, Model
@@ -56,21 +56,21 @@ def reruns(spec: Spec, first: Results) -> Callable[[int], Rerun]:
         return plain.run
     quick = cache(partial(_InWholeNumbers, spec, seen, draw))
 
-    def run(by: int) -> Rerun:
+    def run(offset: int) -> Rerun:
         try:
-            return quick().run(by)
+            return quick().run(offset)
         except OverflowError:
-            return plain.run(by)
+            return plain.run(offset)
 
     return run
 
 
-def _in_full(spec: Spec, data: Dataset, by: int) -> Rerun:
+def _in_full(spec: Spec, data: Dataset, offset: int) -> Rerun:
     assert spec.train and spec.data
-    train = spec.train.model_copy(update={"seed": spec.train.seed + by})
+    train = spec.train.model_copy(update={"seed": spec.train.seed + offset})
     spec = spec.model_copy(update={"train": train, "cases": {}, "compare": {}})
     if spec.data and (asked := spec.data.generate):
-        moved = {"generate": asked.model_copy(update={"seed": asked.seed + by})}
+        moved = {"generate": asked.model_copy(update={"seed": asked.seed + offset})}
         data = load(spec.model_copy(update={"data": spec.data.model_copy(update=moved)}))
     results = run_on(spec, data.features, data)
     assert results.training
@@ -84,24 +84,18 @@ class _Untraced:
         assert spec.train and spec.data and first.data and first.training
         self.spec, self.first, self.data, self.train = spec, first, first.data, spec.train
         self.draw, data, self.hyper = draw, first.data, first.training.hyper
-        named = bool(spec.classes), bool(spec.output)
-        self.task = task_of(
-            spec.model, Target(data.classes, data.labels, data.values, *named), spec.train
-        )
+        self.task = task_of(spec.model, target_of(spec, data), spec.train)
         self.X = data.X if first.network.exact else np.asarray(data.X, float)
         self.is_random, self.start = _is_random(spec.model), lru_cache(1)(self._start)
         # Each run alone may be too short to be worth compiling.
-        effort = (
-            spec.train.runs * first.training.presented * (multiplications(first.network, 1) + 20)
-        )
-        self.compiled = (
-            effort * (5 if self.hyper.picks_mistakes else 1) > fast.PATIENCE / 10 or None
-        )
+        rows = spec.train.runs * first.training.presented * (5 if self.hyper.picks_mistakes else 1)
+        effort = rows * (multiplications(first.network, 1) + 20)
+        self.compiled = effort > fast.PATIENCE / 10 or None
 
-    def run(self, by: int) -> Rerun:
-        task, X, seed = self.task, self.X, self.train.seed + by
+    def run(self, offset: int) -> Rerun:
+        task, X, seed = self.task, self.X, self.train.seed + offset
         if self.draw:
-            hundredths, targets = self.draw.points(by)
+            hundredths, targets = self.draw.points(offset)
             X = self._inputs(self.draw, hundredths)
             if task.classes:
                 task = replace(task, labels=targets)
@@ -134,9 +128,8 @@ class _Untraced:
     @np.errstate(all="ignore")
     def _rows(self, training: Training, task: Task, X: Array, index: Array | slice) -> Rows:
         network, examples = training.network, task.examples(X, index)
-        scored = score(
-            network, examples, network.forward(examples.X)[-1], len(task.classes), training
-        )
+        top = network.forward(examples.X)[-1]
+        scored = score(network, examples, top, len(task.classes), training)
         if not finite(np.array([scored.mse or 0.0, scored.objective or 0.0])):
             raise SpecError(
                 ("data",), "The errors are too large to work with. Use smaller numbers."
@@ -173,13 +166,7 @@ class _InWholeNumbers(_Untraced):
         return draw.counts(hundredths) * float(self.unit // draw.unit)
 
     def _start(self, seed: int) -> Network:
-        start, p, q = super()._start(seed), self.p, self.q
-        return replace(
-            start.map(lambda values: values * q),
-            bias_input=start.bias_input * p,
-            threshold=start.threshold * p * q,
-            band=start.band and start.band * p * q,
-        ).in_floats()
+        return counted_in(super()._start(seed), self.p, self.q).in_floats()
 
     def _learn(
         self, start: Network, task: Task, X: Array, index: Array | slice, seed: int

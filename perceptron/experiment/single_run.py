@@ -26,7 +26,7 @@ from perceptron.experiment.training import fractions_stay_short, learn
 from perceptron.faults import Key, SpecError
 from perceptron.spec.schema import Spec
 
-_LARGE = 20  # for an input
+_LARGE = 20  # an input beyond this may have to be standardised
 _TOO_LARGE = "The sums here grow past 1e308, which is too large to work with. Use smaller numbers."
 
 
@@ -52,7 +52,7 @@ def run_on(spec: Spec, features: tuple[Feature, ...], data: Dataset | None) -> R
             learnt = learn(spec.model, spec.train, task, start, X, index, held_out=held_out)
             start, training, scaling = learnt.start, learnt.training, learnt.scaling
             if spec.data and spec.data.is_private:
-                training = _discreet(training)
+                training = _screened_for_single_rows(training)
             network = training.network
             if scaling and scaling.automatic:
                 scaled = spec.train.model_copy(update={"scale": scaling.kind})
@@ -98,10 +98,11 @@ def _check_kernel(spec: Spec) -> None:
         raise SpecError(key, f"{cause} If they may be seen, add `publish: rows` under `data`.")
 
 
-def _discreet(training: Training) -> Training:
-    """Under the hinge or `pick: mistake`, whole epochs can go by on the word of a single row.
+def _screened_for_single_rows(training: Training) -> Training:
+    """Under the hinge or `pick: mistake`, all the updates of an epoch may come from a single row.
 
     So of private rows, only the first and last weights are kept, and those must rest on several.
+    `privacy` cannot see a row that lies exactly on the margin, and so has an update but no loss.
     """
     hyper = training.hyper
     if not (hyper.rule.margin or hyper.picks_mistakes) or not training.presented:

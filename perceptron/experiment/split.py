@@ -29,11 +29,11 @@ def strata_of(task: Task, rows: int) -> Array:
 def folds(strata: Array, count: int, seed: int) -> Array:
     """Each row's fold. Dealt out class by class, so that each gets its share of every class."""
     fold = np.empty(len(strata), int)
-    fold[np.lexsort([_lots(len(strata), seed), strata])] = np.arange(len(strata)) % count
+    fold[np.lexsort([_random_keys(len(strata), seed), strata])] = np.arange(len(strata)) % count
     return fold
 
 
-def _lots(rows: int, seed: int) -> Array:
+def _random_keys(rows: int, seed: int) -> Array:
     # NumPy promises that a bit generator's raw stream will never change.
     return np.random.PCG64(seed).random_raw(rows)
 
@@ -56,9 +56,9 @@ def _stratified(strata: Array, share: Fraction, seed: int) -> tuple[Array, Array
     while taken.sum() < wanted:
         taken[np.argmax(np.where(taken < spare, due - taken, -np.inf))] += 1
 
-    lots = _lots(len(strata), seed)
+    keys = _random_keys(len(strata), seed)
     held = np.zeros(len(strata), dtype=bool)
     for stratum in np.flatnonzero(taken):
         members, count = np.flatnonzero(strata == stratum), taken[stratum]
-        held[members[np.argpartition(lots[members], count)[:count]]] = True
+        held[members[np.argpartition(keys[members], count)[:count]]] = True
     return np.flatnonzero(~held), np.flatnonzero(held)

@@ -1,4 +1,4 @@
-"""What `train` asks for: the rate, the scaling, the order of the rows and any kernel."""
+"""Training as `train` asks for it, within the limits, on the rows or through a kernel."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -9,28 +9,25 @@ from math import log10, prod
 import numpy as np
 
 from perceptron import limits
-from perceptron.engine.arrays import Array, Number, finite, pieces
+from perceptron.engine.arrays import Array, finite
 from perceptron.engine.examples import Examples
 from perceptron.engine.fast import train
 from perceptron.engine.fast.whole_numbers import takes_whole_steps
 from perceptron.engine.hyperparameters import Hyperparameters
 from perceptron.engine.kernel import Kernel
 from perceptron.engine.model import Network, multiplications
-from perceptron.engine.rate import default_rate
 from perceptron.engine.rules import Rule, signed
-from perceptron.engine.scaling import Scaling, with_ties_restored
+from perceptron.engine.scaling import Scaling
 from perceptron.engine.score import is_adaline
-from perceptron.engine.trace import Snapshot, Step, Training
+from perceptron.engine.trace import Step, Training
 from perceptron.experiment.initial_network import in_both_units
 from perceptron.experiment.learnt_threshold import as_bias, as_threshold, step_with_threshold
+from perceptron.experiment.rate_and_scale import in_own_units, rates_to_try, scaling_for
 from perceptron.experiment.rule_choice import rule_of
 from perceptron.experiment.task import Task
 from perceptron.faults import SpecError, counted
 from perceptron.progress import progress
 from perceptron.spec.model import Model, Train
-
-NEAR_ENOUGH = 0.05
-"""A good fit's error exceeds that of least squares by less than this share."""
 
 SEARCH = 100
 """The rows that `pick: mistake` is reckoned to look at for each that it finds."""
@@ -40,6 +37,8 @@ KERNEL_COST = 10
 
 TRIAL_WORK = 200_000
 """The multiplications that are tried before too many epochs are refused."""
+
+Trainer = Callable[[Network, Examples, Hyperparameters], Training]
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,10 +69,8 @@ def learn(
     if options.learn_threshold:
         start = as_bias(start, model, options, rule)
         changes = {"threshold": None, "bias": [-(model.threshold or 0)]}
-        model, options = (
-            model.model_copy(update=changes),
-            options.model_copy(update={"learn_bias": True}),
-        )
+        model = model.model_copy(update=changes)
+        options = options.model_copy(update={"learn_bias": True})
     examples = task.examples(X, index)
     if rule.curvature and not task.classes and not rule.signed_targets:
         _check_probabilities(examples.answers)
@@ -84,14 +81,12 @@ def learn(
         hyper = replace(hyper, may_look_ahead=True)
     if options.order:
         hyper = replace(hyper, order=_order(options.order, len(X), index))
+    trainer = partial(_train, traced=traced, compiled=compiled)
     if model.kernel:
-        learnt = _with_kernel(model, options, start, examples, hyper, traced, compiled)
+        learnt = _with_kernel(model, options, start, examples, hyper, trainer)
     else:
-        own = partial(task.examples, X, index)
-        copied = not isinstance(index, slice)
-        learnt = _learn(
-            model, options, start, examples, hyper, traced, compiled, own if copied else None
-        )
+        fresh = None if isinstance(index, slice) else partial(task.examples, X, index)
+        learnt = _learn(model, options, start, examples, hyper, trainer, fresh)
     if not options.learn_threshold:
         return learnt
     training = learnt.training.map(as_threshold, step_with_threshold)
@@ -104,11 +99,10 @@ def _learn(
     start: Network,
     examples: Examples,
     hyper: Hyperparameters,
-    traced: bool,
-    compiled: bool | None,
-    again: Callable[[], Examples] | None = None,
+    trainer: Trainer,
+    fresh: Callable[[], Examples] | None = None,
 ) -> Learnt:
-    """If the examples can be had `again`, they are ours to overwrite."""
+    """Where `fresh` can make another copy of the examples, they are scaled in place."""
     if too_much := _work_fault(start, hyper, len(examples.X)):
         # A huge cap often means "until it converges", and that may be soon.
         hyper = replace(hyper, epochs=TRIAL_WORK // multiplications(start, len(examples.X)))
@@ -116,21 +110,21 @@ def _learn(
             raise too_much
     if is_adaline(start, hyper.rule):
         start = _adaline(start, model)
-    seen_start, scaling = start, _scaling(model, options, start, examples, hyper)
+    seen_start, scaling = start, scaling_for(model, options, start, examples, hyper)
     seen = examples
     if scaling:
         start, seen_start = in_both_units(start, model, scaling)
-        seen = examples.map(lambda X: scaling.apply(X, X if again else None))
+        seen = examples.map(lambda X: scaling.apply(X, X if fresh else None))
 
-    for rate in _rates(options, seen_start, seen, hyper):
-        training = _train(seen_start, seen, replace(hyper, rate=rate), traced, compiled)
+    for rate in rates_to_try(options, seen_start, seen, hyper):
+        training = trainer(seen_start, seen, replace(hyper, rate=rate))
         if training.outcome != "diverged":
             break
     if too_much and training.outcome != "converged":
         raise too_much
     if scaling:
         del seen  # make room for the same rows in their own units
-        training = _unscaled(training, scaling, start, again or (lambda: examples))
+        training = in_own_units(training, scaling, start, fresh or (lambda: examples))
     return Learnt(start, training, scaling)
 
 
@@ -140,8 +134,7 @@ def _with_kernel(
     start: Network,
     examples: Examples,
     hyper: Hyperparameters,
-    traced: bool,
-    compiled: bool | None,
+    trainer: Trainer,
 ) -> Learnt:
     """The same training, on each row's likeness to every training row."""
     assert model.kernel
@@ -163,7 +156,7 @@ def _with_kernel(
         raise SpecError(key, f"{cause} Lower the `degree`, or add `scale: standard` under `train`.")
     start = start.with_top(np.full((start.outputs, len(X)), number(0), X.dtype), start.top.bias)
     unscaled = options.model_copy(update={"scale": "none"})
-    training = _learn(model, unscaled, start, seen, hyper, traced, compiled).training
+    training = _learn(model, unscaled, start, seen, hyper, trainer).training
 
     def whole(network: Network) -> Network:
         return replace(network, feature_map=kernel)
@@ -265,44 +258,6 @@ def _adaline(start: Network, model: Model) -> Network:
     return replace(start, threshold=midway if start.exact else float(midway))
 
 
-def _scaling(
-    model: Model, options: Train, start: Network, examples: Examples, hyper: Hyperparameters
-) -> Scaling | None:
-    shifts = options.learn_bias and start.layers[0].bias is not None and start.bias_input != 0
-    if options.scale != "none":
-        return Scaling.fitted(examples.X, options.scale, shifts)
-    if (
-        not hyper.rule.descends
-        or options.rate
-        or not options.epochs
-        or "scale" in options.model_fields_set
-        or start.exact
-    ):
-        return None
-    if all(np.isin(part, (-1, 0, 1)).all() for part in pieces(examples.X)):
-        return None  # yes/no inputs are worked as the books work them
-
-    # Rate and scale are both left to us. On inputs such as years every stable rate would need
-    # millions of epochs, so scale where no rate can come near the best fit and scaling helps.
-    _, shortfall = default_rate(start, examples, hyper)
-    if shortfall < NEAR_ENOUGH:
-        return None
-    scaling = replace(Scaling.fitted(examples.X, "standard", shifts), automatic=True)
-    _, seen_start = in_both_units(start, model, scaling)
-    scaled = replace(examples, X=scaling.apply(examples.X))
-    return scaling if default_rate(seen_start, scaled, hyper)[1] < shortfall / 2 else None
-
-
-def _rates(
-    options: Train, start: Network, examples: Examples, hyper: Hyperparameters
-) -> list[Number]:
-    """The rate, then any to fall back on: no formula can promise stability with hidden layers."""
-    if options.rate or not (hyper.rule.descends and hyper.epochs):
-        return [hyper.rate]
-    rate, _ = default_rate(start, examples, hyper)
-    return [(Fraction if start.exact else float)(rate / 10**tries) for tries in range(8)]
-
-
 def _train(
     start: Network, examples: Examples, hyper: Hyperparameters, traced: bool, compiled: bool | None
 ) -> Training:
@@ -310,18 +265,3 @@ def _train(
         return train(start, examples, hyper, traced=traced, compiled=compiled)
     with progress("Training", hyper.epochs) as advance:
         return train(start, examples, hyper, traced=traced, compiled=compiled, advance=advance)
-
-
-def _unscaled(
-    training: Training, scaling: Scaling, start: Network, own: Callable[[], Examples]
-) -> Training:
-    """Everything but the steps goes back into the data's own units."""
-    later = [
-        Snapshot(each.epoch, scaling.unscaled(each.network)) for each in training.snapshots[1:]
-    ]
-    kept = scaling.unscaled(training.network)
-    if training.outcome == "converged" and not start.exact:
-        kept = with_ties_restored(kept, own())
-    if later and training.network is training.snapshots[-1].network:
-        later[-1] = Snapshot(later[-1].epoch, kept)
-    return replace(training, network=kept, snapshots=[Snapshot(0, start), *later])

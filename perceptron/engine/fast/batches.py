@@ -1,6 +1,8 @@
 """Descent with a whole batch in each matrix product, for where nothing can be compiled.
 
 A product adds in an order of its own, so the last digits can differ from those of the plain loop.
+Each δ, loss and curve is the table's own. The passes through the layers are `rules.update`'s,
+written again for matrices.
 """
 
 from collections.abc import Sequence

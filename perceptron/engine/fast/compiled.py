@@ -28,7 +28,7 @@ from perceptron.engine.rules.update import Layers, Neurons, Settings
 _MODULES = model, rules, update, epochs, quick_maths, look_ahead, shortcuts, simd, wide_batches
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _ROOM = 10_000_000  # the most numbers that are set aside for a batch
-_taught: set[object] = set()
+_registered: set[object] = set()
 
 
 class ActivationNumber(NamedTuple):
@@ -132,12 +132,12 @@ def compiled_loop(rule: Rule, variant: Variant) -> Loop:
     if variant.wide:
         z_of, hooks = wide_batches.z_of, [wide_batches.next_row, wide_batches.descend]
     if variant.ahead:
-        present = _callable(look_ahead.loop(rule, ACTIVATIONS[variant.ahead], hooks[0]))
+        present = _register(look_ahead.loop(rule, ACTIVATIONS[variant.ahead], hooks[0]))
     else:
-        find_deltas = _callable(update.deltas_for(rule, variant.picks_winner, np, z_of))
-        present = _callable(epochs.loop(rule, find_deltas, variant.picks, variant.dual, *hooks))
+        find_deltas = _register(update.deltas_for(rule, variant.picks_winner, np, z_of))
+        present = _register(epochs.loop(rule, find_deltas, variant.picks, variant.dual, *hooks))
     for function in filter(None, (rule.delta, rule.loss)):
-        _callable(function)
+        _register(function)
 
     def run(
         rows: Epochs, layers: Layers, s: Settings, seen: int, until: int, pause: bool
@@ -162,9 +162,9 @@ def compiled_loop(rule: Rule, variant: Variant) -> Loop:
 
 def weighted_sums(layer: Layer, X: Array, bias_input: Number) -> Array:
     """A layer's z for every row, added left to right."""
-    turned = simd.padded(layer.weights.T)
-    z = np.empty((len(X), turned.shape[1]))
-    _multiply()(X, turned, z)
+    transposed = simd.padded(layer.weights.T)
+    z = np.empty((len(X), transposed.shape[1]))
+    _multiply()(X, transposed, z)
     z = z[:, : len(layer.weights)]
     return z if layer.bias is None else z + layer.bias * bias_input
 
@@ -190,10 +190,10 @@ def _compiled(run: Callable[..., Any]) -> Any:
         return numba.njit(run, nogil=True, **LEAN)
 
 
-def _callable(function: _Function) -> _Function:
+def _register(function: _Function) -> _Function:
     """Let compiled code call this function, or its shortcut."""
-    if function not in _taught:
-        _taught.add(function)
+    if function not in _registered:
+        _registered.add(function)
         body = shortcuts.IN_PLACE_OF.get(function, function)
         overload(function, INLINE, strict=False)(lambda *types: body)
     return function
@@ -201,16 +201,16 @@ def _callable(function: _Function) -> _Function:
 
 def _one_of(functions: list[Callable[[Scalar], Scalar]], place: int = 0) -> Any:
     """A method of ActivationNumber, which goes down the list until it comes to its own."""
-    own = _callable(functions[place])
+    own = _register(functions[place])
     if place == len(functions) - 1:
         return lambda self, value: own(value)
-    rest = _callable(_one_of(functions, place + 1))
+    rest = _register(_one_of(functions, place + 1))
     return lambda self, value: own(value) if self.place == place else rest(self, value)
 
 
 def _with_numpy(curve: Callable[..., Scalar]) -> Callable[[Scalar], Scalar]:
     """On one number, numba's NumPy is the C library, as Python's `math` is."""
-    _callable(curve)
+    _register(curve)
     return lambda z: curve(z, np)
 
 
@@ -220,15 +220,15 @@ def _add_method(name: str, method: Any) -> None:
         return method if self.instance_class is ActivationNumber else None
 
 
-def _teach_numba() -> None:
+def _register_all() -> None:
     for module in _MODULES:
         for _, function in getmembers(module, isfunction):
             if function.__module__ == module.__name__:
-                _callable(function)
+                _register(function)
     for each in ACTIVATIONS.values():
-        _callable(each.slope)
+        _register(each.slope)
     _add_method("curve", _one_of([_with_numpy(each.curve) for each in _CURVES]))
     _add_method("slope", _one_of([each.slope for each in _CURVES]))
 
 
-_teach_numba()
+_register_all()

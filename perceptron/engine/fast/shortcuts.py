@@ -42,8 +42,8 @@ def estimate(layer: Neurons, s: Settings, k: int, x: Vector) -> tuple[float, flo
 
 
 def net_input(layer: Neurons, s: Settings, k: int, x: Vector) -> Scalar:
-    z, doubt = estimate(layer, s, k, x)
-    if not abs(abs(z - s.threshold) - max(s.band, 0.0)) >= doubt:
+    z, bound = estimate(layer, s, k, x)
+    if not abs(abs(z - s.threshold) - max(s.band, 0.0)) >= bound:
         z = weighted_sum(layer.weights[k], x, layer.bias[k], s.bias_input)
     return z - s.threshold
 
@@ -68,12 +68,12 @@ def is_wrong(s: Settings, z: Scalar, target: Scalar) -> bool:
 
 def scores(layer: Neurons, s: Settings, x: Vector) -> None:
     best = second = -1e308
-    doubt = 0.0
+    bound = 0.0
     for k in range(len(layer.z)):
-        z, own_doubt = estimate(layer, s, k, x)
+        z, own_bound = estimate(layer, s, k, x)
         layer.z[k] = z
-        best, second, doubt = max(best, z), max(second, min(best, z)), max(doubt, own_doubt)
-    if not best - second >= 2 * doubt:
+        best, second, bound = max(best, z), max(second, min(best, z)), max(bound, own_bound)
+    if not best - second >= 2 * bound:
         for k in range(len(layer.z)):
             layer.z[k] = weighted_sum(layer.weights[k], x, layer.bias[k], s.bias_input)
 

@@ -39,13 +39,7 @@ class WholeNumberLearner(Learner):
         bias = () if top.bias is None else top.bias
         q = denominator([*top.weights.flat, *bias, rate / p, start.threshold, start.band or 0])
         self._in_fractions, self._q = start, q
-        start = replace(
-            start.map(lambda values: whole(values, q)),
-            bias_input=int(start.bias_input * p),
-            threshold=int(start.threshold * p * q),
-            band=None if start.band is None else int(start.band * p * q),
-        )
-        examples = _in_whole_numbers(examples, p)
+        start, examples = counted_in(start, p, q), _in_whole_numbers(examples, p)
         hyper = replace(hyper, rate=int(rate * q / p))
         if backend is not PYTHON and _fit_in_floats(start, whole(X, p), hyper, p):
             start, examples = start.in_floats(), examples.map(lambda X: X.astype(float))
@@ -58,6 +52,16 @@ class WholeNumberLearner(Learner):
 
     def _network(self, vectors: list[tuple[Vector, Vector]]) -> Network:
         return filled(self._in_fractions, vectors).map(lambda counts: _parts(counts, self._q))
+
+
+def counted_in(network: Network, p: int, q: int) -> Network:
+    """The same network for inputs that are counted in 1/p ths, with its weights in 1/q ths."""
+    return replace(
+        network.map(lambda values: whole(values, q)),
+        bias_input=int(network.bias_input * p),
+        threshold=int(network.threshold * p * q),
+        band=None if network.band is None else int(network.band * p * q),
+    )
 
 
 def _in_whole_numbers(examples: Examples, p: int) -> Examples:

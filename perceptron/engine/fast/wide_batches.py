@@ -17,12 +17,13 @@ from perceptron.engine.model import Scalar, Vector
 from perceptron.engine.rules.update import Layers, Settings, gather, neuron_sum, update_by_batch
 
 WideEpochs = namedtuple(  # type: ignore[misc]
-    "WideEpochs", [*(field.name for field in fields(Epochs)), "inputs", "turned", "sums", "deltas"]
+    "WideEpochs",
+    [*(field.name for field in fields(Epochs)), "inputs", "transposed", "sums", "deltas"],
 )
 
 
 def room_for(weights: Array, batch: int) -> list[Array]:
-    """The batch's inputs, the weights turned on their side, and each row's sums and δs."""
+    """The batch's inputs, the weights transposed, and each row's sums and δs."""
     neurons, inputs = weights.shape
     shapes = (batch, inputs), (inputs, neurons), (batch, neurons), (batch, neurons)
     return [simd.padded(np.zeros(shape)) for shape in shapes]
@@ -49,8 +50,8 @@ def next_row(epochs: Any, layers: Layers, s: Settings, place: int) -> Scalar:
             simd.copy(epochs.inputs[row], epochs.X[epochs.order[place + row]])
         for j in range(width):
             for k in range(len(first.z)):
-                epochs.turned[j, k] = first.weights[k, j]
-        multiply(epochs.inputs, epochs.turned, epochs.sums[:rows])
+                epochs.transposed[j, k] = first.weights[k, j]
+        multiply(epochs.inputs, epochs.transposed, epochs.sums[:rows])
     sums = epochs.sums[place % epochs.batch]
     for k in range(len(first.z)):
         first.z[k] = sums[k] + first.bias[k] * s.bias_input

@@ -143,10 +143,10 @@ def _by_backpropagation(rule: Rule, maths: Any, z_of: Callable[..., Scalar]) -> 
         for i in range(len(layers) - 2, -1, -1):
             layer, above = layers[i], layers[i + 1]
             for j in range(len(layer.z)):
-                blame = 0
+                gradient = 0
                 for k in range(len(above.z)):
-                    blame += above.delta[k] * above.weights[k][j]
-                layer.delta[j] = blame * layer.activation.slope(layer.output[j])
+                    gradient += above.delta[k] * above.weights[k][j]
+                layer.delta[j] = gradient * layer.activation.slope(layer.output[j])
         return (targets[largest(top.z)] != 1 if s.one_hot else mistake), loss
 
     return find
