@@ -19,7 +19,7 @@ from perceptron.experiment.results import Results
 from perceptron.experiment.single_run import run_on
 from perceptron.experiment.split import folds
 from perceptron.experiment.spread import Folds, Runs, Spread
-from perceptron.experiment.training import SEARCH, TRIAL_WORK
+from perceptron.experiment.training import TRIAL_WORK, epoch_work
 from perceptron.faults import Key, SpecError, counted
 from perceptron.progress import progress
 from perceptron.spec.schema import Spec
@@ -58,9 +58,8 @@ def _epoch_cost(results: Results) -> tuple[limits.Limit, int]:
     assert results.training and results.rows
     hyper, rows = results.training.hyper, results.rows.count
     in_fractions = results.network.exact and not takes_whole_steps(hyper)
-    search = min(rows, SEARCH) if hyper.picks_mistakes else 1
     limit = limits.EXACT_REPEATS if in_fractions else limits.FLOAT_WORK
-    return limit, search * multiplications(results.network, rows)
+    return limit, epoch_work(results.network, hyper, rows)
 
 
 def _each(noun: str, count: int, first: Results, run: Callable[[int], Rerun]) -> Iterator[Rerun]:

@@ -191,6 +191,10 @@ def _digits(hyper: Hyperparameters, rows: int) -> float:
     return updates * log10(each * ((updates if hyper.l2 else 3) if hyper.decay else 1) or 1)
 
 
+def epoch_work(network: Network, hyper: Hyperparameters, rows: int) -> int:
+    return multiplications(network, rows) * (min(rows, SEARCH) if hyper.picks_mistakes else 1)
+
+
 def _work_fault(start: Network, hyper: Hyperparameters, rows: int) -> SpecError | None:
     limit, fix = limits.FLOAT_WORK, "Train for fewer `epochs`."
     excess = ""
@@ -198,8 +202,7 @@ def _work_fault(start: Network, hyper: Hyperparameters, rows: int) -> SpecError 
         limit = limits.EXACT_WORK if takes_whole_steps(hyper) else limits.EXACT_DESCENT
         fix = "Train for fewer `epochs`, or use `arithmetic: float`."
         excess = limits.EXACT_DIGITS.excess(_digits(hyper, rows))
-    search = min(rows, SEARCH) if hyper.picks_mistakes else 1
-    excess = limit.excess(hyper.epochs * search * multiplications(start, rows)) or excess
+    excess = limit.excess(hyper.epochs * epoch_work(start, hyper, rows)) or excess
     return SpecError(("train", "epochs"), f"{excess} {fix}") if excess else None
 
 
