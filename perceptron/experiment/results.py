@@ -68,6 +68,7 @@ class Results:
     runs: Callable[[], Runs] | None = None  # worked out when first called, as are the next two
     folds: Callable[[], Folds] | None = None
     roc: Callable[[], RocCurve] | None = None
+    is_dry_run: bool = False  # no epoch was run, so a check must not rely on what is learnt
 
     @cached_property
     def statistics(self) -> Statistics:

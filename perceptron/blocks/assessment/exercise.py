@@ -23,7 +23,8 @@ class Exercise(Assessment):
 
     def check(self, results: Results) -> None:
         limits.QUESTIONS.check(self.count or len(self.ask), ("count",))
-        kinds.check(results, self.ask)
+        if not results.is_dry_run:
+            kinds.check(results, self.ask)
 
     def questions(self, results: Results, sheet: str | None = None) -> list[Question]:
         # Hidden questions never follow the same draws as those whose answers are shown.

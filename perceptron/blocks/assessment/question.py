@@ -27,6 +27,8 @@ class Question(Assessment):
     )
 
     def subject(self, results: Results) -> Results:
+        if results.is_dry_run:
+            return results
         shown = super().subject(results)
         if withholds_weights(results):  # which cannot be told once the rows are taken out
             tree = public_tree(results)

@@ -85,7 +85,7 @@ class Explore(FigureBlock):
     shade: Flag = Field(False, description="Shades the boundary's figure by the output.")
 
     def check(self, results: Results) -> None:
-        if self._retrains:
+        if self.retrains:
             check_runs(results, self._choices(results))
         else:
             self._controls(results)
@@ -100,8 +100,13 @@ class Explore(FigureBlock):
             cause = f"`{additions[0]}` is drawn on the boundary. Add that to `show`."
             raise SpecError((additions[0],), cause)
 
+    def frames(self, results: Results) -> int:
+        if self.retrains:
+            return prod(map(len, self._choices(results).values()))
+        return prod(len(control.values) for control in self._controls(results))
+
     def render(self, results: Results) -> Iterator[Output]:
-        if self._retrains:
+        if self.retrains:
             yield training_player(results, self._choices(results), self.arrow, self.shade)
             return
         controls, x = self._controls(results), find_case(results, self.case).x
@@ -174,7 +179,7 @@ class Explore(FigureBlock):
         return boundary or ContributionBars(results, extremes)
 
     @property
-    def _retrains(self) -> bool:
+    def retrains(self) -> bool:
         return any(name.casefold().startswith("train.") for name in self.controls)
 
     def _choices(self, results: Results) -> Choices:

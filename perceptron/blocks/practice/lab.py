@@ -78,7 +78,8 @@ class Lab(Block):
             if condition.path.partition(".")[0] in ("cases", "compare", "runs", "folds"):
                 cause = f"The lab runs one model once, so it has no `{condition.path}`."
                 raise SpecError(("goal", *condition.key), cause)
-            condition.holds(results)
+            if not results.is_dry_run:
+                condition.holds(results)
 
     def render(self, results: Results) -> Iterator[Output]:
         results = replace(results, cases={}, compare={})

@@ -56,7 +56,8 @@ class Steps(Block):
 
     def check(self, results: Results) -> None:
         assert results.training
-        if self.step and max(self.step) > (kept := len(results.training.steps)):
+        kept = len(results.training.steps)
+        if self.step and max(self.step) > kept and not results.is_dry_run:
             raise SpecError(("step",), f"Only the first {counted(kept, 'step')} can be worked out.")
 
     def render(self, results: Results) -> Iterator[Output]:

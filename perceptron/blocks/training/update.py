@@ -42,6 +42,8 @@ class Update(FigureBlock):
         if not (network.single and two_weights and decision_regions(results)):
             raise SpecError((), "`update` needs one neuron with two weights, and two classes.")
         refuse_if_private(results, "Each arrow in `update` is a multiple of one row")
+        if results.is_dry_run:
+            return
         if not (updates := training.recorded_updates):
             raise SpecError((), "Training made no update, so there is none to draw.")
         if (self.number or 0) > len(updates):
