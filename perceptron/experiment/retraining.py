@@ -54,6 +54,8 @@ def training_values(
 ) -> list[Fraction]:
     """Evenly spaced if there is a `step`, and otherwise the usual ones and the two ends."""
     usual = _usual_values(results, key)
+    if results.is_dry_run and key == "rate" and None in (low, high, step):
+        return usual[:1]  # they lie round a rate that training may yet choose
     if low is high is step is None:
         return usual
     low, high = usual[0] if low is None else low, usual[-1] if high is None else high

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from functools import cache, partial
 from typing import TypeVar
@@ -16,7 +16,7 @@ from perceptron.experiment.repeats import TOO_MUCH, cross_validated, repeated, w
 from perceptron.experiment.results import Results
 from perceptron.experiment.roc import roc_curve
 from perceptron.experiment.single_run import run_on
-from perceptron.experiment.workload import check_workload
+from perceptron.experiment.workload import LONG, briefly_trained, check_workload
 from perceptron.faults import SpecError
 from perceptron.spec.schema import Input, Spec
 
@@ -25,16 +25,24 @@ _Found = TypeVar("_Found")
 _LARGE_FILE = 20_000_000  # bytes; training on so many rows is sure to be compiled
 
 
-def run(spec: Spec, files: Files | None = None, locating: Locating = nullcontext) -> Results:
-    """Work out what a spec asks for. What is left until it is needed is done inside `locating`."""
+def run(
+    spec: Spec,
+    files: Files | None = None,
+    locating: Locating = nullcontext,
+    check: Callable[[Results], None] | None = None,
+) -> Results:
+    """Work out what a spec asks for. What is left until it is needed is done inside `locating`.
+
+    Before a long training, `check` is given the results of a dry run.
+    """
     specs = spec.experiments()
     is_large = any(file.size > _LARGE_FILE for file in (files or {}).values())
     with fast.loading_meanwhile() if is_large and spec.train else nullcontext():
         loaded = _loaded(spec, files)
-    total = Counter[limits.Limit]()
+    total, planned = Counter[limits.Limit](), 0
     for name, each in specs.items():
         with _under(name):
-            check_workload(each, loaded[name])
+            planned += check_workload(each, loaded[name], planned)
             for limit, amount, key in work(each, loaded[name]):
                 total[limit] += amount
                 limit.check(total[limit], key, TOO_MUCH)
@@ -47,12 +55,14 @@ def run(spec: Spec, files: Files | None = None, locating: Locating = nullcontext
 
         return found
 
-    def results(name: str | None, features: tuple[Feature, ...]) -> Results:
+    def results(name: str | None, dry: bool) -> Results:
         own, data = specs[name], loaded[name]
         if data and [each.name for each in data.features] != [each.name for each in features]:
             own = own.model_copy(update={"cases": {}})  # they were written for other inputs
         with _under(name):
-            first = run_on(own, data.features if data else features, data)
+            tried = briefly_trained(own, 0) if dry else own
+            first = run_on(tried, data.features if data else features, data)
+        first = replace(first, spec=own, is_dry_run=True) if dry else first
         if own.train and data and "runs" in own.train.model_fields_set:
             first = replace(first, runs=later(name, partial(repeated, own, first)))
         if own.train and own.train.folds:
@@ -62,9 +72,15 @@ def run(spec: Spec, files: Files | None = None, locating: Locating = nullcontext
             first = replace(first, roc=cache(curve))
         return first
 
+    def every(dry: bool) -> Results:
+        main = results(None, dry)
+        return replace(main, compare={name: results(name, dry) for name in spec.compare})
+
     features = data.features if (data := loaded[None]) else _features(spec)
-    main = results(None, features)
-    return replace(main, compare={name: results(name, features) for name in spec.compare})
+    if check and planned >= LONG:
+        with suppress(SpecError):  # of the dry run itself; the real one says whether it holds
+            check(every(dry=True))
+    return every(dry=False)
 
 
 def _loaded(spec: Spec, files: Files | None) -> dict[str | None, Dataset | None]:

@@ -46,6 +46,9 @@ def stops(
     flags = [s for s in among if s.kind == "inputs" and results.features[s.index].binary]
     if setting in flags and low is high is step is None:
         return [Fraction(0), Fraction(1)]
+    is_learnt = results.is_dry_run and setting.kind != "inputs"
+    if is_learnt and None in (low, high, step):
+        return [Fraction(0)]  # how many there will be depends on training
     now = setting.value(results.network, x)
     usual = _reach(results, setting, float(now))
     start, end = usual[0] if low is None else low, usual[1] if high is None else high
@@ -57,7 +60,7 @@ def stops(
     count = floor((Fraction(end) - first) / step) + 1
     limits.FRAMES.check(count, (), "Use a larger `step`.")
     values: list[Number] = [first + step * index for index in range(count)]
-    if start <= now <= end and Fraction(str(now)) not in values:
+    if start <= now <= end and Fraction(str(now)) not in values and not is_learnt:
         values.append(now)
     return sorted(values or [Fraction(start)])
 

@@ -30,6 +30,7 @@ from perceptron.lesson.cached_run import CachedRun
 from perceptron.lesson.downloads import Download, downloads, hides_answers, offered
 from perceptron.lesson.lesson import Chunk, Lesson, Store
 from perceptron.lesson.links import Links
+from perceptron.lesson.page_checks import check_totals
 from perceptron.lesson.page_items import FoldEnd, Item, Passage, Placed, Typed, titled
 from perceptron.lesson.slide_controls import slide_controls
 from perceptron.prose.boxes import Box, nested
@@ -105,6 +106,7 @@ class Page:
         self._prefix = "pc" + sha256(address.encode()).hexdigest()[:4]
 
     def fill(self, items: Sequence[Item]) -> None:
+        check_totals(items, self.experiment.frames)
         passages = (item for item in items if isinstance(item, Passage))
         self._inserts = Inserts(token for passage in passages for token in passage.tokens)
         self.hides_answers = hides_answers(items)

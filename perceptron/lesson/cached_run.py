@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from hashlib import sha256
 from itertools import islice
 from pathlib import Path
@@ -13,6 +13,7 @@ from typing import Any
 
 from perceptron.blocks import Block
 from perceptron.blocks.output import Output, restored
+from perceptron.blocks.practice.explore import Explore
 from perceptron.data.files.data_file import DataFile
 from perceptron.experiment import result_paths, result_tree
 from perceptron.experiment.expectations import misses
@@ -26,6 +27,7 @@ from perceptron.faults import MOST_FAULTS, Fault, Note, SpecError
 from perceptron.lesson.advice import advice
 from perceptron.lesson.default_page import default_page
 from perceptron.lesson.lesson import Store
+from perceptron.lesson.page_checks import check_before_training, frames
 from perceptron.lesson.page_items import Item, read_page
 from perceptron.spec.files import DISK, Reader, beside
 from perceptron.spec.scalars import one_line
@@ -48,6 +50,7 @@ class CachedRun:
     ) -> None:
         """Given a site's `root`, every file must lie inside it. `wording` is the site's."""
         self.file, self.root, self.reader, self._store = file, root, reader, store
+        self._items: list[Item] = []
         self.source = parse(reader.read_text(file), file)
         self.spec = spec = Spec.read(self.source, self.source.tree)
         with self.source.locating():
@@ -100,7 +103,12 @@ class CachedRun:
     @cached_property
     def results(self) -> Results:
         with self.source.locating():
-            return run(self.spec, self.files, self.source.locating)
+            check = (
+                partial(check_before_training, self._items)
+                if self.spec.page and self._items
+                else None
+            )
+            return run(self.spec, self.files, self.source.locating, check)
 
     @cached_property
     def tree(self) -> Tree:
@@ -159,8 +167,13 @@ class CachedRun:
         return True
 
     def page(self) -> tuple[list[Item], Path | None]:
+        """Asked for ahead of the results, it is checked before any long training."""
         page = self.spec.page or self.remembered("page", lambda: default_page(self.results))
-        return read_page(page, self.source, self.root, self.reader)
+        self._items, prose_file = read_page(page, self.source, self.root, self.reader)
+        return self._items, prose_file
+
+    def frames(self, block: Explore) -> int:
+        return int(self.remembered(["frames", repr(block)], lambda: frames(self.results, block)))
 
     def misses(self) -> list[Fault]:
         found = self.remembered(

@@ -6,6 +6,7 @@ from html import unescape
 import pytest
 from specs import refusal, saved
 
+from perceptron import run
 from perceptron.lesson.build import build
 
 MOONS = "data: {generate: {shape: moons, rows: 3000}}\n"
@@ -26,12 +27,29 @@ MOONS = "data: {generate: {shape: moons, rows: 3000}}\n"
             "  big: {model: {hidden: [{units: 50}]}, train: {epochs: 1000000}}",
             "4: 603,000,000,000",
         ),
+        # 3 models × 50,000 epochs × 3,000 rows × (3 × 66 + 67 weights), each within its own limit
+        (
+            "train: {epochs: 50000}\nmodel: {hidden: [{units: 66}]}\ncompare:\n"
+            "  a: {train: {rate: 1}}\n  b: {train: {rate: 2}}",
+            "6: 119,250,000,000",
+        ),
     ],
 )
 def test_it_is_refused_before_any_training(tmp_path, monkeypatch, rest, fault):
     for module in ("run", "repeats"):
         monkeypatch.delattr(f"perceptron.experiment.{module}.run_on")
     assert refusal(tmp_path, MOONS + rest).startswith(f"spec.yaml:{fault} is past the limit")
+
+
+@pytest.mark.parametrize("converges", [True, False])
+def test_a_huge_cap_counts_towards_the_total_unless_training_converges(tmp_path, converges):
+    shape = "blobs, noise: 0.01" if converges else "moons"
+    spec = f"data: {{generate: {{shape: {shape}, rows: 10000}}}}\ntrain: {{epochs: 1000000}}\n"
+    spec += "compare: {a: {train: {rate: 2}}, b: {train: {rate: 3}}, c: {train: {rate: 4}}}"
+    if converges:
+        assert run(saved(tmp_path, spec))["compare.c.train.outcome"] == "converged"
+    else:  # 4 models × 10⁶ epochs × 10,000 rows × 3 weights
+        assert "spec.yaml:3: 120,000,000,000 is past" in refusal(tmp_path, spec)
 
 
 def test_repeats_in_growing_fractions_have_a_limit_of_their_own(tmp_path):
