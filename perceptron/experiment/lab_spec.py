@@ -67,7 +67,7 @@ def lab_spec(results: Results) -> Typed:
         }
     }
     if results.classes:
-        made["classes"] = dict(zip(class_keys(results), results.classes, strict=True))
+        made["classes"] = dict(zip(class_keys(results), results.typed_classes, strict=True))
     elif results.data:
         made["output"] = spec.output or results.data.target
     if spec.features:

@@ -27,7 +27,7 @@ def tree(results: Results) -> Tree:
     branches: Tree = {
         "arithmetic": results.arithmetic,
         "inputs": [feature.name for feature in results.features],
-        "classes": list(results.classes),
+        "classes": list(results.typed_classes),
         "model": _model(results.network),
         "cases": {name: _case(case, results) for name, case in results.cases.items()},
     }
@@ -37,7 +37,7 @@ def tree(results: Results) -> Tree:
         branches["data"] = {
             "rows": results.statistics.count,
             "dropped": sum(reason.count for reason in data.left_out),
-            "counts": class_counts(results),
+            "counts": dict(zip(results.typed_classes, class_counts(results).values(), strict=True)),
         }
         if not results.private:
             branches["outputs"] = cache(lambda: _outputs(results))
@@ -107,7 +107,7 @@ def _case(case: Case, results: Results) -> Tree:
         values["features"] = case.passes[0].x.tolist()
     if case.verdict is not None:
         values["class"] = (
-            "undecided" if case.verdict == UNDECIDED else results.classes[case.verdict]
+            "undecided" if case.verdict == UNDECIDED else results.typed_classes[case.verdict]
         )
     return values
 

@@ -14,11 +14,17 @@ from perceptron.experiment.roc import RocCurve
 from perceptron.experiment.scored_rows import Rows
 from perceptron.experiment.spread import Folds, Runs
 from perceptron.experiment.statistics import Statistics
+from perceptron.spec.scalars import is_number
 from perceptron.spec.schema import Spec
 
-__all__ = ["Case", "LeastSquares", "Results", "Rows", "Scaling"]
+__all__ = ["Case", "LeastSquares", "Results", "Rows", "Scaling", "with_minus_sign"]
 
 _MOST_TO_SOLVE = 800  # rows and inputs alike
+
+
+def with_minus_sign(name: str) -> str:
+    """A name that is a number, such as the class -1, is printed as one: −1."""
+    return name.replace("-", "−") if is_number(name) else name
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +57,7 @@ class LeastSquares:
 class Results:
     spec: Spec
     features: tuple[Feature, ...]
-    classes: tuple[str, ...]  # empty where the model predicts numbers or a pattern of decisions
+    typed_classes: tuple[str, ...]  # empty where the model predicts numbers or several decisions
     start: Network  # before training, in the data's own units
     network: Network  # as given, or after training
     cases: Mapping[str, Case]
@@ -69,6 +75,12 @@ class Results:
     folds: Callable[[], Folds] | None = None
     roc: Callable[[], RocCurve] | None = None
     is_dry_run: bool = False  # no epoch was run, so a check must not rely on what is learnt
+
+    @cached_property
+    def classes(self) -> tuple[str, ...]:
+        """As they are printed. Specs and result paths have the `typed_classes`."""
+        printed = tuple(map(with_minus_sign, self.typed_classes))
+        return printed if len(set(printed)) == len(printed) else self.typed_classes
 
     @cached_property
     def statistics(self) -> Statistics:

@@ -69,7 +69,7 @@ def run_on(spec: Spec, features: tuple[Feature, ...], data: Dataset | None) -> R
     results = Results(
         spec=spec,
         features=features,
-        classes=task.classes,
+        typed_classes=task.classes,
         start=start,
         network=network,
         cases=cases,

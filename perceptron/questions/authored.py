@@ -90,7 +90,7 @@ def _word(path: str, value: str, results: Results) -> ChoicePart:
         raise SpecError((), f"{cause} An answer is a number, a list of numbers, a class or yes/no.")
     owner = owner_of(results, path)
     choices = (*owner.classes, *[tr("undecided")] * (owner.network.band is not None))
-    right = owner.classes.index(value) if value in owner.classes else len(owner.classes)
+    right = [*owner.typed_classes, value].index(value)  # past the classes, it is undecided
     return ChoicePart(tr("Answer"), choices, right)
 
 

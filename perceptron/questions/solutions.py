@@ -27,7 +27,7 @@ def up_to_the_verdict(results: Results, given: Given) -> Content:
     spec = results.spec if given.is_own else results.spec.model_copy(update={"output": None})
     classes = given.classes if given.network.decides else ()
     case = Case("", given.first, given.verdicts[0] if classes else None, raw=given.X[0])
-    return working(replace(results, spec=spec, classes=classes), case, given.network)
+    return working(replace(results, spec=spec, typed_classes=classes), case, given.network)
 
 
 def with_rounded_answers(question: Question) -> Question:
