@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from perceptron.engine.arrays import Array, Number
-from perceptron.engine.hyperparameters import sum_of_powers
 from perceptron.engine.model import Network
 from perceptron.experiment.results import Results
 from perceptron.experiment.statistics import FEWEST_FOR_SPREAD
@@ -37,12 +36,6 @@ def exponentials(z: Array) -> tuple[Array, float]:
     """A softmax's e^z, and what was first taken from each z to keep them of a readable size."""
     shift = float(z.max()) if abs(z.max()) > _LARGE_EXPONENT else 0.0
     return np.exp(z - shift), shift
-
-
-def penalised_sums(results: Results) -> tuple[Number, Number]:
-    """Σw² and Σ|w|, in the units that the learner saw."""
-    network = results.scaling.scaled(results.network) if results.scaling else results.network
-    return sum_of_powers(network, 2), sum_of_powers(network, 1)
 
 
 def influence(results: Results) -> tuple[Array, bool]:

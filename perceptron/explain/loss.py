@@ -2,8 +2,10 @@
 
 from fractions import Fraction
 
+from perceptron.engine.arrays import Number
+from perceptron.engine.hyperparameters import Hyperparameters, sum_of_powers
+from perceptron.engine.model import Network
 from perceptron.engine.score import loss_has_threshold
-from perceptron.experiment.contributions import penalised_sums
 from perceptron.experiment.results import Results
 from perceptron.explain.expressions import (
     Call,
@@ -23,12 +25,12 @@ from perceptron.explain.weight_lines import penalty_sizes
 from perceptron.explain.worked_lines import WorkedLine, work
 from perceptron.language import sentences, tr
 
-_LOSS, _OBJECTIVE = Symbol("L"), Symbol("J")
+LOSS, OBJECTIVE = Symbol("L"), Symbol("J")
 
 
 def loss_note(results: Results) -> str:
     assert results.training
-    hyper, symbols = results.training.hyper, {"loss": _LOSS, "objective": _OBJECTIVE}
+    hyper, symbols = results.training.hyper, {"loss": LOSS, "objective": OBJECTIVE}
     if hyper.l1 or hyper.l2:
         aim = tr(
             "Training lowers {objective}: the mean of {loss}, and a penalty on the weights.",
@@ -60,15 +62,18 @@ def loss_lines(results: Results) -> list[WorkedLine]:
         z = neurons(network, -1)[0].net(z)
     names = {"y": Y.sub(*index), "y_hat": z if network.decides else Y_HAT.sub(*index), "z": z}
     loss = parse_formula(hyper.rule.loss_formula, names)
-    lines = [WorkedLine(_LOSS, (["=", *laid_out(Call("∑", (loss,)) if index else loss)],))]
+    lines = [WorkedLine(LOSS, (["=", *laid_out(Call("∑", (loss,)) if index else loss)],))]
+    learnt = results.scaling.scaled(network) if results.scaling else network
+    return [*lines, work(OBJECTIVE, objective(hyper, learnt, score.loss), score.objective)]
 
-    mean = Quotient(written("∑", _LOSS), Symbol("n"), stacked=True)
-    (l2, l1), (squares, sizes) = penalty_sizes(hyper), penalised_sums(results)
-    terms: list[Expression] = [Value(score.loss, mean)]
+
+def objective(hyper: Hyperparameters, network: Network, mean_loss: Number) -> Expression:
+    """The mean loss plus any penalties on this network's weights."""
+    mean = Value(mean_loss, Quotient(written("∑", LOSS), Symbol("n"), stacked=True))
+    (l2, l1), terms = penalty_sizes(hyper), []
     if hyper.l2:
-        terms.append(
-            times(Value(Fraction(1, 2)), l2, Value(squares, written("∑", Power(W, Value(2)))))
-        )
+        squares = Value(sum_of_powers(network, 2), written("∑", Power(W, Value(2))))
+        terms.append(times(Value(Fraction(1, 2)), l2, squares))
     if hyper.l1:
-        terms.append(times(l1, Value(sizes, written("∑", "|", W, "|"))))
-    return [*lines, work(_OBJECTIVE, plus(*terms), score.objective)]
+        terms.append(times(l1, Value(sum_of_powers(network, 1), written("∑", "|", W, "|"))))
+    return plus(mean, *terms)

@@ -2,34 +2,29 @@
 
 import ast
 from collections.abc import Callable
-from fractions import Fraction
 from math import log
 
 from perceptron.engine.arrays import Array, Number
-from perceptron.engine.hyperparameters import sum_of_powers
 from perceptron.engine.rules import Rule, signed
 from perceptron.engine.score import loss_has_threshold, row_losses
 from perceptron.explain.cards import card
 from perceptron.explain.expressions import (
     Call,
     Expression,
-    Power,
     Quotient,
     Value,
     from_syntax,
     function_name,
     plus,
-    times,
-    written,
 )
 from perceptron.explain.forward_pass import forward_lines
+from perceptron.explain.loss import LOSS, OBJECTIVE, objective
 from perceptron.explain.markup import Content
 from perceptron.explain.neurons import neurons
-from perceptron.explain.notation import Symbol, W, Y
+from perceptron.explain.notation import Symbol, Y
 from perceptron.explain.tokens import laid_out
 from perceptron.explain.typesetting import as_mathml
 from perceptron.explain.update import target_text
-from perceptron.explain.weight_lines import penalty_sizes
 from perceptron.explain.worked_lines import work, worked_lines
 from perceptron.language import listed, tr
 from perceptron.questions.given import Given
@@ -40,7 +35,7 @@ from perceptron.questions.slips import in_the_sum, slips
 from perceptron.questions.small_model import SmallModel
 from perceptron.questions.statements import model, rows_table, statement
 
-_LOSS, _MEAN, _OBJECTIVE = Symbol("L"), Symbol("L̄"), Symbol("J")
+_MEAN = Symbol("L̄")
 _FUNCTIONS: dict[str, Callable[..., Number]] = {"log": log, "max": max}
 
 
@@ -66,11 +61,11 @@ def pose(small: SmallModel) -> Question | None:
 
     def answer(losses: Array, penalty: Number = penalty, rows: int = len(losses)) -> list[Part]:
         mean = losses.sum() / rows
-        parts: list[Part] = [number(_LOSS.sub(n), loss, 3) for n, loss in enumerate(losses, 1)]
+        parts: list[Part] = [number(LOSS.sub(n), loss, 3) for n, loss in enumerate(losses, 1)]
         parts.append(number(tr("Mean"), mean, 3))
-        return [*parts, number(_OBJECTIVE, mean + penalty, 3)] if penalties(hyper) else parts
+        return [*parts, number(OBJECTIVE, mean + penalty, 3)] if penalties(hyper) else parts
 
-    formula = as_mathml([_LOSS, "=", *laid_out(plus(*_terms(rule, given, 0)))])
+    formula = as_mathml([LOSS, "=", *laid_out(plus(*_terms(rule, given, 0)))])
     facts = [
         model(network),
         tr("A row's loss is {formula}.", formula=formula),
@@ -83,11 +78,11 @@ def pose(small: SmallModel) -> Question | None:
             tr(
                 "The penalty is added to the mean loss: {formula}, with {values}. It takes in "
                 "every weight of every layer, and no bias.",
-                formula=as_mathml([_OBJECTIVE, "=", *laid_out(_objective(given, 0))]),
+                formula=as_mathml([OBJECTIVE, "=", *laid_out(objective(hyper, network, 0))]),
                 values=listed(penalties(hyper)),
             )
         )
-        ask = tr("Find each row's loss, their mean, and {objective}.", objective=_OBJECTIVE)
+        ask = tr("Find each row's loss, their mean, and {objective}.", objective=OBJECTIVE)
     parts = answer(losses)
     rows = rows_table(network, given.X, {Y: [target_text(network, y) for y in targets]})
 
@@ -116,15 +111,6 @@ def _losses(rule: Rule, given: Given) -> Array:
     return row_losses(given.network, rule, _targets(rule, given), given.passes[-1])
 
 
-def _objective(given: Given, mean: Number) -> Expression:
-    l2, l1 = penalty_sizes(given.training.hyper)
-    squares = Value(sum_of_powers(given.network, 2), written("∑", Power(W, Value(2))))
-    sizes = Value(sum_of_powers(given.network, 1), written("∑", "|", W, "|"))
-    terms = [(l2, times(Value(Fraction(1, 2)), l2, squares)), (l1, times(l1, sizes))]
-    averaged = Quotient(written("∑", _LOSS), Symbol("n"), stacked=True)
-    return plus(Value(mean, averaged), *(term for size, term in terms if size.number))
-
-
 def _terms(rule: Rule, given: Given, row: int) -> list[Expression]:
     """One for each output neuron, with this row's numbers in."""
     assert rule.loss_formula
@@ -148,11 +134,17 @@ def _solution(rule: Rule, given: Given) -> Content:
     losses, cards = _losses(rule, given), []
     for row, x in enumerate(given.X):
         lines = forward_lines(given.network, [each.row(row) for each in given.passes], x)
-        lines.append(work(_LOSS.sub(row + 1), plus(*_terms(rule, given, row)), losses[row]))
+        lines.append(work(LOSS.sub(row + 1), plus(*_terms(rule, given, row)), losses[row]))
         cards.append(card(tr("Row {number}", number=row + 1), worked_lines(lines)))
-    total = plus(*(Value(loss, _LOSS.sub(row)) for row, loss in enumerate(losses, 1)))
+    total = plus(*(Value(loss, LOSS.sub(row)) for row, loss in enumerate(losses, 1)))
     mean, hyper = losses.sum() / len(losses), given.training.hyper
     lines = [work(_MEAN, Quotient(total, Value(len(losses))), mean)]
     if penalties(hyper):
-        lines.append(work(_OBJECTIVE, _objective(given, mean), mean + hyper.penalty(given.network)))
+        lines.append(
+            work(
+                OBJECTIVE,
+                objective(hyper, given.network, mean),
+                mean + hyper.penalty(given.network),
+            )
+        )
     return cards, worked_lines(lines)
