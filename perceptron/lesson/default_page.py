@@ -28,7 +28,7 @@ _MOST_TRIED = 20  # inputs
 
 def default_page(results: Results) -> list[Any]:
     if withholds_weights(results):
-        return list(_without_the_weights(results))
+        return list(_without_the_weights(public(results)))
     results = public(results)
     if results.data is None:
         blocks = _given_model(results)
@@ -53,10 +53,16 @@ def _fold(title: str, *blocks: Any) -> dict[str, Any]:
 
 
 def _without_the_weights(results: Results) -> Blocks:
-    yield from (_section(tr("The result")), "outcome", _section(tr("The data")), "data")
+    yield from (_section(tr("The result")), "outcome", *_repeats(results))
+    yield from (_section(tr("The data")), "data")
+    if results.classes:
+        yield from (_section(tr("Its mistakes")), "confusion")
     withheld = tr("Its weights are not shown, since they would give one private row away.")
     yield _section(tr("The model"), sentences(_how_it_answers(results), withheld))
     yield {"diagram": {"symbols": "yes"}}
+    # Mistakes are mere counts, where the losses of so few rows are equations in their values.
+    if results.classes and results.training and len(results.training.mistakes) > 1:
+        yield _fold(tr("How training went"), {"history": "mistakes"})
 
 
 def _given_model(results: Results) -> Blocks:

@@ -175,6 +175,16 @@ def test_a_model_that_is_one_row_stays_off_the_page(tmp_path):
     assert any("one row only" in note.cause for note in lesson.notes)
 
 
+def test_a_page_without_the_weights_shows_what_needs_none(tmp_path):
+    one, other = (
+        lesson_of(tmp_path, table, "train: {runs: 3, folds: 3}").markdown
+        for table in (ONE_ROW, ONE_ROW.replace("-41.207,-33.517", "-41.907,-32.117"))
+    )
+    assert one == other
+    for said in ("weights are not shown", "Recall is", "Mistakes in each", "3 times", "3 folds"):
+        assert said in one
+
+
 def test_a_row_that_was_left_out_is_counted_but_not_placed(tmp_path):
     table = class_list(12, 2)[2] + "\nPupil Q99,,50,grade 1"
     for publish, placed in (("no", False), ("rows", True)):
