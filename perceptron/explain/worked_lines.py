@@ -88,22 +88,35 @@ def _drift(number: str) -> str:
 
 
 def _unbreakable(step: Tokens) -> list[Tokens]:
-    """Browsers never break a formula, so each term is one of its own and a long sum can wrap."""
-    terms: list[Tokens] = [[]]
-    depth = 0
-    for token in step:
-        if not depth and token in ("+", "−"):
-            terms.append([])
-        terms[-1].append(token)
-        depth += (token == "(") - (token == ")")
-    runs: list[Tokens] = []
-    for term in terms:
-        runs.append([])
-        is_long = len(term) > 7 and len(as_text(term)) > _LONG_TERM
-        for previous, token in zip(["", *term], term, strict=False):
-            if is_long and (
-                (previous == ")" and token in ("×", "+")) or (token == "−" and previous)
-            ):
-                runs.append([])
-            runs[-1].append(token)
+    """Browsers never break a formula, so each term is one of its own and a long sum can wrap.
+
+    A long term breaks between its factors, and only a long factor breaks inside its brackets.
+    """
+    runs = []
+    for term in _split_before(("+", "−"), step):
+        for factor in _split_before(("×", "÷"), term) if _is_long(term) else [term]:
+            if not (_is_long(factor) and factor[-1] == ")"):
+                runs.append(factor)
+                continue
+            start = factor.index("(") + 1
+            inside = _unbreakable(factor[start:-1])
+            inside[0][:0] = factor[:start]
+            inside[-1].append(")")
+            runs += inside
     return runs
+
+
+def _split_before(signs: tuple[str, ...], tokens: Tokens) -> list[Tokens]:
+    """Outside any brackets."""
+    parts: list[Tokens] = [[]]
+    depth = 0
+    for token in tokens:
+        if not depth and token in signs:
+            parts.append([])
+        parts[-1].append(token)
+        depth += (token == "(") - (token == ")")
+    return parts
+
+
+def _is_long(tokens: Tokens) -> bool:
+    return len(tokens) > 7 and len(as_text(tokens)) > _LONG_TERM
