@@ -148,6 +148,11 @@ def semicolon() -> str:
     return tr_in("between items that may hold commas", "; ")
 
 
+def times_sign() -> str:
+    """Between two numbers. German schools write a dot."""
+    return tr_in("multiplication sign", "×")
+
+
 def labelled(label: object, value: object) -> str:
     return tr("{label}: {value}", label=label, value=value)
 

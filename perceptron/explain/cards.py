@@ -139,14 +139,20 @@ def _margin_test(step: Step, rule: Rule) -> str:
 
 def _judgement(step: Step, training: Training) -> str:
     network, top, rule = step.before, step.passes[-1], training.learning_rule
+    right = badge(tr("Right"), "green")
+    if not step.updated and training.hyper.dual:
+        return tr("{right}, so the counts stay as they are.", right=right)
     if not step.updated:
-        return tr("{right}, so the weights stay as they are.", right=badge(tr("Right"), "green"))
+        return tr("{right}, so the weights stay as they are.", right=right)
     if network.activation.picks_winner and not rule.one_against_rest:
         is_tied = is_tie(network, top) and top.z[step.target.argmax()] == max(top.z)
     else:
         is_tied = network.band is None and all(top.z[step.deltas[-1] != 0] == network.threshold)
-    fault = tr("A tie") if is_tied and network.tie == "mistake" else tr("Wrong")
-    moved = tr("{wrong}, so the weights move.", wrong=badge(fault, "red"))
+    wrong = badge(tr("A tie") if is_tied and network.tie == "mistake" else tr("Wrong"), "red")
+    if training.hyper.dual:
+        moved = tr("{wrong}, so this row's count goes up.", wrong=wrong)
+    else:
+        moved = tr("{wrong}, so the weights move.", wrong=wrong)
     return sentences(moved, delta_note(step, rule))
 
 

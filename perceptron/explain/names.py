@@ -6,13 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from perceptron.data.dataset import Feature
+from perceptron.engine.kernel import kernel_of
 from perceptron.engine.model import UNDECIDED, Network
 from perceptron.experiment.adjustable_numbers import Setting
 from perceptron.experiment.decision_regions import DecisionRegions
-from perceptron.experiment.results import Case, Results
+from perceptron.experiment.results import Case, Results, with_minus_sign
 from perceptron.explain.features import feature_formulas
+from perceptron.explain.kernel import counts
 from perceptron.explain.neurons import input_symbols, neurons
-from perceptron.explain.notation import THETA, Y_HAT, B, Symbol, W
+from perceptron.explain.notation import COUNT, THETA, Y_HAT, B, Symbol, W
 from perceptron.explain.numbers import equals, show, vector
 from perceptron.explain.tokens import laid_out
 from perceptron.explain.typesetting import as_text
@@ -56,8 +58,13 @@ def feature_label(feature: Feature) -> str:
     if feature.category is None:
         return label
     rare = re.fullmatch(r"rare (\d+)", feature.category)
-    category = tr("rare {number}", number=rare[1]) if rare else feature.category
+    category = tr("rare {number}", number=rare[1]) if rare else with_minus_sign(feature.category)
     return labelled(label, category)
+
+
+def mentioned(label: str) -> str:
+    """An input's or output's label inside a sentence: quoted, unless it is a mere symbol."""
+    return cited(label) if sum(map(str.isalpha, label)) > 1 else label
 
 
 def output_label(results: Results) -> str | None:
@@ -175,7 +182,8 @@ def alternatives(results: Results, *, any_inputs: bool = False) -> list[tuple[st
 
 def parameters(network: Network) -> str:
     """Of one neuron, such as "w = (1, 2) and b = 0"."""
-    parts = [equals(W, network.top.weights[0])]
+    is_kernel = kernel_of(network) is not None
+    parts = [equals(COUNT, counts(network)[0]) if is_kernel else equals(W, network.top.weights[0])]
     if network.top.bias is not None:
         parts.append(equals(B, network.top.bias[0]))
     if network.has_threshold:
@@ -183,7 +191,11 @@ def parameters(network: Network) -> str:
     return listed(parts)
 
 
+def parameters_heading(network: Network) -> str:
+    return tr("Counts") if kernel_of(network) else tr("Weights")
+
+
 def unbroken(text: str) -> str:
     """So that no line ends in the middle of "b = 1", or of a short vector."""
-    whole = r" = (?:\([^()<>]{,20}\))?"
+    whole = r" = |\([^()<>]{,24}\)"
     return re.sub(whole, lambda found: found[0].replace(" ", "\N{NO-BREAK SPACE}"), text)

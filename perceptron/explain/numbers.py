@@ -1,7 +1,7 @@
 """Numbers as a page prints them, each knowing whether it was rounded."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from functools import cache, lru_cache
@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 import numpy as np
 
 from perceptron.engine.arrays import Array, Number
-from perceptron.language import current_language, semicolon, tr
+from perceptron.language import current_language, grouped, semicolon, times_sign, tr
 
 DIGITS = 4
 """Significant digits in a rounded number, unless a worked line needs more to come out right."""
@@ -37,17 +37,21 @@ class Shown:
     power: int = 0
     denominator: int = 1
     is_percentage: bool = False
+    is_grouped: bool = False  # in thousands
 
     @property
     def numeral(self) -> str:
         """The digits, in the reader's language."""
-        return self.digits.replace("-", "−").replace(".", current_language().decimal_mark)
+        whole, point, decimals = self.digits.partition(".")
+        if self.is_grouped and len(whole) > 3:
+            whole = grouped(int(whole))
+        return whole.replace("-", "−") + (point and current_language().decimal_mark) + decimals
 
     @property
     def text(self) -> str:
         text = self.numeral
         if self.power:
-            text += f"×10{superscript(self.power)}"
+            text += f"{times_sign()}10{superscript(self.power)}"
         if self.denominator != 1:
             text += f"/{self.denominator}"
         return tr("{number}%", number=text) if self.is_percentage else text
@@ -91,6 +95,18 @@ def show(number: Number, digits: int = DIGITS) -> Shown:
 def rounded(number: Number, digits: int = DIGITS, whole: int = _WHOLE) -> Shown:
     """To significant digits, halves away from zero as at school. Up to `whole` whole ones stay."""
     return _rounded(_ratio(number), digits, whole)
+
+
+def significant(number: Number, digits: int) -> Shown:
+    """As `rounded`, but before the point too: to two digits, 53614 is 54000."""
+    value = _ratio(number)
+    nearest = _nearest(value, digits, whole=0).as_integer_ratio()
+    return replace(_rounded(nearest, digits), exact=nearest == value)
+
+
+def as_count(number: Shown) -> Shown:
+    """Grouped, as 10,000 is. Numbers in formulas and lists are not, nor inputs such as 1990."""
+    return replace(number, is_grouped=True)
 
 
 def _ratio(number: Number) -> _Ratio:

@@ -3,7 +3,7 @@
 from perceptron.engine.arrays import Number
 from perceptron.experiment.results import Results
 from perceptron.experiment.spread import Runs, Spread
-from perceptron.explain.numbers import Shown, percent, rounded, show
+from perceptron.explain.numbers import Shown, as_count, percent, rounded, show
 from perceptron.language import sentences, tr, tr_later, tr_plural
 
 _QUANTITIES = {
@@ -39,7 +39,11 @@ def is_share(path: str) -> bool:
 
 
 def amount(path: str, value: Number) -> Shown:
-    return percent(value) if is_share(path) else show(value)
+    return percent(value) if is_share(path) else _in_units(path, show(value))
+
+
+def _in_units(path: str, number: Shown) -> Shown:
+    return number if path.endswith(("mse", "loss", "objective")) else as_count(number)
 
 
 def mean_cell(path: str, spread: Spread) -> str:
@@ -75,7 +79,7 @@ def summary(path: str, spread: Spread, *, ends: bool) -> str:
             sd=rounded(100 * spread.sd, 2),
         )
     else:
-        sd = rounded(spread.sd, 3)
+        sd = _in_units(path, rounded(spread.sd, 3))
         middle = tr("The mean is {mean}, with a standard deviation of {sd}.", mean=mean, sd=sd)
     low, high = amount(path, spread.min), amount(path, spread.max)
     extent = tr("The lowest is {low} and the highest {high}.", low=low, high=high)

@@ -72,7 +72,8 @@ def score_cell(score: Score) -> str:
         return str(show(score.mse or 0))
     if score.total > _FEW:
         return str(percent(score.accuracy))
-    return tr("{correct} of {count}", correct=score.correct, count=score.total)
+    cell = tr("{correct} of {count}", correct=score.correct, count=score.total)
+    return cell.replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def _held_out_claim(results: Results, test: Rows) -> str:

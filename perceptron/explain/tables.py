@@ -21,10 +21,12 @@ class Row:
     look: str | None = None  # a CSS class
 
 
-def table(name: str, columns: Sequence[Column], rows: Iterable[Row]) -> Markup:
+def table(
+    name: str, columns: Sequence[Column], rows: Iterable[Row], *, ends_in_results: bool = True
+) -> Markup:
     rows = list(rows)
     looks = [classes(c.words and "pc-words", c.divided and "pc-divided") for c in columns]
-    keys = _keys(columns, rows)
+    keys = _keys(columns, rows, ends_in_results)
     heads = [
         tag("th", column.head, class_=looks[index], data_key=keys.get(index))
         for index, column in enumerate(columns)
@@ -38,7 +40,7 @@ def table(name: str, columns: Sequence[Column], rows: Iterable[Row]) -> Markup:
     return tag("div", whole, class_="pc-scroll", tabindex=0, role="group", aria_label=name)
 
 
-def _keys(columns: Sequence[Column], rows: Sequence[Row]) -> dict[int, str]:
+def _keys(columns: Sequence[Column], rows: Sequence[Row], ends_in_results: bool) -> dict[int, str]:
     """The columns to keep in view.
 
     The label is the first that has something for every row. The results are those after the last
@@ -47,4 +49,5 @@ def _keys(columns: Sequence[Column], rows: Sequence[Row]) -> dict[int, str]:
     indices = range(len(columns))
     label = next((i for i in indices if all(row.cells[i] for row in rows)), 0)
     results = max((i for i in indices if columns[i].divided), default=indices[-1])
-    return dict.fromkeys(indices[max(results, label) :], "result") | {label: "label"}
+    pinned = indices[max(results, label) :] if ends_in_results else ()
+    return dict.fromkeys(pinned, "result") | {label: "label"}

@@ -44,6 +44,8 @@ def rule_title(training: Training) -> str:
 
 def how_it_learns(training: Training) -> str:
     rule = training.learning_rule
+    if training.hyper.dual:
+        return tr("A right answer changes nothing. A wrong one raises that row's count.")
     if training.hyper.picks_mistakes:
         return tr(
             "Each step picks one of the wrong rows, and moves the weights towards its answer."
@@ -74,19 +76,29 @@ def outcome(results: Results) -> str:
             epoch=training.epochs,
             rate=show(training.rate),
         )
+    if not training.hyper.epochs and training.hyper.dual:
+        return tr("No training was run, so every count is 0.")
     if not training.hyper.epochs:
         return sentences(tr("No training was run: these are the starting weights."), _cost(results))
-    kept = None
-    if training.kept_epoch is not None:
-        epoch = training.kept_epoch
-        kept = tr("It kept the best weights, those from the end of epoch {epoch}.", epoch=epoch)
-    elif train.keep == "average" and training.presented:
-        kept = tr("The model is the average of the weights over all of its steps.")
+    kept = _kept(training, train.keep)
     is_penalised = training.hyper.l1 or training.hyper.l2
     if not is_penalised:
         return sentences(_ending(training), kept)
     as_met = tr("An epoch's loss judges each row as it was met, while the weights were moving.")
     return sentences(_ending(training), as_met, kept, _cost(results))
+
+
+def _kept(training: Training, keep: str) -> str | None:
+    epoch, by_counts = training.kept_epoch, training.hyper.dual
+    if epoch is not None and by_counts:
+        return tr("It kept the best counts, those from the end of epoch {epoch}.", epoch=epoch)
+    if epoch is not None:
+        return tr("It kept the best weights, those from the end of epoch {epoch}.", epoch=epoch)
+    if keep != "average" or not training.presented:
+        return None
+    if by_counts:
+        return tr("The model is the average of the counts over all of its steps.")
+    return tr("The model is the average of the weights over all of its steps.")
 
 
 def _cost(results: Results) -> str:

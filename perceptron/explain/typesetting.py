@@ -20,6 +20,7 @@ from perceptron.explain.tokens import (
     Word,
     laid_out,
 )
+from perceptron.language import times_sign
 
 INFIX = ("+", "−", "÷", "=", "≈", "←", "<", ">", "≤", "≥")
 """The signs that have a space on each side."""
@@ -107,6 +108,8 @@ def displayed(tokens: Tokens, cases: Sequence[tuple[Tokens, Tokens]] = ()) -> Ma
 
 def _text(token: Token, following: Token) -> str:
     match token:
+        case "×":
+            return times_sign()
         case str():
             return _SIGNS_IN_TEXT.get(token, token)
         case Shown():  # 1/3 x, which is not 1/(3x)
@@ -135,7 +138,7 @@ def _row(tokens: Tokens) -> str:
 def _mathml(token: Token) -> str:
     match token:
         case str():
-            return _sign(token)
+            return _sign(times_sign() if token == "×" else token)
         case Symbol():
             return token.letter.mathml
         case Shown():
@@ -163,12 +166,14 @@ def _magnitude(number: Shown) -> str:
     if number.denominator != 1:
         return f'<mfrac displaystyle="false">{digits}<mn>{number.denominator}</mn></mfrac>'
     if number.power:
-        return f"{digits}<mo>×</mo>{_mathml(Raised([show(10)], [show(number.power)]))}"
+        return digits + _row(["×", Raised([show(10)], [show(number.power)])])
     return digits
 
 
 def _latex(token: Token) -> str:
     match token:
+        case "×":
+            return _SIGNS_IN_LATEX.get(times_sign()) or _latex(Word(times_sign()))
         case Symbol():
             return token.letter.latex
         case Shown():
@@ -176,7 +181,7 @@ def _latex(token: Token) -> str:
             if token.denominator != 1:
                 sign = "-" * token.is_negative
                 return rf"{sign}\tfrac{{{numeral.lstrip('-')}}}{{{token.denominator}}}"
-            power = rf"\times 10^{{{token.power}}}" if token.power else ""
+            power = f"{_latex('×')} 10^{{{token.power}}}" if token.power else ""
             return numeral + power + r"\%" * token.is_percentage
         case Word(text, is_function):
             word = text_in_latex(text)

@@ -7,7 +7,7 @@ import numpy as np
 from perceptron.engine.model import Network, Pass
 from perceptron.experiment.results import Results
 from perceptron.explain.forward_pass import outputs_text, worked_neurons, z_digits
-from perceptron.explain.names import class_name
+from perceptron.explain.names import class_name, mentioned
 from perceptron.explain.neurons import neurons
 from perceptron.explain.notation import Y_HAT, Z
 from perceptron.explain.numbers import equals, show, vector
@@ -58,7 +58,7 @@ def verdict(results: Results, network: Network, top: Pass, answer: str) -> str:
     if not results.classes and len(top.output) > 1:
         return tr("The outputs are {answer}.", answer=answer)
     if not results.classes and (name := results.spec.output):
-        return tr("The prediction for {name} is {answer}.", name=name, answer=answer)
+        return tr("The prediction for {name} is {answer}.", name=mentioned(name), answer=answer)
     if not results.classes:
         return tr("The output is {answer}.", answer=answer)
     if network.outputs > 1:

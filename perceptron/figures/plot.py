@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from perceptron.explain import style
-from perceptron.explain.numbers import ALL_DIGITS, rounded
+from perceptron.explain.numbers import ALL_DIGITS, as_count, rounded
 from perceptron.figures.label_placement import Placement
 from perceptron.figures.marks import (
     Chart,
@@ -40,7 +40,7 @@ class Axis:
     label: str
     low: float
     high: float
-    whole: bool = False  # ticks on whole numbers only
+    whole: bool = False  # it counts something, so its ticks are whole numbers
     log: bool = False  # low, high and the data are powers of ten
 
     @classmethod
@@ -56,7 +56,8 @@ class Axis:
         values = [Fraction(10) ** round(place) for place in places] if self.log else places
         # If one of evenly spaced ticks needs a power of ten, all have one.
         huge = not self.log and max(map(abs, values)) >= 10**_MOST_DIGITS
-        texts = [rounded(v, ALL_DIGITS, whole=1 if huge else _MOST_DIGITS).text for v in values]
+        shown = [rounded(v, ALL_DIGITS, whole=1 if huge else _MOST_DIGITS) for v in values]
+        texts = [(as_count(each) if self.whole else each).text for each in shown]
         return list(zip(map(float, places), texts, strict=True))
 
 

@@ -6,8 +6,9 @@ from dataclasses import replace
 from typing import Any
 
 from perceptron.experiment.paper_tree import Saturated
+from perceptron.experiment.results import with_minus_sign
 from perceptron.explain import latex
-from perceptron.explain.numbers import Shown, joined, percent, rounded, show
+from perceptron.explain.numbers import Shown, as_count, joined, percent, show, significant
 from perceptron.explain.tokens import Tokens, bracketed
 from perceptron.explain.training_claims import outcome_word
 from perceptron.explain.typesetting import as_latex
@@ -17,6 +18,7 @@ from perceptron.language import listed, tr, tr_in
 # LaTeX has double braces of its own, so in maths a path needs a dot, or spaces round it.
 _IN_MATHS = re.compile(r"(=\s{0,20})?(\{\{(?:\s[a-z][^{}\n]*\s|\s*\w[a-z_]+\.[^{}\n]+)\}\})")
 _STYLED = re.compile(r"(?P<path>.*?)(?P<percent>\|\s*percent\s*)?(?:\|\s*(?P<digits>[1-9]\d?))?")
+_MEAN_COUNT = re.compile(r"\.(updates|epochs|total|correct|wrong)\.(mean|sd)$")
 _MOST_ITEMS = 30
 LOOK_BACK = 20  # characters before a value in which to look for "about"
 
@@ -26,7 +28,7 @@ LookUp = Callable[[str], Any]
 def in_text(typed: str, look_up: LookUp, before: str) -> str:
     """`typed` is one placeholder with any = before it, and `before` is what leads up to that."""
     start = typed.index("{")
-    value, relation = _value(typed[start:], look_up), typed[:start]
+    value, relation = _value(typed[start:], look_up, groups=True), typed[:start]
     if not isinstance(value, Shown):
         return relation + _written(value, str, str)
     if relation or _is_hedged(before[-LOOK_BACK:]):
@@ -46,7 +48,7 @@ def in_latex(source: str, look_up: LookUp, words: list[str]) -> str:
         return as_latex([value] if value.exact else ["≈", value])
 
     def filled(match: re.Match[str]) -> str:
-        value, relation = _value(match[2], look_up), match[1] or ""
+        value, relation = _value(match[2], look_up, groups=False), match[1] or ""
         if not isinstance(value, Shown):
             return f"{relation}{{{_written(value, number, place)}}}"
         before = source[: match.start()].rstrip()[-LOOK_BACK:]
@@ -71,8 +73,11 @@ def _is_hedged(before: str) -> bool:
     return bool(re.search(f"({'|'.join(hedges)})$", before.rstrip(" \n*_").casefold()))
 
 
-def _value(placeholder: str, look_up: LookUp) -> Any:
-    """`{{ path | percent }}` is a percentage, and `{{ path | 2 }}` has two significant digits."""
+def _value(placeholder: str, look_up: LookUp, *, groups: bool) -> Any:
+    """`{{ path | percent }}` is a percentage, and `{{ path | 2 }}` has two significant digits.
+
+    With `groups`, a lone count or round figure is grouped in thousands, as in our own sentences.
+    """
     parts = _STYLED.fullmatch(" ".join(placeholder[2:-2].split()))
     assert parts
     path, digits = parts["path"].strip(), int(parts["digits"] or 0)
@@ -88,12 +93,15 @@ def _value(placeholder: str, look_up: LookUp) -> Any:
         if isinstance(item, bool):
             return tr("yes") if item else tr("no")
         if isinstance(item, str):
-            return outcome_word(item) if path.casefold().endswith("train.outcome") else item
+            is_outcome = path.casefold().endswith("train.outcome")
+            return outcome_word(item) if is_outcome else with_minus_sign(item)
         if parts["percent"]:
             return percent(item, digits)
-        return rounded(item, digits) if digits else show(item)
+        return significant(item, digits) if digits else show(item)
 
-    return shown(value)
+    printed = shown(value)
+    is_count = digits or isinstance(value, int) or _MEAN_COUNT.search(path)
+    return as_count(printed) if groups and is_count and isinstance(printed, Shown) else printed
 
 
 def _written(value: Any, number: Callable[[Shown], str], word: Callable[[str], str]) -> str:

@@ -62,7 +62,11 @@ def test_a_threshold_that_does_a_biass_work_is_not_told_that_it_needs_one(tmp_pa
     [
         ("{weights: [2], bias: -1}\ncases: {a: [3]}", "multiplies its input", "products"),
         ("{weights: [1, 1, 1]}\ncases: {a: [2, 3, 4]}", "The boundary", "ŷ against"),
-        ("{weights: [1, 1, 9, 1], bias: -20}\ncases: {a: [2, 2, 3, 2]}", "against x₃", "st x₁"),
+        (
+            "{weights: [1, 1, 9, 1], bias: -20}\ncases: {a: [2, 2, 3, 2]}",
+            "changes with x₃",
+            "with x₁",
+        ),
         ("{weights: [1, 1, 1, 1], bias: 5}\ncases: {a: [2, 2, 3, 2]}", "Try it", "ŷ against"),
     ],
 )

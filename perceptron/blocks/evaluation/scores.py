@@ -6,15 +6,20 @@ from perceptron.experiment.metrics import baseline
 from perceptron.experiment.results import Results
 from perceptron.experiment.scored_rows import Rows
 from perceptron.explain.cards import aside
-from perceptron.explain.names import alternatives, parameters, unbroken
+from perceptron.explain.names import alternatives, parameters, parameters_heading, unbroken
 from perceptron.explain.numbers import percent, show
 from perceptron.explain.repeat_claims import mean_cell, quantity, usual_path
 from perceptron.explain.score_claims import ScoredPart, score_cell, score_heading
 from perceptron.explain.tables import Column, Row, table
 from perceptron.explain.training_claims import outcome_word
-from perceptron.language import cited, grouped, tr
+from perceptron.language import cited, grouped, tr, tr_later, tr_plural
 
 _FEW_ROWS = 20
+_SAME_OUTCOME = {
+    "converged": tr_later("Training converged for every model."),
+    "stopped": tr_later("Training ran to its cap for every model."),
+    "diverged": tr_later("Training diverged for every model."),
+}
 
 
 class Scores(Block):
@@ -31,30 +36,52 @@ class Scores(Block):
         # The scores come first, and before one run's comes the mean of many.
         heads = dict.fromkeys(head for _, run in runs for head in _over_repeats(run))
         heads |= dict.fromkeys(head for _, cells in rows for head in cells)
+        alike = _alike([run for _, run in runs])
         for (_, cells), (_, run) in zip(rows, runs, strict=False):
             if run.rows and not one_table:
                 cells[tr("Rows")] = grouped(run.statistics.count)
             cells |= _over_repeats(run) | _training(run) | _weights(run)
-        heads |= dict.fromkeys(head for _, cells in rows for head in cells)
-        words = (tr("Outcome"), tr("Weights"))
+        heads |= dict.fromkeys(head for _, cells in rows for head in cells if head not in alike)
+        words = (tr("Outcome"), *(parameters_heading(run.network) for _, run in runs))
         columns = [Column(tr("Model"), words=True), *(Column(h, words=h in words) for h in heads)]
         body = [Row([name, *(cells.get(head, "") for head in heads)]) for name, cells in rows]
-        yield table(tr("The models side by side"), columns, body)
-        yield from _notes([run for _, run in runs], one_table)
+        yield table(tr("The models side by side"), columns, body, ends_in_results=False)
+        yield aside(
+            *alike.values(),
+            None
+            if one_table
+            else tr("The models differ in their data, and each is scored on its own."),
+            tr("Unless a heading says otherwise, the numbers are those of the first run.")
+            if any(run.runs for _, run in runs)
+            else None,
+        )
 
 
 def _rows_of(run: Results) -> object:
     return run.spec.data and dict(run.spec.data) | dict.fromkeys(("publish", "source", "image"))
 
 
-def _notes(runs: list[Results], one_table: bool) -> Iterator[Output]:
-    said = (
-        [] if one_table else [tr("The models differ in their data, and each is scored on its own.")]
-    )
-    if any(run.runs for run in runs):
-        said.append(tr("Unless a heading says otherwise, the numbers are those of the first run."))
-    if said:
-        yield aside(*said)
+def _alike(runs: list[Results]) -> dict[str, str]:
+    """By heading, a sentence to stand for each column that would only repeat itself."""
+    trainings = [run.training for run in runs if run.training]
+    if len(trainings) < max(2, len(runs)):
+        return {}
+    first, said = trainings[0], {}
+    if all(each.outcome == first.outcome for each in trainings):
+        said[tr("Outcome")] = tr(_SAME_OUTCOME[first.outcome])
+    if all(each.epochs == first.epochs for each in trainings):
+        said[tr("Epochs")] = tr_plural(
+            "Each model was trained for {count} epoch.",
+            "Each model was trained for {count} epochs.",
+            first.epochs,
+        )
+    if all(each.updates == first.updates for each in trainings):
+        said[tr("Updates")] = tr_plural(
+            "Each model made {count} update.", "Each model made {count} updates.", first.updates
+        )
+    elif all(each.updates == each.epochs for each in trainings):
+        said[tr("Updates")] = tr("Each model made as many updates as it had epochs.")
+    return said
 
 
 def _over_repeats(run: Results) -> dict[str, str]:
@@ -95,7 +122,7 @@ def _training(run: Results) -> dict[str, str]:
 def _weights(run: Results) -> dict[str, str]:
     by_hand = run.rows is None or run.rows.count <= _FEW_ROWS
     if by_hand and run.network.single and run.network.inputs <= 3:
-        return {tr("Weights"): unbroken(parameters(run.network))}
+        return {parameters_heading(run.network): unbroken(parameters(run.network))}
     return {}
 
 

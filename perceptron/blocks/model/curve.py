@@ -16,7 +16,7 @@ from perceptron.experiment.adjustable_numbers import Setting, setting
 from perceptron.experiment.results import Results
 from perceptron.experiment.worked_cases import in_arithmetic, named
 from perceptron.explain.forward_pass import with_weights
-from perceptron.explain.names import alternatives, input_labels, setting_symbol
+from perceptron.explain.names import alternatives, input_labels, mentioned, setting_symbol
 from perceptron.explain.neurons import neurons
 from perceptron.explain.notation import Z
 from perceptron.explain.numbers import equals, joined, show
@@ -66,7 +66,8 @@ class Curve(FigureBlock):
         elif not self.vary:
             marks += view.cases(strokes)
         labels, network = input_labels(results), results.network
-        said = [tr("{y} against {x}.", y=view.plot.y.label, x=labels[index])]
+        y, x = mentioned(view.plot.y.label), mentioned(labels[index])
+        said = [tr("How {y} changes with {x}.", y=y, x=x)]
         if self.vary:
             said.append(tr("The lines are for {settings}.", settings=listed(n for n, *_ in lines)))
         if others := [equals(label, held[i]) for i, label in enumerate(labels) if i != index]:

@@ -6,7 +6,7 @@ from perceptron.blocks.block import FigureBlock
 from perceptron.blocks.output import Figure, Output, figure
 from perceptron.experiment.decision_regions import decision_regions
 from perceptron.experiment.results import Results
-from perceptron.explain.names import input_labels
+from perceptron.explain.names import input_labels, mentioned
 from perceptron.faults import SpecError
 from perceptron.figures.views.hidden_plane import hidden_plane
 from perceptron.figures.views.scatter import Scatter, points_note
@@ -53,7 +53,7 @@ def _points(results: Results) -> Scatter | None:
 
 
 def _units(results: Results) -> Figure:
-    view, labels = UnitPictures(results), input_labels(results)
+    view, labels = UnitPictures(results), list(map(mentioned, input_labels(results)))
     if len(labels) == 2:
         x, y = labels
         said = [tr("Each hidden unit's output, with {x} across and {y} up.", x=x, y=y)]

@@ -11,7 +11,7 @@ from perceptron.blocks.output import Output, figure
 from perceptron.engine.arrays import Array
 from perceptron.experiment.contributions import influence
 from perceptron.experiment.results import Results
-from perceptron.explain.names import output_label, weight_labels
+from perceptron.explain.names import mentioned, output_label, weight_labels
 from perceptron.explain.neurons import neurons
 from perceptron.explain.numbers import show
 from perceptron.faults import SpecError
@@ -52,7 +52,7 @@ class Weights(FigureBlock):
                     )
                 ]
             else:
-                name = output_label(results) or str(neuron.output)
+                name = mentioned(output_label(results) or str(neuron.output))
                 said = [tr("Bars to the right raise {output}.", output=name)]
             said += [] if neuron.index else self._notes(weights, scaled)
             sizes = listed(f"{labels[i]} {show(own[i])}" for i in ranked)

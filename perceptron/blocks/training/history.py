@@ -1,4 +1,5 @@
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
@@ -12,13 +13,15 @@ from perceptron.explain.kernel import count_of, counted_rows, counts
 from perceptron.explain.names import alternatives, parameters
 from perceptron.explain.neurons import neurons
 from perceptron.explain.notation import THETA
-from perceptron.explain.numbers import show
+from perceptron.explain.numbers import Shown, as_count, show
 from perceptron.faults import SpecError
 from perceptron.figures.views.series import Series, series_chart
 from perceptron.language import cited, sentences, tr, tr_plural
 from perceptron.spec.scalars import AnyCase
 
-_MOST_WEIGHTS, _MOST_PAIRS = 6, 3
+_MOST_WEIGHTS, _MOST_PAIRS, _MOST_DESCRIBED = 6, 3, 6
+
+Curve = Sequence[Number]
 
 
 class History(FigureBlock):
@@ -51,7 +54,7 @@ class History(FigureBlock):
             all_kept = len(training.steps) >= training.presented > 0
             yield _weights(training, by_step=all_kept and not results.scaling)
             return
-        if not len(values := getattr(training, measure)):
+        if not len(getattr(training, measure)):
             return  # no epoch was run to its end
         models = alternatives(results, any_inputs=True)
         runs = {name: run.training for name, run in models if run.training}
@@ -68,34 +71,43 @@ class History(FigureBlock):
         else:
             axis, loss = tr("Loss"), tr(training.learning_rule.loss_title)
             what = tr("The loss in each epoch: {loss}, averaged.", loss=loss)
-        course = tr_plural(
-            "{model} has {first} in its one epoch.",
-            "{model} goes from {first} in the first to {last} in epoch {count}.",
-            len(values),
-            model=cited(results.spec.label) if results.spec.label else tr("This model"),
-            first=show(values[0]),
-            last=show(values[-1]),
-        )
-        if held_out := training.test_loss if measure == "loss" else training.test_wrong:
-            ending = tr(
-                "The held-out rows are judged after each epoch, and end at {last}.",
-                last=show(held_out[-1]),
-            )
-            course = sentences(course, ending)
+        course = sentences(*_descriptions(runs, measure))
         chart = series_chart(lines, tr("Epoch"), axis, counts=measure == "mistakes")
         yield figure(chart, sentences(what, course), sentences(tr("Line chart."), what, course))
 
 
-def _curves(runs: dict[str, Training], measure: str) -> Iterator[tuple[str, Sequence[Number]]]:
+def _pairs(runs: dict[str, Training], measure: str) -> Iterator[tuple[str, Curve, Curve]]:
     """Each run's curve and that of its held-out rows. Of many runs, only the first has both."""
     for place, (name, run) in enumerate(runs.items()):
         held_out = run.test_loss if measure == "loss" else run.test_wrong
+        yield name, getattr(run, measure), () if place and len(runs) > _MOST_PAIRS else held_out
+
+
+def _curves(runs: dict[str, Training], measure: str) -> Iterator[tuple[str, Curve]]:
+    for name, own, held_out in _pairs(runs, measure):
         is_alone = len(runs) == 1 and held_out
-        yield tr("Training rows") if is_alone else name, getattr(run, measure)
-        if is_alone:
-            yield tr("Held-out rows"), held_out
-        elif not place or len(runs) <= _MOST_PAIRS:
-            yield tr("{model}, held out", model=name), held_out
+        yield tr("Training rows") if is_alone else name, own
+        yield tr("Held-out rows") if is_alone else tr("{model}, held out", model=name), held_out
+
+
+def _descriptions(runs: dict[str, Training], measure: str) -> Iterator[str]:
+    def printed(value: Number) -> Shown:
+        return as_count(show(value)) if measure == "mistakes" else show(value)
+
+    for name, own, held_out in islice(_pairs(runs, measure), _MOST_DESCRIBED):
+        if len(own):
+            yield tr_plural(
+                "{model} has {first} in its one epoch.",
+                "{model} goes from {first} in the first to {last} in epoch {count}.",
+                len(own),
+                model=name if name == tr("This model") else cited(name),
+                first=printed(own[0]),
+                last=printed(own[-1]),
+            )
+        if held_out:
+            yield tr("On the held-out rows it ends at {last}.", last=printed(held_out[-1]))
+    if any(run.test_loss or run.test_wrong for run in runs.values()):
+        yield tr("The held-out rows are judged after each epoch.")
 
 
 def _weights(training: Training, by_step: bool) -> Figure:
@@ -119,14 +131,16 @@ def _weights(training: Training, by_step: bool) -> Figure:
         lines[str(neuron.bias)] = (list(moments), biases)
     if training.network.learns_threshold:
         lines[str(THETA)] = (list(moments), [network.threshold for network in networks])
-    if training.hyper.dual and training.network.single:
+    if training.hyper.dual:
         said = [tr("Each row's count as training goes on, for the rows that were ever a mistake.")]
+        said += [] if training.network.single else [tr("They are the first output neuron's.")]
     elif training.network.single:
         ending = parameters(networks[-1])
         said = [tr("The weights as training goes on. They end at {parameters}.", parameters=ending)]
     else:
         said = [tr("The weights of the first output neuron as training goes on.")]
     if len(sources) > _MOST_WEIGHTS:
-        said.append(tr("Only the first {count} weights are drawn.", count=_MOST_WEIGHTS))
-    chart = series_chart(lines, tr("Step") if by_step else tr("Epoch"), tr("Weight"))
+        said.append(tr("Only the first {count} of them are drawn.", count=_MOST_WEIGHTS))
+    axis = tr("Count") if training.hyper.dual else tr("Weight")
+    chart = series_chart(lines, tr("Step") if by_step else tr("Epoch"), axis)
     return figure(chart, sentences(*said), sentences(tr("Line chart."), *said))

@@ -14,7 +14,7 @@ from perceptron.explain.expressions import Power, Quotient, Value
 from perceptron.explain.markup import tag
 from perceptron.explain.names import row_heading, row_number
 from perceptron.explain.notation import Symbol
-from perceptron.explain.numbers import equals, show, vector
+from perceptron.explain.numbers import as_count, equals, show, vector
 from perceptron.explain.score_claims import scores
 from perceptron.explain.tables import Column, Row, table
 from perceptron.explain.training_claims import outcome, scaling, separability
@@ -44,11 +44,12 @@ class Outcome(Block):
             if results.scaling:
                 yield aside(scaling(results))
         if self.separability and (geometry := results.geometry):
+            if self.evidence and geometry.mistake_bound is not None and _is_perceptron(results):
+                yield _bound(results, geometry)
+                return
             yield tag("p", separability(results))
             if self.evidence and not geometry.separable:
                 yield from _conflict(results, geometry)
-            elif self.evidence and geometry.mistake_bound is not None and _is_perceptron(results):
-                yield _bound(results, geometry)
 
 
 def _is_perceptron(results: Results) -> bool:
@@ -85,7 +86,7 @@ def _bound(results: Results, geometry: Geometry) -> Markup:
     assert geometry.radius_squared and geometry.margin_squared and geometry.mistake_bound
     assert geometry.radius and geometry.margin
     radius, margin = Symbol("R"), Symbol("γ")
-    view = tr("Take the training rows as the learner sees them.")
+    view = tr("Measure the training rows as the learner sees them.")
     if not geometry.through_origin:
         view = sentences(view, tr("The bias input is one more coordinate."))
     premise = tr(
@@ -102,7 +103,7 @@ def _bound(results: Results, geometry: Geometry) -> Markup:
     line = worked_lines([work(Symbol("M"), quotient, geometry.mistake_bound)])
     # In floats a bound of 9 may come out a hair below 9.
     most = floor(geometry.mistake_bound * (1 if results.network.exact else 1 + 1e-9))
-    said = [tr("So that rule can make no more than {most}.", most=show(most))]
+    said = [tr("So that rule can make no more than {most}.", most=as_count(show(most)))]
     if (training := results.training) and training.hyper.epochs:
         start = results.start
         said.append(tr("This run made {count}.", count=int(sum(training.mistakes))))
@@ -114,4 +115,5 @@ def _bound(results: Results, geometry: Geometry) -> Markup:
         elif training.hyper.decay:
             said.append(tr("Its rate decays and the theorem's does not, so the cap need not hold."))
     title = tr("The most mistakes that it could take")
-    return card(title, tag("p", sentences(view, premise)), line, tag("p", sentences(*said)))
+    opening = sentences(separability(results), view, premise)
+    return card(title, tag("p", opening), line, tag("p", sentences(*said)))

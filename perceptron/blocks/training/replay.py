@@ -18,7 +18,13 @@ from perceptron.experiment.worked_cases import example
 from perceptron.explain.cards import aside, card, step_title, step_working
 from perceptron.explain.forward_pass import outputs_text
 from perceptron.explain.markup import Content, tag
-from perceptron.explain.names import parameters, row_heading, row_number, unbroken
+from perceptron.explain.names import (
+    parameters,
+    parameters_heading,
+    row_heading,
+    row_number,
+    unbroken,
+)
 from perceptron.explain.notation import Y_HAT, X, Y
 from perceptron.explain.numbers import show, vector
 from perceptron.explain.score_claims import part_of, performance, score_cell, score_heading
@@ -154,7 +160,8 @@ def _course(results: Results, moments: list[Moment], unit: str) -> Markup:
     chosen = [moments[place] for place in places]
     columns = {unit: [moment.reading for moment in chosen]}
     if results.network.single:
-        columns[tr("Weights")] = [unbroken(parameters(moment.network)) for moment in chosen]
+        heading = parameters_heading(results.network)
+        columns[heading] = [unbroken(parameters(moment.network)) for moment in chosen]
     scores = [score for moment in chosen if (score := _score(results, moment.network))]
     if scores:
         columns[score_heading(scores[0])] = list(map(score_cell, scores))

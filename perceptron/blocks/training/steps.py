@@ -16,7 +16,7 @@ from perceptron.explain.expressions import Value
 from perceptron.explain.forward_pass import is_exact_output, outputs_text, z_digits
 from perceptron.explain.kernel import counts
 from perceptron.explain.markup import Content, classes, tag
-from perceptron.explain.names import row_heading, row_number
+from perceptron.explain.names import row_heading, row_number, unbroken
 from perceptron.explain.neurons import input_symbols, neurons
 from perceptron.explain.notation import COUNT, DELTA, MU, THETA, Y_HAT, Symbol, V, Y, Z
 from perceptron.explain.numbers import equals, show, vector
@@ -75,7 +75,10 @@ class Steps(Block):
             yield aside(*self._notes(training, len(steps), training.presented))
 
     def _notes(self, training: Training, shown: int, presented: int) -> Iterator[str]:
-        yield tr("The weights in each row are those after the step.")
+        if training.hyper.dual:
+            yield tr("The counts in each row are those after the step.")
+        else:
+            yield tr("The weights in each row are those after the step.")
         if training.learning_rule.learns_from_mistakes and self.show == "all":
             yield tr("Shaded rows are mistakes.")
         if self.show == "updates" and shown < training.updates:
@@ -164,4 +167,6 @@ def _weights(network: Network) -> dict[Symbol, str]:
         columns = {n.weights: vector(top.weights[n.index]) for n in layer}
     if network.learns_threshold:
         columns[THETA] = str(show(network.threshold))
-    return columns | ({} if top.bias is None else {Symbol(layer[0].bias.name): vector(top.bias)})
+    if top.bias is not None:
+        columns[Symbol(layer[0].bias.name)] = vector(top.bias)
+    return {symbol: unbroken(text) for symbol, text in columns.items()}

@@ -80,7 +80,8 @@ class ContributionBars:
         split = contributions(network, neuron.depth, neuron.index, top.x, MOST_BARS)
         self.sources, self.has_rest = split.sources, len(split.sources) < len(top.x)
         self.has_bias = any(each.top.bias is not None for each, _ in extremes)
-        self.decides = network.activation.labels and network.outputs == 1
+        decides = network.activation.labels and network.outputs == 1
+        self.has_threshold = decides and any(each.has_threshold for each, _ in extremes)
         labels = weight_labels(results)
         self.names = [str(neuron.input(i)) if neuron.depth else labels[i] for i in self.sources]
         if self.has_rest:
@@ -110,7 +111,7 @@ class ContributionBars:
             self.bars.bars({len(parts): z}, "ink"),
             self.bars.value(len(parts), str(show(z)), bold=True),
         ]
-        if self.decides:
+        if self.has_threshold:
             at, bottom = self.bars.at(network.threshold), self.bars.bottom
             marks.append(Stroke([[(at, bottom - _ROW), (at, bottom + 4)]], 2.5, colour="amber"))
             text = tr("threshold {number}", number=show(network.threshold))
@@ -118,7 +119,7 @@ class ContributionBars:
         return marks
 
     def chart(self, marks: Sequence[Mark]) -> Chart:
-        return self.bars.chart(marks, below=26 if self.decides else 4)
+        return self.bars.chart(marks, below=26 if self.has_threshold else 4)
 
 
 def _middle(row: int) -> float:
