@@ -80,7 +80,8 @@ def with_distinct_ids(body: list[Chunk]) -> Iterator[Chunk]:
             taken.add(new)
             # A lab also names its drawings after itself, and tells the engine that name.
             uses = rf'( id="|["(]#|name&#34;:&#34;){re.escape(old)}(?=["&-])'
-            yield Chunk(re.sub(uses, rf"\g<1>{new}", chunk.text), html=True)
+            text = str(chunk.text)  # in a `Markup`, `re.sub` would escape the group
+            yield Chunk(re.sub(uses, rf"\g<1>{new}", text), html=True)
         else:
             yield chunk
 

@@ -3,10 +3,13 @@
 import json
 
 import pytest
+from markupsafe import Markup
 from sites import MARKS, NEURON, build, contents, dead_links, make_site, python, soup, write
 
 from perceptron.export.plain_site import export
+from perceptron.lesson.lesson import Chunk
 from perceptron.site.directives import directives
+from perceptron.site.example import with_distinct_ids
 from perceptron.site.site import Site
 
 GALLERY = "<!-- perceptron: gallery -->"
@@ -157,3 +160,11 @@ def test_an_export_keeps_each_example_whole(tmp_path):
 
     assert len(ours := shown(root)) == len(blocks)
     assert shown(tmp_path / "plain") == ours
+
+
+@pytest.mark.parametrize("kind", [str, Markup])
+def test_an_id_is_made_distinct_without_escaping_its_quotes(kind):
+    editor = Chunk(kind('<pc-live id="editor"></pc-live>'), html=True)
+    first, second = with_distinct_ids([editor, editor])
+    assert first.text == '<pc-live id="editor"></pc-live>'
+    assert second.text == '<pc-live id="editor_2"></pc-live>'
