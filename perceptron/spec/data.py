@@ -44,7 +44,7 @@ Side = Annotated[Whole, Field(ge=1)]
 
 
 class Generate(Section):
-    """Made-up points in the plane."""
+    """Made-up points in the plane, or for a model that predicts a number, along a `line`."""
 
     shorthand: ClassVar = "shape"
 
@@ -56,7 +56,9 @@ class Generate(Section):
         100, ge=2, description="How many points."
     )
     noise: Number | None = Field(
-        None, description="The standard deviation of the points' scatter round the pattern."
+        None,
+        description="The standard deviation of the points' scatter round the pattern. Omitted: "
+        "one that suits the shape.",
     )
     seed: Whole = Field(0, ge=0, description="Fixes the points.")
 
@@ -98,8 +100,8 @@ class Data(Section):
     )
     missing: Annotated[list[Text], OneOrMore] = Field(
         ["", "?", "NA", "N/A", "NaN", "null"],
-        description="Markers of a missing value. A row that lacks a value in use is left out, "
-        "counted and reported.",
+        description="Markers of a missing value, besides an empty cell, a spreadsheet's error and "
+        "a dash among numbers. A row that lacks a value in use is left out, counted and reported.",
     )
     others: Annotated[Literal["error", "drop"], AnyCase] = Field(
         "error", description="What happens to rows whose target is not in `classes`."

@@ -42,7 +42,7 @@ def _for_the_rule(
                 model = _without(model, main_model, "activation")
             else:
                 train = _without(train, main, "loss")
-    # With no activation yet, the data may still call for descent.
+    # An omitted activation may yet be one that is trained by descent, so assume that it is.
     rule = rule_for(train.rule, model.activation or "sigmoid", bool(model.hidden), train.loss)
     if not (RULES[train.rule] if train.rule else rule).descends:
         train = _without(train, main, "batch", "l1", "l2", "momentum")

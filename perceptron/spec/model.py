@@ -14,7 +14,7 @@ from pydantic import (
 )
 
 from perceptron import limits
-from perceptron.engine.rules import LOSSES, RULES
+from perceptron.engine.rules import LOSSES, RULES, Rule
 from perceptron.faults import Key, SpecError, quoted, suggestion
 from perceptron.spec.scalars import (
     NUMBER_SCHEMA,
@@ -124,7 +124,9 @@ class Hidden(Section):
     units: Whole | None = Field(None, ge=1, description="How many units, for a random start.")
     weights: Weights = Field("random", description="One list for each unit, `zeros` or `random`.")
     bias: Bias | None = Field(
-        None, description="One for each unit, `random` or `none`. Random with `units`, else 0."
+        None,
+        description="One for each unit, `random` or `none`. Omitted: `random` if the weights are, "
+        "else 0.",
     )
     activation: Annotated[HiddenActivation, AnyCase] = Field(
         "sigmoid", description="What each unit does with its sum."
@@ -187,7 +189,8 @@ class Model(Section):
         None,
         description="`step` gives 0 or 1 and `sign` −1 or 1. With `argmax` the largest z wins, and "
         "the first class wins a tie. `softmax` makes the sums into probabilities. Omitted: `step`, "
-        "or `argmax` for three or more classes, unless `train.loss` calls for another.",
+        "or `argmax` for three or more classes, or `identity` for a named `output`, unless "
+        "`train.loss` calls for another.",
     )
     tie: Annotated[Literal["positive", "negative", "mistake"], AnyCase] = Field(
         "positive",
@@ -231,6 +234,14 @@ def _decay(value: object) -> object:
     return "".join(value.lower().split()).replace("√t", "sqrt(t)")
 
 
+def _described(rule: Rule) -> str:
+    if rule.descends:
+        return f"`{rule.name}`: gradient descent on the `loss`."
+    delta = rule.formula.replace("y_hat", "ŷ").replace("-", "−")
+    when = "a mistake" if rule.learns_from_mistakes else "every row"
+    return f"`{rule.name}`: δ = {delta} on {when}{', with y = ±1' * rule.signed_targets}."
+
+
 class Train(Section):
     """`train: {}` is the textbook rule, on the rows in the order given."""
 
@@ -238,9 +249,9 @@ class Train(Section):
 
     rule: Annotated[RuleName, AnyCase] | None = Field(
         None,
-        description="`perceptron`: w += rate (y − ŷ) x. `signed`: on a mistake, w += rate · y · x "
-        "with y = ±1. `hebb`: the same on every row. `delta`: gradient descent on the `loss`. "
-        "Omitted: `perceptron` for `step`, `sign` and `argmax`, else `delta`.",
+        description=f"Each is w += rate · δ · x. {' '.join(map(_described, RULES.values()))} "
+        "Omitted: `perceptron` for `step`, `sign` and `argmax` with no `loss` or hidden layer, "
+        "else `delta`.",
     )
     loss: Annotated[LossName, AnyCase] | None = Field(
         None,
@@ -265,7 +276,7 @@ class Train(Section):
     stop: Annotated[Literal["converged", "never"], AnyCase] = Field(
         "converged",
         description="`converged` stops after the first epoch without a mistake, which is counted. "
-        "`delta` runs every epoch.",
+        "`hebb` and `delta` run every epoch.",
     )
     learn_bias: Flag = Field(True, description="Whether training moves the bias.")
     learn_threshold: Flag = Field(
@@ -283,11 +294,13 @@ class Train(Section):
     pick: Annotated[Literal["next", "mistake"], AnyCase] = Field(
         "next", description="With `mistake`, each step takes a random row among those now wrong."
     )
-    seed: Whole = Field(0, ge=0, description="Fixes random starts, shuffles and the held-out rows.")
+    seed: Whole = Field(
+        0, ge=0, description="Fixes random starts, shuffles, picks, folds and the held-out rows."
+    )
     keep: Annotated[Literal["last", "best", "average"], AnyCase] = Field(
         "last",
         description="Which weights become the model. `best` is the pocket: those with the fewest "
-        "wrong rows at an epoch's end.",
+        "wrong rows, or for numbers the least error, at an epoch's end.",
     )
     scale: Annotated[Literal["none", "minmax", "standard"], AnyCase] = Field(
         "none",
@@ -296,7 +309,6 @@ class Train(Section):
         "standardises inputs on which no rate would do.",
     )
     test: Number | None = Field(None, description="The share of rows held out, such as 0.2.")
-
     runs: Annotated[Whole, at_most(limits.RUNS)] = Field(
         1,
         ge=1,
@@ -304,7 +316,9 @@ class Train(Section):
         "seed too. The page's other results are the first run's.",
     )
     folds: Annotated[Whole, Field(ge=2), at_most(limits.FOLDS)] | None = Field(
-        None, description="Also scores by stratified cross-validation, in this many parts."
+        None,
+        description="Also cross-validates on the training rows, in this many parts. "
+        "Each has the classes in the same shares.",
     )
 
     @classmethod

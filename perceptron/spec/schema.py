@@ -132,14 +132,16 @@ class Spec(Section):
     summary: Line | None = Field(None, description="One line, for the gallery and the page's top.")
     order: Number | None = Field(None, description="Its place in the navigation, lowest first.")
     language: Line | None = Field(
-        None, description="Of every generated word and number: `en` or `de`. Omitted: the site's."
+        None,
+        description="Of every generated word and number: `en`, `de`, `es`, `fr`, `zh` or one that "
+        "the site adds. Omitted: the site's.",
     )
     notation: Notation = Field(default_factory=Notation, description="Your own symbols.")
     inputs: Annotated[dict[str, Input], BeforeValidator(_inputs)] = Field(
         {},
         json_schema_extra=or_names,
         description="A list of names, or name → label, or name → options. Omitted: every column "
-        "but the target and those of names, ids, dates or free text; or x1…xn.",
+        "but the target and those of names, ids, dates, free text or many gaps; or x1…xn.",
     )
     classes: Annotated[dict[str, Line], BeforeValidator(_classes)] = Field(
         {},
@@ -165,8 +167,9 @@ class Spec(Section):
     label: Line | None = Field(None, description="What the main experiment is called beside them.")
     arithmetic: Arithmetic | None = Field(
         None,
-        description="Omitted: `exact` fractions, unless an activation is irrational, the rule is "
-        "`delta`, `scale` is `standard` or the data has more than 1,000 cells.",
+        description="Omitted: `exact` fractions, unless the data has more than 1,000 cells, "
+        "something is irrational, such as a `sigmoid` or `scale: standard`, or training would make "
+        "the fractions long or slow. The squared loss does; the hinge on a small table does not.",
     )
     expect: Annotated[dict[str, Any], Named] = Field(
         {},
@@ -239,7 +242,7 @@ class Spec(Section):
         spec = self.model_copy(update={"label": None, **changes, "compare": {}, "expect": {}})
         model, train = without_leftovers(spec.model, spec.train, self.model, self.train)
         features = spec.features
-        if model.kernel and features and self.features:  # whichever it inherited gives way
+        if model.kernel and features and self.features:  # they clash, so the inherited one goes
             features = None if features == self.features else features
         elif model.kernel and features and model.kernel == self.model.kernel:
             model = model.model_copy(update={"kernel": None})
@@ -263,7 +266,7 @@ def _merged_data(main: Any, changes: Any) -> Any:
     if any(origin in new and origin not in old for origin in ORIGINS):
         return changes
     if new.get("file", old.get("file")) != old.get("file"):
-        # Leave to publish one table, and its credit, say nothing of another.
+        # Permission to publish one file, and its credit line, do not carry over to another.
         main = {key: item for key, item in old.items() if key not in ("publish", "source")}
     return _merged(main, changes)
 

@@ -37,7 +37,7 @@ class Section(BaseModel):
         for typed, item in value.items():
             if (name := folded_key(typed)) in folded:
                 raise SpecError((typed,), f"The key {quoted(typed)} is repeated. Keep one.")
-            # The known keys travel as an unknown one's value, since pydantic reports only that.
+            # An unknown key gets the known ones as its value, from which `causes` suggests one.
             folded[name if name in known else typed] = item if name in known else known
         return folded
 

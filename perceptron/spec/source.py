@@ -79,7 +79,7 @@ def parse(text: str, file: Path, first_line: int = 1) -> Source:
         raise Refusal(Fault(file, line, "This line holds a control character.")) from None
 
 
-_TEXT = -1
+_TEXT = -1  # ends the key under which `lines` holds the first line of a `|` or `>` block
 # In double quotes YAML reads the start of \times, \frac or \beta as a control character.
 _EATEN_COMMAND = re.compile(
     r"(?<!\\)(?:\\\\)*(\\(?:[abefv][a-z]+|(?:times|theta|text[a-z]*|tanh?|tau|top?|tfrac|tilde|"
