@@ -3,13 +3,14 @@
 import io
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import click
 
+from perceptron import limits
 from perceptron.faults import Refusal, counted
 from perceptron.site.crash_guard import guarded
 from perceptron.site.folder import (
@@ -24,6 +25,11 @@ from perceptron.site.folder import (
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+def _format(*kinds: str, hint: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    choice, hint = click.Choice(kinds, case_sensitive=False), f"{hint} Default: {kinds[0]}."
+    return click.option("--format", "kind", type=choice, default=kinds[0], help=hint)
 
 
 class WrongCall(click.ClickException):
@@ -86,8 +92,7 @@ def check(paths: tuple[Path, ...]) -> None:
         together = list(site)
         outcomes += without_private_links(lessons(together, (), around(together[0].spec))).values()
     refusals = [each for each in outcomes if isinstance(each, Refusal)]
-    for note in (note for each in outcomes if not isinstance(each, Refusal) for note in each.notes):
-        click.echo(note, err=True)
+    _tell(note for each in outcomes if not isinstance(each, Refusal) for note in each.notes)
     for cache in caches.values():
         cache.trim()
     if refusals:
@@ -181,8 +186,7 @@ def export(folder: Path, config: Path | None) -> None:
     _refuse_to_overwrite([folder / "mkdocs.yml"])
     with guarded(config):
         files, notes = export(config)
-    for note in notes:
-        click.echo(note, err=True)
+    _tell(notes)
     _write(folder, files)
     click.echo(f"Wrote {counted(len(files), 'file')}. Run `zensical build` in {folder}.")
 
@@ -190,13 +194,7 @@ def export(folder: Path, config: Path | None) -> None:
 @main.command()
 @click.argument("spec", type=FILE)
 @click.argument("folder", metavar="DIR", type=FOLDER)
-@click.option(
-    "--format",
-    "kind",
-    type=click.Choice(["svg", "pdf", "png", "tex"], case_sensitive=False),
-    default="svg",
-    help="With tex, the tables and worked lines instead. Default: svg.",
-)
+@_format("svg", "pdf", "png", "tex", hint="With tex, the tables and worked lines instead.")
 @click.option("--frames", is_flag=True, help="Also write every step of a replay.")
 def figures(spec: Path, folder: Path, kind: str, frames: bool) -> None:
     """Write every figure of SPEC into DIR, for slides and handouts."""
@@ -204,8 +202,7 @@ def figures(spec: Path, folder: Path, kind: str, frames: bool) -> None:
         from perceptron.export.figures import figure_files
 
         files, notes = figure_files(spec, kind, frames=frames)
-    for note in notes:
-        click.echo(note, err=True)
+    _tell(notes)
     _write(folder, files)
     click.echo(f"Wrote {counted(len(files), 'file')} in {folder}.")
 
@@ -232,16 +229,14 @@ def page(spec: Path) -> None:
 @main.command()
 @click.argument("spec", type=FILE)
 @click.argument("folder", metavar="DIR", type=FOLDER)
-@click.option(
-    "--format",
-    "kind",
-    type=click.Choice(["html", "moodle", "qti", "csv"], case_sensitive=False),
-    default="html",
-    help="With qti, a quiz for Canvas. With csv, only the key. Default: html.",
+@_format(
+    "html", "moodle", "qti", "csv", hint="With qti, a quiz for Canvas. With csv, only the key."
 )
 @click.option("--roster", type=FILE, help="A list of students, who get one sheet each.")
 @click.option(
-    "--count", type=click.IntRange(1, 1000), help="How many. Default: 1, or 20 for moodle and qti."
+    "--count",
+    type=click.IntRange(1, limits.SHEETS.most),
+    help="How many. Default: 1, or 20 for moodle and qti.",
 )
 @click.option("--seed", type=click.IntRange(0), default=0, help="Fixes the questions. Default: 0.")
 def worksheets(
@@ -266,12 +261,16 @@ def worksheets(
     if roster or made.hides_answers:
         refuse_if_published(folder)
     _write(folder, made.files)
-    for note in made.notes:
-        click.echo(note, err=True)
+    _tell(made.notes)
     sheets = counted(made.sheets, "worksheet")
     written = {"html": f"{sheets} and the answer key", "csv": f"the key to {sheets}"}
     bank = f"{next(iter(made.files))}, with the questions of {sheets},"
     click.echo(f"Wrote {written.get(kind, bank)} in {folder}.")
+
+
+def _tell(notes: Iterable[object]) -> None:
+    for note in notes:
+        click.echo(note, err=True)
 
 
 def _write(folder: Path, files: Mapping[str, bytes]) -> None:

@@ -19,7 +19,7 @@ from perceptron.data.files.data_file import DataFile
 from perceptron.data.inline import Inline
 from perceptron.data.row_source import RowSource
 from perceptron.data.shapes import Shape
-from perceptron.data.target import experiments, read_target
+from perceptron.data.target import read_target
 from perceptron.faults import SpecError, counted, quoted
 from perceptron.spec.data import Data
 from perceptron.spec.schema import Spec
@@ -135,7 +135,7 @@ def _leave_out_columns(table: CellTable, candidates: Sequence[int], gaps: Gaps) 
 
 
 def _is_exact(spec: Spec, cells: int) -> bool:
-    if all(each.arithmetic != "exact" for each in experiments(spec)):
+    if all(each.arithmetic != "exact" for each in spec.experiments().values()):
         return cells <= HAND_SIZED
     limits.EXACT_CELLS.check(cells, ("arithmetic",), "Use `arithmetic: float`, or fewer rows.")
     return True

@@ -36,7 +36,7 @@ def _moons(label: Array, u: Array, v: Array) -> Array:
     return np.where(label[:, None] == 0, upper, np.array([1, 0.5]) - upper)
 
 
-def _sides(label: Array, u: Array, v: Array) -> Array:
+def _line(label: Array, u: Array, v: Array) -> Array:
     x = 6 * u - 3
     return np.column_stack([x, x / 2 + 0.5 + (2 * label - 1) * (0.2 + 2 * v)])
 
@@ -58,7 +58,7 @@ _SHAPES: dict[str, tuple[Callable[[Array, Array, Array], Array], float]] = {
     "blobs": (_blobs, 0.6),
     "circles": (_circles, 0.1),
     "moons": (_moons, 0.1),
-    "line": (_sides, 0),
+    "line": (_line, 0),
     "spiral": (_spiral, 0.05),
     "checker": (_checker, 0.3),
 }

@@ -96,7 +96,7 @@ def _survey(file: Path, data: Data) -> Survey:
 
 
 def _is_quantity(distinct: Array, table: CellTable) -> bool:
-    """More readily than a spec's target: there, the author has asked for classes."""
+    """Laxer than `is_measurement`, since no author has asked for classes yet."""
     count, is_sparse = len(distinct), np.any(np.diff(distinct) != 1)
     return is_measurement(distinct, len(table)) or count > 10 or (count > 3 and bool(is_sparse))
 

@@ -32,12 +32,11 @@ class TargetColumn:
     labels: Array | None = None
 
 
-def experiments(spec: Spec) -> list[Spec]:
-    return [spec, *map(spec.alternative, spec.compare)]
-
-
 def wants_numbers(spec: Spec, distinct: Array | None, squashed: bool = True) -> bool:
-    """Whether a model predicts the target's value, given its `distinct` values if it has any."""
+    """Whether a model predicts the target's value, given its `distinct` values if it has any.
+
+    Unless `squashed`, a sigmoid or tanh is always taken to classify.
+    """
     activation = spec.model.activation
     if activation in ("identity", "relu"):
         return True
@@ -69,15 +68,14 @@ def read_target(spec: Spec, source: RowSource, table: CellTable, as_text: bool) 
     if source.has_list_target:
         return _several(spec, [_numbers(source, table, index) for index in source.targets], table)
     [index] = source.targets
-    column, specs = table[index], experiments(spec)
+    column, specs = table[index], spec.experiments().values()
     as_text = as_text or (column.floats is None and has_text_classes(spec, column.texts))
     if not as_text and _drops_others(spec) and all(map(numeral, spec.classes)):
         words = column.where([not numeral(TRUTHS.get(each.lower(), each)) for each in column.texts])
         if len(words) < len(table):
             table.leave_out(words, "other_class", column.name)
             column = table[index]
-    is_private = spec.data is not None and spec.data.is_private
-    if is_private and not (as_text or spec.classes) and names_people(column):
+    if _is_private(spec) and not (as_text or spec.classes) and names_people(column):
         raise SpecError(
             ("data", "target"),
             f"The target {quoted(column.name)} seems to name people, and the page would list them. "
@@ -102,8 +100,8 @@ def read_target(spec: Spec, source: RowSource, table: CellTable, as_text: bool) 
 
 def _several(spec: Spec, values: Sequence[NumericColumn], table: CellTable) -> TargetColumn:
     """Lists such as [0, 1, 0] are classes where the largest z is to win, and else numbers."""
-    contests = ("argmax", "softmax", *[None] * (len(spec.classes) > 2))
-    if any(each.model.activation not in contests for each in experiments(spec)):
+    picks_winner = ("argmax", "softmax", *[None] * (len(spec.classes) > 2))
+    if any(each.model.activation not in picks_winner for each in spec.experiments().values()):
         return TargetColumn(values)
     marks = np.column_stack([each.floats for each in values])
     is_one_hot = np.isin(marks, (-1, 0, 1)).all(axis=1) & ((marks == 1).sum(axis=1) == 1)
@@ -111,6 +109,10 @@ def _several(spec: Spec, values: Sequence[NumericColumn], table: CellTable) -> T
     if is_one_hot[table.kept].all() and len(set(classes)) == len(classes) == len(values):
         return TargetColumn((), classes, marks.argmax(axis=1))
     return TargetColumn(values)
+
+
+def _is_private(spec: Spec) -> bool:
+    return spec.data is not None and spec.data.is_private
 
 
 def _drops_others(spec: Spec) -> bool:
@@ -130,12 +132,12 @@ def _numbers(source: RowSource, table: CellTable, index: int) -> NumericColumn:
 
 
 def _strays(column: CellColumn) -> list[bool]:
-    """Which values are one or two rows' own, beside two or more real classes."""
+    """Which values only one or two rows hold, beside two or more real classes."""
     counts, words = column.counts, [len(text.split()) for text in column.texts]
     if len(counts) < 3:
         return [False] * len(counts)
     has_classes, usual = sorted(counts)[-2] > 2, sorted(words)[-2]
-    # In a table of a few rows every class is rare, and only its wording tells a remark.
+    # In a small table every class is rare, so a remark is known by having several words.
     return [
         count <= 2 and ((has_classes and 5 * count <= sum(counts)) or usual == 1 < length)
         for count, length in zip(counts, words, strict=True)
@@ -160,8 +162,8 @@ class _Classes:
             cause = f"The target {self.name} holds {kind}, not classes."
             raise SpecError(("data", "target"), f"{cause} Set `data.target` to another column.")
         column = as_categories(column)
-        is_private = self.spec.data is not None and self.spec.data.is_private
-        if is_private and not (self.spec.classes or chosen) and any(strays := _strays(column)):
+        is_screened = _is_private(self.spec) and not (self.spec.classes or chosen)
+        if is_screened and any(strays := _strays(column)):
             self.table.leave_out(column.where(strays), "other_class", self.column)
             self.table.notes.append(
                 f"Rows whose {self.name} is {quoted(column.texts[strays.index(True)])} are left "
@@ -191,7 +193,7 @@ class _Classes:
         if not (keyed and self.drops) and (
             is_measurement(distinct, len(self.table)) or self.are_marks(distinct, codes)
         ):
-            self.check_few(distinct)
+            self.refuse_as_classes(distinct)
         found: dict[Value, str] = {value: shown(value) for value in distinct.tolist()}
         values = distinct.tolist()
         # 0 and −1 both stand for the negative class.
@@ -205,7 +207,7 @@ class _Classes:
         return self.label(found, keyed, codes)
 
     def are_marks(self, distinct: Array, codes: Array) -> bool:
-        """Many classes are numbered from 0 or 1, and alike in size. Marks thin out at the ends."""
+        """Whether they are exam marks or the like, which unlike classes thin out at the ends."""
         if (
             len(distinct) <= 10
             or self.spec.model.activation in ("argmax", "softmax")
@@ -216,7 +218,7 @@ class _Classes:
         is_numbered = distinct[0] in (0, 1) and distinct[-1] - distinct[0] == len(distinct) - 1
         return not (is_numbered and 2 * sizes.min() >= sizes.mean() > 4)
 
-    def check_few(self, distinct: Array) -> None:
+    def refuse_as_classes(self, distinct: Array) -> None:
         if len(distinct) > len(self.spec.classes):
             raise SpecError(
                 ("data", "target"),
@@ -226,7 +228,7 @@ class _Classes:
             )
 
     def completed(self, values: list[float], count: int) -> list[float]:
-        """The values, with those that a few worked rows happen not to show."""
+        """The usual coding, such as 0 and 1, where a few rows show only a part of it."""
         is_signed = self.spec.model.activation in ("sign", "tanh")
         codings = [[-1, 1], [0, 1]] if is_signed else [[0, 1], [-1, 1]]
         if count > 2:
@@ -261,11 +263,11 @@ class _Classes:
         if known.min() < 0:
             others = np.flatnonzero((labels < 0) & self.table.kept)
             if not self.drops or known.max() < 0:
-                raise self.stranger(int(others[0]), list(found.values())[codes[others[0]]])
+                raise self.unknown_class(int(others[0]), list(found.values())[codes[others[0]]])
             self.table.leave_out(others, "other_class", self.column)
         return classes, labels
 
-    def stranger(self, row: int, value: str) -> ValueError:
+    def unknown_class(self, row: int, value: str) -> ValueError:
         fix = "" if self.drops else " To leave such rows out, add `others: drop` under `data`."
         hint = suggestion(value, self.spec.classes)
         cause = f"{quoted(value)} in the column {self.name} is not one of `classes`."

@@ -1,4 +1,4 @@
-"""What hidden units make of the inputs."""
+"""The hidden units' outputs, as figures need them."""
 
 from dataclasses import replace
 

@@ -26,8 +26,8 @@ def check_size(spec: Spec) -> None:
     )
     limits.LAB_CLASSES.check(len(set(spec.classes.values())), ())
     limits.LAB_LAYERS.check(len(spec.model.hidden), ())
-    for layer in spec.model.hidden:
-        limits.LAB_UNITS.check(layer.units or len(layer.weights), ())
+    for units in spec.model.units:
+        limits.LAB_UNITS.check(units, ())
     if isinstance(spec.features, list):
         limits.LAB_FEATURES.check(len(spec.features), ())
     limits.LAB_EPOCHS.check(spec.train.epochs if spec.train else 0, ())

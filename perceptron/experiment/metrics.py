@@ -1,4 +1,4 @@
-"""What an honest page says beside a score."""
+"""Metrics beside the score: class counts, the baseline, recall, precision and residuals."""
 
 from fractions import Fraction
 
@@ -28,7 +28,7 @@ def are_too_few(results: Results, rows: int) -> bool:
 
 
 def tells_of_rows(results: Results, path: str) -> bool:
-    """Whether this result is such a score."""
+    """Whether the result at this path is a score on too few private rows."""
     rows = results.test if path.startswith("test.") else results.rows
     return rows is not None and are_too_few(results, rows.count)
 

@@ -108,10 +108,8 @@ def _why_nothing_was_learnt(results: Results, rows: Rows, sample: slice) -> str:
 def _on_settings(results: Results, rows: Rows) -> Advice:
     train, classes = results.spec.train, len(results.classes)
     assert train and results.training
-    rule, is_chosen = (
-        results.training.learning_rule,
-        {"shuffle", "order", "pick"} & train.model_fields_set,
-    )
+    rule = results.training.learning_rule
+    is_chosen = {"shuffle", "order", "pick"} & train.model_fields_set
     order_matters = train.batch and (rule.descends or rule.learns_from_mistakes)
     if rows.labels is not None and order_matters and not is_chosen:
         # Shuffled rows would change class this often.
@@ -128,10 +126,7 @@ def _on_settings(results: Results, rows: Rows) -> Advice:
             cause = f"{wide} varies far more than {narrow}, and drowns it out in each update."
             yield from _suggestion(results, cause, "scale: standard", scale="standard")
             return
-    if (
-        results.training.learning_rule.may_converge
-        and not {"keep", "scale"} & train.model_fields_set
-    ):
+    if rule.may_converge and not {"keep", "scale"} & train.model_fields_set:
         cause = "Training never settled, so the last weights are partly luck."
         typed = "scale: standard` and `keep: average"
         yield from _suggestion(results, cause, typed, scale="standard", keep="average")

@@ -24,7 +24,7 @@ _MOST_WEIGHTS = 2_000  # a larger model's are in the results alone
 
 
 def training_tables(results: Results) -> list[tuple[str, str, str]]:
-    """Each table's name, label and text. A long run's first steps are called just that."""
+    """Each table's name, label and text."""
     training = results.training
     assert training and results.rows
     fits = len(_weights(training.network)) <= _MOST_WEIGHTS

@@ -15,7 +15,7 @@ _DATE = re.compile(
     rf"|\d\d?[-. ]+{_MONTH}|{_MONTH}[- ]\d\d?,?)(?:[ T:.-].*)?",
     re.IGNORECASE,
 )
-FEW_CATEGORIES = 12  # No column explodes with so few.
+FEW_CATEGORIES = 12  # so few are categories, however few the rows
 
 
 def as_categories(column: CellColumn) -> CellColumn:
@@ -39,8 +39,8 @@ def holds_dates(column: CellColumn) -> bool:
 def too_varied(column: CellColumn, chosen: bool) -> str:
     """What a text column holds, where that is not categories. A `chosen` one gets more trust."""
     distinct, rows = len(set(map(str.casefold, column.texts))), len(column.rows)
-    explodes = 2 * distinct > rows and distinct > FEW_CATEGORIES
-    if not explodes and (chosen or distinct < max(rows, 5)):
+    is_mostly_unique = 2 * distinct > rows and distinct > FEW_CATEGORIES
+    if not is_mostly_unique and (chosen or distinct < max(rows, 5)):
         return ""
     sample = column.texts[:100]
     is_prose = sum(len(text.split()) for text in sample) > 3 * len(sample)

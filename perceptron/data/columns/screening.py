@@ -18,23 +18,23 @@ ROWS_TO_KEEP = 2 / 3
 
 def unfit_columns(table: CellTable, candidates: Collection[int], gaps: Gaps) -> dict[int, str]:
     """The candidates that are no inputs, each with what completes "It holds …"."""
-    holes = {index: gaps.rows(table[index]) for index in table.columns}
+    gap_rows = {index: gaps.rows(table[index]) for index in table.columns}
     complete, found = table.kept.copy(), {}
-    for index in holes.keys() - candidates:
-        complete[holes[index]] = False
+    for index in gap_rows.keys() - candidates:
+        complete[gap_rows[index]] = False
     least, has_input = ROWS_TO_KEEP * np.count_nonzero(complete), False
     # The fullest column is taken whatever it lacks, and a gap or two never costs a column.
-    for index in sorted(candidates, key=lambda index: len(holes[index])):
-        filled, empty = table.kept.copy(), len(holes[index])
-        filled[holes[index]] = False
-        lost = np.count_nonzero(complete[holes[index]])
+    for index in sorted(candidates, key=lambda index: len(gap_rows[index])):
+        filled, empty = table.kept.copy(), len(gap_rows[index])
+        filled[gap_rows[index]] = False
+        lost = np.count_nonzero(complete[gap_rows[index]])
         is_costly = has_input and lost and np.count_nonzero(complete) - lost < least
         if held := _no_input(table.columns[index].within(filled), filled):
             found[index] = held
         elif is_costly and (lost > 2 or 2 * empty > len(table)):
             found[index] = f"no value in {empty:,} of {counted(len(table), 'row')}"
         else:
-            complete[holes[index]], has_input = False, True
+            complete[gap_rows[index]], has_input = False, True
     return dict(sorted(found.items()))
 
 
