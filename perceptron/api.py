@@ -13,7 +13,7 @@ from markupsafe import Markup
 from perceptron.experiment.privacy import public, why_withheld
 from perceptron.experiment.result_branches import Tree
 from perceptron.experiment.result_paths import look_up
-from perceptron.experiment.result_tree import grown
+from perceptron.experiment.result_tree import grown, printed_tree
 from perceptron.explain.markup import tag
 from perceptron.explain.training_claims import arithmetic
 from perceptron.export.stylesheet import stylesheet
@@ -78,7 +78,7 @@ class Run(Values):
 
     def to_dict(self) -> dict[str, Any]:
         """What `perceptron run --json` prints: plain floats, lists and dictionaries."""
-        return dict(json.loads(results_json(grown(self._tree))))
+        return dict(json.loads(results_json(printed_tree(self._experiment.results))))
 
     def show(self, block: str, **options: Any) -> Display:
         """One block, as in `run.show("curve", vary={"bias": [0, 2]})`."""

@@ -32,7 +32,7 @@ def _with_limits(tree: Tree, results: Results) -> Tree:
             return cache(lambda: marked(node(), is_output))
         if isinstance(node, dict):
             return {key: marked(each, key in ("output", "outputs")) for key, each in node.items()}
-        if isinstance(node, list) and (is_output or (node and isinstance(node[0], dict))):
+        if isinstance(node, list) and (is_output or (node and callable(node[0]))):
             return [marked(each, is_output) for each in node]
         if is_output and isinstance(node, float):
             is_limit = any(abs(node - limit) <= _UNSEEN * abs(limit) for limit in limits)

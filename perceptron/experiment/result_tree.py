@@ -1,6 +1,7 @@
 """The results by name: one tree serves `expect`, `{{ path }}`, `--json` and Python."""
 
 from collections.abc import Container
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
@@ -52,7 +53,7 @@ def tree(results: Results) -> Tree:
         branches |= {"start": _model(results.start), "train": training_branch(training)}
         if not results.private:
             branches["train"]["steps"] = cache(
-                lambda: [step_branch(step) for step in training.steps]
+                lambda: [cache(partial(step_branch, step)) for step in training.steps]
             )
     if runs := results.runs:
         branches["runs"] = cache(lambda: _runs(runs(), results))
@@ -75,9 +76,25 @@ def public_tree(results: Results) -> Tree:
     return without_model(shown) if withholds_weights(results) else shown
 
 
+def printed_tree(results: Results) -> Tree:
+    """Every result, but of a large model only the first steps, as each holds all the weights."""
+
+    def shortened(run: Results) -> Results:
+        run = replace(run, compare={name: shortened(other) for name, other in run.compare.items()})
+        if not run.training:
+            return run
+        return replace(
+            run, training=replace(run.training, steps=run.training.steps[: run.most_steps])
+        )
+
+    return dict(grown(tree(shortened(results))))
+
+
 def grown(branch: Any, without: Container[str] = ()) -> Any:
     """A branch with nothing left for later. Costly branches named in `without` are left out."""
     branch = branch() if callable(branch) else branch
+    if isinstance(branch, list) and branch and callable(branch[0]):
+        return list(map(grown, branch))
     if not isinstance(branch, dict):
         return branch
     kept = {name: each for name, each in branch.items() if not (name in without and callable(each))}

@@ -20,6 +20,7 @@ from perceptron.spec.schema import Spec
 __all__ = ["Case", "LeastSquares", "Results", "Rows", "Scaling", "with_minus_sign"]
 
 _MOST_TO_SOLVE = 800  # rows and inputs alike
+_MOST_STEP_WEIGHTS = 2_000_000  # steps × weights; about 40 MB of JSON
 
 
 def with_minus_sign(name: str) -> str:
@@ -103,8 +104,17 @@ class Results:
         return "exact" if self.network.exact else "float"
 
     @property
-    def geometry_is_slow(self) -> bool:
-        """The solver's time grows as a cube, and training's as a square."""
+    def weight_count(self) -> int:
+        return sum(layer.weights.size for layer in self.network.layers)
+
+    @property
+    def most_steps(self) -> int:
+        """How many to print or replay, as each costs time in proportion to the weights."""
+        return _MOST_STEP_WEIGHTS // self.weight_count
+
+    @property
+    def solving_is_slow(self) -> bool:
+        """Geometry and least squares take cubic time in the data's size, and training quadratic."""
         size = min(self.statistics.count, len(self.as_seen.features)) if self.data else 0
         return size > _MOST_TO_SOLVE and not self.spec.model.kernel
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from perceptron.experiment.result_tree import grown
+from perceptron.experiment.result_tree import printed_tree
 from perceptron.experiment.results import Results
 from perceptron.experiment.rounding_noise import on_paper
 from perceptron.explain.cards import given
@@ -41,7 +41,7 @@ def checked(file: Path) -> CachedRun:
 
 
 def as_json(file: Path) -> str:
-    return results_json(grown(checked(file).tree))
+    return results_json(printed_tree(checked(file).results))
 
 
 def readable(file: Path) -> str:

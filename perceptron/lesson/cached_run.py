@@ -34,8 +34,8 @@ from perceptron.spec.scalars import one_line
 from perceptron.spec.schema import Spec
 from perceptron.spec.source import parse
 
-_WORDS = ("title", "summary", "order", "page", "expect")  # keys that change no result
-_MARK = "\0"  # of a fraction or a saturated output in stored JSON; no label can start with it
+_PRESENTATION = ("title", "summary", "order", "page", "expect")  # keys that change no result
+_MARK = "\0"  # the key that tags a fraction or saturated output in JSON; no label holds it
 _MOST_STORED = 200_000  # weights over all steps
 
 
@@ -66,7 +66,7 @@ class CachedRun:
                 for under, data in self._tables.items()
                 for key, name in data.files.items()
             }
-        settings = {k: v for k, v in self.source.tree.items() if k.casefold() not in _WORDS}
+        settings = {k: v for k, v in self.source.tree.items() if k.casefold() not in _PRESENTATION}
         digests = [store.digest(each) for each in self.data_files.values() if store is not None]
         identity = json.dumps([settings, digests, repr(self.wording)])
         self._identity = sha256(identity.encode()).hexdigest()
@@ -116,19 +116,14 @@ class CachedRun:
 
     @cached_property
     def public_tree(self) -> Tree:
-        """The results that a site may hold, but for a very large model's steps and geometry."""
+        """The results that a site may hold, but for what is costly in a very large model."""
         return self._stored["computed"]
 
     @cached_property
     def _stored(self) -> dict[str, Tree]:
-        def grown() -> dict[str, Tree]:
+        def trees_to_store() -> dict[str, Tree]:
             runs = [self.results, *self.results.compare.values()]
-            size = sum(
-                len(each.training.steps) * layer.weights.size
-                for each in runs
-                if each.training
-                for layer in each.network.layers
-            )
+            size = sum(len(run.training.steps) * run.weight_count for run in runs if run.training)
             public = result_tree.public_tree
             trees = {"computed": public(self.results) if self.is_private else self.tree}
             if self.spec.page and not all(each.network.exact for each in runs):
@@ -136,11 +131,11 @@ class CachedRun:
                     paper_tree(self.results, public) if self.is_private else self._paper_tree
                 )
             left_out = ["steps"] * (size > _MOST_STORED)
-            left_out += ["geometry"] * any(each.geometry_is_slow for each in runs)
+            left_out += ["geometry", "least_squares"] * any(each.solving_is_slow for each in runs)
             return {name: result_tree.grown(tree, left_out) for name, tree in trees.items()}
 
         asked = ["values", bool(self.spec.page)]
-        text = self.remembered(asked, lambda: json.dumps(grown(), default=_marked))
+        text = self.remembered(asked, lambda: json.dumps(trees_to_store(), default=_marked))
         return dict(json.loads(text, object_hook=_unmarked))
 
     @cached_property

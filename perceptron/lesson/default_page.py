@@ -160,7 +160,7 @@ def _repeats(results: Results) -> Blocks:
 
 
 def _theory(results: Results) -> Blocks:
-    if results.training and not results.geometry_is_slow and results.geometry:
+    if results.training and not results.solving_is_slow and results.geometry:
         title = tr("Could any neuron get every row right?")
         yield _fold(title, {"outcome": {"training": "no"}})
 

@@ -1,12 +1,16 @@
 """What is too much work is known from sizes alone."""
 
 import json
+import re
 from html import unescape
 
+import pages
 import pytest
+from drawn import Drawn
 from specs import refusal, saved
 
 from perceptron import run
+from perceptron.export.terminal_report import as_json
 from perceptron.lesson.build import build
 
 MOONS = "data: {generate: {shape: moons, rows: 3000}}\n"
@@ -66,3 +70,37 @@ def test_slow_geometry_is_solved_only_on_request(tmp_path, monkeypatch):
     assert "score" in results and "geometry" not in results
     assert "Separable: yes" in unescape("".join(chunk.text for chunk in lesson.body))
     assert not [note for note in lesson.notes if "rows away" in str(note)]
+
+
+def test_slow_least_squares_is_solved_only_on_request(tmp_path, monkeypatch):
+    monkeypatch.setattr("perceptron.experiment.results._MOST_TO_SOLVE", 1)
+    spec = "data: [[0, 1, 2], [1, 0, 3], [1, 1, 5], [2, 1, 8]]\n"  # y = 3 x1 + 2 x2
+    file = saved(tmp_path, spec + "model: {activation: identity}\ntrain: {}")
+    assert run(file)["least_squares.weights"] == pytest.approx([3, 2])
+    monkeypatch.delattr("perceptron.experiment.single_run.least_squares")
+    assert "Least squares" not in build(file, "lesson", tmp_path).markdown
+
+
+def test_json_holds_the_steps_that_fit_and_a_path_reaches_the_rest(tmp_path, monkeypatch):
+    monkeypatch.setattr("perceptron.experiment.results._MOST_STEP_WEIGHTS", 7)
+    file = saved(tmp_path, "data: and\ntrain: {}\ncompare: {slow: {train: {rate: 0.1}}}")
+    printed = json.loads(as_json(file))
+    assert printed == run(file).to_dict()
+    for branch in (printed, printed["compare"]["slow"]):
+        assert len(branch["train"]["steps"]) == 3  # of two weights each
+    assert run(file)["train.steps.4.weights"] == [1, 1]  # from 0, 0: the first positive row
+
+
+def test_a_large_model_replays_fewer_steps_and_then_the_end(tmp_path, monkeypatch):
+    monkeypatch.setattr("perceptron.experiment.results._MOST_STEP_WEIGHTS", 7)
+    frames = Drawn(tmp_path, "replay: step", data="and", train={}).frames()
+    *_, third, end = (pages.words(panels[-1]) for panels in frames)
+    assert third.startswith("Step 3 ") and end.startswith("After epoch")
+
+
+def test_a_saturated_output_of_a_step_is_quoted_as_approximate(tmp_path):
+    spec = "data: and\nmodel: {activation: sigmoid, bias: 50}\ntrain: {rate: 1, epochs: 1}\n"
+    spec += "page: [{text: 'It is {{ train.steps.1.output }}, as is {{ outputs.1 }}.'}]"
+    said = unescape(build(saved(tmp_path, spec), "lesson", tmp_path).markdown)
+    step, output = re.findall(r"It is (.*), as is (.*?)\.\n", said)[0]
+    assert step == output != "1"

@@ -51,7 +51,7 @@ class Residuals(FigureBlock):
             key = (tr("Held out") if hollow else tr("Training")) if results.test else None
             marks.append(Markers(plot.at(own), "o", 7.5, hollow, colour="blue", key=key))
         error = performance(results.rows.score, part_of(results, results.rows))
-        if best := results.least_squares:
+        if not results.solving_is_slow and (best := results.least_squares):
             rival = tr(
                 "Least squares, the best that a weighted sum can do, has {error}.",
                 error=show(best.mse),

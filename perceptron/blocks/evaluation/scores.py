@@ -132,6 +132,11 @@ def _rivals(results: Results) -> Iterator[tuple[str, list[str]]]:
     if guesses and parts[0].score.total > _FEW_ROWS:
         name = tr("Always guess {name}", name=cited(results.classes[guesses[0][0]]))
         yield name, [str(percent(share)) for _, share in guesses]
-    elif parts and parts[0].score.accuracy is None and (best := results.least_squares):
+    elif (
+        parts
+        and parts[0].score.accuracy is None
+        and not results.solving_is_slow
+        and (best := results.least_squares)
+    ):
         errors = (best.mse, best.test_mse)
         yield tr("Least squares"), [str(show(mse)) for mse in errors if mse is not None]

@@ -131,6 +131,7 @@ def _moments(results: Results, training: Training, unit: str) -> list[Moment]:
             moments.append(Moment(grouped(snapshot.epoch), snapshot.network, account))
         return moments
     steps = (training.recorded_updates if unit == "update" else training.steps)[:_FEW_STEPS]
+    steps = steps[: results.most_steps]
     for count, step in enumerate(steps, start=1):
         after = results.whole(step.after)
         account = card(step_title(step), step_working(step, training), standing(after))
