@@ -81,6 +81,10 @@ def working(results: Results, case: Case, network: Network) -> list[Content]:
     ]
 
 
+def step_card(step: Step, training: Training, ending: Content = None) -> Markup:
+    return card(step_title(step), step_working(step, training), ending)
+
+
 def step_title(step: Step) -> str:
     return tr("Step {step} (epoch {epoch})", step=step.number, epoch=step.epoch)
 
@@ -115,7 +119,7 @@ def step_working(step: Step, training: Training) -> list[Content]:
     if rule.learns_from_mistakes:
         content.append(tag("p", _judgement(step, training)))
     else:
-        content.append(tag("p", _whatever_the_verdict(step, batch, hyper)))
+        content.append(tag("p", _why_it_updates(step, batch, hyper)))
     if rule.learns_from_mistakes and not step.updated:
         return content
     content.append(worked_lines(update_lines(step, hyper, batch)))
@@ -156,7 +160,7 @@ def _judgement(step: Step, training: Training) -> str:
     return sentences(moved, delta_note(step, rule))
 
 
-def _whatever_the_verdict(step: Step, batch: Sequence[Step], hyper: Hyperparameters) -> str:
+def _why_it_updates(step: Step, batch: Sequence[Step], hyper: Hyperparameters) -> str:
     if not hyper.rule.descends:
         return tr("The rule learns from every row, and never asks what the output was.")
     penalty = tr("The penalty also draws each weight towards 0, but no bias.")

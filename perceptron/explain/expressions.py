@@ -4,12 +4,14 @@ import ast
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from math import exp, prod
+from math import exp, log, prod
 
 from perceptron.engine.arrays import Number
 from perceptron.explain.notation import E, Symbol
 from perceptron.explain.numbers import Shown, meaning, show
 from perceptron.language import tr_in
+
+_FUNCTIONS: dict[str, Callable[..., Number]] = {"log": log, "max": max}
 
 
 @dataclass(frozen=True)
@@ -135,11 +137,13 @@ def _terms(expression: Expression) -> tuple[Expression, ...]:
 
 
 def _formula_call(name: str, arguments: tuple[Expression, ...]) -> Expression:
-    return Power(E, *arguments) if name == "exp" else Call(function_name(name), arguments)
+    if name == "exp":
+        return Power(E, *arguments)
+    return Call(function_name(name), arguments, _FUNCTIONS.get(name))
 
 
 def function_name(name: str) -> str:
-    """Two of them are English words, and a logarithm is the natural one."""
+    """As it is printed: "step" and "sign" are translated, and the engine's "log" is ln."""
     names = {"step": tr_in("function", "step"), "sign": tr_in("function", "sign"), "log": "ln"}
     return names.get(name, name)
 

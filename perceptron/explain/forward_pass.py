@@ -128,7 +128,7 @@ def outputs_text(network: Network, depth: int, done: Pass, most: int = 12) -> st
 def forward_lines(
     network: Network, passes: Sequence[Pass], x: Array | None = None
 ) -> list[WorkedLine]:
-    """Given the raw inputs, it starts from any features."""
+    """Each layer's sums and outputs. Given the raw inputs `x`, any features come first."""
     lines = []
     if x is not None and (kernel := kernel_of(network)):
         lines = kernel_lines(kernel, network, x, passes[0].x)
@@ -146,7 +146,7 @@ def forward_lines(
 
 
 def forward_notes(network: Network, top: Pass) -> str:
-    """What the lines of a kernel or a softmax take for granted."""
+    """What the worked lines of a kernel or a softmax do without saying so."""
     if network.activation.normalises and (shift := exponentials(top.z)[1]):
         return tr(
             "The largest sum, {largest}, is first taken from each. That changes no share, and "

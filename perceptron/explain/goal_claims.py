@@ -39,7 +39,7 @@ def condition_text(condition: Condition) -> str:
     return f"{path} {'≤' if relation == 'at most' else '≥'} {show(number)}"
 
 
-def contest(line: HandLine, rows: Rows) -> str:
+def line_against_model(line: HandLine, rows: Rows) -> str:
     """Both are judged on the training rows."""
     if rows.score.correct is None:
         yours, its = line.mse(rows), rows.score.mse or 0

@@ -25,6 +25,7 @@ from perceptron.explain.neurons import Neuron, input_symbols
 from perceptron.explain.notation import COUNT, E, K, Symbol, X
 from perceptron.explain.tokens import laid_out
 from perceptron.explain.worked_lines import WorkedLine, work
+from perceptron.language import tr
 
 MOST_ROWS = 8
 _MOST_INPUTS = 12
@@ -41,17 +42,22 @@ def counts(network: Network) -> Array:
 
 
 def counted_rows(network: Network) -> list[int]:
-    """Those that were ever a mistake. No other has a say."""
+    """The support vectors: rows that were ever a mistake, and so have a term in the sum."""
     return list(np.flatnonzero(counts(network).any(axis=0)).tolist())
+
+
+def count_note() -> str:
+    count, row = COUNT.sub("i"), Symbol("i")
+    return tr("{count} grows with each mistake on training row {row}.", count=count, row=row)
 
 
 def kernel_sum(neuron: Neuron) -> Expression:
     return written("∑", count_of(neuron, "i"), neuron.target.sub("i"), K.sub("i"))
 
 
-def kernel_term(kernel: Kernel, neuron: Neuron, row: int, likeness: Number) -> Expression:
+def kernel_term(kernel: Kernel, neuron: Neuron, row: int, kernel_value: Number) -> Expression:
     alpha, y = counts(neuron.network)[neuron.index, row], kernel.signs[row, neuron.index]
-    return times(Value(alpha), Value(int(y)), Value(likeness))
+    return times(Value(alpha), Value(int(y)), Value(kernel_value))
 
 
 def kernel_definition(kernel: Kernel) -> WorkedLine:
@@ -60,7 +66,7 @@ def kernel_definition(kernel: Kernel) -> WorkedLine:
 
 
 def kernel_lines(kernel: Kernel, network: Network, x: Array, values: Array) -> list[WorkedLine]:
-    """Any scaling of x, then its likeness to each of the first rows that count."""
+    """Any scaling of x, then the kernel's value for each of the first support vectors."""
     lines, seen = [], kernel.seen(x)
     if scaling := kernel.scaling:
         for j, symbol in enumerate(input_symbols(network)[:_MOST_INPUTS]):

@@ -18,7 +18,7 @@ ALL_DIGITS = 17
 TRUSTED_DIGITS = 13
 """Of a float, after a few sums. On paper, 0.30000000000000004 is 0.3."""
 
-_IN_FULL = (8, 6)  # a fraction, or a float, with no more digits than this is not rounded
+_FRACTION_IN_FULL, _FLOAT_IN_FULL = 8, 6  # with no more digits than this, it is not rounded
 _WHOLE = 12  # digits before the point that are never rounded
 _MOST_ITEMS = 12
 _ABOUT = "≈\N{NARROW NO-BREAK SPACE}"
@@ -84,8 +84,8 @@ def show(number: Number, digits: int = DIGITS) -> Shown:
     value, is_float = _ratio(number), isinstance(number, float)
     if is_float and digits < TRUSTED_DIGITS and abs(number) < 10**TRUSTED_DIGITS:
         trusted = _nearest(value, TRUSTED_DIGITS).as_integer_ratio()
-        value = trusted if _fits(trusted, _IN_FULL[True]) else value
-    if _fits(value, in_full := max(digits, _IN_FULL[is_float])):
+        value = trusted if _fits(trusted, _FLOAT_IN_FULL) else value
+    if _fits(value, in_full := max(digits, _FLOAT_IN_FULL if is_float else _FRACTION_IN_FULL)):
         return _rounded(value, in_full)
     if value[1] < 100 and abs(value[0]) < 1000:
         return Shown(Fraction(*value), True, str(value[0]), denominator=value[1])
@@ -93,7 +93,7 @@ def show(number: Number, digits: int = DIGITS) -> Shown:
 
 
 def rounded(number: Number, digits: int = DIGITS, whole: int = _WHOLE) -> Shown:
-    """To significant digits, halves away from zero as at school. Up to `whole` whole ones stay."""
+    """To significant digits, halves away from zero. Below 10^`whole`, only decimals are rounded."""
     return _rounded(_ratio(number), digits, whole)
 
 

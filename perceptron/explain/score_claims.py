@@ -14,7 +14,7 @@ ScoredPart = Literal["all", "training", "held out"]
 ENOUGH_HELD_OUT = 20
 """With fewer rows, each one moves the score by more than five points."""
 
-_FEW = 20  # rows, as in a textbook's table
+FEW_ROWS = 20  # as in a textbook's table, which can be worked by hand
 
 
 def part_of(results: Results, rows: Rows | None) -> ScoredPart:
@@ -38,7 +38,8 @@ def scores(results: Results) -> str:
         return ""
     if test is None:
         return sentences(
-            performance(rows.score), _baseline_claim(results, rows) if rows.count > _FEW else None
+            performance(rows.score),
+            _baseline_claim(results, rows) if rows.count > FEW_ROWS else None,
         )
     return sentences(
         performance(rows.score, "training"),
@@ -70,7 +71,7 @@ def score_heading(score: Score, part: ScoredPart = "all") -> str:
 def score_cell(score: Score) -> str:
     if score.accuracy is None:
         return str(show(score.mse or 0))
-    if score.total > _FEW:
+    if score.total > FEW_ROWS:
         return str(percent(score.accuracy))
     cell = tr("{correct} of {count}", correct=score.correct, count=score.total)
     return cell.replace(" ", "\N{NO-BREAK SPACE}")

@@ -36,8 +36,7 @@ def softmax_lines(worked: Sequence[Neuron], done: Pass) -> list[WorkedLine]:
     terms: list[Expression] = [Value(v, power) for v, power in zip(values, powers, strict=True)]
     lines = []
     for k in (neuron.index for neuron in worked):
-        line = work(powers[k], powers[k], values[k])
-        line = WorkedLine(line.name, line.steps[1:], line.in_floats)  # its name is its formula
+        line = work(powers[k], powers[k], values[k]).without_formula()
         lines.append(line if done.z[k] == shift else line.approximate())
     rest = [Value(values[_MOST_TERMS:].sum())] * (len(terms) > _MOST_TERMS)
     in_full, total = plus(*terms[:_MOST_TERMS], *rest), values.sum()

@@ -19,7 +19,7 @@ from perceptron.explain.numbers import Shown, show
 from perceptron.language import current_language
 
 MINUS_SIGN = "-"
-"""Before a term, where "−" stands between two."""
+"""The token for a negation, as in −x. That for a subtraction is "−"."""
 
 
 @dataclass(frozen=True)

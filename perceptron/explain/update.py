@@ -20,18 +20,11 @@ from perceptron.explain.expressions import (
 )
 from perceptron.explain.forward_pass import are_exact_outputs
 from perceptron.explain.neurons import Neuron, neurons
-from perceptron.explain.notation import (
-    DELTA,
-    PHI,
-    Y_HAT,
-    X,
-    Y,
-    Z,
-)
+from perceptron.explain.notation import DELTA, PHI, Y_HAT, X, Y, Z
 from perceptron.explain.numbers import ALL_DIGITS, digits_to_tell, show, vector
 from perceptron.explain.tokens import Tokens
 from perceptron.explain.typesetting import spelt
-from perceptron.explain.weight_lines import law, rate_line, weight_lines
+from perceptron.explain.weight_lines import rate_line, update_formulas, weight_lines
 from perceptron.explain.worked_lines import WorkedLine, work
 from perceptron.language import tr
 
@@ -49,7 +42,7 @@ def rule_formulas(hyper: Hyperparameters, network: Network) -> list[Tokens]:
         output = _linear_output(neurons(network, -1)[0], Z) if is_adaline(network, rule) else Y_HAT
         delta = parse_formula(rule.formula, {"y": Y, "y_hat": output, "z": Z, "slope": Value(1)})
     seen = PHI if network.feature_map or network.sees_features else X
-    return law(hyper, network, delta, seen)
+    return update_formulas(hyper, network, delta, seen)
 
 
 def margin_rule(rule: Rule, network: Network) -> str:
@@ -77,7 +70,7 @@ def margin_lines(step: Step, rule: Rule) -> list[WorkedLine]:
         product = times(Value(y, neuron.target), neuron.net(Value(z, neuron.sum)))
         value = y * (z - step.before.threshold)
         line = work(product, product, value, digits_to_tell(value, [rule.margin or 0]))
-        lines.append(WorkedLine(line.name, line.steps[1:], line.in_floats))
+        lines.append(line.without_formula())
     return lines
 
 
@@ -124,12 +117,13 @@ def delta_note(step: Step, rule: Rule) -> str:
 
 
 def _moving(step: Step, depth: int) -> list[Neuron]:
+    """The first few of a layer's neurons whose δ is not 0, or else of them all."""
     layer = neurons(step.before, depth)
     return ([n for n in layer if step.deltas[depth][n.index]] or layer)[:MOST_NEURONS]
 
 
 def _follows_formula(neuron: Neuron, step: Step, rule: Rule) -> bool:
-    """A winner's neurons have no outputs of their own, and a tie can be counted as a mistake."""
+    """Whether the rule's formula gives its δ: not under argmax, nor where a tie is a mistake."""
     if rule.margin:
         return bool(step.deltas[-1][neuron.index])
     if rule.descends:
@@ -158,7 +152,7 @@ def _delta(neuron: Neuron, step: Step, rule: Rule) -> tuple[Expression, Expressi
         names = {"y": y, "y_hat": output, "z": z, "slope": slope}
         formula = y if rule.margin else parse_formula(rule.formula, names)
         return formula, formula
-    blame = [
+    passed_back = [
         times(
             Value(above.layer.weights[above.index, neuron.index], above.weight(neuron.index)),
             Value(step.deltas[above.depth][above.index], above.delta),
@@ -166,7 +160,7 @@ def _delta(neuron: Neuron, step: Step, rule: Rule) -> tuple[Expression, Expressi
         for above in neurons(step.before, neuron.depth + 1)
     ]
     factors = [] if slope == Value(1) else [slope]
-    return times(plus(*shortened(blame)), *factors), times(plus(*blame), *factors)
+    return times(plus(*shortened(passed_back)), *factors), times(plus(*passed_back), *factors)
 
 
 def _linear_output(neuron: Neuron, z: Expression) -> Expression:

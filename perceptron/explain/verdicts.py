@@ -22,7 +22,7 @@ def is_tie(network: Network, top: Pass) -> bool:
 
 
 def conventions(network: Network, passes: Sequence[Pass], *, before_verdict: bool) -> str:
-    """The ties and bands that settled an output, less any that a verdict will tell of."""
+    """Notes on each tie or band that settled an output, unless the verdict will say the same."""
     notes = []
     for depth, done in enumerate(passes[: -1 if before_verdict and network.outputs == 1 else None]):
         for neuron in worked_neurons(network, depth, done):

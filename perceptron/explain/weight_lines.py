@@ -1,6 +1,6 @@
 """How a weight changes, given δ: with any penalty, momentum or decay, and in any batch.
 
-One tree serves the law in symbols and each line with its numbers in.
+One tree serves the rule in symbols and each line with its numbers in.
 """
 
 from collections.abc import Sequence
@@ -32,7 +32,7 @@ _T = Symbol("t")
 
 
 def rate_symbol(hyper: Hyperparameters) -> Symbol:
-    """Under a kernel, α is a row's count."""
+    """α, or η where a kernel has taken α for the rows' counts."""
     return Symbol("η") if hyper.dual and str(ALPHA) == str(COUNT) else ALPHA
 
 
@@ -42,10 +42,12 @@ def penalty_sizes(hyper: Hyperparameters) -> tuple[Value, Value]:
     return Value(hyper.l2, l2), Value(hyper.l1, l1)
 
 
-def law(hyper: Hyperparameters, network: Network, delta: Expression, x: Symbol) -> list[Tokens]:
+def update_formulas(
+    hyper: Hyperparameters, network: Network, delta: Expression, x: Symbol
+) -> list[Tokens]:
     """The update in symbols: of a weight, then of whatever else changes in a way of its own."""
     rate, velocity = _rate(hyper, hyper.rate), _velocity(network)
-    change = times(rate, plus(times(delta, x), *_pulls(hyper, Value(0, W))))
+    change = times(rate, plus(times(delta, x), *_penalty_terms(hyper, Value(0, W))))
     moves: list[tuple[Symbol, Expression]] = [(W, plus(W, change))]
     if hyper.momentum:
         moves = [(velocity, plus(times(MU, velocity), change)), (W, plus(W, velocity))]
@@ -75,20 +77,20 @@ def weight_lines(neuron: Neuron, batch: Sequence[Step], hyper: Hyperparameters) 
         name: Symbol, is_weight: bool, values: list[Number], terms: list[Expression]
     ) -> list[WorkedLine]:
         """`terms` has δx for each row. `values` has the old and new, then the velocity's."""
-        old, new, *speeds = values
+        old, new, *velocities = values
         weight = Value(old, name)
-        pulls = _pulls(hyper, weight) if is_weight else []
-        changes = [_change(rate, total, len(batch), pulls) for total in _totals(terms)]
+        penalties = _penalty_terms(hyper, weight) if is_weight else []
+        changes = [_change(rate, total, len(batch), penalties) for total in _totals(terms)]
         changes = [Negative(each) if name == THETA else each for each in changes]
-        if not speeds:
+        if not velocities:
             formula, in_full = (plus(weight, each) for each in changes)
             return [work(name, formula, new, relation="←", in_full=in_full)]
         velocity = _velocity(neuron.network).sub(*name.indices, *[0] * (not is_weight))
-        carried = times(Value(hyper.momentum, MU), Value(speeds[0], velocity))
+        carried = times(Value(hyper.momentum, MU), Value(velocities[0], velocity))
         formula, in_full = (plus(carried, each) for each in changes)
         return [
-            work(velocity, formula, speeds[1], relation="←", in_full=in_full),
-            work(name, plus(weight, Value(speeds[1], velocity)), new, relation="←"),
+            work(velocity, formula, velocities[1], relation="←", in_full=in_full),
+            work(name, plus(weight, Value(velocities[1], velocity)), new, relation="←"),
         ]
 
     found = [_count_line(neuron, step, rate)] if hyper.dual else []
@@ -118,19 +120,21 @@ def _totals(terms: list[Expression]) -> list[Expression]:
     return terms * 2 if len(terms) == 1 else [Call("∑", (terms[0],)), plus(*terms)]
 
 
-def _change(rate: Expression, total: Expression, rows: int, pulls: list[Expression]) -> Expression:
+def _change(
+    rate: Expression, total: Expression, rows: int, penalties: list[Expression]
+) -> Expression:
     n = Value(rows, Symbol("n"))
-    if pulls:
-        return times(rate, plus(total if rows == 1 else Quotient(total, n), *pulls))
+    if penalties:
+        return times(rate, plus(total if rows == 1 else Quotient(total, n), *penalties))
     return times(rate, total) if rows == 1 else Quotient(times(rate, total), n)
 
 
-def _pulls(hyper: Hyperparameters, weight: Value) -> list[Expression]:
-    """−λw and −λ sign w."""
+def _penalty_terms(hyper: Hyperparameters, weight: Value) -> list[Expression]:
+    """Minus the gradient of each penalty: −λw for `l2`, and −λ sign w for `l1`."""
     l2, l1 = penalty_sizes(hyper)
     sign = Call(function_name("sign"), (weight,))
-    pulls = [(l2, weight), (l1, Value(int(weight.number > 0) - int(weight.number < 0), sign))]
-    return [Negative(times(size, of)) for size, of in pulls if size.number]
+    terms = [(l2, weight), (l1, Value(int(weight.number > 0) - int(weight.number < 0), sign))]
+    return [Negative(times(size, of)) for size, of in terms if size.number]
 
 
 def _rate(hyper: Hyperparameters, value: Number) -> Value:
@@ -143,7 +147,7 @@ def _decayed(hyper: Hyperparameters, t: int) -> Expression:
 
 
 def _velocity(network: Network) -> Symbol:
-    """After hidden layers, v is the output's weights."""
+    """v, or m where hidden layers have taken v for the output's weights."""
     return M if network.hidden else V
 
 

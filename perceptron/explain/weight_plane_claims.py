@@ -9,7 +9,7 @@ from perceptron.explain.numbers import equals
 from perceptron.language import sentences, tr
 
 
-def cautions(plane: WeightPlane, runs: Sequence[Results]) -> str:
+def caveats(plane: WeightPlane, runs: Sequence[Results]) -> str:
     said = []
     if plane.results.scaling:
         said.append(tr("These are the weights of the scaled inputs."))

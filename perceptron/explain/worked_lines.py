@@ -28,18 +28,22 @@ class WorkedLine:
 
     def __str__(self) -> str:
         line = " ".join([spelt(self.name), *map(as_text, self.steps)])
-        return f"{line}   ({_drift(self.in_floats.text)})" if self.in_floats else line
+        return f"{line}   ({_float_note(self.in_floats.text)})" if self.in_floats else line
 
     @property
     def definition(self) -> Tokens:
         return [*laid_out(self.name), *self.steps[0]]
+
+    def without_formula(self) -> "WorkedLine":
+        """For a line whose name is its formula."""
+        return replace(self, steps=self.steps[1:])
 
     def approximate(self) -> "WorkedLine":
         """For a result that no decimal holds, though its float may look like one."""
         return replace(self, steps=(*self.steps[:-1], ["≈", *self.steps[-1][1:]]))
 
     def from_rounded(self) -> "WorkedLine":
-        """For a line that takes in such a result, as σ(40) is not 1."""
+        """With ≈ throughout, for a line whose numbers only look exact: σ(40) prints as 1."""
         formula, *rest = self.steps
         return replace(self, steps=(formula, *(["≈", *step[1:]] for step in rest)))
 
@@ -77,13 +81,13 @@ def worked_lines(lines: Iterable[WorkedLine]) -> Markup:
     for line in lines:
         steps = [tag("span", map(as_mathml, _unbreakable(step))) for step in line.steps]
         if line.in_floats:
-            steps.append(tag("small", _drift(as_mathml([line.in_floats])), class_="pc-drift"))
+            steps.append(tag("small", _float_note(as_mathml([line.in_floats])), class_="pc-drift"))
         stacked = "pc-stacked" if len(str(line)) > _LONG_LINE else None
         rows += [tag("div", maths(line.name)), tag("div", steps, class_=stacked)]
     return tag("div", rows, class_="pc-lines")
 
 
-def _drift(number: str) -> str:
+def _float_note(number: str) -> str:
     return tr("Floating point gives {number}.", number=number)
 
 

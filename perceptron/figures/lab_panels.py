@@ -15,7 +15,7 @@ from perceptron.experiment.hand_line import HandLine
 from perceptron.experiment.results import Results
 from perceptron.experiment.rounding_noise import on_paper
 from perceptron.explain.cards import aside, card, step_title, step_working
-from perceptron.explain.goal_claims import condition_text, contest
+from perceptron.explain.goal_claims import condition_text, line_against_model
 from perceptron.explain.markup import classes, html, tag
 from perceptron.explain.names import input_labels, parameters, unbroken
 from perceptron.explain.score_claims import part_of, performance, score_cell, score_heading
@@ -79,7 +79,9 @@ class Panels:
             said.append(tr("Now {parameters}.", parameters=unbroken(parameters(model))))
         if training and training.outcome != "stopped" and not self.steps:
             said.append(outcome(results))
-        comparison = contest(self.line, results.rows) if self.line and not self.steps else None
+        comparison = (
+            line_against_model(self.line, results.rows) if self.line and not self.steps else None
+        )
         return html(
             [
                 tag("dl", shown),
@@ -155,7 +157,7 @@ class Panels:
         asked = conditions(self.goal_paths)
         return sentences(
             *(performance(rows.score, part_of(results, rows)) for rows in parts),
-            contest(self.line, parts[0]) if self.line else None,
+            line_against_model(self.line, parts[0]) if self.line else None,
             tr("Goal reached") if asked and all(is_met(each, results) for each in asked) else None,
         )
 

@@ -14,12 +14,12 @@ from perceptron.experiment.results import Results
 from perceptron.experiment.worked_cases import all_binary, example, span
 from perceptron.explain.markup import literal
 from perceptron.explain.notation import Z
+from perceptron.explain.score_claims import FEW_ROWS
 from perceptron.explain.training_claims import how_it_learns
 from perceptron.language import sentences, tr
 
 Blocks = Iterator[Any]
 
-_BY_HAND = 20  # rows
 _FEW_INPUTS = 6
 _MOST_CASES = 2  # worked in view
 _MOST_FOLDED_CASES = 6
@@ -35,7 +35,7 @@ def default_page(results: Results) -> list[Any]:
     elif (
         results.private
         or is_image(results)
-        or results.statistics.count > _BY_HAND
+        or results.statistics.count > FEW_ROWS
         or results.network.inputs > _FEW_INPUTS
     ):
         blocks = _data_set(results)

@@ -16,11 +16,12 @@ from perceptron.explain.data_claims import left_out, origin
 from perceptron.explain.markup import tag
 from perceptron.explain.names import input_labels, output_label
 from perceptron.explain.numbers import percent, show
+from perceptron.explain.score_claims import FEW_ROWS
 from perceptron.explain.tables import Column, Row, table
 from perceptron.figures.views.bars import Bars
 from perceptron.language import cited, grouped, listed, sentences, tr, tr_plural
 
-_WORTH_A_FIGURE, _MOST_BARS = 20, 20
+_MOST_BARS = 20
 _MOST_AVERAGED = 4  # inputs
 
 
@@ -59,7 +60,7 @@ class Data(FigureBlock):
             yield from average_pictures(results)
         elif results.private and _has_averages(results):
             yield _averages(results)
-        elif results.classes and total > _WORTH_A_FIGURE:
+        elif results.classes and total > FEW_ROWS:
             yield _balance(class_counts(results), total)
 
 
@@ -99,7 +100,7 @@ def _has_averages(results: Results) -> bool:
 
 
 def _averages(results: Results) -> Markup:
-    """A class too small to hide one row in has no averages."""
+    """A very small class gets no averages, since they would give its rows away."""
     means = {each.group: each.mean for each in results.statistics.inputs_by_class}
     columns = [Column(tr("Class"), words=True), Column(tr("Rows"))]
     columns += [Column(tr("Average {input}", input=label)) for label in input_labels(results)]

@@ -21,7 +21,7 @@ from perceptron.figures.views.pixels import LONGEST_SIDE, Words, pictures
 from perceptron.language import grouped, listed, sentences, tr, tr_plural
 from perceptron.spec.scalars import AnyCase, OneOrMore, Whole, at_most
 
-Shown = Literal["rows", "averages", "weights", "mistakes"]
+PictureKind = Literal["rows", "averages", "weights", "mistakes"]
 
 _MOST_PICTURES = 30  # of classes or neurons
 
@@ -32,7 +32,7 @@ class Images(FigureBlock):
     needs: ClassVar = "data"
     shorthand: ClassVar = "show"
 
-    show: Annotated[list[Annotated[Shown, AnyCase]], OneOrMore] = Field(
+    show: Annotated[list[Annotated[PictureKind, AnyCase]], OneOrMore] = Field(
         [],
         description="Omitted: `rows`, `weights` and `mistakes`. The class `averages` stand in for "
         "private rows.",
@@ -119,10 +119,10 @@ def average_pictures(results: Results) -> Iterator[Output]:
     yield _figure(results, means, words, said)
 
 
-def _suited(results: Results) -> list[Shown]:
+def _suited(results: Results) -> list[PictureKind]:
     needs = dict.fromkeys(("averages", "mistakes"), bool(results.classes))
     needs["weights"] = has_pixel_weights(results)
-    return [each for each in get_args(Shown) if needs.get(each, True)]
+    return [each for each in get_args(PictureKind) if needs.get(each, True)]
 
 
 def _examples(results: Results, rows: Rows, count: int) -> Figure:

@@ -57,7 +57,8 @@ class Runs(FigureBlock):
                 {n: run for n, run in models.items() if path in _paths(run)}, path
             )
         usual = "loss" if results.training.learning_rule.descends else "mistakes"
-        if self.curve or not results.training.hyper.picks_mistakes:  # every step is one
+        # Under `pick: mistake` every step is a mistake, so a curve of them says nothing.
+        if self.curve or not results.training.hyper.picks_mistakes:
             yield from _curves(models, self.curve or usual)
 
     def _path(self, results: Results) -> str:

@@ -9,12 +9,11 @@ from perceptron.explain.cards import aside
 from perceptron.explain.names import alternatives, parameters, parameters_heading, unbroken
 from perceptron.explain.numbers import percent, show
 from perceptron.explain.repeat_claims import mean_cell, quantity, usual_path
-from perceptron.explain.score_claims import ScoredPart, score_cell, score_heading
+from perceptron.explain.score_claims import FEW_ROWS, ScoredPart, score_cell, score_heading
 from perceptron.explain.tables import Column, Row, table
 from perceptron.explain.training_claims import outcome_word
 from perceptron.language import cited, grouped, tr, tr_later, tr_plural
 
-_FEW_ROWS = 20
 _SAME_OUTCOME = {
     "converged": tr_later("Training converged for every model."),
     "stopped": tr_later("Training ran to its cap for every model."),
@@ -31,9 +30,11 @@ class Scores(Block):
         is_split = any(run.test for _, run in runs)
         rows = [(name, _scores(run, is_split)) for name, run in runs]
         own = _scores(results, is_split)
-        if one_table:  # a rival's score holds only for the rows that it was taken on
-            rows += [(name, dict(zip(own, cells, strict=True))) for name, cells in _rivals(results)]
-        # The scores come first, and before one run's comes the mean of many.
+        if one_table:  # a baseline's score holds only for the rows that it was taken on
+            rows += [
+                (name, dict(zip(own, cells, strict=True))) for name, cells in _baselines(results)
+            ]
+        # The order of the columns: means over runs and folds, then scores, then the rest.
         heads = dict.fromkeys(head for _, run in runs for head in _over_repeats(run))
         heads |= dict.fromkeys(head for _, cells in rows for head in cells)
         alike = _alike([run for _, run in runs])
@@ -120,16 +121,16 @@ def _training(run: Results) -> dict[str, str]:
 
 
 def _weights(run: Results) -> dict[str, str]:
-    by_hand = run.rows is None or run.rows.count <= _FEW_ROWS
+    by_hand = run.rows is None or run.rows.count <= FEW_ROWS
     if by_hand and run.network.single and run.network.inputs <= 3:
         return {parameters_heading(run.network): unbroken(parameters(run.network))}
     return {}
 
 
-def _rivals(results: Results) -> Iterator[tuple[str, list[str]]]:
+def _baselines(results: Results) -> Iterator[tuple[str, list[str]]]:
     parts = [rows for rows in (results.rows, results.test) if rows]
     guesses = [guess for rows in parts if (guess := baseline(results, rows))]
-    if guesses and parts[0].score.total > _FEW_ROWS:
+    if guesses and parts[0].score.total > FEW_ROWS:
         name = tr("Always guess {name}", name=cited(results.classes[guesses[0][0]]))
         yield name, [str(percent(share)) for _, share in guesses]
     elif (

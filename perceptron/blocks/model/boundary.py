@@ -12,15 +12,16 @@ from perceptron.experiment.decision_regions import DecisionRegions, decision_reg
 from perceptron.experiment.metrics import midpoint
 from perceptron.experiment.results import Results
 from perceptron.explain.forward_pass import with_weights
+from perceptron.explain.kernel import count_note
 from perceptron.explain.names import in_feature_space, input_labels, region_names
 from perceptron.explain.neurons import neurons
-from perceptron.explain.notation import COUNT, Y_HAT, Symbol, W, X, Y, Z
+from perceptron.explain.notation import Y_HAT, W, X, Y, Z
 from perceptron.explain.numbers import equals, show
 from perceptron.explain.score_claims import part_of, performance
 from perceptron.explain.typesetting import as_text
 from perceptron.faults import SpecError
 from perceptron.figures.views.plane import Plane
-from perceptron.figures.views.plane_3d import Space
+from perceptron.figures.views.plane_3d import Plane3D
 from perceptron.figures.views.projection import projection
 from perceptron.figures.views.scatter import Scatter, points_note
 from perceptron.language import cited, listed, sentences, tr
@@ -52,11 +53,8 @@ class Boundary(FigureBlock):
             raise SpecError((), f"{cause} Use `curve` or `residuals`.")
         if _view(results) is None and not (results.data or len(Scatter.of(results, own).X)):
             raise SpecError((), "So many inputs can be shown only through points. Add `cases`.")
-        if (
-            self.margin
-            and not _has_own_margin(results)
-            and (len(results.as_seen.features) != 2 or results.geometry is None)
-        ):
+        needs_widest = self.margin and not _has_own_margin(results)
+        if needs_widest and (len(results.as_seen.features) != 2 or results.geometry is None):
             raise SpecError(("margin",), "`margin` needs `data` with two inputs and two classes.")
         if self.arrow:
             check_arrow(
@@ -68,12 +66,8 @@ class Boundary(FigureBlock):
     def render(self, results: Results) -> Iterator[Output]:
         yield self._figure(results)
         seen = results.feature_space
-        if (
-            seen
-            and seen.data
-            and not (seen.network.hidden or results.spec.model.kernel)
-            and _view(seen)
-        ):
+        is_flat = not (results.network.hidden or results.spec.model.kernel)
+        if is_flat and seen and seen.data and _view(seen):
             where = tr("The same model in feature space, where its boundary is flat.")
             yield self._figure(in_feature_space(results), where)
 
@@ -85,15 +79,9 @@ class Boundary(FigureBlock):
         if kind is None:
             chart, description = projection(results, own)
         else:
-            widest = (
-                results.geometry.widest_margin
-                if self.margin
-                and network.inputs == 2
-                and not network.feature_map
-                and results.geometry
-                else None
-            )
-            view: Plane | Space
+            has_widest = self.margin and network.inputs == 2 and not network.feature_map
+            widest = results.geometry.widest_margin if has_widest and results.geometry else None
+            view: Plane | Plane3D
             if kind is Plane:
                 pointed = [network] if self.arrow and network.linear else []
                 view = Plane(
@@ -106,7 +94,7 @@ class Boundary(FigureBlock):
                 )
                 extras = _extras(view)
             else:
-                view = Space(results, own)
+                view = Plane3D(results, own)
             chart = view.chart(view.marks(network, None))
             description = sentences(
                 _description(results, own),
@@ -123,24 +111,21 @@ class Boundary(FigureBlock):
         return figure(chart, sentences(description, points_note(results, own)), alt)
 
 
-def _view(results: Results) -> type[Plane] | type[Space] | None:
+def _view(results: Results) -> type[Plane] | type[Plane3D] | None:
     if len(results.features) <= 2:
         return Plane
-    return (
-        Space
-        if len(results.features) == 3 and results.network.single and results.network.linear
-        else None
-    )
+    is_flat = results.network.single and results.network.linear
+    return Plane3D if is_flat and len(results.features) == 3 else None
 
 
 def live_boundary(
     results: Results, arrow_for: Sequence[Network] = (), shaded: bool = False
-) -> Plane | Space | None:
+) -> Plane | Plane3D | None:
     """The figure for a player, where the boundary itself can be drawn."""
     own, kind = decision_regions(results), _view(results)
     if own and kind is Plane:
         return Plane(results, own, moving=True, arrow_for=arrow_for, shaded=shaded)
-    return Space(results, own, moving=True) if own and kind else None
+    return Plane3D(results, own, moving=True) if own and kind else None
 
 
 def usual_boundary(results: Results) -> str | dict[str, dict[str, str]]:
@@ -180,14 +165,7 @@ def _extras(view: Plane) -> list[str]:
     results = view.results
     said = [_margin(results, view.widest)] if view.widest else []
     if kernel_of(results.network) and results.network.top.weights.any():
-        count = COUNT.sub("i")
-        said.append(
-            tr(
-                "{count} grows with each mistake on training row {row}.",
-                count=count,
-                row=Symbol("i"),
-            )
-        )
+        said.append(count_note())
     if view.own_margin:
         said.append(
             tr(

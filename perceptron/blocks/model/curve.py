@@ -89,19 +89,10 @@ class Curve(FigureBlock):
     def _lines(self, results: Results, held: Array) -> list[tuple[str, Network, Array]]:
         if not self.vary:
             lines = [(name, run.network, held) for name, run in alternatives(results)]
-            if results.training and len(held) == 1 and results.network.top.activation == "identity":
-                best = results.least_squares
-                lines += (
-                    [
-                        (
-                            tr("Least squares"),
-                            replace(best.network, feature_map=results.network.feature_map),
-                            held,
-                        )
-                    ]
-                    if best
-                    else []
-                )
+            is_fit = results.training and results.network.top.activation == "identity"
+            if is_fit and len(held) == 1 and (best := results.least_squares):
+                fitted = replace(best.network, feature_map=results.network.feature_map)
+                lines.append((tr("Least squares"), fitted, held))
             return lines
         settings = [setting(results, name, ()) for name in self.vary]
         lines = []

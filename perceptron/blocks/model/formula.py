@@ -20,7 +20,7 @@ from perceptron.explain.forward_pass import (
     sum_formula,
     with_weights,
 )
-from perceptron.explain.kernel import counted_rows, counts
+from perceptron.explain.kernel import count_note, counted_rows, counts
 from perceptron.explain.loss import loss_lines, loss_note
 from perceptron.explain.markup import tag
 from perceptron.explain.names import input_labels, is_named
@@ -86,7 +86,7 @@ def _counts(network: Network, kernel: Kernel) -> Iterator[Output]:
         yield table(tr("The rows that count"), [Column(maths(head)) for head in heads], body)
     cut = tr("The table stops at row {shown} of {count}.", shown=len(body), count=len(rows))
     yield aside(
-        tr("{count} grows with each mistake on training row {row}.", count=heads[-1], row=heads[0]),
+        count_note(),
         tr(
             "That row's weight is {formula}.",
             formula=as_mathml([W.sub("i"), "=", heads[3], heads[2]]),

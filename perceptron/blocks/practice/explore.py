@@ -40,11 +40,11 @@ from perceptron.spec.scalars import AnyCase, Flag, Line, OneOrMore, at_most
 from perceptron.spec.schema import or_names
 from perceptron.spec.section import Section, by_name
 
-Shown = Literal["calculation", "diagram", "boundary", "curve", "contributions"]
+PanelName = Literal["calculation", "diagram", "boundary", "curve", "contributions"]
 State = tuple[Network, Array]
 
 
-class Stops(Section):
+class SliderValues(Section):
     """Where a slider can rest. A list is short for `values`."""
 
     shorthand: ClassVar = "values"
@@ -55,7 +55,7 @@ class Stops(Section):
     values: list[scalars.Number] = Field([], description="The values themselves.")
 
 
-Controls = Annotated[dict[str, Stops], BeforeValidator(by_name), at_most(limits.CONTROLS)]
+Controls = Annotated[dict[str, SliderValues], BeforeValidator(by_name), at_most(limits.CONTROLS)]
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class Explore(FigureBlock):
         "of them): a list, or a mapping to `{from, to, step}` or to a list of values. Or "
         "any of `train.rate`, `.epochs`, `.batch`, `.seed`, `.l1`, `.l2` and `.momentum`.",
     )
-    show: Annotated[list[Annotated[Shown, AnyCase]], OneOrMore] = Field(
+    show: Annotated[list[Annotated[PanelName, AnyCase]], OneOrMore] = Field(
         [], description="What the controls change. Omitted: the calculation and one figure."
     )
     case: Line | None = Field(None, description="The inputs to start from.")
@@ -156,7 +156,7 @@ class Explore(FigureBlock):
             )
             for places in product(*(range(len(control.values)) for control in controls))
         )
-        *marks, account = panels(start)
+        *marks, explanation = panels(start)
         figures = [
             figure(
                 view.chart(live), "", tr("This figure follows the controls above it."), moving=True
@@ -164,11 +164,11 @@ class Explore(FigureBlock):
             for view, live in zip(views.values(), marks, strict=True)
             if not isinstance(live, Markup)
         ]
-        assert isinstance(account, Markup)
+        assert isinstance(explanation, Markup)
         widgets = html(_widget(results, control) for control in controls)
-        yield Player("explore", widgets, [*figures, account], frames_script(frames))
+        yield Player("explore", widgets, [*figures, explanation], frames_script(frames))
 
-    def _view(self, name: Shown, results: Results, extremes: list[State]) -> View:
+    def _view(self, name: PanelName, results: Results, extremes: list[State]) -> View:
         network, x = extremes[0]
         if name == "diagram":
             return (NeuronDiagram if network.single else LayersDiagram)(results, network)
@@ -204,13 +204,13 @@ class Explore(FigureBlock):
 
     def _controls(self, results: Results) -> list[Control]:
         x = find_case(results, self.case).x
-        asked: dict[Setting, tuple[str, Stops]] = {}
+        asked: dict[Setting, tuple[str, SliderValues]] = {}
         for name, own in self.controls.items():
             if name.casefold() == "inputs":
                 asked |= {Setting("inputs", index): (name, own) for index in range(len(x))}
             else:
                 asked[setting(results, name, ("controls", name))] = name, own
-        asked = asked or {each: ("", Stops()) for each in usual_settings(results)}
+        asked = asked or {each: ("", SliderValues()) for each in usual_settings(results)}
         limits.CONTROLS.check(len(asked), ("controls",), "Name the inputs that matter.")
         controls = []
         for each, (name, own) in asked.items():
@@ -226,7 +226,7 @@ class Explore(FigureBlock):
         return controls
 
 
-def _usual(results: Results, needs_boundary: bool) -> list[Shown]:
+def _usual(results: Results, needs_boundary: bool) -> list[PanelName]:
     network = results.network
     if network.inputs == 1 and not (needs_boundary or (results.classes and network.decides)):
         return ["calculation", "curve"]

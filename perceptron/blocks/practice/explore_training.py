@@ -21,7 +21,7 @@ from perceptron.figures.frames import PanelState, frames_script
 from perceptron.figures.marks import Mark
 from perceptron.figures.views.learning_curves import LearningCurves
 from perceptron.figures.views.plane import Plane
-from perceptron.figures.views.plane_3d import Space
+from perceptron.figures.views.plane_3d import Plane3D
 from perceptron.figures.views.weight_arrow import WeightArrow
 from perceptron.language import sentences, tr
 
@@ -33,7 +33,7 @@ def training_player(results: Results, choices: Choices, arrow: bool, shade: bool
         boundary.scatter = replace(boundary.scatter, held_out=boundary.scatter.held_out & False)
     curves = LearningCurves([run.training for run in runs if run.training])
 
-    def learnt(run: Results, view: Plane | Space) -> list[Mark]:
+    def learnt(run: Results, view: Plane | Plane3D) -> list[Mark]:
         if arrow and isinstance(view, Plane):  # one run's weights can be 1,000 times another's
             view.arrow = WeightArrow(view.plot, [run.network])
         return view.marks(run.network, None)
@@ -41,7 +41,7 @@ def training_player(results: Results, choices: Choices, arrow: bool, shade: bool
     def panels(run: Results) -> list[PanelState]:
         assert run.training
         marks = [learnt(run, boundary)] if boundary else []
-        return [*marks, curves.marks(run.training), _account(run)]
+        return [*marks, curves.marks(run.training), _outcome_card(run)]
 
     places = list(product(*(range(len(values)) for values in choices.values())))
     start = tuple(nearest(values, own_value(results, key)) for key, values in choices.items())
@@ -59,10 +59,10 @@ def training_player(results: Results, choices: Choices, arrow: bool, shade: bool
     )
     readings = ([str(show(value)) for value in values] for values in product(*choices.values()))
     frames = frames_script(zip(readings, map(panels, runs), strict=True))
-    return Player("explore", widgets, [*shown, _account(first)], frames)
+    return Player("explore", widgets, [*shown, _outcome_card(first)], frames)
 
 
-def _account(run: Results) -> Markup:
+def _outcome_card(run: Results) -> Markup:
     scores = (performance(rows.score, part_of(run, rows)) for rows in (run.rows, run.test) if rows)
     return card(None, tag("p", sentences(outcome(run), *scores)))
 

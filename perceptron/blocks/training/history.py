@@ -71,9 +71,9 @@ class History(FigureBlock):
         else:
             axis, loss = tr("Loss"), tr(training.learning_rule.loss_title)
             what = tr("The loss in each epoch: {loss}, averaged.", loss=loss)
-        course = sentences(*_descriptions(runs, measure))
+        said = sentences(what, *_descriptions(runs, measure))
         chart = series_chart(lines, tr("Epoch"), axis, counts=measure == "mistakes")
-        yield figure(chart, sentences(what, course), sentences(tr("Line chart."), what, course))
+        yield figure(chart, said, sentences(tr("Line chart."), said))
 
 
 def _pairs(runs: dict[str, Training], measure: str) -> Iterator[tuple[str, Curve, Curve]]:

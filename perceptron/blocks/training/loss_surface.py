@@ -13,7 +13,7 @@ from perceptron.experiment.results import Results
 from perceptron.experiment.weight_plane import WeightPlane
 from perceptron.explain.names import alternatives
 from perceptron.explain.numbers import show
-from perceptron.explain.weight_plane_claims import cautions
+from perceptron.explain.weight_plane_claims import caveats
 from perceptron.faults import SpecError
 from perceptron.figures.views.loss_contours import loss_contours
 from perceptron.language import cited, listed, sentences, tr
@@ -67,5 +67,5 @@ class LossSurface(FigureBlock):
         if others := [cited(name) for name in trained if name not in runs]:
             names = listed(others)
             said.append(tr("A model of another shape has no path here: {names}.", names=names))
-        caption = sentences(*said, cautions(plane, list(runs.values())))
+        caption = sentences(*said, caveats(plane, list(runs.values())))
         yield figure(chart, caption, sentences(*said))

@@ -38,7 +38,8 @@ class Losses(FigureBlock):
         return "rows: yes" if self.rows else ""
 
     def check(self, results: Results) -> None:
-        if self.rows and not (results.rows and len(results.classes) == 2 > results.network.outputs):
+        is_binary = len(results.classes) == 2 and results.network.outputs == 1
+        if self.rows and not (results.rows and is_binary):
             raise SpecError(("rows",), "A margin needs `data` with two classes, and one output.")
 
     def render(self, results: Results) -> Iterator[Output]:

@@ -15,7 +15,7 @@ from perceptron.engine.trace import Snapshot, Training
 from perceptron.experiment.results import Results
 from perceptron.experiment.rounding_noise import score_on_paper
 from perceptron.experiment.worked_cases import example
-from perceptron.explain.cards import aside, card, step_title, step_working
+from perceptron.explain.cards import aside, card, step_card
 from perceptron.explain.forward_pass import outputs_text
 from perceptron.explain.markup import Content, tag
 from perceptron.explain.names import (
@@ -48,7 +48,7 @@ _TABLE_ROWS, _FEW_STEPS = 8, 100
 class Moment:
     reading: str
     network: Network  # in the data's own units
-    account: Markup
+    explanation: Markup
     row: int | None = None
     before: Network | None = None  # if this is a step
 
@@ -81,7 +81,7 @@ class Replay(FigureBlock):
         def panels(moment: Moment) -> list[PanelState]:
             x = rows.take(moment.row or 0) if pointed else None
             listing = [_table(results, moment)] if tabled else []
-            return [view.marks(moment.network, x), *listing, moment.account]
+            return [view.marks(moment.network, x), *listing, moment.explanation]
 
         marks, *rest = panels(moments[0])
         assert not isinstance(marks, Markup)
@@ -94,7 +94,9 @@ class Replay(FigureBlock):
         ending = tr("The model at the end of this replay.")
         last = figure(view.chart(view.marks(moments[-1].network, None)), ending, ending)
         shown: list[Panel] = [first, *(panel for panel in rest if isinstance(panel, Markup))]
-        yield Player("replay", controls, shown, frames, [last, _course(results, moments, label)])
+        yield Player(
+            "replay", controls, shown, frames, [last, _summary_table(results, moments, label)]
+        )
 
 
 def _usual(training: Training, rows: int) -> str:
@@ -105,16 +107,16 @@ def _usual(training: Training, rows: int) -> str:
         return "epoch"
     if training.presented <= _FEW_STEPS:
         return "step"
-    is_choosy = training.learning_rule.learns_from_mistakes
-    whole = is_choosy and training.updates == len(training.recorded_updates) <= _FEW_STEPS
+    by_mistakes = training.learning_rule.learns_from_mistakes
+    whole = by_mistakes and training.updates == len(training.recorded_updates) <= _FEW_STEPS
     if whole or training.epochs < 5:
         return "update"
     # A small table that never settles is still best understood row by row.
-    return "step" if rows <= _TABLE_ROWS and is_choosy else "epoch"
+    return "step" if rows <= _TABLE_ROWS and by_mistakes else "epoch"
 
 
 def _moments(results: Results, training: Training, unit: str) -> list[Moment]:
-    def standing(network: Network) -> Content:
+    def weights_and_score(network: Network) -> Content:
         score = _score(results, network)
         said = sentences(
             tr("Now {parameters}.", parameters=parameters(network)) if network.single else None,
@@ -122,24 +124,28 @@ def _moments(results: Results, training: Training, unit: str) -> list[Moment]:
         )
         return tag("p", said) if said else None
 
-    opening = card(tr("Before training"), standing(results.start), aside(scaling(results)))
+    opening = card(tr("Before training"), weights_and_score(results.start), aside(scaling(results)))
     moments = [Moment(tr("start"), results.start, opening, 0)]
     if unit == "epoch":
         for snapshot in training.snapshots[1:]:
             title = tr("After epoch {epoch}", epoch=snapshot.epoch)
-            account = card(title, _epoch(training, snapshot), standing(snapshot.network))
-            moments.append(Moment(grouped(snapshot.epoch), snapshot.network, account))
+            explanation = card(
+                title, _epoch(training, snapshot), weights_and_score(snapshot.network)
+            )
+            moments.append(Moment(grouped(snapshot.epoch), snapshot.network, explanation))
         return moments
     steps = (training.recorded_updates if unit == "update" else training.steps)[:_FEW_STEPS]
     steps = steps[: results.most_steps]
     for count, step in enumerate(steps, start=1):
         after = results.whole(step.after)
-        account = card(step_title(step), step_working(step, training), standing(after))
-        moments.append(Moment(str(count), after, account, step.row, results.whole(step.before)))
+        explanation = step_card(step, training, weights_and_score(after))
+        moments.append(Moment(str(count), after, explanation, step.row, results.whole(step.before)))
     if sum(step.updated for step in steps) < training.updates:
         last = training.snapshots[-1].network
-        account = card(tr("After epoch {epoch}", epoch=training.epochs), standing(last))
-        moments.append(Moment(tr("end"), last, account))
+        explanation = card(
+            tr("After epoch {epoch}", epoch=training.epochs), weights_and_score(last)
+        )
+        moments.append(Moment(tr("end"), last, explanation))
     return moments
 
 
@@ -155,7 +161,7 @@ def _epoch(training: Training, snapshot: Snapshot) -> Content:
     )
 
 
-def _course(results: Results, moments: list[Moment], unit: str) -> Markup:
+def _summary_table(results: Results, moments: list[Moment], unit: str) -> Markup:
     """For paper, where nothing can be played: a few of the moments, from first to last."""
     places = sorted(set(np.linspace(0, len(moments) - 1, _TABLE_ROWS).round().astype(int)))
     chosen = [moments[place] for place in places]

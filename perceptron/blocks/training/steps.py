@@ -11,7 +11,7 @@ from perceptron.engine.kernel import kernel_of
 from perceptron.engine.model import Network
 from perceptron.engine.trace import Step, Training
 from perceptron.experiment.results import Results
-from perceptron.explain.cards import aside, card, step_title, step_working
+from perceptron.explain.cards import aside, step_card
 from perceptron.explain.expressions import Value
 from perceptron.explain.forward_pass import is_exact_output, outputs_text, z_digits
 from perceptron.explain.kernel import counts
@@ -69,12 +69,13 @@ class Steps(Block):
         if results.scaling:
             yield aside(scaling(results))
         for step in [training.steps[n - 1] for n in self.step] or updates[: self.worked]:
-            yield card(step_title(step), step_working(step, training))
+            yield step_card(step, training)
         if steps := (updates if self.show == "updates" else training.steps)[: self.rows]:
             yield _table(results, training, steps)
-            yield aside(*self._notes(training, len(steps), training.presented))
+            yield aside(*self._notes(training, len(steps)))
 
-    def _notes(self, training: Training, shown: int, presented: int) -> Iterator[str]:
+    def _notes(self, training: Training, shown: int) -> Iterator[str]:
+        presented = training.presented
         if training.hyper.dual:
             yield tr("The counts in each row are those after the step.")
         else:
@@ -122,7 +123,7 @@ def _extras(results: Results, step: Step) -> tuple[dict[str, str], dict[str, str
 def _table(results: Results, training: Training, steps: Sequence[Step]) -> Markup:
     start, (leading, trailing) = training.steps[0].before, _extras(results, steps[0])
     inputs = input_symbols(start) if start.inputs <= _MOST_COLUMNS else []
-    first, weights = neurons(start, -1)[0], _weights(start)
+    weights = _weights(start)
     columns = [
         *(Column(tr("Epoch")), Column(tr("Step")), *map(Column, leading)),
         *(Column(maths(symbol), divided=not i) for i, symbol in enumerate(inputs)),
@@ -135,14 +136,14 @@ def _table(results: Results, training: Training, steps: Sequence[Step]) -> Marku
     rows = [Row(["", tr("Start"), *blank, *weights.values()])] if weights else []
     for previous, step in zip([None, *steps], steps, strict=False):
         top, begins = step.passes[-1], previous is None or previous.epoch != step.epoch
-        leading, trailing = _extras(results, step)
+        first, (leading, trailing) = neurons(step.before, -1)[0], _extras(results, step)
         cells: list[Content] = [
             *(str(step.epoch) if begins else "", grouped(step.number), *leading.values()),
             *(str(show(value)) for value in step.x[: len(inputs)]),
             target_text(start, step.target),
-            vector(top.z, 4, z_digits(neurons(step.before, -1)[first.index], top)),
+            vector(top.z, 4, z_digits(first, top)),
             outputs_text(step.before, -1, top, 4),
-            vector(step.deltas[-1], 4, exact=is_exact_output(neurons(step.before, -1)[0], top)),
+            vector(step.deltas[-1], 4, exact=is_exact_output(first, top)),
             *trailing.values(),
             *_weights(step.after).values(),
         ]

@@ -2,7 +2,6 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 import numpy as np
-from markupsafe import Markup
 from pydantic import Field
 
 from perceptron.blocks.block import FigureBlock
@@ -11,7 +10,7 @@ from perceptron.blocks.output import Figure, Output, Player, figure
 from perceptron.engine.trace import Step, Training
 from perceptron.experiment.decision_regions import decision_regions
 from perceptron.experiment.results import Results
-from perceptron.explain.cards import card, step_title, step_working
+from perceptron.explain.cards import step_card
 from perceptron.explain.notation import ALPHA, DELTA, W
 from perceptron.explain.numbers import show, vector
 from perceptron.faults import SpecError
@@ -63,9 +62,6 @@ class Update(FigureBlock):
             said = _description(index + 1, step, view)
             return figure(view.chart(view.marks(step)), sentences(said, points_note(results)), said)
 
-        def account(step: Step) -> Markup:
-            return card(step_title(step), step_working(step, training))
-
         if self.number:
             yield still(self.number - 1)
             return
@@ -80,9 +76,10 @@ class Update(FigureBlock):
         opening = figure(view.chart(view.marks(steps[start])), caption, alt, moving=True)
         controls = playback_buttons() + slider(tr("Update"), len(steps), start, str(start + 1))
         frames = frames_script(
-            ([str(n)], [view.marks(step), account(step)]) for n, step in enumerate(steps, start=1)
+            ([str(n)], [view.marks(step), step_card(step, training)])
+            for n, step in enumerate(steps, start=1)
         )
-        worked = account(steps[start])
+        worked = step_card(steps[start], training)
         yield Player("update", controls, [opening, worked], frames, [still(start), worked])
 
 

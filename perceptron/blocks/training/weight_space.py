@@ -8,7 +8,7 @@ from perceptron.blocks.of_rows import refuse_if_private
 from perceptron.blocks.output import Output, figure
 from perceptron.experiment.results import Results
 from perceptron.experiment.weight_plane import WeightPlane
-from perceptron.explain.weight_plane_claims import cautions
+from perceptron.explain.weight_plane_claims import caveats
 from perceptron.faults import SpecError
 from perceptron.figures.views.weight_plane import HalfPlanes
 from perceptron.language import sentences, tr
@@ -48,5 +48,5 @@ class WeightSpace(FigureBlock):
         if len(view.rows) < results.rows.count:
             counts = {"shown": len(view.rows), "count": results.rows.count}
             said.append(tr("Only {shown} of the {count} rows are drawn.", **counts))
-        caption = sentences(*said, cautions(plane, [results]))
+        caption = sentences(*said, caveats(plane, [results]))
         yield figure(view.chart(), caption, sentences(tr("Plot of weight space."), *said))

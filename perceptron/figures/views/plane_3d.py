@@ -23,7 +23,7 @@ _EDGES = [np.array(pair) for pair in combinations(_CORNERS, 2) if sum(pair[0] !=
 _CENTRE, _SCALE, _ELEVATION = np.array([252, 136]), 92, np.radians(17)
 
 
-class Space:
+class Plane3D:
     def __init__(self, results: Results, regions: DecisionRegions, *, moving: bool = False) -> None:
         self.results, self.regions, self.moving = results, regions, moving
         self.spans = np.array([span(results, index) for index in range(3)])

@@ -1,22 +1,12 @@
 """Compute the lesson's loss on a few rows, and add any penalty to its mean."""
 
-import ast
-from collections.abc import Callable
 from math import log
 
 from perceptron.engine.arrays import Array, Number
 from perceptron.engine.rules import Rule, signed
 from perceptron.engine.score import loss_has_threshold, row_losses
 from perceptron.explain.cards import card
-from perceptron.explain.expressions import (
-    Call,
-    Expression,
-    Quotient,
-    Value,
-    from_syntax,
-    function_name,
-    plus,
-)
+from perceptron.explain.expressions import Expression, Quotient, Value, parse_formula, plus
 from perceptron.explain.forward_pass import forward_lines
 from perceptron.explain.loss import LOSS, OBJECTIVE, objective
 from perceptron.explain.markup import Content
@@ -36,7 +26,6 @@ from perceptron.questions.small_model import SmallModel
 from perceptron.questions.statements import model, rows_table, statement
 
 _MEAN = Symbol("L̄")
-_FUNCTIONS: dict[str, Callable[..., Number]] = {"log": log, "max": max}
 
 
 def unsuited(small: SmallModel) -> str | None:
@@ -115,19 +104,15 @@ def _terms(rule: Rule, given: Given, row: int) -> list[Expression]:
     """One for each output neuron, with this row's numbers in."""
     assert rule.loss_formula
     network, top, y = given.network, given.passes[-1].row(row), _targets(rule, given)[row]
-    tree, terms = ast.parse(rule.loss_formula, mode="eval").body, []
+    terms = []
     for neuron in neurons(network, -1):
         z: Expression = Value(top.z[neuron.index], neuron.sum)
         if loss_has_threshold(network, rule):
             z = neuron.net(z)
         y_hat = z if network.decides else Value(top.output[neuron.index], neuron.output)
         names = {"y": Value(y[neuron.index], neuron.target), "y_hat": y_hat, "z": z}
-        terms.append(from_syntax(tree, names, _call))
+        terms.append(parse_formula(rule.loss_formula, names))
     return terms
-
-
-def _call(name: str, arguments: tuple[Expression, ...]) -> Expression:
-    return Call(function_name(name), arguments, _FUNCTIONS[name])
 
 
 def _solution(rule: Rule, given: Given) -> Content:

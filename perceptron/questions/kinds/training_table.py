@@ -2,7 +2,7 @@
 
 from perceptron.engine.arrays import Array
 from perceptron.engine.trace import Step
-from perceptron.explain.cards import card, step_title, step_working
+from perceptron.explain.cards import step_card
 from perceptron.explain.notation import Y_HAT, Symbol, Z
 from perceptron.language import tr
 from perceptron.questions.given import Given
@@ -46,7 +46,7 @@ def pose(small: SmallModel) -> Question | None:
         parts,
         lambda: [
             steps_table(given),
-            [card(step_title(step), step_working(step, given.training)) for step in steps],
+            [step_card(step, given.training) for step in steps],
         ],
         lambda: slips(lambda slip: _cells(slip, given), given, in_the_update, in_the_sum),
         grid=Grid(tr("Step"), [str(step.number) for step in steps], heads),
