@@ -5,6 +5,7 @@ import re
 
 import pages
 import pytest
+from lab.driver import Lab
 from pages import page, rows, words
 from specs import saved
 
@@ -150,11 +151,10 @@ def test_the_catalogue_chooses_the_multiplication_sign(code, sign, macro):
         assert as_latex(tokens) == rf"2 \{macro} ( 3\{macro} 10^{{20}} )"
 
 
-def test_a_german_page_and_its_worksheets_have_no_cross(tmp_path):
-    file = saved(tmp_path, "language: de\ndata: and\ntrain: {rate: 0.1}")
-    for text in (
-        build(file, "lesson", tmp_path).markdown,
-        "".join(pages.worksheets(file, 1).values()),
-    ):
+def test_a_german_page_its_worksheets_and_its_lab_have_no_cross(tmp_path):
+    lab = Lab(tmp_path, "language: de\ndata: and\ntrain: {rate: 0.1}\n")
+    lab.do("row")
+    sheets = "".join(pages.worksheets(lab.file, 1).values())
+    for text in (build(lab.file, "lesson", tmp_path).markdown, sheets, lab.parts["working"]):
         assert "<mo>·</mo>" in text
         assert "×" not in text
