@@ -152,9 +152,10 @@ def test_the_catalogue_chooses_the_multiplication_sign(code, sign, macro):
 
 
 def test_a_german_page_its_worksheets_and_its_lab_have_no_cross(tmp_path):
-    lab = Lab(tmp_path, "language: de\ndata: and\ntrain: {rate: 0.1}\n")
-    lab.do("row")
-    sheets = "".join(pages.worksheets(lab.file, 1).values())
-    for text in (build(lab.file, "lesson", tmp_path).markdown, sheets, lab.parts["working"]):
+    spec = "language: de\ndata: and\ntrain: {rate: 0.1}\n"
+    (lab := Lab(tmp_path, spec)).do("row")
+    file = saved(tmp_path, spec)
+    sheets = "".join(pages.worksheets(file, 1).values())
+    for text in (build(file, "lesson", tmp_path).markdown, sheets, lab.parts["working"]):
         assert "<mo>·</mo>" in text
         assert "×" not in text
