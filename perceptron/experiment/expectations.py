@@ -15,11 +15,11 @@ from perceptron.spec.scalars import as_flag, as_number, as_word
 
 
 def misses(results: Results, tree: Tree) -> Iterator[SpecError]:
-    claims = list(claims_in(results.spec.expect, ()))
-    if excess := limits.EXPECTATIONS.excess(len(claims)):
+    expectations = list(expectations_in(results.spec.expect, ()))
+    if excess := limits.EXPECTATIONS.excess(len(expectations)):
         yield SpecError(("expect",), excess)
         return
-    for key, wanted in claims:
+    for key, wanted in expectations:
         path = ".".join(map(str, key))
         try:
             got = look_up(tree, path)
@@ -29,7 +29,7 @@ def misses(results: Results, tree: Tree) -> Iterator[SpecError]:
         except ValueError as error:
             yield SpecError(("expect", *key), str(error))
 
-    foreseen = {".".join(map(str, key)).casefold() for key, _ in claims}
+    foreseen = {".".join(map(str, key)).casefold() for key, _ in expectations}
     runs: dict[Key, Results] = {(): results}
     runs |= {("compare", name): other for name, other in results.compare.items()}
     for key, run in runs.items():
@@ -46,10 +46,10 @@ def misses(results: Results, tree: Tree) -> Iterator[SpecError]:
             )
 
 
-def claims_in(expect: dict[str, Any], under: Key) -> Iterator[tuple[Key, Any]]:
+def expectations_in(expect: dict[str, Any], under: Key) -> Iterator[tuple[Key, Any]]:
     for name, wanted in expect.items():
         if isinstance(wanted, dict) and wanted:
-            yield from claims_in(wanted, (*under, name))
+            yield from expectations_in(wanted, (*under, name))
         else:
             yield (*under, name), wanted
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from perceptron.experiment.expectations import claims_in, matches
+from perceptron.experiment.expectations import expectations_in, matches
 from perceptron.experiment.result_paths import look_up
 from perceptron.experiment.result_tree import tree
 from perceptron.experiment.results import Results
@@ -48,7 +48,7 @@ class Condition:
 
 
 def conditions(goal: Mapping[str, Any]) -> list[Condition]:
-    return [Condition(key, wanted) for key, wanted in claims_in(dict(goal), ())]
+    return [Condition(key, wanted) for key, wanted in expectations_in(dict(goal), ())]
 
 
 def is_met(condition: Condition, results: Results) -> bool:

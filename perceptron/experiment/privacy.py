@@ -23,7 +23,7 @@ from perceptron.experiment.statistics import FEWEST_FOR_AVERAGE, FEWEST_FOR_SPRE
 from perceptron.faults import SpecError, counted, quoted
 
 _FEW_ROWS = 8  # in so small a table, any two rows that agree would stand out
-_DROWNED = 0.05  # a change that a penalty has blurred by this share no longer shows its row
+_ENOUGH_BLUR = 0.05  # a change that a penalty has blurred by this share no longer shows its row
 
 
 class WeightsWithheld(SpecError):
@@ -37,7 +37,11 @@ def public(results: Results) -> Results:
     published = _published_epochs(results)
 
     def screened(run: Results) -> Results:
-        return _without_rows(run, published, masks(run)) if _holds_private_rows(run) else run
+        return (
+            _without_rows(run, published, aliases_of_rare_inputs(run))
+            if _holds_private_rows(run)
+            else run
+        )
 
     compare = {name: screened(other) for name, other in results.compare.items()}
     return replace(screened(results), compare=compare)
@@ -62,7 +66,7 @@ def why_withheld(results: Results) -> str:
     return two_models if any(starmap(_differ_along_a_row, combinations(runs, 2))) else ""
 
 
-def masks(results: Results) -> dict[str, Feature]:
+def aliases_of_rare_inputs(results: Results) -> dict[str, Feature]:
     """By name, a stand-in for each input that singles out one or two rows, unless it was typed."""
     if not _holds_private_rows(results):
         return {}
@@ -155,7 +159,7 @@ def _differ_along_a_row(one: Results, other: Results) -> bool:
     X, changes = X.astype(float), changes.astype(float)
     sizes = np.linalg.norm(changes, axis=1)
     blur = (_shrinkage(one.training, a) + _shrinkage(other.training, b)) / np.fmax(sizes, 1e-99)
-    least_cosine = np.sqrt(1 - np.where(blur < _DROWNED, blur, 0) ** 2) - 1e-12
+    least_cosine = np.sqrt(1 - np.where(blur < _ENOUGH_BLUR, blur, 0) ** 2) - 1e-12
     lengths = np.outer(np.linalg.norm(X, axis=1), sizes)
     return bool((abs(X @ changes.T) > least_cosine * lengths).any())
 
@@ -211,7 +215,7 @@ def _starts_and_ends(runs: list[Results]) -> Iterator[_Weights]:
 
 
 def _published_epochs(results: Results) -> list[_Weights]:
-    """Of all the alternatives together: no two differ by only a row or two, if it can be helped."""
+    """The weights to show, of all alternatives, such that no two differ by only a row or two."""
     runs = _runs(results)
     published = list(_starts_and_ends(runs))
     if withholds_weights(results):

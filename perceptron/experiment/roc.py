@@ -79,9 +79,9 @@ def _round_cuts(low: Number, high: Number, exact: bool) -> list[Number]:
 
 
 def _well_apart(counts: Array, places: Iterable[int], end: Array | int) -> Iterator[int]:
-    """Going out from the first place, those that part no row or two from the rest of its class."""
+    """Going out from the first threshold, those that single out no private row or two."""
 
-    def is_a_crowd(between: Array) -> bool:
+    def are_enough_rows(between: Array) -> bool:
         between = abs(between)
         return bool(
             between.sum() >= FEWEST_FOR_SPREAD and between[between > 0].min() >= FEWEST_FOR_AVERAGE
@@ -89,5 +89,5 @@ def _well_apart(counts: Array, places: Iterable[int], end: Array | int) -> Itera
 
     last, *others = places
     for place in others:
-        if is_a_crowd(counts[place] - counts[last]) and is_a_crowd(end - counts[place]):
+        if are_enough_rows(counts[place] - counts[last]) and are_enough_rows(end - counts[place]):
             yield (last := place)

@@ -1,7 +1,7 @@
-"""Floats leave a trace where numbers cancel on paper: 0.1 + 0.2 − 0.3 comes to 6 × 10⁻¹⁷.
+"""Floats leave rounding noise where numbers cancel on paper: 0.1 + 0.2 − 0.3 comes to 6 × 10⁻¹⁷.
 
 Likewise 123456.7 − 123456 comes to 0.69999999999709. A page shows the 0 and the 0.7 that a student
-gets, unless the trace changed a decision or the author asked for floats. The results themselves are
+gets, unless the noise changed a decision or the author asked for floats. The results themselves are
 never touched.
 """
 
@@ -50,7 +50,7 @@ def on_paper(results: Results) -> Results:
 
 
 def _steps(training: Training) -> tuple[list[Step], Network]:
-    """With the largest that each weight has been."""
+    """The steps without noise, and the largest that each weight has been."""
     if training not in _STEPS:
         steps: list[Step] = []
         largest = training.steps[0].before.map(abs)
@@ -148,11 +148,11 @@ class _PaperStep(Step):
         passes = passes_on_paper(self.before, self.before.work(self.x))
         for layer, done, delta in zip(self.before.layers, passes, self.deltas, strict=True):
             if layer.activation == "relu" and delta[done.output == 0].any():
-                return self.in_floats.passes  # only the trace gave this neuron a slope
+                return self.in_floats.passes  # only the noise gave this neuron a slope
         if self.margin:
             is_inside = self.target * (passes[-1].z - self.before.threshold) <= self.margin
             if (is_inside != (self.deltas[-1] != 0)).any():
-                return self.in_floats.passes  # only the trace put the row on its side
+                return self.in_floats.passes  # only the noise put the row on its side
         return passes
 
 

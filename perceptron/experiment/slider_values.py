@@ -33,7 +33,7 @@ def usual_settings(results: Results) -> list[Setting]:
     return inputs if len(inputs) == 2 and not (network.single and results.data) else [shift]
 
 
-def stops(
+def slider_values(
     results: Results,
     setting: Setting,
     x: Array,

@@ -43,7 +43,8 @@ class Runs:
     spreads: Mapping[str, Spread]  # by result path
     outcomes: Counter[str]
     epochs: Sequence[int]  # those at which the curves are known
-    curves: Mapping[str, Sequence[list[float]]]  # each run's "mistakes" and "loss"; the last lasts
+    # Each run's "mistakes" and "loss". A short curve keeps its last value for the later epochs.
+    curves: Mapping[str, Sequence[list[float]]]
 
     @property
     def count(self) -> int:

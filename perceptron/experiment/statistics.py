@@ -20,7 +20,7 @@ from perceptron.experiment.scored_rows import Rows
 FEWEST_FOR_AVERAGE, FEWEST_FOR_SPREAD = 3, 5
 """The average of fewer rows, or their average and spread together, could be worked back."""
 
-_QUICK = {True: 3_000, False: 1_000_000}  # multiplications, in fractions and in floats
+_QUICK = {True: 3_000, False: 1_000_000}  # multiplications, by whether they are exact
 _BLOCK = 8192  # rows at a time, so that no step copies all of X
 _MOST_SAMPLED = 5_000
 _MOST_BINS = 6
@@ -45,7 +45,7 @@ class Statistics:
         self._hides_spread = False
 
     def for_site(self) -> "Statistics":
-        """As they stand in for private rows."""
+        """For private rows. Of a very small table, even the bounds must hide the spread."""
         if self.count >= FEWEST_FOR_SPREAD:
             return self
         coarse = copy(self)
@@ -121,7 +121,7 @@ class Statistics:
         return bool((training.take(training.searchsorted(held_out), mode="clip") == held_out).any())
 
     def bounds(self, index: int) -> tuple[float, float]:
-        """Round numbers that an input lies between. Its very ends are two rows' own values."""
+        """Round numbers that an input lies between. Its exact ends would each show one row."""
         low, high = (float(end[index]) for end in self._data.extremes)
         least = max(-low, high) if self._hides_spread else (high - low) / 6
         step = round_up(least or abs(high) or 1)

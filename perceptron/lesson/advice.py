@@ -6,7 +6,7 @@ import numpy as np
 
 from perceptron.engine.model import ACTIVATIONS
 from perceptron.experiment.metrics import baseline
-from perceptron.experiment.privacy import masks, why_withheld
+from perceptron.experiment.privacy import aliases_of_rare_inputs, why_withheld
 from perceptron.experiment.results import Results
 from perceptron.experiment.scored_rows import Rows
 from perceptron.experiment.single_run import run_on
@@ -46,7 +46,7 @@ def advice(results: Results) -> Advice:
 def _on_publishing(results: Results) -> Advice:
     data, key = results.spec.data, ("data", "publish")
     assert data
-    for name, alias in list(masks(results).items())[:1]:
+    for name, alias in list(aliases_of_rare_inputs(results).items())[:1]:
         renamed = f"{quoted(name)} is {quoted(alias.name)}."
         fix = "To show such names, list the column under `data.categories`."
         yield key, f"The page does not name what only one or two rows hold: {renamed} {fix}"

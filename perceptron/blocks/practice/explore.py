@@ -19,7 +19,7 @@ from perceptron.engine.model import Network
 from perceptron.experiment.adjustable_numbers import Setting, setting
 from perceptron.experiment.results import Results
 from perceptron.experiment.retraining import Choices, check_runs, training_key, training_values
-from perceptron.experiment.slider_values import nearest, stops, usual_settings
+from perceptron.experiment.slider_values import nearest, slider_values, usual_settings
 from perceptron.experiment.worked_cases import worked
 from perceptron.explain.cards import card, working
 from perceptron.explain.markup import Content, html, tag
@@ -215,7 +215,7 @@ class Explore(FigureBlock):
         controls = []
         for each, (name, own) in asked.items():
             try:
-                values: Sequence[Number] = own.values or stops(
+                values: Sequence[Number] = own.values or slider_values(
                     results, each, x, list(asked), own.low, own.high, own.step
                 )
             except SpecError as error:

@@ -167,7 +167,7 @@ def _among_numbers(header: str, values: Array) -> Identifier | None:
     is_long = digits >= 8 or (is_unnamed and is_varied and ordered[rows // 10] >= 1e5)
     if (is_block or is_long) and np.mean(values % 10 == 0) < 0.7:
         return "ids"
-    # A count from 1 may as well be of lessons or days, so a header of any kind speaks for it.
+    # 1, 2, 3, … may count lessons or days, so under any header it is kept as an input.
     counts_up = rows > FEW_CATEGORIES and not 1800 <= low <= 2100 and (np.diff(values) == 1).all()
     return "row numbers" if counts_up and (is_unnamed or low > 100) else None
 

@@ -86,7 +86,7 @@ def read_numbers(
 
 
 def holds_numbers(column: CellColumn, rows: int) -> bool:
-    """By its rows, or by its distinct texts: a few marks among many an "absent" are marks."""
+    """Judged by its rows, or by its distinct texts, so that many "absent" cells do not decide."""
     words = [not (numeral(text) or _MISTYPED.fullmatch(text[:50])) for text in column.texts]
     numbers = len(words) - sum(words)
     return 2 * len(column.where(words)) <= rows or (numbers > 1 and 3 * numbers >= len(words))
