@@ -244,17 +244,36 @@ def _without_rows(
     space = results.feature_space
     epochs = {each.epoch for each in published if each.training is results.training}
     own = [_Weights(space.training, at) for at in epochs] if space and space.training else []
+    discreet = _without_telling_losses(results)
+    training = discreet.training
     return replace(
-        results,
+        discreet,
         private=results.statistics.for_site(),
         features=features,
         data=replace(_without_cells(results.data), features=features),
         rows=_emptied(results.rows),
         test=_emptied(results.test),
-        training=results.training and _without_steps(results.training, epochs),
+        training=training and _without_steps(training, epochs),
         feature_space=space and _without_rows(space, own, masked),
         find_geometry=partial(_whether_separable, results),
         find_least_squares=lambda: None if _too_few_rows(results) else results.least_squares,
+    )
+
+
+def _without_telling_losses(results: Results) -> Results:
+    """Each epoch's loss is an equation in the rows' values, and a few rows are soon solved."""
+    if not (training := results.training) or not training.learning_rule.descends:
+        return results
+    assert results.rows
+    if results.test and results.test.count < FEWEST_FOR_SPREAD:
+        training = replace(training, test_loss=[])
+    if results.rows.count >= FEWEST_FOR_SPREAD:
+        return replace(results, training=training)
+    runs = results.runs
+    return replace(
+        results,
+        training=replace(training, loss=[], test_loss=[]),
+        runs=runs and (lambda: replace(runs(), curves={})),
     )
 
 

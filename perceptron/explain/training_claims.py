@@ -139,6 +139,10 @@ def _ending(training: Training) -> str:
             training.updates,
             epoch=list(training.mistakes).index(0) + 1,
         )
+    if not len(training.loss):
+        return tr_plural(
+            "Training ran for one epoch.", "Training ran for {count} epochs.", training.epochs
+        )
     if not training.learning_rule.may_converge:
         return tr_plural(
             "Training ran for one epoch, with a loss of {last}.",

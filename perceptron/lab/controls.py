@@ -27,14 +27,14 @@ _RATES = "0.00001 0.0001 0.001 0.003 0.01 0.03 0.1 0.3 1 3 10"
 
 def bar(controls: list[str], saves: bool) -> Markup:
     play = {"data_play": tr("Play"), "data_pause": tr("Pause")}
-    transport = [
+    playback = [
         _button("play", tr("Play"), **play),
         _button("row", tr("Next row")),
         _button("epoch", tr("Next epoch")),
         _button("reset", tr("Reset")),
     ]
     keeping = [_button("undo", tr("Undo")), *[_button("save", tr("Download as a spec"))] * saves]
-    return html([tag("div", transport) if "play" in controls else None, tag("div", keeping)])
+    return html([tag("div", playback) if "play" in controls else None, tag("div", keeping)])
 
 
 def tools(state: State, view: LabPlane, controls: list[str]) -> Markup:

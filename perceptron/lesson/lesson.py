@@ -13,6 +13,10 @@ class Chunk:
     text: str
     html: bool  # one block of finished HTML, which Markdown passes through; else Markdown
 
+    def __post_init__(self) -> None:
+        # On a `Markup`, `re.sub` would escape the groups that it puts back.
+        object.__setattr__(self, "text", str(self.text))
+
 
 @dataclass(frozen=True)
 class Lesson:

@@ -69,18 +69,17 @@ def _by_step(results: Results, training: Training) -> str:
 
 def _by_epoch(training: Training, with_weights: bool) -> str:
     """A long run keeps the weights of only some epochs, and so gives none."""
-    columns: dict[str, Sequence[Any]] = {tr("Epoch"): range(1, len(training.loss) + 1)}
-    if len(training.mistakes):
-        columns[tr("Mistakes")] = training.mistakes
-    columns[tr("Loss")] = training.loss
-    held_out = {
+    columns: dict[str, Sequence[Any]] = {tr("Epoch"): range(1, training.epochs + 1)}
+    measures = {
+        tr("Mistakes"): training.mistakes,
+        tr("Loss"): training.loss,
         tr("Held out: wrong"): training.test_wrong,
         tr("Held out: loss"): training.test_loss,
     }
-    columns |= {name: each for name, each in held_out.items() if len(each) == training.epochs > 0}
+    columns |= {name: each for name, each in measures.items() if len(each) == training.epochs > 0}
     header = list(columns)
     rows: Iterable[Sequence[Any]] = zip(*columns.values(), strict=True)
-    if with_weights and len(training.snapshots) == len(training.loss) + 1:
+    if with_weights and len(training.snapshots) == training.epochs + 1:
         header += [_heading(name, [tr("in the data's units")]) for name in _names(training.network)]
         pairs = zip(rows, training.snapshots[1:], strict=True)
         rows = ([*row, *_weights(snapshot.network)] for row, snapshot in pairs)

@@ -34,4 +34,4 @@ def nested(html: str) -> str:
     There Python-Markdown sees a block's opening tag only at the start of a line, but its closing
     tag anywhere, which would close the box. It also ends a paragraph that opens with <math>.
     """
-    return re.sub(_BLOCK_TAG, r"\n\g<0>", html).replace("><math", "><!----><math")
+    return re.sub(_BLOCK_TAG, r"\n\g<0>", str(html)).replace("><math", "><!----><math")

@@ -393,3 +393,22 @@ def test_no_worksheet_prints_weights_that_are_withheld(tmp_path):
     lesson_of(tmp_path, ONE_ROW)
     with pytest.raises(Refusal, match="one row only"):
         worksheets(tmp_path / "spec.yaml", 1)
+
+
+@pytest.mark.parametrize(
+    ("count", "train", "kept"),
+    [
+        (3, "", set()),
+        (3, ", runs: 3", set()),
+        (20, ", test: 0.1", {"loss"}),
+        (20, ", test: 0.25", {"loss", "test_loss"}),
+    ],
+)
+def test_the_losses_of_a_few_rows_are_not_listed_by_epoch(tmp_path, count, train, kept):
+    rest = f"model: {{activation: identity}}\ntrain: {{epochs: 9, rate: 0.00001{train}}}"
+    lesson = lesson_of(tmp_path, class_list(count, 1, 0)[2], rest)
+    training = CachedRun(tmp_path / "spec.yaml").results.training
+    for name in ("loss", "test_loss"):
+        for loss in getattr(training, name)[3:4]:
+            assert (repr(loss)[:9] in everything(lesson)) == (name in kept)
+    assert ("The loss in each epoch" in lesson.markdown) == bool(kept)
