@@ -22,6 +22,7 @@ from perceptron.site.folder import (
     site_root,
     specs_under,
 )
+from perceptron.site.garbage import collecting_seldom
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -42,7 +43,8 @@ class Commands(click.Group):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
         try:
-            return super().main(*args, **options)
+            with collecting_seldom():
+                return super().main(*args, **options)
         except Refusal as refusal:
             click.echo(refusal, err=True)
             sys.exit(1)

@@ -2,7 +2,8 @@
 
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from contextvars import copy_context
 from typing import TypeVar
 
@@ -26,3 +27,20 @@ def in_threads(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> list
     context = copy_context()  # which holds `np.errstate`
     with ThreadPoolExecutor(threads) as pool:
         return list(pool.map(lambda item: context.copy().run(work, item), items))
+
+
+@contextmanager
+def meanwhile(work: Callable[[], object], *, side_by_side: bool = True) -> Iterator[None]:
+    """Do the work on another core during the block, or else first. An error of its own wins."""
+    if not side_by_side or cores() < 2:
+        work()
+        yield
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(1) as pool:
+        job = pool.submit(work)
+        try:
+            yield
+        finally:
+            job.result()

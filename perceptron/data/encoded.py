@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from perceptron.cores import in_threads
 from perceptron.data.columns.cells import CellTable
 from perceptron.data.columns.numeric import NumericColumn
 from perceptron.data.dataset import Feature
@@ -36,12 +37,16 @@ def _matrix(columns: Sequence[NumericColumn], kept: Array, exact: bool) -> Array
         return np.column_stack([column.fractions(kept) for column in columns])
     matrix = np.empty((np.count_nonzero(kept), len(columns)))
     # A block of rows at a time is turned within the processor's cache, several times faster.
-    step, done = max(512, 65_536 // len(columns)), 0
-    for start in range(0, len(kept), step):
-        rows = slice(start, start + step)
+    step = max(512, 65_536 // len(columns))
+    starts = range(0, len(kept), step)
+    places = np.cumsum([0, *(np.count_nonzero(kept[start : start + step]) for start in starts)])
+
+    def fill(number: int) -> None:
+        rows = slice(starts[number], starts[number] + step)
         block = np.array([column.floats[rows] for column in columns]).T
         if not kept[rows].all():
             block = block[kept[rows]]
-        matrix[done : done + len(block)] = block
-        done += len(block)
+        matrix[places[number] : places[number + 1]] = block
+
+    in_threads(fill, range(len(starts)))
     return matrix

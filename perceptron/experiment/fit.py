@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import count
 from typing import Any
 
 import numpy as np
 from pydantic import TypeAdapter, ValidationError
 
+from perceptron.cores import meanwhile
 from perceptron.engine import fast
 from perceptron.engine.arrays import Array, finite
 from perceptron.engine.model import UNDECIDED, Network, Pass
@@ -122,7 +124,16 @@ def fit(X: Any, y: Any, **options: Any) -> Fitted:
     check_names(options)
     features = options.pop("features", None)
     model, train = _read(options)
-    inputs, X = column_names(X), all_finite(matrix(X), "X")
+    inputs, X = column_names(X), matrix(X)
+    # Looking for gaps takes as long as an epoch or two, so a brief fit does not wait for it.
+    is_brief = train.epochs * train.runs <= 20 and not (model.hidden or train.folds)
+    with meanwhile(partial(all_finite, X, "X"), side_by_side=is_brief and X.size > 1_000_000):
+        return _fit(X, y, inputs, features, model, train)
+
+
+def _fit(
+    X: Array, y: Any, inputs: tuple[Any, ...] | None, features: Any, model: Model, train: Train
+) -> Fitted:
     if features is not None and model.kernel:
         raise ValueError("A `kernel` stands for features of its own. Remove it, or `features`.")
     target, classes = target_of(y, len(X), model.activation)

@@ -8,6 +8,7 @@ from functools import cache, partial
 from typing import TypeVar
 
 from perceptron import limits
+from perceptron.cores import meanwhile
 from perceptron.data.dataset import Dataset, Feature
 from perceptron.data.features import declared
 from perceptron.data.load import Files, load
@@ -37,7 +38,7 @@ def run(
     """
     specs = spec.experiments()
     is_large = any(file.size > _LARGE_FILE for file in (files or {}).values())
-    with fast.loading_meanwhile() if is_large and spec.train else nullcontext():
+    with meanwhile(fast.load_numba) if is_large and spec.train else nullcontext():
         loaded = _loaded(spec, files)
     total, planned = Counter[limits.Limit](), 0
     for name, each in specs.items():

@@ -1,13 +1,12 @@
 """Gets every spec's lesson: from the cache, or else built, on several cores where that pays."""
 
-import atexit
 import functools
 import gc
 import os
 import sys
 import threading
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import suppress
 from importlib import import_module
 from itertools import repeat
 
@@ -19,6 +18,7 @@ from perceptron.site import lesson_cache
 from perceptron.site.cache import Cache
 from perceptron.site.crash_guard import guarded
 from perceptron.site.folder import Place, misplaced
+from perceptron.site.garbage import collecting_seldom
 from perceptron.spec.files import DISK, Excerpt
 
 Outcome = Lesson | Refusal
@@ -28,9 +28,6 @@ LESSONS_PER_WORKER = {"fork": 3, "spawn": 6}
 
 _WARMING_UP = threading.Lock()
 """Two threads that import the same modules at once can each find one half loaded."""
-
-# Otherwise Python ends by tracing every object of numba, which can take half a second.
-atexit.register(gc.freeze)
 
 
 def lessons(places: list[Place], docs: Iterable[str], wording: Wording) -> dict[Place, Outcome]:
@@ -61,7 +58,7 @@ def warm_up() -> None:
 def _build(place: Place, wording: Wording) -> Outcome:
     cache = Cache(place.root) if place.root else None
     try:
-        with guarded(place.spec), _collecting_seldom():
+        with guarded(place.spec), collecting_seldom():
             from perceptron.lesson.build import build
 
             reader = DISK if place.text is None else Excerpt(place.spec, place.text)
@@ -71,17 +68,6 @@ def _build(place: Place, wording: Wording) -> Outcome:
     if place.root and cache:
         lesson_cache.keep(lesson, place, place.root, cache, wording)
     return lesson
-
-
-@contextmanager
-def _collecting_seldom() -> Iterator[None]:
-    """A build imports large libraries and makes few cycles, so the usual pace only costs time."""
-    usual = gc.get_threshold()
-    gc.set_threshold(100_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
 
 
 def _start_method() -> str:

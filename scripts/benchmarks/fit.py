@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from functools import partial
+from time import sleep
 from typing import Any
 
 import numpy as np
@@ -93,8 +94,12 @@ def _networks() -> Iterator[Measured]:
         times = best_times(ours, partial(peer.fit, X, y), turns=4)
         name = f"{rows:,} × {inputs}, {units} units, batches of {batch}, 3 epochs"
         yield Measured(name, *times, "scikit-learn", goal)
-    times = best_times(partial(ours().predict, X), partial(peer.predict, X), turns=4, seconds=1)
-    yield Measured(f"{rows:,} × {inputs}, {units} units, predict", *times, "scikit-learn", 1.5)
+    name = f"{rows:,} × {inputs}, {units} units, predict"
+    jobs = partial(ours().predict, X), partial(peer.predict, X)
+    sleep(1)  # after a product, BLAS's threads keep the other cores busy for a while
+    times = [best_times(job, turns=50)[0] for job in jobs]
+    yield Measured(name, *times, "scikit-learn", 1.5)
+    yield Measured(f"{name}, straight after the peer", *best_times(*jobs, turns=50), "scikit-learn")
 
 
 def _perceptrons() -> Iterator[Measured]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from shutil import copytree, ignore_patterns
+from shutil import copytree, ignore_patterns, rmtree
 
 import numpy as np
 import pandas as pd
@@ -35,9 +35,10 @@ def measure(scratch: Path) -> Iterator[Measured]:
     table = pd.DataFrame(X).add_prefix("x").assign(label=np.where(label, "yes", "no"))
     table.to_csv(csv := site / "experiments/rows.csv", index=False)
 
-    peak = int(python(site, "-c", PEAK, "-m", "mkdocs", "build"))
     peer = partial(python, site, WORKLOADS / "million_by_hand.py", csv)
     times = best_times(partial(build, site, cold=True), peer)
+    rmtree(site / ".cache")
+    peak = int(python(site, "-c", PEAK, "-m", "mkdocs", "build"))
     yield Measured("A million rows to a page", *times, "pandas, scikit-learn and matplotlib", 3)
     yield Measured("Its peak memory", peak / 1e6, X.nbytes / 1e6, "the matrix", 1 / 4, "MB")
     yield Measured("Its page", largest_page(site), 300, "the budget", 1, "KB")

@@ -6,11 +6,8 @@ or where it `may_look_ahead`, and the batches of one that is `resumable`.
 """
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, partial
-from threading import Thread
 
 import numpy as np
 
@@ -92,22 +89,12 @@ def _forward(network: Network, sums: Sums | None, X: Array) -> tuple[Array, Arra
     return passes[-1].z, passes[-1].output
 
 
-@contextmanager
-def loading_meanwhile() -> Iterator[None]:
-    """Load numba on another core, while this one waits for something such as a large file."""
+def load_numba() -> None:
+    if _numba(False) is not PYTHON:
+        from perceptron.engine.fast.compiled import weighted_sums
 
-    def load() -> None:
-        if _numba(False) is not PYTHON:
-            from perceptron.engine.fast.compiled import weighted_sums
-
-            one = np.ones((1, 1))
-            weighted_sums(Layer(one, None, "identity"), one, 1)  # the first call loads the rest
-
-    (thread := Thread(target=load)).start()
-    try:
-        yield
-    finally:
-        thread.join()
+        one = np.ones((1, 1))
+        weighted_sums(Layer(one, None, "identity"), one, 1)  # the first call loads the rest
 
 
 def _is_loaded() -> bool:
