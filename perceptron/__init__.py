@@ -7,17 +7,17 @@ from perceptron.faults import Refusal
 
 if TYPE_CHECKING:
     from perceptron.api import run
-    from perceptron.experiment.estimators import Classifier, Regressor
-    from perceptron.experiment.fit import fit
+    from perceptron.experiment.on_arrays.estimators import Classifier, Regressor
+    from perceptron.experiment.on_arrays.fit import fit
 
 __all__ = ["Classifier", "Refusal", "Regressor", "fit", "run"]
 
 # Loaded on first use, so that rebuilding an unchanged site never imports numpy.
 _HOMES = {
-    "fit": "perceptron.experiment.fit",
+    "fit": "perceptron.experiment.on_arrays.fit",
     "run": "perceptron.api",
-    "Classifier": "perceptron.experiment.estimators",
-    "Regressor": "perceptron.experiment.estimators",
+    "Classifier": "perceptron.experiment.on_arrays.estimators",
+    "Regressor": "perceptron.experiment.on_arrays.estimators",
 }
 
 

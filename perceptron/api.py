@@ -10,10 +10,10 @@ from typing import Any
 
 from markupsafe import Markup
 
+from perceptron.experiment.by_path.result_branches import Tree
+from perceptron.experiment.by_path.result_paths import look_up
+from perceptron.experiment.by_path.result_tree import grown, printed_tree
 from perceptron.experiment.privacy import public, why_withheld
-from perceptron.experiment.result_branches import Tree
-from perceptron.experiment.result_paths import look_up
-from perceptron.experiment.result_tree import grown, printed_tree
 from perceptron.explain.markup import tag
 from perceptron.explain.training_claims import arithmetic
 from perceptron.export.stylesheet import stylesheet

@@ -80,8 +80,8 @@ def check(paths: tuple[Path, ...]) -> None:
     """
     from perceptron.site.build_lessons import Outcome, lessons
     from perceptron.site.cache import Cache
+    from perceptron.site.language_settings import around
     from perceptron.site.private_links import without_private_links
-    from perceptron.site.site_wording import around
 
     wanted = [_absolute(path) for path in paths] or [site_root(Path.cwd()) / EXPERIMENTS]
     specs = [spec for path in wanted for spec in ([path] if path.is_file() else specs_under(path))]
@@ -159,8 +159,8 @@ def init(folder: Path, language: str) -> None:
 def messages(code: str) -> None:
     """Write locale/CODE.po, in which to reword messages or add a language, such as `it`."""
     from perceptron.language import main_code
+    from perceptron.site.language_settings import LOCALE
     from perceptron.site.own_messages import blank_catalogue
-    from perceptron.site.site_wording import LOCALE
 
     if not (code := main_code(code)).isalpha() or not code.isascii() or len(code) > 3:
         raise WrongCall("Give a language's code of two or three letters, such as en or it.")

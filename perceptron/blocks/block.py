@@ -8,10 +8,10 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import Field
 
 from perceptron.blocks.output import Output
+from perceptron.experiment.analysis.worked_cases import example, named
 from perceptron.experiment.privacy import WeightsWithheld, public, why_withheld
 from perceptron.experiment.results import Case, Results
 from perceptron.experiment.rounding_noise import on_paper
-from perceptron.experiment.worked_cases import example, named
 from perceptron.faults import SpecError
 from perceptron.spec.scalars import Line, OneOrMore
 from perceptron.spec.section import Section

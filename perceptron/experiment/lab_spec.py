@@ -7,9 +7,9 @@ from typing import Any
 
 from perceptron import limits
 from perceptron.engine.arrays import Number
+from perceptron.experiment.analysis.slider_values import round_step
+from perceptron.experiment.analysis.worked_cases import span
 from perceptron.experiment.results import Results
-from perceptron.experiment.slider_values import round_step
-from perceptron.experiment.worked_cases import span
 from perceptron.faults import SpecError
 from perceptron.spec.schema import Spec
 from perceptron.spec.section import Section

@@ -10,9 +10,9 @@ from perceptron.engine.geometry import Geometry
 from perceptron.engine.model import Network, Pass
 from perceptron.engine.scaling import Scaling
 from perceptron.engine.trace import Training
-from perceptron.experiment.roc import RocCurve
+from perceptron.experiment.analysis.roc import RocCurve
+from perceptron.experiment.repeated.spread import Folds, Runs
 from perceptron.experiment.scored_rows import Rows
-from perceptron.experiment.spread import Folds, Runs
 from perceptron.experiment.statistics import Statistics
 from perceptron.spec.scalars import is_number
 from perceptron.spec.schema import Spec

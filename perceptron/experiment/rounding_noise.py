@@ -17,8 +17,8 @@ from perceptron.engine.arrays import Array, Number
 from perceptron.engine.model import Network, Pass
 from perceptron.engine.score import Score
 from perceptron.engine.trace import Step, Training
+from perceptron.experiment.repeated.spread import Folds, Runs, Spread
 from perceptron.experiment.results import LeastSquares, Results
-from perceptron.experiment.spread import Folds, Runs, Spread
 
 Repeats = TypeVar("Repeats", Runs, Folds)
 

@@ -13,11 +13,11 @@ from perceptron.data.dataset import Dataset, Feature
 from perceptron.data.features import declared
 from perceptron.data.load import Files, load
 from perceptron.engine import fast
-from perceptron.experiment.repeats import TOO_MUCH, cross_validated, repeated, work
+from perceptron.experiment.analysis.roc import roc_curve
+from perceptron.experiment.learning.workload import LONG, briefly_trained, check_workload
+from perceptron.experiment.repeated.repeats import TOO_MUCH, cross_validated, repeated, work
 from perceptron.experiment.results import Results
-from perceptron.experiment.roc import roc_curve
 from perceptron.experiment.single_run import run_on
-from perceptron.experiment.workload import LONG, briefly_trained, check_workload
 from perceptron.faults import SpecError
 from perceptron.spec.schema import Input, Spec
 

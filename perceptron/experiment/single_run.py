@@ -16,13 +16,13 @@ from perceptron.engine.model import ACTIVATIONS, Network, Pass, multiplications
 from perceptron.engine.scaling import Scaling
 from perceptron.engine.score import score
 from perceptron.engine.trace import Training
-from perceptron.experiment.feature_space import run_with_features, with_kernel_space
-from perceptron.experiment.initial_network import build
+from perceptron.experiment.learning.feature_space import run_with_features, with_kernel_space
+from perceptron.experiment.learning.initial_network import build
+from perceptron.experiment.learning.rule_choice import rule_of
+from perceptron.experiment.learning.split import split
+from perceptron.experiment.learning.task import Target, Task, task_of
+from perceptron.experiment.learning.training import fractions_stay_short, learn
 from perceptron.experiment.results import Case, LeastSquares, Results, Rows
-from perceptron.experiment.rule_choice import rule_of
-from perceptron.experiment.split import split
-from perceptron.experiment.task import Target, Task, task_of
-from perceptron.experiment.training import fractions_stay_short, learn
 from perceptron.faults import Key, SpecError
 from perceptron.spec.schema import Spec
 

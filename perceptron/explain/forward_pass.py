@@ -9,7 +9,7 @@ import numpy as np
 from perceptron.engine.arrays import Array, Number
 from perceptron.engine.kernel import kernel_of
 from perceptron.engine.model import Network, Pass
-from perceptron.experiment.contributions import contributions, exponentials
+from perceptron.experiment.analysis.contributions import contributions, exponentials
 from perceptron.explain.expressions import (
     Call,
     Expression,

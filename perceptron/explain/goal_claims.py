@@ -1,7 +1,7 @@
 """A lab's goal in words, and how a student's line compares with the model's."""
 
-from perceptron.experiment.goals import Condition
-from perceptron.experiment.hand_line import HandLine
+from perceptron.experiment.analysis.hand_line import HandLine
+from perceptron.experiment.by_path.goals import Condition
 from perceptron.experiment.results import Rows
 from perceptron.explain.numbers import percent, show
 from perceptron.language import sentences, tr, tr_plural

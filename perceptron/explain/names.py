@@ -8,8 +8,8 @@ import numpy as np
 from perceptron.data.dataset import Feature
 from perceptron.engine.kernel import kernel_of
 from perceptron.engine.model import UNDECIDED, Network
-from perceptron.experiment.adjustable_numbers import Setting
-from perceptron.experiment.decision_regions import DecisionRegions
+from perceptron.experiment.analysis.adjustable_numbers import Setting
+from perceptron.experiment.analysis.decision_regions import DecisionRegions
 from perceptron.experiment.results import Case, Results, with_minus_sign
 from perceptron.explain.features import feature_formulas
 from perceptron.explain.kernel import counts

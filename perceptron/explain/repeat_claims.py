@@ -1,8 +1,8 @@
 """What can truly be said of many runs, or of the folds of a cross-validation."""
 
 from perceptron.engine.arrays import Number
+from perceptron.experiment.repeated.spread import Runs, Spread
 from perceptron.experiment.results import Results
-from perceptron.experiment.spread import Runs, Spread
 from perceptron.explain.numbers import Shown, as_count, percent, rounded, show
 from perceptron.language import sentences, tr, tr_later, tr_plural
 

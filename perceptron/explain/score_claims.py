@@ -3,7 +3,7 @@
 from typing import Literal, get_args
 
 from perceptron.engine.score import Score
-from perceptron.experiment.metrics import baseline
+from perceptron.experiment.analysis.metrics import baseline
 from perceptron.experiment.results import Results
 from perceptron.experiment.scored_rows import Rows
 from perceptron.explain.numbers import percent, show

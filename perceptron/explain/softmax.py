@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from perceptron.engine.model import Pass
-from perceptron.experiment.contributions import exponentials
+from perceptron.experiment.analysis.contributions import exponentials
 from perceptron.explain.expressions import (
     Expression,
     Power,

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from perceptron.experiment.analysis.weight_plane import WeightPlane
 from perceptron.experiment.results import Results
-from perceptron.experiment.weight_plane import WeightPlane
 from perceptron.explain.notation import B
 from perceptron.explain.numbers import equals
 from perceptron.language import sentences, tr

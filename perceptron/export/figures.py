@@ -13,7 +13,7 @@ from perceptron.faults import Fault, Note, Refusal, quoted
 from perceptron.figures import svg
 from perceptron.lesson.build import Page
 from perceptron.lesson.cached_run import CachedRun
-from perceptron.site.site_wording import around
+from perceptron.site.language_settings import around
 
 _LONGEST_PHRASE = 48  # characters in a name that come from a caption
 

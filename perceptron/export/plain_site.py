@@ -19,10 +19,10 @@ from perceptron.lesson.lesson import Chunk
 from perceptron.site import config_file as yml
 from perceptron.site.directives import may_hold_directive
 from perceptron.site.folder import files_under, inside, root_of
+from perceptron.site.language_settings import from_config
 from perceptron.site.navigation import navigation
 from perceptron.site.other_plugins import awesome_nav_file, hidden_from_macros
 from perceptron.site.site import EXTENSIONS, NO_MACROS, SCRIPT, STYLESHEET, Site
-from perceptron.site.site_wording import from_config
 from perceptron.site.withheld import unlinked
 from perceptron.spec.source import read_text
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from perceptron.experiment.result_tree import printed_tree
+from perceptron.experiment.by_path.result_tree import printed_tree
 from perceptron.experiment.results import Results
 from perceptron.experiment.rounding_noise import on_paper
 from perceptron.explain.cards import given
@@ -26,7 +26,7 @@ from perceptron.lesson.build import Page
 from perceptron.lesson.cached_run import CachedRun
 from perceptron.lesson.default_page import default_page
 from perceptron.lesson.downloads import results_json
-from perceptron.site.site_wording import around
+from perceptron.site.language_settings import around
 
 _MOST_NEURONS, _MOST_STEPS = 8, 32
 

@@ -10,8 +10,8 @@ from markupsafe import Markup
 
 from perceptron.engine.model import Network
 from perceptron.engine.trace import Step
-from perceptron.experiment.goals import conditions, is_met
-from perceptron.experiment.hand_line import HandLine
+from perceptron.experiment.analysis.hand_line import HandLine
+from perceptron.experiment.by_path.goals import conditions, is_met
 from perceptron.experiment.results import Results
 from perceptron.experiment.rounding_noise import on_paper
 from perceptron.explain.cards import aside, card, step_title, step_working

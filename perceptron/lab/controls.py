@@ -7,8 +7,8 @@ from markupsafe import Markup
 
 from perceptron import limits
 from perceptron.data.dataset import Feature
-from perceptron.experiment.feature_parser import parse_features
 from perceptron.experiment.lab_spec import takes_a_line
+from perceptron.experiment.learning.feature_parser import parse_features
 from perceptron.experiment.results import Results
 from perceptron.explain.cards import class_badge
 from perceptron.explain.markup import Content, html, tag

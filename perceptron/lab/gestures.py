@@ -6,10 +6,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from perceptron.experiment.hand_line import HandLine, Point
+from perceptron.experiment.analysis.hand_line import HandLine, Point
+from perceptron.experiment.analysis.slider_values import round_step
 from perceptron.experiment.lab_spec import rows_of, typed
 from perceptron.experiment.results import Results
-from perceptron.experiment.slider_values import round_step
 from perceptron.figures.marks import Points
 from perceptron.figures.views.lab_plane import LabPlane
 from perceptron.lab.state import State

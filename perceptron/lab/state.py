@@ -8,7 +8,7 @@ from typing import Any, Self
 import yaml
 from pydantic import Field
 
-from perceptron.experiment.hand_line import HandLine
+from perceptron.experiment.analysis.hand_line import HandLine
 from perceptron.experiment.lab_spec import Typed, check_size, typed
 from perceptron.faults import SpecError
 from perceptron.lab.surfaces import Surface

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from perceptron.engine.model import ACTIVATIONS
-from perceptron.experiment.metrics import baseline
+from perceptron.experiment.analysis.metrics import baseline
 from perceptron.experiment.privacy import aliases_of_rare_inputs, why_withheld
 from perceptron.experiment.results import Results
 from perceptron.experiment.scored_rows import Rows

@@ -15,10 +15,10 @@ from perceptron.blocks import Block
 from perceptron.blocks.output import Output, restored
 from perceptron.blocks.practice.explore import Explore
 from perceptron.data.files.data_file import DataFile
-from perceptron.experiment import result_paths, result_tree
-from perceptron.experiment.expectations import misses
-from perceptron.experiment.paper_tree import Saturated, paper_tree
-from perceptron.experiment.result_branches import Tree
+from perceptron.experiment.by_path import result_paths, result_tree
+from perceptron.experiment.by_path.expectations import misses
+from perceptron.experiment.by_path.paper_tree import Saturated, paper_tree
+from perceptron.experiment.by_path.result_branches import Tree
 from perceptron.experiment.results import Results
 from perceptron.experiment.run import run
 from perceptron.explain.markup import title_of

@@ -8,10 +8,10 @@ import numpy as np
 from perceptron.blocks.evaluation.images import has_pixel_weights, is_image
 from perceptron.blocks.model.boundary import usual_boundary
 from perceptron.blocks.practice.lab import Lab
-from perceptron.experiment.decision_regions import decision_regions
+from perceptron.experiment.analysis.decision_regions import decision_regions
+from perceptron.experiment.analysis.worked_cases import all_binary, example, span
 from perceptron.experiment.privacy import public, withholds_weights
 from perceptron.experiment.results import Results
-from perceptron.experiment.worked_cases import all_binary, example, span
 from perceptron.explain.markup import literal
 from perceptron.explain.notation import Z
 from perceptron.explain.score_claims import FEW_ROWS

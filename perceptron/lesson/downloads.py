@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import NamedTuple, get_args
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from perceptron.experiment.by_path.result_branches import Tree
+from perceptron.experiment.by_path.result_tree import json_number
 from perceptron.experiment.privacy import public
-from perceptron.experiment.result_branches import Tree
-from perceptron.experiment.result_tree import json_number
 from perceptron.faults import Refusal
 from perceptron.language import tr
 from perceptron.lesson.cached_run import CachedRun

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pprint import pformat
 from typing import Any
 
-from perceptron.experiment.result_tree import json_number
+from perceptron.experiment.by_path.result_tree import json_number
 from perceptron.explain.markup import literal, without_tags
 from perceptron.language import sentences, tr
 from perceptron.lesson.cached_run import CachedRun

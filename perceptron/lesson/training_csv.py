@@ -10,7 +10,7 @@ import numpy as np
 from perceptron.engine.kernel import kernel_of
 from perceptron.engine.model import Network
 from perceptron.engine.trace import Training
-from perceptron.experiment.result_tree import json_number
+from perceptron.experiment.by_path.result_tree import json_number
 from perceptron.experiment.results import Results
 from perceptron.explain.kernel import count_of, counts
 from perceptron.explain.markup import as_cell

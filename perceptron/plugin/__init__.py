@@ -26,11 +26,11 @@ from perceptron.plugin.unchanged_pages import UnchangedPages, host_files
 from perceptron.plugin.watcher import Watcher
 from perceptron.site import other_plugins
 from perceptron.site.folder import EXPERIMENTS, root_of
+from perceptron.site.language_settings import LOCALE, catalogue_files, from_options
 from perceptron.site.navigation import navigation
 from perceptron.site.notes import with_banner
 from perceptron.site.placeholders import Placeholders
 from perceptron.site.site import ASSETS, EXTENSIONS, SCRIPT, STYLESHEET, Site
-from perceptron.site.site_wording import LOCALE, catalogue_files, from_options
 
 log = logging.getLogger(f"{BasePlugin.__module__}.perceptron")  # MkDocs' logger, or ProperDocs'
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from perceptron.experiment.paper_tree import Saturated
+from perceptron.experiment.by_path.paper_tree import Saturated
 from perceptron.experiment.results import with_minus_sign
 from perceptron.explain import latex
 from perceptron.explain.numbers import Shown, as_count, joined, percent, show, significant

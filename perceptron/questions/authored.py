@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
-from perceptron.experiment.result_branches import Tree
-from perceptron.experiment.result_paths import look_up
+from perceptron.experiment.by_path.result_branches import Tree
+from perceptron.experiment.by_path.result_paths import look_up
 from perceptron.experiment.results import Results
 from perceptron.explain.markup import tag
 from perceptron.explain.training_claims import outcome_word

@@ -9,8 +9,8 @@ import numpy as np
 from perceptron.engine.arrays import Array
 from perceptron.engine.model import Network, Pass
 from perceptron.engine.trace import Training
-from perceptron.experiment.task import Task
-from perceptron.experiment.training import learn
+from perceptron.experiment.learning.task import Task
+from perceptron.experiment.learning.training import learn
 from perceptron.explain.numbers import show
 from perceptron.spec.model import Model, Train
 

@@ -8,8 +8,8 @@ import numpy as np
 from perceptron.engine.arrays import Array
 from perceptron.engine.feature_map import Formulas
 from perceptron.engine.model import Network
+from perceptron.experiment.analysis.worked_cases import example, span
 from perceptron.experiment.results import Results
-from perceptron.experiment.worked_cases import example, span
 from perceptron.questions.given import Given, class_of, class_target
 
 MOST_NEURONS = 3  # in a layer

@@ -9,8 +9,8 @@ from sklearn.model_selection import PredefinedSplit, cross_val_score
 from specs import refusal, saved
 
 import perceptron
-from perceptron.experiment import repeats
-from perceptron.experiment.split import folds
+from perceptron.experiment.learning.split import folds
+from perceptron.experiment.repeated import repeats
 from perceptron.lesson.build import build
 from perceptron.lesson.cached_run import CachedRun
 

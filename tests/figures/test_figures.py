@@ -9,7 +9,7 @@ from specs import RandomSpec, saved
 
 from perceptron import Refusal
 from perceptron.blocks import BLOCKS, output
-from perceptron.experiment.decision_regions import decision_regions
+from perceptron.experiment.analysis.decision_regions import decision_regions
 from perceptron.explain import style
 from perceptron.export.stylesheet import stylesheet
 from perceptron.faults import SpecError

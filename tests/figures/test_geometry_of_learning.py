@@ -10,7 +10,7 @@ from pytest import approx
 from svg_reader import Graph, drawings
 
 from perceptron.engine.model import Layer, Network
-from perceptron.experiment.decision_regions import DecisionRegions
+from perceptron.experiment.analysis.decision_regions import DecisionRegions
 from perceptron.faults import Refusal
 
 ROWS = [[2, 1, 1], [1, 3, 1], [-1, 2, 0], [-2, -1, 0], [3, -1, 1], [2, 4, 0]]

@@ -6,7 +6,7 @@ import pytest
 from specs import AND, RandomSpec, refusal, saved
 
 from perceptron import Refusal
-from perceptron.experiment import training
+from perceptron.experiment.learning import training
 from perceptron.export.terminal_report import checked
 
 LONG = "data: {generate: {shape: moons, rows: 30000}}\ntrain: {loss: hinge, epochs: 100000}\n"

@@ -3,10 +3,10 @@ from typing import ClassVar
 from pydantic import Field
 
 from perceptron.blocks.assessment.assessment import Assessment
+from perceptron.experiment.analysis.worked_cases import named
+from perceptron.experiment.by_path.result_tree import public_tree
 from perceptron.experiment.privacy import withholds_weights
-from perceptron.experiment.result_tree import public_tree
 from perceptron.experiment.results import Results
-from perceptron.experiment.worked_cases import named
 from perceptron.questions import question
 from perceptron.questions.authored import authored
 from perceptron.spec.scalars import Line, Text, Whole

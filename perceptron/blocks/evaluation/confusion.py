@@ -9,7 +9,7 @@ from pydantic import Field
 from perceptron.blocks.block import Block
 from perceptron.blocks.output import Output
 from perceptron.engine.arrays import Array
-from perceptron.experiment.metrics import class_scores
+from perceptron.experiment.analysis.metrics import class_scores
 from perceptron.experiment.results import Results
 from perceptron.explain.cards import aside
 from perceptron.explain.markup import tag

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from perceptron.blocks.block import FigureBlock
 from perceptron.blocks.evaluation.images import average_pictures, is_image
 from perceptron.blocks.output import Figure, Output, figure
-from perceptron.experiment.metrics import class_counts
+from perceptron.experiment.analysis.metrics import class_counts
 from perceptron.experiment.results import Results
 from perceptron.explain import style
 from perceptron.explain.cards import aside, class_badge

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from perceptron.blocks.block import FigureBlock
 from perceptron.blocks.output import Output, figure
-from perceptron.experiment.metrics import are_too_few
+from perceptron.experiment.analysis.metrics import are_too_few
 from perceptron.experiment.results import Results
 from perceptron.explain import repeat_claims as claims
 from perceptron.explain.markup import tag

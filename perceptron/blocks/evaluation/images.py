@@ -8,9 +8,9 @@ from perceptron import limits
 from perceptron.blocks.block import FigureBlock
 from perceptron.blocks.output import Figure, Output, figure
 from perceptron.engine.arrays import Array
-from perceptron.experiment.contributions import influence
-from perceptron.experiment.image_rows import of_every_class, worst_mistakes
-from perceptron.experiment.metrics import class_counts
+from perceptron.experiment.analysis.contributions import influence
+from perceptron.experiment.analysis.image_rows import of_every_class, worst_mistakes
+from perceptron.experiment.analysis.metrics import class_counts
 from perceptron.experiment.results import Results, Rows
 from perceptron.explain.cards import aside
 from perceptron.explain.names import class_name

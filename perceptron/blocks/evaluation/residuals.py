@@ -5,7 +5,7 @@ import numpy as np
 
 from perceptron.blocks.block import FigureBlock
 from perceptron.blocks.output import Output, figure
-from perceptron.experiment.metrics import residuals
+from perceptron.experiment.analysis.metrics import residuals
 from perceptron.experiment.results import Results
 from perceptron.explain.numbers import show
 from perceptron.explain.score_claims import part_of, performance

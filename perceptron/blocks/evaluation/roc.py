@@ -9,8 +9,8 @@ from perceptron.blocks.block import FigureBlock
 from perceptron.blocks.evaluation.confusion import confusion_table
 from perceptron.blocks.output import Output, Player, figure
 from perceptron.engine.arrays import Array
+from perceptron.experiment.analysis.roc import RocCurve
 from perceptron.experiment.results import Results
-from perceptron.experiment.roc import RocCurve
 from perceptron.explain.markup import html, tag
 from perceptron.explain.neurons import neurons
 from perceptron.explain.notation import Y_HAT

@@ -6,9 +6,9 @@ from pydantic import Field
 
 from perceptron.blocks.block import FigureBlock
 from perceptron.blocks.output import Output, figure
-from perceptron.experiment.metrics import tells_of_rows
-from perceptron.experiment.repeats import run_measures
-from perceptron.experiment.reruns import scores_by_path
+from perceptron.experiment.analysis.metrics import tells_of_rows
+from perceptron.experiment.repeated.repeats import run_measures
+from perceptron.experiment.repeated.reruns import scores_by_path
 from perceptron.experiment.results import Results
 from perceptron.explain import repeat_claims as claims
 from perceptron.explain.markup import tag

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from perceptron.blocks.block import Block
 from perceptron.blocks.output import Output
-from perceptron.experiment.metrics import baseline
+from perceptron.experiment.analysis.metrics import baseline
 from perceptron.experiment.results import Results
 from perceptron.experiment.scored_rows import Rows
 from perceptron.explain.cards import aside

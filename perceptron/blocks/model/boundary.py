@@ -7,9 +7,9 @@ from perceptron.blocks.output import Figure, Output, figure
 from perceptron.engine.geometry import WidestMargin
 from perceptron.engine.kernel import kernel_of
 from perceptron.engine.model import Network
-from perceptron.experiment.confidence import gives_probabilities
-from perceptron.experiment.decision_regions import DecisionRegions, decision_regions
-from perceptron.experiment.metrics import midpoint
+from perceptron.experiment.analysis.confidence import gives_probabilities
+from perceptron.experiment.analysis.decision_regions import DecisionRegions, decision_regions
+from perceptron.experiment.analysis.metrics import midpoint
 from perceptron.experiment.results import Results
 from perceptron.explain.forward_pass import with_weights
 from perceptron.explain.kernel import count_note

@@ -6,9 +6,9 @@ from pydantic import Field
 from perceptron import limits
 from perceptron.blocks.block import Block, Lines, find_case
 from perceptron.blocks.output import Output
-from perceptron.experiment.metrics import true_class
+from perceptron.experiment.analysis.metrics import true_class
+from perceptron.experiment.analysis.worked_cases import example, row_case
 from perceptron.experiment.results import Case, Results
-from perceptron.experiment.worked_cases import example, row_case
 from perceptron.explain.cards import aside, card, given, working
 from perceptron.explain.markup import Content, tag
 from perceptron.explain.names import case_name

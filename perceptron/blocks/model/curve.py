@@ -12,9 +12,9 @@ from perceptron.blocks.block import FigureBlock, find_case
 from perceptron.blocks.output import Output, figure
 from perceptron.engine.arrays import Array
 from perceptron.engine.model import Network
-from perceptron.experiment.adjustable_numbers import Setting, setting
+from perceptron.experiment.analysis.adjustable_numbers import Setting, setting
+from perceptron.experiment.analysis.worked_cases import in_arithmetic, named
 from perceptron.experiment.results import Results
-from perceptron.experiment.worked_cases import in_arithmetic, named
 from perceptron.explain.forward_pass import with_weights
 from perceptron.explain.names import alternatives, input_labels, mentioned, setting_symbol
 from perceptron.explain.neurons import neurons

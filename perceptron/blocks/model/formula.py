@@ -9,8 +9,8 @@ from perceptron.blocks.block import Block
 from perceptron.blocks.output import Output
 from perceptron.engine.kernel import Kernel, kernel_of
 from perceptron.engine.model import Network
+from perceptron.experiment.analysis.worked_cases import all_binary
 from perceptron.experiment.results import Results
-from perceptron.experiment.worked_cases import all_binary
 from perceptron.explain.cards import aside
 from perceptron.explain.features import feature_definitions
 from perceptron.explain.forward_pass import (

@@ -4,7 +4,7 @@ from pydantic import Field
 
 from perceptron.blocks.block import FigureBlock
 from perceptron.blocks.output import Figure, Output, figure
-from perceptron.experiment.decision_regions import decision_regions
+from perceptron.experiment.analysis.decision_regions import decision_regions
 from perceptron.experiment.results import Results
 from perceptron.explain.names import input_labels, mentioned
 from perceptron.faults import SpecError

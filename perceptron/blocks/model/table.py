@@ -10,15 +10,15 @@ from perceptron import limits
 from perceptron.blocks.block import Block
 from perceptron.blocks.output import Output
 from perceptron.engine.arrays import Array
-from perceptron.experiment.metrics import true_class
-from perceptron.experiment.results import Case, Results
-from perceptron.experiment.worked_cases import (
+from perceptron.experiment.analysis.metrics import true_class
+from perceptron.experiment.analysis.worked_cases import (
     all_binary,
     in_arithmetic,
     span,
     truth_table,
     worked_rows,
 )
+from perceptron.experiment.results import Case, Results
 from perceptron.explain.cards import aside, class_badge
 from perceptron.explain.features import feature_formulas
 from perceptron.explain.forward_pass import outputs_text, z_digits

@@ -9,7 +9,7 @@ from perceptron.blocks.block import FigureBlock
 from perceptron.blocks.evaluation.images import has_pixel_weights, weight_pictures
 from perceptron.blocks.output import Output, figure
 from perceptron.engine.arrays import Array
-from perceptron.experiment.contributions import influence
+from perceptron.experiment.analysis.contributions import influence
 from perceptron.experiment.results import Results
 from perceptron.explain.names import mentioned, output_label, weight_labels
 from perceptron.explain.neurons import neurons

@@ -16,11 +16,16 @@ from perceptron.blocks.output import Output, Player, figure
 from perceptron.blocks.practice.explore_training import training_player
 from perceptron.engine.arrays import Array, Number
 from perceptron.engine.model import Network
-from perceptron.experiment.adjustable_numbers import Setting, setting
+from perceptron.experiment.analysis.adjustable_numbers import Setting, setting
+from perceptron.experiment.analysis.slider_values import nearest, slider_values, usual_settings
+from perceptron.experiment.analysis.worked_cases import worked
+from perceptron.experiment.repeated.retraining import (
+    Choices,
+    check_runs,
+    training_key,
+    training_values,
+)
 from perceptron.experiment.results import Results
-from perceptron.experiment.retraining import Choices, check_runs, training_key, training_values
-from perceptron.experiment.slider_values import nearest, slider_values, usual_settings
-from perceptron.experiment.worked_cases import worked
 from perceptron.explain.cards import card, working
 from perceptron.explain.markup import Content, html, tag
 from perceptron.explain.names import setting_label

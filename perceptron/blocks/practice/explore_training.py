@@ -7,9 +7,9 @@ from markupsafe import Markup
 
 from perceptron.blocks.model.boundary import live_boundary
 from perceptron.blocks.output import Panel, Player, figure
+from perceptron.experiment.analysis.slider_values import nearest
+from perceptron.experiment.repeated.retraining import Choices, own_value, retrained
 from perceptron.experiment.results import Results
-from perceptron.experiment.retraining import Choices, own_value, retrained
-from perceptron.experiment.slider_values import nearest
 from perceptron.explain.cards import card
 from perceptron.explain.markup import html, tag
 from perceptron.explain.notation import ALPHA

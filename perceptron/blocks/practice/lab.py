@@ -10,7 +10,7 @@ from pydantic import Field
 from perceptron.blocks.block import Block
 from perceptron.blocks.of_rows import refuse_if_private
 from perceptron.blocks.output import Output
-from perceptron.experiment.goals import conditions
+from perceptron.experiment.by_path.goals import conditions
 from perceptron.experiment.lab_spec import check_fit, lab_spec, takes_a_line
 from perceptron.experiment.results import Results
 from perceptron.explain.live import live

@@ -8,9 +8,9 @@ from perceptron import limits
 from perceptron.blocks.block import FigureBlock, Lines
 from perceptron.blocks.of_rows import refuse_if_private
 from perceptron.blocks.output import Output, figure
-from perceptron.experiment.loss_landscape import objectives
+from perceptron.experiment.analysis.loss_landscape import objectives
+from perceptron.experiment.analysis.weight_plane import WeightPlane
 from perceptron.experiment.results import Results
-from perceptron.experiment.weight_plane import WeightPlane
 from perceptron.explain.names import alternatives
 from perceptron.explain.numbers import show
 from perceptron.explain.weight_plane_claims import caveats

@@ -7,8 +7,8 @@ from pydantic import Field
 from perceptron.blocks.block import FigureBlock
 from perceptron.blocks.output import Output, figure
 from perceptron.engine.arrays import Array
-from perceptron.experiment.confidence import margins
-from perceptron.experiment.loss_landscape import loss_at_margins
+from perceptron.experiment.analysis.confidence import margins
+from perceptron.experiment.analysis.loss_landscape import loss_at_margins
 from perceptron.experiment.results import Results
 from perceptron.explain import style
 from perceptron.explain.notation import Y, Z

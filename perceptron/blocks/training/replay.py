@@ -12,9 +12,9 @@ from perceptron.blocks.output import Output, Panel, Player, figure
 from perceptron.engine.model import Network
 from perceptron.engine.score import Score
 from perceptron.engine.trace import Snapshot, Training
+from perceptron.experiment.analysis.worked_cases import example
 from perceptron.experiment.results import Results
 from perceptron.experiment.rounding_noise import score_on_paper
-from perceptron.experiment.worked_cases import example
 from perceptron.explain.cards import aside, card, step_card
 from perceptron.explain.forward_pass import outputs_text
 from perceptron.explain.markup import Content, tag

@@ -8,7 +8,7 @@ from perceptron.blocks.block import FigureBlock
 from perceptron.blocks.of_rows import refuse_if_private
 from perceptron.blocks.output import Figure, Output, Player, figure
 from perceptron.engine.trace import Step, Training
-from perceptron.experiment.decision_regions import decision_regions
+from perceptron.experiment.analysis.decision_regions import decision_regions
 from perceptron.experiment.results import Results
 from perceptron.explain.cards import step_card
 from perceptron.explain.notation import ALPHA, DELTA, W

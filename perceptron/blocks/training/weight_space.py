@@ -6,8 +6,8 @@ from pydantic import Field
 from perceptron.blocks.block import FigureBlock, Lines
 from perceptron.blocks.of_rows import refuse_if_private
 from perceptron.blocks.output import Output, figure
+from perceptron.experiment.analysis.weight_plane import WeightPlane
 from perceptron.experiment.results import Results
-from perceptron.experiment.weight_plane import WeightPlane
 from perceptron.explain.weight_plane_claims import caveats
 from perceptron.faults import SpecError
 from perceptron.figures.views.weight_plane import HalfPlanes

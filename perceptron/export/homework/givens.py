@@ -10,7 +10,7 @@ from markupsafe import Markup
 from perceptron.engine.arrays import Number
 from perceptron.engine.model import Network
 from perceptron.engine.trace import Training
-from perceptron.experiment.metrics import true_class
+from perceptron.experiment.analysis.metrics import true_class
 from perceptron.experiment.results import Results, Rows
 from perceptron.explain.cards import given
 from perceptron.explain.markup import Content, html, tag

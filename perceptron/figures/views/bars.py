@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from perceptron.engine.arrays import Array, Number
 from perceptron.engine.model import Network
-from perceptron.experiment.contributions import contributions
+from perceptron.experiment.analysis.contributions import contributions
 from perceptron.experiment.results import Results
 from perceptron.explain import style
 from perceptron.explain.names import weight_labels

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from perceptron.experiment.decision_regions import DecisionRegions
-from perceptron.experiment.hidden_units import hidden_view
+from perceptron.experiment.analysis.decision_regions import DecisionRegions
+from perceptron.experiment.analysis.hidden_units import hidden_view
 from perceptron.experiment.results import Results
 from perceptron.explain.neurons import neurons
 from perceptron.explain.notation import Z

@@ -5,9 +5,9 @@ from fractions import Fraction
 import numpy as np
 
 from perceptron.engine.model import Network
-from perceptron.experiment.confidence import gives_probabilities
-from perceptron.experiment.decision_regions import decision_regions
-from perceptron.experiment.hand_line import HandLine
+from perceptron.experiment.analysis.confidence import gives_probabilities
+from perceptron.experiment.analysis.decision_regions import decision_regions
+from perceptron.experiment.analysis.hand_line import HandLine
 from perceptron.experiment.lab_spec import extent, with_room
 from perceptron.experiment.results import Results
 from perceptron.explain import style

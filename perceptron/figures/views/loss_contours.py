@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from perceptron.engine.arrays import Array
-from perceptron.experiment.loss_landscape import objectives
-from perceptron.experiment.weight_plane import WeightPlane
+from perceptron.experiment.analysis.loss_landscape import objectives
+from perceptron.experiment.analysis.weight_plane import WeightPlane
 from perceptron.explain import style
 from perceptron.explain.numbers import rounded
 from perceptron.figures.marks import Chart, Label, Mark, Points

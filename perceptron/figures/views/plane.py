@@ -10,10 +10,10 @@ from perceptron.engine.arrays import Array
 from perceptron.engine.geometry import WidestMargin
 from perceptron.engine.kernel import kernel_of
 from perceptron.engine.model import Layer, Network
-from perceptron.experiment.confidence import within_margin
-from perceptron.experiment.decision_regions import DecisionRegions, decision_regions
+from perceptron.experiment.analysis.confidence import within_margin
+from perceptron.experiment.analysis.decision_regions import DecisionRegions, decision_regions
+from perceptron.experiment.analysis.worked_cases import span
 from perceptron.experiment.results import Results
-from perceptron.experiment.worked_cases import span
 from perceptron.explain import style
 from perceptron.explain.kernel import counted_rows, counts
 from perceptron.explain.names import alternatives, input_labels, spoken

@@ -7,9 +7,9 @@ import numpy as np
 
 from perceptron.engine.arrays import Array
 from perceptron.engine.model import Network
-from perceptron.experiment.decision_regions import DecisionRegions
+from perceptron.experiment.analysis.decision_regions import DecisionRegions
+from perceptron.experiment.analysis.worked_cases import span
 from perceptron.experiment.results import Results
-from perceptron.experiment.worked_cases import span
 from perceptron.explain import style
 from perceptron.explain.names import input_labels
 from perceptron.explain.numbers import rounded

@@ -4,7 +4,7 @@ import numpy as np
 
 from perceptron.engine.arrays import Array
 from perceptron.engine.model import Network
-from perceptron.experiment.decision_regions import DecisionRegions
+from perceptron.experiment.analysis.decision_regions import DecisionRegions
 from perceptron.experiment.results import Results
 from perceptron.experiment.statistics import principal_components, standardised
 from perceptron.explain import style

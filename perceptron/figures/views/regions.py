@@ -12,7 +12,7 @@ from perceptron.engine.blas import one_thread
 from perceptron.engine.feature_map import FeatureMap
 from perceptron.engine.kernel import pruned
 from perceptron.engine.model import ACTIVATIONS, Layer, Network
-from perceptron.experiment.decision_regions import NUDGE, DecisionRegions
+from perceptron.experiment.analysis.decision_regions import NUDGE, DecisionRegions
 from perceptron.explain import style
 from perceptron.figures.marks import Mark, Points
 from perceptron.figures.plot import Plot

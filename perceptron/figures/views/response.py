@@ -6,8 +6,8 @@ import numpy as np
 
 from perceptron.engine.arrays import Array
 from perceptron.engine.model import Network
+from perceptron.experiment.analysis.worked_cases import span
 from perceptron.experiment.results import Results
-from perceptron.experiment.worked_cases import span
 from perceptron.explain import style
 from perceptron.explain.names import input_labels, output_label, spoken
 from perceptron.explain.notation import Y_HAT, Y

@@ -9,11 +9,11 @@ import numpy as np
 
 from perceptron.engine.arrays import Array
 from perceptron.engine.model import Network
-from perceptron.experiment.decision_regions import DecisionRegions
-from perceptron.experiment.metrics import class_counts
+from perceptron.experiment.analysis.decision_regions import DecisionRegions
+from perceptron.experiment.analysis.metrics import class_counts
+from perceptron.experiment.analysis.worked_cases import all_binary, truth_table
 from perceptron.experiment.results import Results, Rows
 from perceptron.experiment.statistics import FEWEST_FOR_AVERAGE, FEWEST_FOR_SPREAD, Summary
-from perceptron.experiment.worked_cases import all_binary, truth_table
 from perceptron.explain import style
 from perceptron.explain.names import region_names
 from perceptron.figures.marks import Mark, Markers, Points, rings

@@ -3,7 +3,7 @@
 import numpy as np
 
 from perceptron.engine.model import Network
-from perceptron.experiment.confidence import log_odds
+from perceptron.experiment.analysis.confidence import log_odds
 from perceptron.explain import style
 from perceptron.explain.notation import Y_HAT
 from perceptron.explain.numbers import equals

@@ -6,7 +6,7 @@ import numpy as np
 
 from perceptron.engine.arrays import Array
 from perceptron.engine.model import Network
-from perceptron.experiment.hidden_units import sums_at_fifths
+from perceptron.experiment.analysis.hidden_units import sums_at_fifths
 from perceptron.experiment.results import Results
 from perceptron.explain import style
 from perceptron.explain.neurons import Neuron, neurons

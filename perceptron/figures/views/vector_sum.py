@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from perceptron.engine.trace import Step
-from perceptron.experiment.decision_regions import DecisionRegions
+from perceptron.experiment.analysis.decision_regions import DecisionRegions
+from perceptron.experiment.analysis.weight_plane import learners_inputs
 from perceptron.experiment.results import Results
-from perceptron.experiment.weight_plane import learners_inputs
 from perceptron.explain.names import weight_labels
 from perceptron.explain.notation import ALPHA, DELTA, PHI, W, X
 from perceptron.figures.marks import Chart, Mark, arrow, rings

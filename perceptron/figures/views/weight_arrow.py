@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from perceptron.engine.model import Network
-from perceptron.experiment.slider_values import round_step
+from perceptron.experiment.analysis.slider_values import round_step
 from perceptron.explain.notation import W
 from perceptron.explain.numbers import show
 from perceptron.figures.marks import Label, Mark, Stroke, arrow, rectangle, text_width

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from perceptron.engine.arrays import Array
-from perceptron.experiment.weight_plane import WeightPlane
+from perceptron.experiment.analysis.weight_plane import WeightPlane
 from perceptron.explain import style
 from perceptron.explain.names import setting_label
 from perceptron.figures.marks import Chart, Mark, Markers, Points, Stroke, arrow

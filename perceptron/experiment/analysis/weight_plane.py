@@ -8,7 +8,7 @@ import numpy as np
 
 from perceptron.engine.arrays import Array
 from perceptron.engine.model import Network
-from perceptron.experiment.adjustable_numbers import Setting, setting
+from perceptron.experiment.analysis.adjustable_numbers import Setting, setting
 from perceptron.experiment.results import Results
 from perceptron.faults import SpecError
 

@@ -12,7 +12,7 @@ from perceptron import limits
 from perceptron.engine.arrays import Array
 from perceptron.engine.model import ACTIVATIONS, Layer, Network
 from perceptron.engine.scaling import Scaling
-from perceptron.experiment.task import Task
+from perceptron.experiment.learning.task import Task
 from perceptron.faults import Key, SpecError, counted, quoted, suggestion
 from perceptron.spec.model import Hidden, Model, Row
 

@@ -13,7 +13,7 @@ from perceptron.engine.arrays import Array, fractions
 from perceptron.engine.feature_map import Formulas
 from perceptron.engine.model import Network
 from perceptron.engine.trace import Step, Training
-from perceptron.experiment.feature_parser import parse_features
+from perceptron.experiment.learning.feature_parser import parse_features
 from perceptron.experiment.results import Results
 from perceptron.experiment.scored_rows import Rows
 from perceptron.faults import SpecError, quoted

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from perceptron.experiment.expectations import expectations_in, matches
-from perceptron.experiment.result_paths import look_up
-from perceptron.experiment.result_tree import tree
+from perceptron.experiment.by_path.expectations import expectations_in, matches
+from perceptron.experiment.by_path.result_paths import look_up
+from perceptron.experiment.by_path.result_tree import tree
 from perceptron.experiment.results import Results
 from perceptron.faults import Key, SpecError
 from perceptron.spec.scalars import as_number

@@ -10,10 +10,10 @@ from pydantic import ValidationError
 from perceptron import limits
 from perceptron.engine.arrays import Number
 from perceptron.engine.model import multiplications
+from perceptron.experiment.analysis.slider_values import check_range, round_step
 from perceptron.experiment.results import Results
 from perceptron.experiment.rounding_noise import on_paper
 from perceptron.experiment.single_run import run_on
-from perceptron.experiment.slider_values import check_range, round_step
 from perceptron.faults import SpecError, quoted, suggestion
 from perceptron.spec.model import Train
 from perceptron.spec.section import causes

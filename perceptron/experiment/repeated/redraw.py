@@ -5,7 +5,7 @@ import numpy as np
 from perceptron.data.shapes import classified_points, noisy_line
 from perceptron.engine.arrays import Array, fractions, whole
 from perceptron.engine.feature_map import Formulas
-from perceptron.experiment.feature_space import mapped
+from perceptron.experiment.learning.feature_space import mapped
 from perceptron.experiment.results import Results
 from perceptron.spec.data import Generate
 

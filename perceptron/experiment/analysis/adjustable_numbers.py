@@ -5,8 +5,8 @@ from typing import Literal
 
 from perceptron.engine.arrays import Array, Number
 from perceptron.engine.model import Network
+from perceptron.experiment.analysis.worked_cases import in_arithmetic
 from perceptron.experiment.results import Results
-from perceptron.experiment.worked_cases import in_arithmetic
 from perceptron.faults import Key, SpecError, quoted, suggestion
 
 

@@ -13,13 +13,13 @@ from perceptron.engine import fast
 from perceptron.engine.fast.whole_numbers import takes_whole_steps
 from perceptron.engine.model import multiplications
 from perceptron.engine.trace import Training
-from perceptron.experiment.reruns import Rerun, reruns
-from perceptron.experiment.result_branches import Tree, score_branch
+from perceptron.experiment.by_path.result_branches import Tree, score_branch
+from perceptron.experiment.learning.split import folds
+from perceptron.experiment.learning.training import TRIAL_WORK, epoch_work
+from perceptron.experiment.repeated.reruns import Rerun, reruns
+from perceptron.experiment.repeated.spread import Folds, Runs, Spread
 from perceptron.experiment.results import Results
 from perceptron.experiment.single_run import run_on
-from perceptron.experiment.split import folds
-from perceptron.experiment.spread import Folds, Runs, Spread
-from perceptron.experiment.training import TRIAL_WORK, epoch_work
 from perceptron.faults import Key, SpecError, counted
 from perceptron.progress import progress
 from perceptron.spec.schema import Spec

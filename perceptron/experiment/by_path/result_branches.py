@@ -7,7 +7,7 @@ import numpy as np
 from perceptron.engine.arrays import Array
 from perceptron.engine.model import Network
 from perceptron.engine.trace import Step, Training
-from perceptron.experiment.metrics import baseline
+from perceptron.experiment.analysis.metrics import baseline
 from perceptron.experiment.results import Results, Rows
 
 Tree = dict[str, Any]

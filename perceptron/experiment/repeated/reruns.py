@@ -19,14 +19,14 @@ from perceptron.engine.kernel import kernel_of
 from perceptron.engine.model import Network, multiplications
 from perceptron.engine.score import score
 from perceptron.engine.trace import Training
-from perceptron.experiment.initial_network import build
-from perceptron.experiment.redraw import Redraw
-from perceptron.experiment.result_branches import Tree, score_branch
+from perceptron.experiment.by_path.result_branches import Tree, score_branch
+from perceptron.experiment.learning.initial_network import build
+from perceptron.experiment.learning.split import split
+from perceptron.experiment.learning.task import Task, task_of
+from perceptron.experiment.learning.training import learn
+from perceptron.experiment.repeated.redraw import Redraw
 from perceptron.experiment.results import Results, Rows
 from perceptron.experiment.single_run import run_on, target_of
-from perceptron.experiment.split import split
-from perceptron.experiment.task import Task, task_of
-from perceptron.experiment.training import learn
 from perceptron.faults import SpecError
 from perceptron.spec.model import Hidden, Model
 from perceptron.spec.schema import Spec

@@ -11,7 +11,7 @@ from perceptron import limits
 from perceptron.engine.arrays import Array, Number
 from perceptron.engine.feature_map import Formulas
 from perceptron.engine.model import Network
-from perceptron.experiment.feature_space import mapped
+from perceptron.experiment.learning.feature_space import mapped
 from perceptron.experiment.results import Case, Results
 from perceptron.experiment.rounding_noise import passes_on_paper, shows_paper_values
 from perceptron.faults import Key, SpecError, quoted, suggestion

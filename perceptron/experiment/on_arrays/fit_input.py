@@ -8,7 +8,7 @@ from perceptron import limits
 from perceptron.data.target import is_measurement
 from perceptron.engine.arrays import Array
 from perceptron.engine.model import ACTIVATIONS
-from perceptron.experiment.task import Target
+from perceptron.experiment.learning.task import Target
 from perceptron.faults import counted
 
 

@@ -9,7 +9,7 @@ from perceptron.engine.hyperparameters import Hyperparameters
 from perceptron.engine.model import Layer
 from perceptron.engine.rules import rule_for
 from perceptron.engine.score import row_losses
-from perceptron.experiment.weight_plane import WeightPlane, learners_inputs
+from perceptron.experiment.analysis.weight_plane import WeightPlane, learners_inputs
 
 _SUMS_AT_ONCE = 200_000
 

@@ -7,8 +7,8 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from perceptron.engine.arrays import Array
-from perceptron.experiment.confidence import gives_probabilities
-from perceptron.experiment.fit import OPTIONS, Fitted, check_names, fit
+from perceptron.experiment.analysis.confidence import gives_probabilities
+from perceptron.experiment.on_arrays.fit import OPTIONS, Fitted, check_names, fit
 from perceptron.faults import counted
 
 

@@ -6,9 +6,13 @@ from functools import cache, partial
 from typing import Any
 
 from perceptron.engine.model import UNDECIDED, Network, Pass
-from perceptron.experiment.metrics import are_too_few, class_counts, midpoint, tells_of_rows
-from perceptron.experiment.privacy import public, withholds_weights
-from perceptron.experiment.result_branches import (
+from perceptron.experiment.analysis.metrics import (
+    are_too_few,
+    class_counts,
+    midpoint,
+    tells_of_rows,
+)
+from perceptron.experiment.by_path.result_branches import (
     Tree,
     known,
     per_neuron,
@@ -17,8 +21,9 @@ from perceptron.experiment.result_branches import (
     training_branch,
     weights_branch,
 )
+from perceptron.experiment.privacy import public, withholds_weights
+from perceptron.experiment.repeated.spread import Folds, Runs, Spread
 from perceptron.experiment.results import Case, Results
-from perceptron.experiment.spread import Folds, Runs, Spread
 
 MOST_OUTPUTS = 1000
 

@@ -4,12 +4,12 @@ from math import floor
 
 from perceptron import limits
 from perceptron.data.dataset import Dataset
-from perceptron.experiment.feature_parser import parse_features
-from perceptron.experiment.repeats import TOO_MUCH
-from perceptron.experiment.rule_choice import rule_of
+from perceptron.experiment.learning.feature_parser import parse_features
+from perceptron.experiment.learning.rule_choice import rule_of
+from perceptron.experiment.learning.task import task_of
+from perceptron.experiment.learning.training import KERNEL_COST, TRIAL_WORK
+from perceptron.experiment.repeated.repeats import TOO_MUCH
 from perceptron.experiment.single_run import run_on, target_of
-from perceptron.experiment.task import task_of
-from perceptron.experiment.training import KERNEL_COST, TRIAL_WORK
 from perceptron.spec.schema import Spec
 
 LONG = 100_000_000

@@ -7,8 +7,8 @@ from fractions import Fraction
 from typing import Any
 
 from perceptron import limits
-from perceptron.experiment.result_branches import Tree
-from perceptron.experiment.result_paths import look_up
+from perceptron.experiment.by_path.result_branches import Tree
+from perceptron.experiment.by_path.result_paths import look_up
 from perceptron.experiment.results import Results
 from perceptron.faults import Key, SpecError
 from perceptron.spec.scalars import as_flag, as_number, as_word

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from perceptron.experiment.result_branches import Tree
-from perceptron.experiment.result_tree import grown
+from perceptron.experiment.by_path.result_branches import Tree
+from perceptron.experiment.by_path.result_tree import grown
 from perceptron.faults import SpecError, counted, quoted, suggestion
 
 _MOST_DOTS = 20  # in one name

@@ -6,7 +6,7 @@ from math import floor
 import numpy as np
 
 from perceptron.engine.arrays import Array
-from perceptron.experiment.task import Task
+from perceptron.experiment.learning.task import Task
 from perceptron.faults import SpecError, counted
 from perceptron.spec.model import Train
 

@@ -20,11 +20,15 @@ from perceptron.engine.rules import Rule, signed
 from perceptron.engine.scaling import Scaling
 from perceptron.engine.score import is_adaline
 from perceptron.engine.trace import Step, Training
-from perceptron.experiment.initial_network import in_both_units
-from perceptron.experiment.learnt_threshold import as_bias, as_threshold, step_with_threshold
-from perceptron.experiment.rate_and_scale import in_own_units, rates_to_try, scaling_for
-from perceptron.experiment.rule_choice import rule_of
-from perceptron.experiment.task import Task
+from perceptron.experiment.learning.initial_network import in_both_units
+from perceptron.experiment.learning.learnt_threshold import (
+    as_bias,
+    as_threshold,
+    step_with_threshold,
+)
+from perceptron.experiment.learning.rate_and_scale import in_own_units, rates_to_try, scaling_for
+from perceptron.experiment.learning.rule_choice import rule_of
+from perceptron.experiment.learning.task import Task
 from perceptron.faults import SpecError, counted
 from perceptron.progress import progress
 from perceptron.spec.model import Model, Train

@@ -13,14 +13,14 @@ from perceptron.cores import meanwhile
 from perceptron.engine import fast
 from perceptron.engine.arrays import Array, finite
 from perceptron.engine.model import UNDECIDED, Network, Pass
-from perceptron.experiment.confidence import gives_probabilities
-from perceptron.experiment.feature_parser import parse_features
-from perceptron.experiment.feature_space import mapped
-from perceptron.experiment.fit_input import all_finite, column_names, matrix, target_of
-from perceptron.experiment.initial_network import build
-from perceptron.experiment.split import folds, split, strata_of
-from perceptron.experiment.task import task_of
-from perceptron.experiment.training import learn
+from perceptron.experiment.analysis.confidence import gives_probabilities
+from perceptron.experiment.learning.feature_parser import parse_features
+from perceptron.experiment.learning.feature_space import mapped
+from perceptron.experiment.learning.initial_network import build
+from perceptron.experiment.learning.split import folds, split, strata_of
+from perceptron.experiment.learning.task import task_of
+from perceptron.experiment.learning.training import learn
+from perceptron.experiment.on_arrays.fit_input import all_finite, column_names, matrix, target_of
 from perceptron.faults import counted, quoted, suggestion
 from perceptron.spec.model import Features, Model, Polynomial, Train
 from perceptron.spec.section import causes

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from perceptron.experiment.result_branches import Tree
+from perceptron.experiment.by_path.result_branches import Tree
 from perceptron.experiment.results import Results
 from perceptron.experiment.rounding_noise import on_paper
 

@@ -13,7 +13,7 @@ from perceptron.engine.model import Network
 from perceptron.engine.rate import default_rate
 from perceptron.engine.scaling import Scaling, with_ties_restored
 from perceptron.engine.trace import Snapshot, Training
-from perceptron.experiment.initial_network import in_both_units
+from perceptron.experiment.learning.initial_network import in_both_units
 from perceptron.spec.model import Model, Train
 
 NEAR_ENOUGH = 0.05

@@ -1,0 +1,1 @@
+"""Results by their paths, for `expect`, prose, goals and JSON."""

@@ -1,0 +1,1 @@
+"""From a spec's `model`, `train` and `features` to a trained network."""

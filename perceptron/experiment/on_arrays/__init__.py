@@ -1,0 +1,1 @@
+"""`perceptron.fit` and its estimators, which need no spec."""
