@@ -25,7 +25,7 @@ def ran(text):
     ("spec", "activation", "neurons", "classes", "arithmetic"),
     [
         ("model: {weights: [1]}", "step", 1, ("0", "1"), "exact"),
-        ("model: {weights: [1], activation: sign}", "sign", 1, ("-1", "1"), "exact"),
+        ("model: {weights: [1], activation: sign}", "sign", 1, ("−1", "1"), "exact"),
         ("model: {weights: [1], activation: sigmoid}", "sigmoid", 1, (), "float"),
         ("model: {weights: [[1], [2]], activation: argmax}", "argmax", 2, ("1", "2"), "exact"),
         ("data: or, model: {activation: tanh}", "tanh", 1, ("0", "1"), "float"),
