@@ -154,3 +154,15 @@ def test_a_name_that_sounds_like_a_summary(dataset, row):
 def test_a_row_with_a_class_needs_both_a_label_and_the_arithmetic(dataset, last, count):
     text = f"grade,hours,y\nGood,5,yes\nPoor,1,no\nGood,3,no\nTop,8,yes\n{last}\n"
     assert len(dataset("data: t.csv", text).X) == count
+
+
+@pytest.mark.parametrize("word", ["3+", "3-5", "many"])
+def test_a_category_among_numbers_is_no_label_of_a_total(dataset, word):
+    for seed in range(40):
+        rng = random.Random(seed)
+        rows = [
+            f"{rng.choice(['1', '2', word])},{rng.randint(0, 3)},{rng.randint(0, 1)}\n"
+            for _ in range(rng.choice([8, 12, 30]))
+        ]
+        data = dataset("data: {file: t.csv, categories: c}", "c,h,y\n" + "".join(rows))
+        assert len(data.X) == len(rows)

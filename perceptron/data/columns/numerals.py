@@ -35,16 +35,28 @@ _FRACTION = re.compile(
     r"([1-9][0-9]{0,39}(?:[.,][0-9]{1,2})?)"
 )
 _CURRENCY = r"(?:[A-Z]{0,2}[$¢£¥\u20a0-\u20bf]|USD|EUR|GBP|CHF|INR|Rs\.?)"
+# Any short word after a space is a unit. These are too, however long and with no space. A lone
+# Latin letter is not among them, since 7g and 7h may be classes.
+_UNIT = (
+    "[kcm]m|[km]g|[mc][lL]|lbs?|oz|ft|mins?|hrs?|yrs?|ms|secs?|pts?|k?cal|mph|km/h|m/s|ans"
+    "|minut[eo]s|seconde?s|segundos|months|points|puntos|heures|(?:Stunde|Minute|Sekunde)n?|Punkte"
+    "|个?小时|分钟?|秒|天|岁|元|次|[厘毫千]?米|公里|公斤|千?克"
+)
+_PLURAL_ENDING = re.compile(r"(?<=\w\w)s$|(?<=\w{4}e)n$")  # 1 hour and 2 hours have one unit
 _NUMERAL = re.compile(
     rf"(?P<sign>[-+]?) ?(?P<before>{_CURRENCY})? ?(?P<late_sign>-?)"
     r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?[.,]?)(?P<exponent>[eE][-+]?\d+)?"
-    rf"(?P<after> ?%| ?{_CURRENCY}| ?°[CF]?| [^\W\d_]{{1,5}})?"
+    rf"(?P<after> ?%| ?{_CURRENCY}| ?°[CF]?| ?(?:{_UNIT})| [^\W\d_]{{1,5}})?"
 )
 # Whole digits, bare or in groups of three (or the Indian two), and then the decimals.
 _POINT = re.compile(
     r"(\d*|(?!0)\d{1,3}([,' ])\d{3}(?:\2\d{3})*|(?!0)\d\d?(?:,\d\d)+,\d{3})(?:\.(\d*))?"
 )
 _COMMA = re.compile(r"(\d*|(?!0)\d{1,3}([.' ])\d{3}(?:\2\d{3})*)(?:,(\d*))?")
+BAND = re.compile(  # <5, 3+ and 2-4, with any unit; and 3小时以上, "3 hours or more"
+    r"([<>≤≥]=? ?\d[\d.,]*|\d[\d.,]* ?(\+|[-–] ?\d[\d.,]*)) ?[^\W\d_]*"
+    r"|\d[\d.,]* ?[^\W\d_]+(\+|以[上下内])"
+)
 _UNGROUPED = str.maketrans("", "", ",.' ")
 
 
@@ -60,7 +72,7 @@ def numeral(text: str) -> Numeral | None:
     if not (parts := _NUMERAL.fullmatch(text)) or (parts["sign"] and parts["late_sign"]):
         return None
     sign, exponent = parts["sign"] or parts["late_sign"], parts["exponent"] or ""
-    unit = (parts["before"] or "") + (parts["after"] or "").strip()
+    unit = (parts["before"] or "") + _PLURAL_ENDING.sub("", parts["after"] or "").strip()
     if unit == "%" and exponent:
         return None
     scale = "e-2" if unit == "%" else exponent

@@ -10,7 +10,7 @@ import numpy as np
 from perceptron import limits
 from perceptron.data.columns.categories import FEW_CATEGORIES
 from perceptron.data.columns.cells import CellColumn, CellTable
-from perceptron.data.columns.numerals import DecimalMark, DecimalStyle, Numeral, numeral
+from perceptron.data.columns.numerals import BAND, DecimalMark, DecimalStyle, Numeral, numeral
 from perceptron.engine.arrays import Array
 from perceptron.faults import quoted
 
@@ -22,7 +22,6 @@ TRUTHS = {
 ANSWERS = TRUTHS | {"no": "0", "yes": "1"}
 
 _MISTYPED = re.compile(r"(?=.*\d)[-+]?[\d.,OoIl]+")
-_BAND = re.compile(r"[<>≤≥]=? ?\d[\d.,]*|\d[\d.,]* ?(\+|[-–] ?\d[\d.,]*)")
 LARGEST = 10.0**limits.EXPONENT.most
 
 
@@ -61,7 +60,7 @@ def read_numbers(
         if (
             column.floats is None
             and len(texts) <= FEW_CATEGORIES
-            and all(map(_BAND.fullmatch, strays))
+            and all(map(BAND.fullmatch, strays))
         ):
             cause = (
                 f"{quoted(column.name)} is read as categories, as {quoted(strays[0])} is a range."

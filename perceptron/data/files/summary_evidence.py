@@ -13,7 +13,7 @@ import numpy as np
 
 from perceptron.data.columns.cells import CellColumn, CellTable
 from perceptron.data.columns.gaps import Gaps
-from perceptron.data.columns.numerals import DecimalMark, numeral
+from perceptron.data.columns.numerals import BAND, DecimalMark, numeral
 from perceptron.data.text_matching import folded
 from perceptron.engine.arrays import Array
 
@@ -25,7 +25,7 @@ SUBTOTAL_LABEL = re.compile(r"(sub[- ]?total|sous-total|zwischensumme)\b.*", re.
 SUMMARY_LABEL = re.compile(
     r"((grand|class|overall) )?(totals?|totale|totaal|sum|summe|gesamt|somme|suma|итого|合计|合計"
     r"|average|avg|mean|median|mode|range|(\w+ )?quartile?|moyenne|mittelwert|durchschnitt"
-    rf"|promedio)\W*|{SUBTOTAL_LABEL.pattern}|(points|marks) (possible|available)",
+    rf"|promedio|平均[分值]?|总计)\W*|{SUBTOTAL_LABEL.pattern}|(points|marks) (possible|available)",
     re.IGNORECASE,
 )
 _FULL_MARKS = re.compile(r"max\w+\.?( .*)?|max[. ].*|out of|(points|marks) (possible|available)")
@@ -145,7 +145,7 @@ class Evidence:
         """The first word in a row that is not one of its column's categories."""
         for view in self.views:
             if (text := view.text(row)) not in view.gaps:
-                if numeral(text):
+                if numeral(text) or (view.is_numeric and BAND.fullmatch(text[:50])):
                     return None
                 if view.is_numeric or not view.is_shared(row) or _HINT.fullmatch(folded(text)):
                     return view, folded(text)
@@ -164,7 +164,8 @@ class Evidence:
         for_gaps = 1 if not gaps else 0.01 if min(gaps) <= 1 else 0.1
         view, text = self.label(row) or (None, "")
         is_familiar = any(each.fullmatch(text) for each in (SUMMARY_LABEL, _HINT, _FULL_MARKS))
-        if view and (view.is_numeric or is_familiar):
+        # A word that recurs among numbers, as "many" does beside 1 and 2, may be a category.
+        if view and (is_familiar or (view.is_numeric and not view.is_shared(row))):
             return (0.1 if self.has_class(row) else 0.01) * for_gaps
         return math.inf if self.has_class(row) else (1 if view else 10) * for_gaps
 
