@@ -83,3 +83,9 @@ def test_namesakes_are_told_apart(tmp_path):
 def test_a_bad_roster_is_refused_at_its_line(tmp_path, text, said):
     with pytest.raises(Refusal, match=said):
         students(tmp_path, text)
+
+
+@pytest.mark.parametrize("last", ["Moyenne,", ",平均", "Durchschnitt:,"])
+def test_a_row_of_averages_gets_no_sheet(tmp_path, last):
+    assert students(tmp_path, f"Name,ID\nAda,7\nSuma,8\n{last}\n") == ["Ada (7)", "Suma (8)"]
+    assert students(tmp_path, "Name\nAda\nSuma\n") == ["Ada", "Suma"]

@@ -13,6 +13,7 @@ from perceptron.data.files.data_file import DataFile, Record
 from perceptron.data.files.delimited import DelimitedText
 from perceptron.data.files.file_source import is_workbook
 from perceptron.data.files.layout import is_comment
+from perceptron.data.files.summary_evidence import SUMMARY_LABEL
 from perceptron.data.text_matching import cleaned, folded
 from perceptron.faults import Note, SpecError, quoted
 from perceptron.spec.data import Data
@@ -93,7 +94,9 @@ def _listed(file: Path) -> Iterator[tuple[int, Student]]:
     for line, cells in rows:
         name = " ".join(_cells(cells, names))
         ids = _cells(cells, [*columns.get("id", []), *columns.get("login", [])])
-        if _NO_STUDENT.fullmatch(name):
+        # Suma is a name too, so such a label counts only alone, where students have ids.
+        is_summary = columns.get("id") and SUMMARY_LABEL.fullmatch(name + "".join(ids))
+        if is_summary or _NO_STUDENT.fullmatch(name):
             continue
         if not (name or ids):
             raise refusal(file, line, "This row has neither a name nor an id. Add one.")
