@@ -60,3 +60,10 @@ def test_a_wide_table_keeps_its_keys_in_view_and_cuts_no_number(visitor, lesson,
 def test_the_check_notices_a_cut_number(visitor, lesson):
     page = visitor.open(lesson("plain", "wide"), java_script_enabled=False, **TOUCH)
     assert cut_cells(page)
+
+
+@pytest.mark.parametrize("path", ["6-losses/hinge", "7-features/kernels"])
+def test_a_table_of_many_columns_fits_a_small_phone(visitor, course, path):
+    page = visitor.open(f"{course}experiments/{path}/", viewport=PHONE | {"width": 375})
+    page.evaluate("document.fonts.ready")
+    assert page.locator(".pc-scroll").first.evaluate("it => it.scrollWidth - it.clientWidth") == 0
