@@ -77,7 +77,9 @@ def downloads(
     if "csv" in kinds and experiment.spec.train:
         tables = experiment.remembered("csv", lambda: training_tables(public(experiment.results)))
         for name, label, text in tables:  # Excel needs the byte-order mark
-            yield Download(f"-{name}.csv", f"{label} (CSV)", text.encode("utf-8-sig"))
+            yield Download(
+                f"-{name}.csv", tr("{table} (CSV)", table=label), text.encode("utf-8-sig")
+            )
     if "notebook" in kinds:
         carried = {names[file]: files[names[file]] for file in needed if file not in withheld}
         book = notebook(

@@ -103,7 +103,11 @@ def the_rule(hyper: Hyperparameters, network: Network) -> str:
         )
         said.append(tie_rule(network) if network.activation.picks_winner else "")
     if rule.learns_from_mistakes:
-        said.append(tr("The weights move only after a mistake."))
+        said.append(
+            tr("The counts change only after a mistake.")
+            if hyper.dual
+            else tr("The weights move only after a mistake.")
+        )
         if network.tie == "mistake" and network.band is None:
             said.append(tr("In training, a tie counts as giving the wrong output."))
     if hyper.momentum:

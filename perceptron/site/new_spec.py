@@ -9,21 +9,23 @@ from perceptron.data.survey import Survey, survey
 from perceptron.explain.data_claims import left_out
 from perceptron.explain.markup import title_of
 from perceptron.faults import Fault, Refusal, counted, quoted
+from perceptron.language import tr, tr_in
 from perceptron.site.config_file import read
 from perceptron.site.folder import EXPERIMENTS, SPEC_SUFFIXES, config_file, inside
+from perceptron.site.language_settings import around
 from perceptron.site.scaffold import SCHEMA, schema_text
 
 ENOUGH_TO_HOLD_OUT = 40
 """With fewer rows, a score on a fifth of them would be mostly luck."""
 
 NEURON = """\
-summary: One neuron weighs two clues and decides.
+summary: {summary}
 
 # Each input's name, and what the page calls it.
 inputs:
-  cloudy: The sky is cloudy
-  forecast: Rain is forecast
-classes: [Leave the umbrella, Take the umbrella]  # the negative class first
+  cloudy: {cloudy}
+  forecast: {forecast}
+classes: [{leave}, {take}]  # the negative class first
 
 model:
   weights: [0.4, 0.7]  # one for each input
@@ -32,12 +34,12 @@ model:
 
 # Each case is worked through on the page.
 cases:
-  clouds_only: [1, 0]
-  both: [1, 1]
+  {clouds_only}: [1, 0]
+  {both}: [1, 1]
 
 # To let the neuron learn, starting from the weights above, take the # off these two lines.
-# data: {rows: [[0, 0, 0], [0, 1, 1], [1, 0, 1], [1, 1, 1]]}
-# train: {rate: 0.1}
+# data: {{rows: [[0, 0, 0], [0, 1, 1], [1, 0, 1], [1, 1, 1]]}}
+# train: {{rate: 0.1}}
 """
 
 
@@ -57,7 +59,9 @@ def new_spec(
 ) -> tuple[dict[str, bytes], list[str]]:
     """The files to write, by their paths from `root`, and what to tell the author about them."""
     files = {}
-    body, report = NEURON, []
+    report, wording = [], around(spec)
+    with wording.applied():
+        body = _neuron()
     if data:
         _refuse_if_published(data, root)
         found = survey(data, target)
@@ -65,7 +69,8 @@ def new_spec(
         content = found.extract or data.read_bytes()
         if not (table.is_file() and table.read_bytes() == content):
             files[table] = content
-        body = _learner(found, _path(table, spec.parent))
+        with wording.applied():
+            body = _learner(found, _path(table, spec.parent))
         report = [*_what_was_used(found, data), *_what_is_shared(found, data, table, root)]
     if not (root / SCHEMA).exists():
         files[root / SCHEMA] = schema_text().encode()
@@ -130,11 +135,24 @@ def _some(names: Sequence[str]) -> str:
     return ", ".join([*map(quoted, names[:8]), *["…"] * (len(names) > 8)])
 
 
+def _neuron() -> str:
+    words = {
+        "summary": tr("One neuron weighs two clues and decides."),
+        "cloudy": tr("The sky is cloudy"),
+        "forecast": tr("Rain is forecast"),
+        "leave": tr("Leave the umbrella"),
+        "take": tr("Take the umbrella"),
+        "clouds_only": tr_in("the name of a case", "clouds_only"),
+        "both": tr_in("the name of a case", "both"),
+    }
+    return NEURON.format_map({key: _scalar(text) for key, text in words.items()})
+
+
 def _learner(found: Survey, file: str) -> str:
     is_large = found.rows >= ENOUGH_TO_HOLD_OUT
-    goal = f"column {found.target}" if found.target.isdecimal() else found.target
+    goal = tr("column {number}", number=found.target) if found.target.isdecimal() else found.target
     lines = [
-        "summary: " + _scalar(f"A neuron learns to predict {goal}."),
+        "summary: " + _scalar(tr("A neuron learns to predict {target}.", target=goal)),
         "",
         "data:",
         f"  file: {_scalar(file)}",

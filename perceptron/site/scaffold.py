@@ -35,6 +35,7 @@ def _labels() -> dict[str, str]:
     return {
         "to_dark": tr("Switch to dark"),
         "to_light": tr("Switch to light"),
+        "permalink": tr("Link to this section"),
         "home": tr("Home"),
         "learning": tr("How a neuron learns"),
         "learning_summary": tr(

@@ -197,3 +197,13 @@ def test_any_lesson_can_set_its_own_question_in_every_format(tmp_path, seed):
     file = drawn.save(tmp_path)
     for kind in ("html", "moodle", "qti"):
         assert handouts(file, kind, 2).sheets == 2
+
+
+@pytest.mark.parametrize(
+    ("keep", "said"), [("best", "counts that make the fewest"), ("average", "of the counts")]
+)
+def test_a_kernel_is_said_to_have_counts_and_not_weights(tmp_path, keep, said):
+    spec = f"data: xor\nmodel: {{kernel: {{kind: polynomial}}}}\ntrain: {{keep: {keep}}}\n"
+    spec += "page: [{question: {ask: Updates, answer: train.updates}}]"
+    givens = sheets(made(tmp_path, spec))[0].select_one(".pc-givens").text
+    assert said in givens and "weights" not in givens

@@ -77,3 +77,15 @@ def test_init_starts_a_site_in_a_language(tmp_path, code):
     for page in ("", "experiments/spam", "experiments/learning"):
         whole = soup(site / page / "index.html")
         assert whole.html["lang"] == code and " the " not in whole.article.text
+
+
+@pytest.mark.parametrize("code", language_codes()[1:])
+def test_a_new_spec_is_in_the_language_of_its_site(tmp_path, monkeypatch, code):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "t.csv").write_text("x,y\n" + "".join(f"{n},{n // 6}\n" for n in range(12)))
+    for call in (f"init . --language {code}", "new a", "new b --data t.csv"):
+        assert CliRunner().invoke(main, call).exit_code == 0
+    site = build(tmp_path)
+    pages = "".join(str(soup(site / f"experiments/{name}/index.html").article) for name in "ab")
+    for english in ("umbrella", "Clouds only", "sky", "clues", "to predict", "Permanent link"):
+        assert english not in pages

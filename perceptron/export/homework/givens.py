@@ -148,10 +148,14 @@ def _recipe(results: Results, training: Training) -> Iterator[str]:
     yield scaling(results)
     if options.learn_threshold:
         yield tr("The threshold is learnt, in place of a bias.")
-    if options.keep == "best":
+    if options.keep == "best" and training.hyper.dual:
+        yield tr("The counts that make the fewest mistakes are kept.")
+    elif options.keep == "average" and training.hyper.dual:
+        yield tr("The model is the average of the counts over all of its steps.")
+    elif options.keep == "best":
         yield tr("The weights that make the fewest mistakes are kept.")
     elif options.keep == "average":
-        yield tr("The model takes the average of the weights over all steps.")
+        yield tr("The model is the average of the weights over all of its steps.")
     if (options.shuffle or options.order or options.pick == "mistake") and training.steps:
         order = [str(step.row + 1) for step in training.steps]
         if options.order:
