@@ -164,7 +164,7 @@ def test_predict_refuses_a_gap_that_a_curve_or_a_feature_would_hide(value, optio
 @pytest.mark.parametrize("options", [{}, {"loss": "hinge"}, {"rule": "delta", "scale": "standard"}])
 @pytest.mark.parametrize("value", [np.nan, np.inf])
 def test_a_gap_is_named_though_a_large_fit_has_already_begun(value, options):
-    X = np.random.default_rng(0).normal(size=(60_000, 20))
+    X = np.random.default_rng(0).normal(size=(60_000, 100))
     y, X[59_000, 7] = X[:, 0] > 0, value
     with pytest.raises(ValueError, match=r"X\[59000, 7\] is (NaN|infinite)"):
         fit(X, y, epochs=2, **options)

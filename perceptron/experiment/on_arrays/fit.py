@@ -127,7 +127,7 @@ def fit(X: Any, y: Any, **options: Any) -> Fitted:
     inputs, X = column_names(X), matrix(X)
     # Looking for gaps takes as long as an epoch or two, so a brief fit does not wait for it.
     is_brief = train.epochs * train.runs <= 20 and not (model.hidden or train.folds)
-    with meanwhile(partial(all_finite, X, "X"), side_by_side=is_brief and X.size > 1_000_000):
+    with meanwhile(partial(all_finite, X, "X"), side_by_side=is_brief and X.size > 5_000_000):
         return _fit(X, y, inputs, features, model, train)
 
 
