@@ -17,7 +17,7 @@ from collections.abc import Mapping
 from pkgutil import resolve_name
 
 REQUESTS = {
-    "code": "perceptron.lesson.programs.verdict:run",
+    "code": "perceptron.lab.live.verdict:run",
     "lab": "perceptron.lab.live.frames:frame",
     "lesson": "perceptron.lab.live.preview:lesson",
     "open": "perceptron.lab.live.preview:opened",

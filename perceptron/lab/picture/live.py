@@ -17,17 +17,13 @@ def live(module: str, name: str, *content: Content, **attributes: object) -> Mar
     the element. The content needs a `role="status"` of its own, where the engine's progress and
     failures are told. A part with the class `pc-needs-engine` is hidden in a site that has none.
     """
-    element = tag(
-        LIVE,
-        content,
-        id=name,
-        data_module=module,
-        data_loading=tr("Starting the engine. The first visit downloads about 15 MB."),
-        data_working=tr("Working…"),
-        data_failed=tr("The engine could not be loaded. Check the connection and try again."),
-        data_broken=tr("This site's copy of the engine is missing or damaged. Tell its author."),
-        data_overran=tr("That took too long, so it was stopped. Try fewer epochs or examples."),
-        data_crashed=tr("The engine failed on this. Undo your last change, or reload the page."),
-        **attributes,
-    )
+    said = {
+        "data_loading": tr("Starting the engine. The first visit downloads about 15 MB."),
+        "data_working": tr("Working…"),
+        "data_failed": tr("The engine could not be loaded. Check the connection and try again."),
+        "data_broken": tr("This site's copy of the engine is missing or damaged. Tell its author."),
+        "data_overran": tr("That took too long, so it was stopped. Try fewer epochs or examples."),
+        "data_crashed": tr("The engine failed on this. Undo your last change, or reload the page."),
+    }
+    element = tag(LIVE, content, id=name, data_module=module, **said | attributes)
     return tag("div", element)  # Markdown would take an element that it does not know for a span
