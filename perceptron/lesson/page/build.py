@@ -14,6 +14,7 @@ from perceptron.faults import Fault, Note, Refusal
 from perceptron.lab.picture.live import LIVE
 from perceptron.language import tr
 from perceptron.lesson.blocks import Block
+from perceptron.lesson.blocks.assessment.assessment import Assessment
 from perceptron.lesson.blocks.assessment.question import Question
 from perceptron.lesson.blocks.fold import Fold
 from perceptron.lesson.blocks.model.boundary import Boundary
@@ -239,7 +240,7 @@ class Page:
                 self._figures.append((block, output))
                 self.add(output.html(name, caption))
                 caption = None
-            elif self.hides_answers and f"<{LIVE} " in output:
+            elif self.hides_answers and f"<{LIVE} " in output and not isinstance(block, Assessment):
                 cause = f"`{block.name()}` would let a student work out what `answers: no` hides."
                 raise Refusal(Fault(*place, f"{cause} Move it to another lesson."))
             else:
