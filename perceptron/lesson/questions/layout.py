@@ -25,6 +25,8 @@ from perceptron.lesson.questions.question import (
 )
 
 _FEWEST_LINES, _MOST_LINES = 4, 24  # of room to write
+_LINES_TO_ADD = 8  # to a program's starter
+_AS_TYPED = {"spellcheck": "false", "autocapitalize": "off", "autocorrect": "off", "wrap": "off"}
 
 
 def singles(question: Question) -> list[Single]:
@@ -87,6 +89,10 @@ def control(question: Question, part: Part, name: str, **attributes: object) -> 
     if isinstance(part, ChoicePart):
         return tag("pc-choices", _radio_buttons(part, name), role="radiogroup", **attributes)
     attributes["autocomplete"] = "off"
+    if isinstance(part, OpenPart) and part.starter:
+        lines = len(part.starter.splitlines()) + _LINES_TO_ADD
+        attributes |= _AS_TYPED
+        return tag("textarea", part.starter, rows=lines, class_="pc-code", **attributes)
     if isinstance(part, OpenPart):
         lines = min(_FEWEST_LINES + 2 * int(question.marks), _MOST_LINES)
         return tag("textarea", rows=lines, **attributes)

@@ -141,6 +141,7 @@ class OpenPart:
     """Room to write, which only a person can mark."""
 
     label: str
+    starter: str = ""  # the lines that a program begins from, where one is asked for
     key = ""
 
     def accepts(self, other: "Part") -> bool:
