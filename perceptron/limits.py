@@ -114,5 +114,6 @@ LAB_FEATURES = Limit(30, "`features` in a `lab`")
 LAB_LAYERS = Limit(6, "hidden layers in a `lab`")
 LAB_UNITS = Limit(8, "units in a hidden layer of a `lab`")
 LAB_EPOCHS = Limit(100_000, "epochs in a `lab`")
+TRIED_WEIGHTS = Limit(100_000, "weights in a model that `try` puts into a page")
 # Laying a page out is the one job that the worker cannot take off the tab.
 EDITOR_ELEMENTS = Limit(100_000, "elements in a lesson that the editor shows")
