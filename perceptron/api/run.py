@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -16,6 +16,7 @@ from perceptron.experiment.paths.result_paths import grown, opened
 from perceptron.experiment.paths.result_tree import printed_tree
 from perceptron.experiment.privacy.public import for_page
 from perceptron.faults import SpecError, suggestion
+from perceptron.lesson.blocks.assessment.code import Code
 from perceptron.lesson.explain.markup import tag
 from perceptron.lesson.explain.training_claims import arithmetic
 from perceptron.lesson.page.build import Page
@@ -55,6 +56,10 @@ class Values(Mapping[str, Any]):
 @dataclass(frozen=True)
 class Display:
     html: str
+    text: str = ""
+
+    def __repr__(self) -> str:
+        return self.text or "<a part of a lesson>"
 
     def _repr_html_(self) -> str:
         return self.html
@@ -89,6 +94,16 @@ class Run(Values):
         with self._experiment.wording.applied():
             return Display(self._html(items, f"{self._experiment.file.stem} {page}"))
 
+    def check(self, function: Callable[..., Any], of: str | None = None) -> Display:
+        """What a `code` block would say of a function named as it asks, such as `update`."""
+        from perceptron.lab.live.verdict import verdict
+        from perceptron.lesson.programs.program import Program
+
+        block, results = Code(write=function.__name__, of=of), self._experiment.results
+        with self._experiment.wording.applied(), self._experiment.source.locating():
+            found = verdict(block.task(block.subject(results)), Program(block.write, function))
+        return Display(_still(tag("p", tag("b", found["said"])) + found["html"]), found["said"])
+
     def __repr__(self) -> str:
         # A notebook keeps this, and may be published.
         return summary(self._experiment, for_page(self._experiment.results))
@@ -107,10 +122,13 @@ class Run(Values):
         page = Page(self._experiment, re.sub(r"\W", "", name) or "lesson")
         page.fill(items)
         files = {f"{page.address}/{name}": held for name, held in page.links.files().items()}
-        body = standalone(page.body, files)
-        # No frames are published beside a notebook, so its players stay as they start.
-        body = re.sub(r"(?<=<)(/?)pc-player\b", r"\1pc-still", body)
-        return str(tag("div", stylesheet(whole_font=False), Markup(body), class_="pc-standalone"))
+        return _still(standalone(page.body, files))
+
+
+def _still(body: str) -> str:
+    """No script of ours runs in a notebook, so its players stay as they start."""
+    body = re.sub(r"(?<=<)(/?)pc-player\b", r"\1pc-still", body)
+    return str(tag("div", stylesheet(whole_font=False), Markup(body), class_="pc-standalone"))
 
 
 def run(path: str | PathLike[str]) -> Run:

@@ -113,6 +113,55 @@
     for (const element of all(selector)) element.refresh?.();
   }
 
+  // Writing Python
+
+  // A box for code starts with a function's signature, which is no answer.
+  const untouched = (field) => (field.matches(".pc-code") ? field.defaultValue : "");
+  const written = (field) => (field.value === untouched(field) ? "" : field.value);
+
+  const INDENT = "    ";
+
+  // Two places in the box and the text to put between them, for a key that does more than type itself.
+  function edit({ value, selectionStart: start, selectionEnd: end }, { key, shiftKey }) {
+    const lineStart = start && value.lastIndexOf("\n", start - 1) + 1;
+    const before = value.slice(lineStart, start);
+    const opensBlock = /^[^#]*:\s*(#.*)?$/.test(before);
+    if (key === "Enter") return [start, end, `\n${before.match(/^[ \t]*/)[0]}${opensBlock ? INDENT : ""}`];
+    if (key === "Backspace" && start === end && /^( {4})+$/.test(before)) return [start - 4, end, ""];
+    if (key !== "Tab") return;
+    if (start === end && !shiftKey) return [start, end, INDENT.slice(before.length % 4)];
+    const last = Math.max(end, lineStart + value.slice(lineStart).search(/[^ \t]|$/));
+    const lines = value.slice(lineStart, last);
+    return [lineStart, last, shiftKey ? lines.replace(/^( {1,4}|\t)/gm, "") : lines.replace(/^(?=.)/gm, INDENT)];
+  }
+
+  function fitForPython(box) {
+    let mayLeave = false;
+    box.addEventListener("blur", () => (mayLeave = false));
+    box.addEventListener("keydown", (event) => {
+      if (event.key === "Shift") return;
+      const [isLeaving, isCommand] = [mayLeave && event.key === "Tab", event.ctrlKey || event.metaKey];
+      mayLeave = event.key === "Escape";
+      if (isCommand && event.key === "Enter") box.closest("pc-live")?.querySelector("[name=run]").click();
+      if (isLeaving || isCommand || event.altKey || event.isComposing) return;
+      const [from, to, text] = edit(box, event) ?? [];
+      if (text === undefined) return;
+      event.preventDefault();
+      if (text === box.value.slice(from, to)) return;
+      const isBlock = event.key === "Tab" && box.selectionStart < box.selectionEnd;
+      box.setSelectionRange(from, to);
+      document.execCommand(text ? "insertText" : "delete", false, text); // the one way that Undo hears of
+      if (isBlock) box.setSelectionRange(from, from + text.length);
+    });
+  }
+
+  // The box grows with its text, so that the numbers beside it never scroll.
+  function numberLines(box) {
+    const numbers = box.value.split("\n").map((_, i) => i + 1);
+    box.rows = Math.max(6, numbers.length + 1);
+    box.parentElement.dataset.lines = numbers.join("\n");
+  }
+
   // Radio buttons, with one value as a menu has.
   class Choices extends HTMLElement {
     get value() {
@@ -130,6 +179,7 @@
       if (this.fields) return;
       this.fields = all(FIELDS, this);
       for (const field of this.fields) customElements.upgrade(field);
+      for (const box of all(".pc-code", this)) fitForPython(box);
       // A slide hides the other questions, and the stylesheet counts only those that are shown.
       this.closest("li").style.counterSet = `pc-question ${all("pc-answer").indexOf(this) + 1}`;
       const { key, question, unmarked } = this.dataset;
@@ -147,7 +197,7 @@
     }
 
     save(state) {
-      const values = this.fields.map((field) => field.value);
+      const values = this.fields.map(written);
       if (values.some(Boolean)) saved[this.key] = JSON.stringify({ values, right: state === "right" });
       else delete saved[this.key];
       refresh("pc-clear");
@@ -155,11 +205,12 @@
 
     refresh() {
       const { values = [] } = recalled(this.key);
-      for (const [i, field] of this.fields.entries()) field.value = values[i] ?? "";
+      for (const [i, field] of this.fields.entries()) field.value = values[i] || untouched(field);
       this.check();
     }
 
     check(unfinished) {
+      for (const box of all(".pc-code", this)) numberLines(box);
       const output = this.querySelector("output");
       if (!output) return "open";
       const [marks, hint] = this.dataset.conditions ? this.byConditions() : this.byAnswers();
@@ -250,7 +301,7 @@
       const [name, id] = all("input", this).map(({ value }) => value.trim());
       const questions = all("pc-answer[data-checksum]").map(({ dataset, fields }) => ({
         checksum: dataset.checksum,
-        values: fields.map(({ value }) => value),
+        values: fields.map(written),
       }));
       const givens = all("[data-givens]").map(({ dataset }) => dataset.givens);
       const text = JSON.stringify({ format: 1, name, id, sheet: Number(sheet) || sheet, givens, questions }, null, 1);

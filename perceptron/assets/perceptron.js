@@ -308,7 +308,7 @@
       for (const type of ["click", "dragenter", "focusin", "pointerdown", "pointerup"]) this.addEventListener(type, this);
       this.missed = []; // what a pointer or the keys did before it woke
       for (const type of ["pointerdown", "pointermove", "pointerup", "pointercancel", "keydown"]) {
-        this.addEventListener(type, (event) => this.awake || (type === "pointermove" && !event.buttons) || this.missed.push(event));
+        this.addEventListener(type, (/** @type {any} */ event) => this.awake || (type === "pointermove" && !event.buttons) || this.missed.push(event));
       }
       this.onpointerdown = (event) => (this.pressed = event); // where a drag that wakes it began
       addEventListener("hashchange", this);

@@ -79,14 +79,15 @@ export async function start(live) {
  * @param {string} name
  * @param {object} [parameters] what JSON can hold
  * @param {Files} [files]
+ * @param {number} [patience] in milliseconds
  * @returns {Promise<any>}
  */
-export function ask(name, parameters = {}, files = {}) {
+export function ask(name, parameters = {}, files = {}, patience = PATIENCE_MS) {
   const answer = queue.then(async () => {
     await start();
     const running = /** @type {Worker} */ (worker);
     running.postMessage({ name, parameters: JSON.stringify(parameters), files });
-    return reply(running, PATIENCE_MS);
+    return reply(running, patience);
   });
   queue = answer.catch(() => {});
   return answer;

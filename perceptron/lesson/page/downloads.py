@@ -4,7 +4,9 @@ import io
 import json
 import os
 import posixpath
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from pprint import pformat
 from typing import Any, NamedTuple, get_args
@@ -15,13 +17,17 @@ from perceptron.experiment.paths.result_tree import json_number
 from perceptron.experiment.privacy.public import published
 from perceptron.faults import Refusal
 from perceptron.language import sentences, tr
+from perceptron.lesson.blocks.assessment.code import Code
 from perceptron.lesson.blocks.output import Figure
-from perceptron.lesson.explain.markup import literal, without_tags
+from perceptron.lesson.explain.markup import inert, literal, without_tags
+from perceptron.lesson.explain.plain_text import plain
 from perceptron.lesson.figures import svg
 from perceptron.lesson.page.cached_run import CachedRun
 from perceptron.lesson.page.links import Links
+from perceptron.lesson.page.page_items import Placed
 from perceptron.lesson.page.training_csv import training_tables
 from perceptron.lesson.page.uncommented_source import prose_for_readers, spec_for_readers
+from perceptron.lesson.programs.statement import starter, statement
 from perceptron.read.spec.files import Reader
 from perceptron.read.spec.schema import DownloadKind
 
@@ -135,6 +141,7 @@ def _notebook(
         ("code", f"results = perceptron.run(folder / {spec!r})\nresults"),
         ("markdown", without_tags(paths)),
         ("code", _checking_code(experiment.public_tree)),
+        *_tasks(experiment),
     ]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     book = {
@@ -144,6 +151,22 @@ def _notebook(
         "cells": [_cell(index, *cell) for index, cell in enumerate(cells)],
     }
     return json.dumps(book, indent=1, ensure_ascii=False)
+
+
+def _tasks(experiment: CachedRun) -> Iterator[tuple[str, str]]:
+    """The cells of each `code` block: its words, its starter, and the same checks."""
+
+    def posed(block: Code) -> list[str]:
+        task = block.task(block.subject(experiment.results))
+        words = re.sub("(?s)<math.*?</math>", lambda found: plain(found[0]), statement(task))
+        return [inert(words), starter(task)]  # Jupyter removes MathML
+
+    for item in experiment.page()[0]:
+        if isinstance(item, Placed) and isinstance(block := item.block, Code):
+            words, code = experiment.remembered(["task", repr(block)], partial(posed, block))
+            of = f", of={block.of!r}" if block.of else ""
+            yield "markdown", f"## `{block.write}`\n\n{words}"
+            yield "code", f"{code}\n\nresults.check({block.write}{of})"
 
 
 def _places(withheld: Sequence[str]) -> dict[str, str]:

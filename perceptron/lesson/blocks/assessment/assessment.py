@@ -72,13 +72,21 @@ class Assessment(Block):
         """Those of the page or, given a seed, of one sheet. `results` come from `subject`."""
         raise NotImplementedError
 
+    def warning(self) -> str | None:
+        """What is asked before its answers are cleared, where much would be lost."""
+        return None
+
+    def boxes(self, question: Question, results: Results) -> Content:
+        """All that follows its statement."""
+        return _boxes(question, results, self.answers)
+
     def render(self, results: Results) -> Outputs:
         marked = self.answers
         items = [
             [
                 tag("span", worth(each.marks), class_="pc-marks") if self._shows_marks else None,
                 each.statement,
-                _boxes(each, results, marked),
+                self.boxes(each, results),
             ]
             for each in self.questions(results)
         ]
@@ -88,7 +96,7 @@ class Assessment(Block):
         if not marked:
             items[-1].append(hand_in_button("page"))  # The script shows only the page's last.
         clear = tag("button", tr("Clear my answers"), type="button")
-        items[-1].append(tag("pc-clear", clear, hidden=True))
+        items[-1].append(tag("pc-clear", clear, hidden=True, data_confirm=self.warning()))
         verdicts = {
             "data_right": tr("✓ Right!"),
             "data_wrong": tr("✗ Not yet. Try again."),
@@ -99,8 +107,11 @@ class Assessment(Block):
         yield tag("ol", listed, class_="pc-exercise", **(marking if marked else {}))
 
 
+def folded(solution: Markup) -> Markup:
+    return solution and tag("details", tag("summary", tr("Worked solution")), solution)
+
+
 def _boxes(question: Question, results: Results, marked: bool) -> Content:
-    """All that follows its statement."""
     name, code = saved_as(question, results, marked=marked), checksum(question)
     conditions = [
         {
@@ -123,14 +134,13 @@ def _boxes(question: Question, results: Results, marked: bool) -> Content:
     form = laid_out(question, box, whole_lists=True)
     drawn = question.figure
     picture = figure(drawn.chart, "", drawn.alt).html(f"q{name}") if drawn else None
-    solution = marked and question.solution
-    folded = tag("details", tag("summary", tr("Worked solution")), solution) if solution else None
+    solution = folded(question.solution) if marked else None
     if not is_judged:
-        return picture, tag("pc-answer", form, data_unmarked=name, data_checksum=code), folded
+        return picture, tag("pc-answer", form, data_unmarked=name, data_checksum=code), solution
     slips = [(hint, {n: _answer(wrong[n]) for n in wrong}) for hint, wrong in question.slips]
     marking = {"data_slips": _json(slips), "data_conditions": _json(conditions)}
     marking |= {"data_question": name, "data_checksum": code}
-    return picture, tag("pc-answer", form, tag("output"), **marking), folded
+    return picture, tag("pc-answer", form, tag("output"), **marking), solution
 
 
 def _menu(part: ChoicePart, answer: str | None) -> Markup:

@@ -1,0 +1,155 @@
+"""One call of a student's function, the engine's answer to it, and whether it may differ."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from random import Random
+
+import numpy as np
+
+from perceptron.engine.arrays import Array
+from perceptron.engine.gradient import gradient_from
+from perceptron.engine.hyperparameters import Hyperparameters
+from perceptron.engine.score import row_losses
+from perceptron.engine.trace import Step
+from perceptron.lesson.programs.signature import Plain, flat, of_each, parameters
+from perceptron.lesson.programs.task_spec import Function
+from perceptron.lesson.questions.given import Given
+
+_TOLERANCE, _HAIR = 1e-6, 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    function: Function
+    hyper: Hyperparameters | None  # of the lesson's training
+    given: Given
+    recorded: Step | None = None  # its last step, if a longer run has taken that already
+    row: int | None = None  # of the lesson's own, where no step tells that
+    is_own: bool = False
+    is_exact: bool = False  # made so that no float in it is rounded
+
+    @property
+    def step(self) -> Step:
+        return self.recorded or self.given.training.steps[-1]
+
+    def arguments(self) -> dict[str, Plain]:
+        """New copies each time, so a function may change them."""
+        given, (w, b) = self.given, parameters(self.given.network)
+        is_theta = given.network.learns_threshold and not given.network.hidden
+        named = {"w": w, "theta" if is_theta else "b": b}
+        if self.function == "predict":
+            return named | {"x": given.X[0].astype(float)}
+        y, rate = self.targets, float(given.options.rate or 0)
+        if self.function == "train":
+            rows = {"X": given.X.astype(float), "y": (y if y.shape[1] > 1 else y[:, 0]).copy()}
+            return named | rows | {"rate": rate, "epochs": given.options.epochs}
+        named |= {"x": given.X[0].astype(float), "y": of_each(y[0])}
+        return named | {"rate": rate} if self.function == "update" else named
+
+    @cached_property
+    def targets(self) -> Array:
+        """As the rule reads them."""
+        assert self.hyper and self.given.targets is not None
+        targets = self.given.targets.astype(float)
+        return np.where(targets > 0, 1.0, -1.0) if self.hyper.rule.signed_targets else targets
+
+    @cached_property
+    def answer(self) -> Plain:
+        given = self.given
+        if self.function == "predict":
+            return of_each(given.first[-1].output)
+        if self.function == "loss":
+            assert self.hyper
+            targets = self.step.target[np.newaxis]
+            return of_each(row_losses(given.network, self.hyper.rule, targets, given.passes[-1]))
+        if self.function == "gradient":
+            return self.gradient([each[np.newaxis] for each in self.step.deltas])
+        return parameters(self.recorded.after if self.recorded else given.training.network)
+
+    def gradient(self, deltas: list[Array]) -> Plain:
+        assert self.hyper
+        inputs = [done.x for done in self.given.passes]
+        return parameters(gradient_from(self.given.network, inputs, deltas, self.hyper))
+
+    def but(self, given: Given) -> "Trial":
+        return Trial(self.function, self.hyper, given)
+
+    def beginnings(self) -> Iterator["Trial"]:
+        """Of `train`: calls that end after each of its steps in turn, or else after each batch."""
+        given, rows = self.given, len(self.given.X)
+        assert given.targets is not None
+        batch = given.training.hyper.batch
+        for step in given.training.steps:
+            if step.number % rows == 0:
+                shorter = given.with_options(epochs=step.epoch)
+            elif batch == 1 or (step.updated and step.epoch == 1):
+                order = np.arange(step.number) % rows  # later epochs, as one long table
+                shorter = replace(given, X=given.X[order], targets=given.targets[order])
+                shorter = shorter.with_options(epochs=1)
+            else:
+                continue
+            yield replace(self, given=shorter, recorded=step)
+
+    @cached_property
+    def nudged(self) -> list[Plain]:
+        """The answers from weights that are a hair away, on either side: a tie falls both ways."""
+        given, random = self.given, Random(0)
+        network, hair = given.network.in_floats(), np.vectorize(lambda _: random.gauss(0, _HAIR))
+        noise = network.map(lambda w: hair(w) * (1 + abs(w)))
+        targets = None if given.targets is None else given.targets.astype(float)
+        given = replace(given, X=given.X.astype(float), targets=targets)
+        moved = (network.map(way, noise) for way in (np.add, np.subtract))
+        return [self.but(replace(given, network=each)).answer for each in moved]
+
+    @property
+    def _is_at_a_tie(self) -> bool:
+        """Whether the least change to the weights would change its answer, or its last update."""
+        if self.function != "train":
+            return _is_delicate(self)
+        given, training = self.given, self.given.training
+        last = [step for step in training.steps if step.t == training.steps[-1].t]
+        is_smooth = not training.learning_rule.whole_delta
+        steps = (Trial("update", self.hyper, of_a_step(given, step)) for step in last)
+        return any(map(_is_delicate, steps)) or (is_smooth and _is_delicate(self))
+
+    @property
+    def is_open(self) -> bool:
+        """Whether a right program may differ: rounding settles a tie, or a loss has no slope."""
+        is_settled = self.is_exact or _survives_floats(self)
+        return (self.function == "gradient" or not is_settled) and self._is_at_a_tie
+
+
+def agree(theirs: Plain, ours: Plain) -> bool:
+    return len(flat(theirs)) == len(flat(ours)) and not differing(theirs, ours).any()
+
+
+@np.errstate(all="ignore")
+def differing(theirs: Plain, ours: Plain) -> Array:
+    expected = flat(ours)
+    return ~(abs(flat(theirs) - expected) <= _TOLERANCE * (1 + abs(expected)))
+
+
+def _is_delicate(trial: Trial) -> bool:
+    return not all(agree(each, trial.answer) for each in trial.nudged)
+
+
+def _survives_floats(trial: Trial) -> bool:
+    """Whether each number is a short binary fraction, so that sums are exact in any order."""
+    given, network = trial.given, trial.given.network
+    numbers = [*flat(parameters(network))]
+    if trial.function == "train":
+        numbers += [n for step in given.training.steps for n in flat(parameters(step.before))]
+        numbers += [given.options.rate, given.options.momentum] * any(numbers)
+    if any(numbers):
+        numbers += [*given.X.flat, network.bias_input]
+    numbers += [network.threshold, network.band or 0]
+    numbers += [n for it in network.hidden if it.threshold is not None for n in it.threshold]
+    is_rational = all(layer.activation not in ("sigmoid", "tanh") for layer in network.hidden)
+    return is_rational and all(float(n) * 2**16 % 1 == 0 for n in numbers)
+
+
+def of_a_step(given: Given, step: Step) -> Given:
+    assert given.targets is not None
+    one = replace(given, network=step.before, X=step.x[np.newaxis])
+    return replace(one, targets=given.targets[[step.row]]).with_options(epochs=1)
