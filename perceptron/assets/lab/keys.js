@@ -3,7 +3,7 @@
 const STRIDE = 8; // pixels, and five times as many with Shift
 
 /** @type {Record<string, number[]>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 /** @type {Record<string, number>} */
 const TURNS = { ",": -1, PageUp: -1, ".": 1, PageDown: 1 };
 /** @type {Record<string, string>} */

@@ -22,6 +22,7 @@ REQUESTS = {
     "lesson": "perceptron.lab.live.preview:lesson",
     "open": "perceptron.lab.live.preview:opened",
     "table": "perceptron.lab.live.preview:table",
+    "try": "perceptron.lab.picture.own_case:tried",
 }
 """By their dotted names, so that a page imports only what it asks for."""
 

@@ -1,6 +1,5 @@
 """What each of the lab's menus, boxes, buttons and fields does to the spec."""
 
-import re
 from dataclasses import replace
 from typing import Any
 
@@ -9,8 +8,7 @@ from perceptron.engine.model import Network
 from perceptron.engine.rules import LOSSES, OPTIMIZER_TABLE
 from perceptron.experiment.results import Results
 from perceptron.lab.live.state import SURFACES, State, Surface
-from perceptron.lab.picture.lab_spec import DESCENT_MENUS, Typed, typed
-from perceptron.language import current_language
+from perceptron.lab.picture.lab_spec import DESCENT_MENUS, Typed, as_typed, typed
 from perceptron.lesson.explain.numbers import rounded
 from perceptron.read.data.shapes import SEVERAL_CLASSES
 from perceptron.read.spec.scalars import as_number
@@ -195,13 +193,9 @@ def with_weight(state: State, model: Network, field: str, value: str) -> State:
         (layer["bias"], neuron) if source == "bias" else (layer["weights"][neuron], int(source))
     )
     if value in ("+", "-"):
-        value = typed(rounded(as_number(numbers[place])).value + as_number(f"{value}0.1"))
-    elif (
-        re.fullmatch(r"\W?[1-9]\d{0,2}[.,]\d{3}", value)
-        and current_language().decimal_mark not in value
-    ):
-        raise ValueError  # the mark may be one of thousands
-    numbers[place] = value.replace(",", ".")
+        numbers[place] = typed(rounded(as_number(numbers[place])).value + as_number(f"{value}0.1"))
+    else:
+        numbers[place] = typed(as_typed(value))
     return starting_from(state, model, layers)
 
 

@@ -1,5 +1,6 @@
 """An experiment as the lab holds it: a spec that needs no file, with every value as typed text."""
 
+import re
 from decimal import Decimal
 from fractions import Fraction
 from math import ceil, floor
@@ -11,6 +12,8 @@ from perceptron.experiment.analysis.slider_values import round_step
 from perceptron.experiment.analysis.worked_cases import span
 from perceptron.experiment.results import Results
 from perceptron.faults import SpecError
+from perceptron.language import current_language
+from perceptron.read.spec.scalars import as_number
 from perceptron.read.spec.schema import Spec
 from perceptron.read.spec.section import Section
 from perceptron.read.spec.train import DESCENT_ONLY
@@ -132,6 +135,14 @@ def rows_of(results: Results) -> list[list[str]]:
         assert data.values is not None
         targets = typed(data.values[:, 0].tolist())
     return [[*typed(x), y] for x, y in zip(data.X.tolist(), targets, strict=True)]
+
+
+def as_typed(text: str) -> Fraction:
+    """A reader's number, with a decimal point or comma, unless that may be a mark of thousands."""
+    is_foreign = current_language().decimal_mark not in text
+    if is_foreign and re.fullmatch(r"\W?[1-9]\d{0,2}[.,]\d{3}", text):
+        raise ValueError(text)
+    return as_number(text.replace(",", "."))
 
 
 def typed(value: object) -> Any:

@@ -1,12 +1,20 @@
 """A part of a page that the engine can bring to life, in the reader's browser."""
 
+import json
+from zlib import crc32
+
 from markupsafe import Markup
 
-from perceptron.language import tr
+from perceptron.language import current_language, tr
 from perceptron.lesson.explain.markup import Content, tag
+from perceptron.lesson.explain.notation import current_notation
+from perceptron.read.spec.section import Section
 
 LIVE = "pc-live"
 """A site gets the engine only if one of its pages has this element."""
+
+NEEDS_ENGINE = {"class_": "pc-opening pc-needs-engine", "style": "display:none"}
+"""For what wakes it. Only our own styles show that, so a page without them has no dead control."""
 
 
 def live(module: str, name: str, *content: Content, **attributes: object) -> Markup:
@@ -27,3 +35,15 @@ def live(module: str, name: str, *content: Content, **attributes: object) -> Mar
     }
     element = tag(LIVE, content, id=name, data_module=module, **said | attributes)
     return tag("div", element)  # Markdown would take an element that it does not know for a span
+
+
+def live_name(kind: str, block: Section) -> str:
+    """A page's other blocks of this kind have other options, and each needs a name of its own."""
+    chosen = json.dumps(block.model_dump(exclude_defaults=True, exclude={"figure"}))
+    return kind if chosen == "{}" else f"{kind}-{crc32(chosen.encode()) % 16**3:03x}"
+
+
+def wording() -> dict[str, object]:
+    """The arguments of the present `Wording`, for a request to answer in."""
+    own, spoken = current_notation().chosen, current_language()
+    return {"language": spoken.code, "notation": own, "catalogues": {spoken.code: spoken.own}}

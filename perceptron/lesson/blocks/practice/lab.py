@@ -2,7 +2,6 @@ import json
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any, Literal
-from zlib import crc32
 
 from markupsafe import Markup
 from pydantic import Field
@@ -12,14 +11,13 @@ from perceptron.experiment.results import Results
 from perceptron.faults import SpecError
 from perceptron.lab.picture.goals import goal_tree
 from perceptron.lab.picture.lab_spec import DESCENT_MENUS, check_fit, lab_spec, takes_a_line
-from perceptron.lab.picture.live import live
+from perceptron.lab.picture.live import NEEDS_ENGINE, live, live_name, wording
 from perceptron.lab.picture.panels import Panels
 from perceptron.lab.picture.plane import LabPlane
-from perceptron.language import current_language, tr
+from perceptron.language import tr
 from perceptron.lesson.blocks.block import Block, SomeOf, refuse_if_private
 from perceptron.lesson.blocks.output import Outputs
 from perceptron.lesson.explain.markup import classes, tag
-from perceptron.lesson.explain.notation import current_notation
 from perceptron.lesson.explain.numbers import show
 from perceptron.read.spec.scalars import Flag, Line, read_at
 from perceptron.read.spec.schema import Named
@@ -78,9 +76,7 @@ class Lab(Block):
         options["values"] = results.spec.values if self.goal else {}
         options["epochs"] = results.spec.train.epochs if results.spec.train else 0
         options["saves"] = results.spec.downloads is None or "spec" in results.spec.downloads
-        # A page's other labs have other options, and each needs a name of its own in an address.
-        chosen = json.dumps(self.model_dump(exclude_defaults=True, exclude={"figure"}))
-        name = "lab" if chosen == "{}" else f"lab-{crc32(chosen.encode()) % 16**3:03x}"
+        name = live_name("lab", self)
         shown: dict[str, Markup] = {}
         if self.figure:
             shown = Panels(name, results, LabPlane(results), self.goal, self.task).drawn()
@@ -93,8 +89,7 @@ class Lab(Block):
         lab = live(
             "lab",
             name,
-            # Only the lab's own styles show it, so a page without our script has no dead button.
-            tag("div", start, _status(), class_="pc-opening pc-needs-engine", style="display:none"),
+            tag("div", start, _status(), **NEEDS_ENGINE),
             part("bar"),
             tag(
                 "div",
@@ -107,7 +102,7 @@ class Lab(Block):
                 class_="pc-stage",
             ),
             class_=classes("pc-lab", not self.figure and "pc-folded pc-needs-engine"),
-            data_options=_json(options | {"name": name, "wording": _wording()}),
+            data_options=_json(options | {"name": name, "wording": wording()}),
             data_start=_json({"spec": lab_spec(results)}),
         )
         yield tag("div", lab, class_="pc-figure") if self.figure else lab
@@ -167,11 +162,6 @@ def _status() -> Markup:
             "That does not work with these examples and settings, so nothing has changed."
         ),
     )
-
-
-def _wording() -> dict[str, object]:
-    own, spoken = current_notation().chosen, current_language()
-    return {"language": spoken.code, "notation": own, "catalogues": {spoken.code: spoken.own}}
 
 
 def _json(value: object) -> str:

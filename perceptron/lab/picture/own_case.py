@@ -1,0 +1,185 @@
+"""A reader's own case, worked through a finished model that the page holds without its data."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from markupsafe import Markup
+
+from perceptron.engine.arrays import Array, finite
+from perceptron.engine.feature_map import Formulas
+from perceptron.engine.kernel import Kernel, kernel_of
+from perceptron.engine.model import Layer, Network
+from perceptron.engine.scaling import Scaling
+from perceptron.experiment.analysis.worked_cases import in_arithmetic, worked
+from perceptron.experiment.learning.feature_parser import parse_features
+from perceptron.experiment.results import Case, Results
+from perceptron.faults import SpecError
+from perceptron.lab.picture.lab_spec import as_typed
+from perceptron.lab.picture.pad import Pad
+from perceptron.language import labelled, listed, tr
+from perceptron.lesson.explain.cards import aside, card, class_badge, given, working
+from perceptron.lesson.explain.markup import classes, html, tag
+from perceptron.lesson.explain.names import feature_label
+from perceptron.lesson.explain.numbers import equals, show
+from perceptron.lesson.explain.quantities import naming_case
+from perceptron.lesson.explain.verdicts import answer
+from perceptron.lesson.explain.wording import Wording
+from perceptron.lesson.figures import svg
+from perceptron.lesson.figures.svg_painter import draw
+from perceptron.lesson.figures.views.bars import Bars, ContributionBars
+from perceptron.read.data.dataset import Feature
+from perceptron.read.data.text_matching import folded, holds
+from perceptron.read.spec.model import Polynomial
+from perceptron.read.spec.scalars import one_line
+from perceptron.read.spec.schema import Spec
+
+_MOST_CLASSES = 10  # bars
+_MOST_NUMBERED = 12  # pixels across
+_KINDS = (Feature, Kernel, Layer, Network, Pad, Polynomial, Scaling)
+_MAKERS: dict[str, Any] = {each.__name__: each for each in (*_KINDS, Fraction, np.array)}
+
+
+def packed(results: Results, pad: Pad | None) -> str:
+    """All that a browser is given. It raises `Withheld` if the weights are."""
+    network, spec = results.network, results.spec
+    if kernel := kernel_of(network):  # the rows that have no term in the sum stay out
+        is_counted = (network.top.weights != 0).any(axis=0)[:, np.newaxis]
+        kernel = replace(kernel, rows=np.where(is_counted, kernel.rows, 0))
+    model = {
+        "spec": {"output": spec.output, "arithmetic": spec.arithmetic, "features": spec.features},
+        "inputs": [replace(each, range=None, may_be_name=False) for each in results.features],
+        "names": results.typed_classes,
+        "network": replace(network, feature_map=kernel),
+        "pad": pad,
+    }
+    return json.dumps(model, default=_described, ensure_ascii=False, separators=(",", ":"))
+
+
+def _described(value: Any) -> dict[str, Any]:
+    """The name of what makes it again, and the arguments for that."""
+    if isinstance(value, _KINDS):
+        return {type(value).__name__: vars(value)}
+    if isinstance(value, np.ndarray):
+        return {"array": {"object": value.tolist(), "dtype": value.dtype.name}}
+    return {"Fraction": {"numerator": str(value)}}
+
+
+def _made(described: dict[str, Any]) -> Any:
+    [(kind, arguments), *_] = described.items()
+    return _MAKERS[kind](**arguments) if kind in _MAKERS else described
+
+
+@lru_cache(maxsize=4)
+def _unpacked(model: str) -> tuple[Results, Pad | None]:
+    spec, inputs, names, network, pad = json.loads(model, object_hook=_made).values()
+    spec, seen = Spec.model_construct(**spec), []
+    if spec.features:
+        formulas = parse_features(spec.features, [each.name for each in inputs])
+        network = replace(network, feature_map=formulas)
+    if isinstance(network.feature_map, Formulas):
+        seen = list(network.feature_map.names)
+    elif network.feature_map:
+        seen = [f"K{row + 1}" for row in range(len(network.feature_map.rows))]
+    results = Results(spec, tuple(inputs), tuple(names), network, network, {}, *[None] * 5)
+    space = replace(results, features=tuple(Feature(each, each) for each in seen))
+    return replace(results, feature_space=space if seen else None), pad
+
+
+def fields(inputs: Sequence[Feature]) -> list[list[int]]:
+    """The inputs that each field sets: a message's words, a column's categories, or else one."""
+    found: dict[object, list[int]] = {}
+    for index, each in enumerate(inputs):
+        key = ("words", each.column) if each.contains else each.group or index
+        found.setdefault(key, []).append(index)
+    return list(found.values())
+
+
+def tried(
+    files: Mapping[str, bytes], *, model: str, wording: Any, name: str, values: Any, brief: bool
+) -> dict[str, Any]:
+    """The request. `values` are the fields' texts, or strokes. A `brief` answer has no working."""
+    results, pad = _unpacked(model)
+    inputs, x = results.features, [Fraction(0)] * len(results.features)
+    with Wording(**wording).applied(), np.errstate(all="ignore"):
+        for place, own in enumerate([] if pad else fields(inputs)):
+            text = values[place]
+            for index in own:
+                if word := inputs[index].contains:
+                    x[index] = Fraction(*holds([folded(text)], word))
+                elif inputs[index].group:
+                    x[index] = Fraction(text == str(index))
+                else:
+                    try:
+                        x[index] = as_typed(text.strip() or "0")
+                    except ValueError:
+                        return {"fault": "number", "field": place}
+        try:
+            case = worked(results, in_arithmetic(results.network, pad.pixels(values) if pad else x))
+        except SpecError:  # a feature, such as log(x), has no value there
+            return {"fault": "undefined"}
+        if not all(finite(each.z) for each in case.passes):
+            return {"fault": "undefined"}
+        if len(values) == 1 and inputs[0].contains:
+            case = replace(case, message=one_line(values[0]) or None)
+        return {"parts": parts(results, pad, case, name, tr("Your case"), brief=brief)}
+
+
+def parts(
+    results: Results, pad: Pad | None, case: Case, name: str, title: str, *, brief: bool = False
+) -> dict[str, Markup]:
+    """`name` keeps the SVG's ids apart from the page's others."""
+    network = results.network
+    badge = class_badge(answer(results, network, case.passes[-1]), case.verdict)
+    shown = {
+        "inputs": _pixels(pad, case.x) if pad else _words(results, case.x),
+        "answer": html(tr("The prediction is {answer}.", answer=badge)),
+        "sums": _bars(results, case, name),
+    }
+    if not brief:
+        with naming_case():
+            inputs = None if pad else aside(given(results, case))
+            shown["working"] = card(title, inputs, working(results, case, network))
+    return shown
+
+
+def _words(results: Results, x: Array) -> Markup:
+    words = [
+        tag("li", equals(feature_label(each), value), class_=classes(bool(value) and "pc-found"))
+        for each, value in zip(results.features, x, strict=True)
+        if each.contains
+    ]
+    return tag("ul", words, aria_label=tr("Inputs")) if words else Markup()
+
+
+def _pixels(pad: Pad, x: Array) -> Markup:
+    rows, columns = pad.shape
+    shares = np.clip((x.astype(float) - pad.paper) / (pad.ink - pad.paper), 0, 1)
+    cells = (
+        tag("i", show(value).text * (columns <= _MOST_NUMBERED), style=f"--pc-share:{share:.2f}")
+        for value, share in zip(x.tolist(), shares.tolist(), strict=True)
+    )
+    alt = tr("The inputs, as {rows} by {columns} pixels.", rows=rows, columns=columns)
+    return tag("div", cells, role="img", aria_label=alt)
+
+
+def _bars(results: Results, case: Case, name: str) -> Markup:
+    """The sum of each class, or else the parts of the one sum."""
+    network, z = results.network, case.passes[-1].z
+    if len(z) == len(results.classes):
+        best = sorted(np.argsort(-z, kind="stable")[:_MOST_CLASSES])
+        names, values = [results.classes[k] for k in best], list(z[best])
+        bars, caption = Bars(names, values), tr("Each class's sum. The largest wins.")
+        chart = bars.chart(bars.signed(values))
+    else:
+        view = ContributionBars(results, [(network, case.x)])
+        names, values = view.names, view.values(network, case.x)[:-1]
+        chart = view.chart(view.marks(network, case.x))
+        caption = tr("The parts that add up to {sum}.", sum=view.neuron.sum)
+    alt = listed(map(labelled, names, map(str, map(show, values))), 14)
+    drawing = svg.inline(draw(chart), name, alt)
+    return tag("figure", drawing, tag("figcaption", caption), class_="pc-figure")

@@ -1,0 +1,137 @@
+import json
+
+import numpy as np
+from markupsafe import Markup
+from pydantic import Field
+
+from perceptron import limits
+from perceptron.experiment.analysis.worked_cases import all_binary
+from perceptron.experiment.results import Case, Results
+from perceptron.faults import SpecError
+from perceptron.lab.picture.lab_spec import typed
+from perceptron.lab.picture.live import NEEDS_ENGINE, live, live_name, wording
+from perceptron.lab.picture.own_case import fields, packed, parts
+from perceptron.lab.picture.pad import Pad
+from perceptron.language import current_language, tr
+from perceptron.lesson.blocks.block import Block, find_case
+from perceptron.lesson.blocks.output import Outputs
+from perceptron.lesson.explain.markup import classes, tag
+from perceptron.lesson.explain.names import case_name, feature_label, input_labels
+from perceptron.lesson.explain.numbers import show
+from perceptron.read.spec.scalars import Flag, Line
+
+_FEWEST_FITTED = 64  # pixels
+
+
+class Try(Block):
+    """A reader types or draws a case of their own, and sees it worked through the model."""
+
+    shorthand = "case"
+
+    case: Line | None = Field(None, description="The one that shows at first.")
+    fit: Flag | None = Field(
+        None,
+        description="Moves and scales a drawing to match the data's images. With `no`, the pen "
+        f"inks the pixels that it touches. Omitted: `yes` from {_FEWEST_FITTED} pixels up.",
+    )
+    still: Flag = Field(True, description="With `no`, nothing shows where there is no engine.")
+
+    def check(self, results: Results) -> None:
+        find_case(results, self.case)
+        if self.fit is not None and not (results.spec.data and results.spec.data.image):
+            raise SpecError(("fit",), "`fit` needs `image: [rows, columns]` under `data`.")
+
+    def render(self, results: Results) -> Outputs:
+        case, pad, name = find_case(results, self.case), self._pad(results), live_name("try", self)
+        model, shown = (
+            packed(results, pad),
+            parts(results, pad, case, name, case_name(results, case)),
+        )
+        inputs, answer, sums, working = (tag("div", shown[key], data_part=key) for key in shown)
+        form = tag(
+            "div",
+            _surface() if pad else [_field(results, case, own) for own in fields(results.features)],
+            tag("button", tr("Clear"), type="button", name="clear"),
+            data_wakes="focusin click" + " pointerdown" * bool(pad),
+            **NEEDS_ENGINE,
+        )
+        status = tag(
+            "p",
+            class_="pc-aside",
+            role="status",
+            data_said="{}",
+            data_number=tr("Type a number, such as {example}.", example=show(-0.25)),
+            data_undefined=tr("The model has no answer for these inputs."),
+        )
+        yield live(
+            "try",
+            name,
+            tag("div", form, inputs, answer, status, class_="pc-given"),
+            sums,
+            working,
+            class_=classes(
+                "pc-try", bool(pad) and "pc-drawn", not self.still and "pc-needs-engine"
+            ),
+            style=pad and "--pc-rows:{};--pc-columns:{}".format(*pad.shape),
+            data_model=model,
+            data_wording=json.dumps(wording()),
+            data_crashed=tr("The model has no answer for these inputs."),
+        )
+
+    def _pad(self, results: Results) -> Pad | None:
+        """From the averages of the classes, which a private table publishes too."""
+        if not (results.data and results.spec.data and (shape := results.spec.data.image)):
+            return None
+        means = np.array([each.mean for each in results.statistics.inputs_by_class], dtype=float)
+        seen = np.asarray(results.data.X[:1000], float) if not results.private else means
+        greys = np.unique([0.0, 1.0] if all_binary(results) else seen)
+        paper, ink = float(greys[0]), float(greys[-1] + (len(greys) == 1))
+        average = (means if len(means) else seen).mean(axis=0)
+        if np.median(average) > (paper + 3 * ink) / 4:  # dark is low
+            paper, ink = ink, paper
+        is_whole = abs(ink - paper) >= 4 and not (greys % 1).any()
+        levels = 1 if len(greys) <= 2 else int(abs(ink - paper)) if is_whole else 20
+        shares = ((average - paper) / (ink - paper)).round(2)
+        fits = len(shares) >= _FEWEST_FITTED if self.fit is None else self.fit
+        is_spread = np.count_nonzero(shares) > 1
+        return Pad(list(shape), paper, ink, levels, shares.tolist() if fits and is_spread else None)
+
+
+def _surface() -> Markup:
+    keys = tr("The arrows move the pen. Space puts it down, and lifts it.")
+    return tag(
+        "div",
+        tag("span", tr("Draw here")),
+        tag("small", keys),
+        tag("svg", tag("path"), tag("path"), viewBox="0 0 1 1", preserveAspectRatio="none"),
+        class_="pc-pad",
+        tabindex=0,
+        role="application",
+        aria_label=f"{tr('Draw here')}. {keys}",
+    )
+
+
+def _field(results: Results, case: Case, own: list[int]) -> Markup:
+    """For the inputs at those places, holding the case's values."""
+    inputs, x = results.features, case.x
+    first, label, value = inputs[own[0]], input_labels(results)[own[0]], x.item(own[0])
+    if first.contains:
+        is_only = len(own) == sum(bool(each.contains) for each in inputs)
+        words = " ".join(inputs[index].contains or "" for index in own if x[index])
+        label = tr("Your message") if is_only else first.column or label
+        text = case.message if is_only and case.message else words
+        box = tag("textarea", text, rows=2, maxlength=limits.LABEL.most, autocomplete="off")
+    elif first.group:
+        names = [feature_label(inputs[index]) for index in own]
+        label = first.label.removesuffix(f": {first.category}")
+        options = (
+            tag("option", name.removeprefix(label).lstrip(":： \xa0"), value=i, selected=bool(x[i]))
+            for i, name in zip(own, names, strict=True)
+        )
+        box = tag("select", options, autocomplete="off")
+    elif first.binary and value in (0, 1):
+        box = tag("input", type="checkbox", checked=bool(value), autocomplete="off")
+    else:  # not of the type "number", which goes by the browser's language
+        text = typed(value).replace(".", current_language().decimal_mark)
+        box = tag("input", type="text", value=text, placeholder="0", autocomplete="off")
+    return tag("label", tag("span", label), box)
