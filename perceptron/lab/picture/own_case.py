@@ -85,7 +85,8 @@ def _unpacked(model: str) -> tuple[Results, Pad | None]:
         seen = list(network.feature_map.names)
     elif network.feature_map:
         seen = [f"K{row + 1}" for row in range(len(network.feature_map.rows))]
-    results = Results(spec, tuple(inputs), tuple(names), network, network, {}, *[None] * 5)
+    absent: Any = dict.fromkeys(("data", "rows", "test", "scaling", "training"))
+    results = Results(spec, tuple(inputs), tuple(names), network, network, cases={}, **absent)
     space = replace(results, features=tuple(Feature(each, each) for each in seen))
     return replace(results, feature_space=space if seen else None), pad
 

@@ -21,6 +21,7 @@ from perceptron.lesson.explain.numbers import show
 from perceptron.read.spec.scalars import Flag, Line
 
 _FEWEST_FITTED = 64  # pixels
+_MOST_OFFERED = 10_000  # weights
 
 
 class Try(Block):
@@ -36,7 +37,15 @@ class Try(Block):
     )
     still: Flag = Field(True, description="With `no`, nothing shows where there is no engine.")
 
+    @staticmethod
+    def suits(results: Results) -> bool:
+        """Whether a default page offers it: on words or images, if the model is light to load."""
+        is_image = results.spec.data and results.spec.data.image
+        has_words = any(each.contains for each in results.features)
+        return bool(is_image or has_words) and results.weight_count <= _MOST_OFFERED
+
     def check(self, results: Results) -> None:
+        limits.TRIED_WEIGHTS.check(results.weight_count, ())
         find_case(results, self.case)
         if self.fit is not None and not (results.spec.data and results.spec.data.image):
             raise SpecError(("fit",), "`fit` needs `image: [rows, columns]` under `data`.")
