@@ -18,6 +18,7 @@ from perceptron.lesson.blocks.evaluation.images import has_pixel_weights, is_ima
 from perceptron.lesson.blocks.evaluation.points import Points
 from perceptron.lesson.blocks.model.boundary import usual_boundary
 from perceptron.lesson.blocks.practice.lab import Lab
+from perceptron.lesson.blocks.practice.try_case import Try
 from perceptron.lesson.blocks.training.replay import usual_frame
 from perceptron.lesson.explain.score_claims import FEW_ROWS
 
@@ -38,6 +39,7 @@ def default_page(results: Results) -> list[Any]:
     else:
         training = _training(results) if is_trained(results) else _worked(results)
         blocks = [*_data(results), *_model(results), *training, *_result(results)]
+    blocks += [{"try": {"still": "no"}}] * Try.suits(results)
     return [*blocks, _section(tr("Check your understanding")), {"exercise": {"count": "3"}}]
 
 

@@ -21,6 +21,7 @@ from perceptron.lesson.explain import style
 from perceptron.lesson.explain.cards import aside
 from perceptron.lesson.explain.names import class_name
 from perceptron.lesson.explain.neurons import neurons
+from perceptron.lesson.explain.notation import Symbol
 from perceptron.lesson.explain.numbers import show, vector
 from perceptron.lesson.figures.marks import (
     Chart,
@@ -124,7 +125,7 @@ def average_pictures(results: Results) -> Outputs:
         return
     counts = list(class_counts(results).items())
     words = [
-        [(name, "ink"), (f"n = {grouped(count)}", "muted")]
+        [(name, "ink"), (f"{Symbol('n')} = {grouped(count)}", "muted")]
         for name, count in (counts[each.group] for each in averages)
     ]
     means = np.array([each.mean for each in averages[:_MOST_PICTURES]])

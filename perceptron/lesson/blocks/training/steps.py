@@ -1,5 +1,6 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import product
 from typing import Annotated, Literal
 
 from markupsafe import Markup
@@ -191,8 +192,9 @@ def _weights(network: Network) -> dict[Symbol, str]:
         return {}
     if kernel_of(network):
         columns = {COUNT.sub(*n.sum.indices): vector(counts(network)[n.index]) for n in layer}
-    elif len(layer) == 1:
-        columns = {layer[0].weight(i): str(show(top.weights[0, i])) for i in range(width)}
+    elif len(layer) == 1 or width == 1:
+        places = product(layer, range(width))
+        columns = {n.weight(i): str(show(top.weights[n.index, i])) for n, i in places}
     else:
         columns = {n.weights: vector(top.weights[n.index]) for n in layer}
     if network.learns_threshold:
