@@ -77,14 +77,14 @@ def _spaced(last: int, most: int) -> list[int]:
 
 def _by_epoch(task: Task, program: Program) -> Iterator[tuple[int, Plain]]:
     like = parameters(task.whole.network)
-    arguments = Trial("train", task.hyper, task.whole).arguments
+    arguments = Trial("train", task.whole).arguments
     for epochs in _spaced(task.whole.options.epochs, _MOST_CALLS)[1:]:
         yield epochs, program(arguments() | {"epochs": epochs}, like)
 
 
 def _by_step(task: Task, program: Program) -> Iterator[tuple[int, Plain]]:
     """Only the steps that change something. With `gradient`, they are plain descent."""
-    w, b, X, y, rate, epochs = Trial("train", task.hyper, task.whole).arguments().values()
+    w, b, X, y, rate, epochs = Trial("train", task.whole).arguments().values()
     for step in range(epochs * len(X)):
         old, row = (w, b), step % len(X)
         arguments = {"w": deepcopy(w), "b": deepcopy(b), "x": X[row].copy(), "y": y[row].copy()}

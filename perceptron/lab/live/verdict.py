@@ -165,15 +165,15 @@ def _symbol(neuron: Neuron, source: int | None) -> Symbol:
 def _working(trial: Trial, first_wrong: int) -> Content:
     given, network = trial.given, trial.given.network
     if trial.function in ("update", "train"):
-        return step_working(trial.step, given.training)
+        return step_working(trial.step, trial.training)
     lines, top = forward_lines(network, given.first, given.X[0]), given.first[-1]
     notes = [forward_notes(network, top), conventions(network, given.first, before_verdict=False)]
-    if trial.hyper and trial.function == "loss":
-        terms = loss_terms(trial.hyper.rule, network, trial.step.target, top)
+    if trial.function == "loss":
+        terms = loss_terms(trial.training.learning_rule, network, trial.step.target, top)
         lines.append(work(LOSS, plus(*terms), trial.answer))
-    elif trial.hyper:
+    elif trial.function == "gradient":
         neuron, source = places(network)[first_wrong]
         source = 0 if source is None and neuron.layer.bias is None else source
-        chain = Chain(neuron, source, trial.hyper, given.first, trial.step.target)
+        chain = Chain(neuron, source, trial.training.hyper, given.first, trial.step.target)
         lines += chain.worked(None)[1]
     return worked_lines(lines), aside(*notes)

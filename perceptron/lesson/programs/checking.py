@@ -60,7 +60,7 @@ def hint(task: Task, program: Program, found: Finding) -> str | None:
 def _explaining(trial: Trial, theirs: Plain) -> list[str]:
     slips = [*_of_the_model(trial), *_of_the_answer(trial)]
     if trial.function == "train":  # all went well until its last step
-        slips += _of_the_answer(Trial("update", trial.hyper, of_a_step(trial.given, trial.step)))
+        slips += _of_the_answer(Trial("update", of_a_step(trial.given, trial.step)))
     return [hint for hint, answer in slips if agree(theirs, answer)]
 
 
@@ -115,8 +115,7 @@ def _of_the_answer(trial: Trial) -> Iterator[tuple[str, Plain]]:
                 answer + start - flat(parameters(unbiased)),
             )
     else:
-        assert trial.hyper
-        formula = trial.hyper.rule.loss_formula
+        formula = trial.training.learning_rule.loss_formula
         if formula.endswith("** 2 / 2"):
             yield tr("Did you forget to halve the square?"), 2 * right
         if "log(" in formula:

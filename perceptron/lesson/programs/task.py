@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from random import Random
 from typing import Any
 
@@ -30,7 +30,6 @@ class Task:
         self.function, self.spec, self.is_own = function, spec, is_own
         self.results = results = run(Spec.model_validate(spec))
         self.hyper = results.training.hyper if results.training else None
-        self._trial = partial(Trial, function, self.hyper)
 
     @cached_property
     def whole(self) -> Given:
@@ -61,11 +60,11 @@ class Task:
         random, is_train = Random(0), self.function == "train"
         tables = [min(len(self.whole.X), 5 + n) for n in range(_MADE_UP_TABLES * is_train)]
         drawn = (self._made_up(random, rows) for rows in [*[1] * _MADE_UP, *tables])
-        return [*(self._trial(each) for each in drawn), *self._ties()]
+        return [*(Trial(self.function, each) for each in drawn), *self._ties()]
 
     def _own(self) -> Iterator[Trial]:
         given, training = self.whole, self.results.training
-        trial = self._trial(given, is_own=self.is_own)
+        trial = Trial(self.function, given, is_own=self.is_own)
         if not training:
             for row, x in enumerate(given.X):
                 yield replace(trial, given=replace(given, X=x[np.newaxis]), row=row)
@@ -73,7 +72,7 @@ class Task:
             yield trial
         else:
             for step in training.steps:
-                yield replace(trial, given=of_a_step(given, step), recorded=step)
+                yield replace(trial, given=of_a_step(given, step), run=training, recorded=step)
 
     def _made_up(self, random: Random, rows: int) -> Given:
         given, network = self.whole, self.whole.network
@@ -104,7 +103,7 @@ class Task:
             tied.top.weights[:, 0] = threshold + z
             one = replace(given, network=tied, X=self._numbers([[1] * network.inputs]))
             for y in [None] if given.targets is None else self._targets[:3, np.newaxis]:
-                yield self._trial(replace(one, targets=y), is_exact=True)
+                yield Trial(self.function, replace(one, targets=y), is_exact=True)
 
     @cached_property
     def _targets(self) -> Array:

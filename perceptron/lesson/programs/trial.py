@@ -9,9 +9,8 @@ import numpy as np
 
 from perceptron.engine.arrays import Array
 from perceptron.engine.gradient import gradient_from
-from perceptron.engine.hyperparameters import Hyperparameters
 from perceptron.engine.score import row_losses
-from perceptron.engine.trace import Step
+from perceptron.engine.trace import Step, Training
 from perceptron.lesson.programs.signature import Plain, flat, of_each, parameters
 from perceptron.lesson.programs.task_spec import Function
 from perceptron.lesson.questions.given import Given
@@ -22,16 +21,20 @@ _TOLERANCE, _HAIR = 1e-6, 1e-9
 @dataclass(frozen=True, eq=False)
 class Trial:
     function: Function
-    hyper: Hyperparameters | None  # of the lesson's training
     given: Given
-    recorded: Step | None = None  # its last step, if a longer run has taken that already
+    run: Training | None = None  # a longer one, which has taken its last step already
+    recorded: Step | None = None  # that step
     row: int | None = None  # of the lesson's own, where no step tells that
     is_own: bool = False
     is_exact: bool = False  # made so that no float in it is rounded
 
     @property
+    def training(self) -> Training:
+        return self.run or self.given.training
+
+    @property
     def step(self) -> Step:
-        return self.recorded or self.given.training.steps[-1]
+        return self.recorded or self.training.steps[-1]
 
     def arguments(self) -> dict[str, Plain]:
         """New copies each time, so a function may change them."""
@@ -50,9 +53,13 @@ class Trial:
     @cached_property
     def targets(self) -> Array:
         """As the rule reads them."""
-        assert self.hyper and self.given.targets is not None
+        assert self.given.targets is not None
         targets = self.given.targets.astype(float)
-        return np.where(targets > 0, 1.0, -1.0) if self.hyper.rule.signed_targets else targets
+        return (
+            np.where(targets > 0, 1.0, -1.0)
+            if self.training.learning_rule.signed_targets
+            else targets
+        )
 
     @cached_property
     def answer(self) -> Plain:
@@ -60,20 +67,18 @@ class Trial:
         if self.function == "predict":
             return of_each(given.first[-1].output)
         if self.function == "loss":
-            assert self.hyper
-            targets = self.step.target[np.newaxis]
-            return of_each(row_losses(given.network, self.hyper.rule, targets, given.passes[-1]))
+            rule, targets = self.training.learning_rule, self.step.target[np.newaxis]
+            return of_each(row_losses(given.network, rule, targets, given.passes[-1]))
         if self.function == "gradient":
             return self.gradient([each[np.newaxis] for each in self.step.deltas])
         return parameters(self.recorded.after if self.recorded else given.training.network)
 
     def gradient(self, deltas: list[Array]) -> Plain:
-        assert self.hyper
         inputs = [done.x for done in self.given.passes]
-        return parameters(gradient_from(self.given.network, inputs, deltas, self.hyper))
+        return parameters(gradient_from(self.given.network, inputs, deltas, self.training.hyper))
 
     def but(self, given: Given) -> "Trial":
-        return Trial(self.function, self.hyper, given)
+        return Trial(self.function, given)
 
     def beginnings(self) -> Iterator["Trial"]:
         """Of `train`: calls that end after each of its steps in turn, or else after each batch."""
@@ -89,7 +94,7 @@ class Trial:
                 shorter = shorter.with_options(epochs=1)
             else:
                 continue
-            yield replace(self, given=shorter, recorded=step)
+            yield replace(self, given=shorter, run=given.training, recorded=step)
 
     @cached_property
     def nudged(self) -> list[Plain]:
@@ -110,7 +115,7 @@ class Trial:
         given, training = self.given, self.given.training
         last = [step for step in training.steps if step.t == training.steps[-1].t]
         is_smooth = not training.learning_rule.whole_delta
-        steps = (Trial("update", self.hyper, of_a_step(given, step)) for step in last)
+        steps = (Trial("update", of_a_step(given, step)) for step in last)
         return any(map(_is_delicate, steps)) or (is_smooth and _is_delicate(self))
 
     @property
