@@ -184,6 +184,7 @@
       this.closest("li").style.counterSet = `pc-question ${all("pc-answer").indexOf(this) + 1}`;
       const { key, question, unmarked } = this.dataset;
       this.key = key ? `perceptron ${key}` : prefix(location) + (question ?? unmarked);
+      if (unmarked) this.followRewording();
       // Right is said at once. Wrong waits until the student has finished typing.
       this.addEventListener("input", ({ target }) => this.save(this.check(target)));
       this.addEventListener("focusout", () => this.check());
@@ -196,9 +197,21 @@
       onScreen.unobserve(this);
     }
 
+    // Its name is a checksum of its words, and a mended typo must not empty a box that is to be handed in.
+    followRewording() {
+      const answers = all("pc-answer");
+      this.essence = `${answers.indexOf(this)} ${this.dataset.checksum.slice(-8)}`;
+      const inUse = answers.map(({ dataset }) => prefix(location) + dataset.unmarked);
+      const orphans = Object.keys(saved).filter((key) => key.startsWith(prefix(location)) && !inUse.includes(key));
+      const earlier = !saved[this.key] && orphans.find((key) => recalled(key).essence === this.essence);
+      if (!earlier) return;
+      saved[this.key] = saved[earlier];
+      delete saved[earlier];
+    }
+
     save(state) {
       const values = this.fields.map(written);
-      if (values.some(Boolean)) saved[this.key] = JSON.stringify({ values, right: state === "right" });
+      if (values.some(Boolean)) saved[this.key] = JSON.stringify({ values, right: state === "right", essence: this.essence });
       else delete saved[this.key];
       refresh("pc-clear");
     }

@@ -10,7 +10,20 @@ import click
 
 import perceptron
 
-from . import accuracy, first_page, fit, lab, million, report, runs, sites, sizes, sweep, worksheets
+from . import (
+    accuracy,
+    code,
+    first_page,
+    fit,
+    lab,
+    million,
+    report,
+    runs,
+    sites,
+    sizes,
+    sweep,
+    worksheets,
+)
 
 GROUPS = {
     "first-page": first_page.measure,
@@ -22,6 +35,7 @@ GROUPS = {
     "keys": sweep.slow_keys,
     "runs": runs.measure,
     "lab": lab.measure,
+    "code": code.measure,
     "worksheets": worksheets.measure,
     "sizes": sizes.measure,
     "extremes": sizes.extremes,

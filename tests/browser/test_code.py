@@ -118,3 +118,19 @@ def test_homework_runs_without_a_verdict_and_is_handed_in(visitor: Visitor, home
     assert handed_in() == [""]
     expect(run(page, UPDATE)).to_contain_text("does not say whether it is right")
     assert handed_in() == [UPDATE]
+
+
+def test_what_is_to_be_handed_in_outlasts_a_mended_typo(visitor: Visitor, tmp_path):
+    def build(ask):
+        spec = f"page: [question: {{ask: '{ask}', answers: no}}]"
+        return built(
+            make_site(tmp_path, {"experiments/proof.yaml": GATE + spec}), tmp_path / "site"
+        )
+
+    with served(build("Prove taht $z > 0$.")) as url:
+        page = visitor.open(url + "experiments/proof/")
+        page.locator("textarea").fill("By induction.")
+        for ask, kept in [("Prove that $z > 0$.", "By induction."), ("Prove that $z > 1$.", "")]:
+            build(ask)
+            page.goto(f"{url}experiments/proof/?{len(kept)}")
+            expect(page.locator("textarea")).to_have_value(kept)

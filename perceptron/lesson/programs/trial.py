@@ -9,6 +9,7 @@ import numpy as np
 
 from perceptron.engine.arrays import Array
 from perceptron.engine.gradient import gradient_from
+from perceptron.engine.rules import signed
 from perceptron.engine.score import row_losses
 from perceptron.engine.trace import Step, Training
 from perceptron.lesson.programs.signature import Plain, flat, of_each, parameters
@@ -54,12 +55,8 @@ class Trial:
     def targets(self) -> Array:
         """As the rule reads them."""
         assert self.given.targets is not None
-        targets = self.given.targets.astype(float)
-        return (
-            np.where(targets > 0, 1.0, -1.0)
-            if self.training.learning_rule.signed_targets
-            else targets
-        )
+        targets, rule = self.given.targets.astype(float), self.training.learning_rule
+        return np.asarray(signed(targets), float) if rule.signed_targets else targets
 
     @cached_property
     def answer(self) -> Plain:

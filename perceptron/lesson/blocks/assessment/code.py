@@ -7,12 +7,11 @@ from markupsafe import Markup
 from pydantic import Field
 
 from perceptron.experiment.results import Results
-from perceptron.lab.picture.live import live
-from perceptron.language import current_language, tr
+from perceptron.lab.picture.live import live, wording
+from perceptron.language import tr
 from perceptron.lesson.blocks.assessment.assessment import Assessment, folded
 from perceptron.lesson.blocks.block import OneOf
 from perceptron.lesson.explain.markup import Content, tag
-from perceptron.lesson.explain.notation import current_notation
 from perceptron.lesson.programs.statement import starter, statement
 from perceptron.lesson.programs.task import Task, task_of
 from perceptron.lesson.programs.task_spec import Function, check_function, shows_its_own, task_spec
@@ -77,7 +76,7 @@ class Code(Assessment):
             tag("div", data_part="verdict"),
             class_="pc-program",
             data_task=json.dumps(asked | {"is_marked": self.answers}, separators=(",", ":")),
-            data_wording=json.dumps(_wording()),
+            data_wording=json.dumps(wording()),
         )
         return running, folded(question.solution) if self.answers else None
 
@@ -90,8 +89,3 @@ def _status() -> Markup:
         data_overran="✗ " + tr("It ran for too long, so it was stopped. Does every loop end?"),
         data_crashed="✗ " + tr("Your code stopped Python. Run will start it again."),
     )
-
-
-def _wording() -> dict[str, object]:
-    own, spoken = current_notation().chosen, current_language()
-    return {"language": spoken.code, "notation": own, "catalogues": {spoken.code: spoken.own}}
