@@ -109,10 +109,10 @@ page:
       Last, a fussier walker, who goes out in sun or in wind but never in both or in neither. That is XOR, and no line can do it. So there is
       a hidden layer, with weights `w[0]` and biases `b[0]`, and then the output neuron, with `w[1]` and `b[1]`.
 
-      1. Go forwards, and keep the hidden outputs $h$.
-      2. The derivative by the output's sum is the one that you have just found.
-      3. Carry it back through the output's weights, `w[1].T`, and multiply by the slope of tanh, which is $1 - h^2$.
-      4. A weight's derivative is its neuron's, times its input. `np.outer` gives a whole layer's at once.
+      - Go forwards, and keep the hidden outputs $h$.
+      - The derivative by the output's sum is the one that you have just found.
+      - Carry it back through the output's weights, `w[1].T`, and multiply by the slope of tanh, which is $1 - h^2$.
+      - A weight's derivative is its neuron's, times its input. `np.outer` gives a whole layer's at once.
   - code:
       write: gradient
       of: network
@@ -127,5 +127,5 @@ page:
             return [np.outer(ds, x), np.outer(dz, h)], [ds, dz]
   - text: |
       If your boundary bent round those four points, you have written backpropagation. Networks with billions of weights are trained by
-      the same four steps, with the third repeated for each layer. The notebook under **Downloads** has these tasks and their checks, if you
+      the same steps, carried back through one layer after another. The notebook under **Downloads** has these tasks and their checks, if you
       would like to go on in Jupyter.

@@ -131,7 +131,7 @@ def _comparison(found: Finding, printed: Content) -> Markup:
         depths = [each.depth for each, _ in places(trial.given.network)]
         order.sort(key=lambda at: (not is_wrong[at], -depths[at]))
     rows = []
-    for at in sorted(order[:_MOST_NUMBERS]):
+    for at in order[:_MOST_NUMBERS] if order[_MOST_NUMBERS:] else sorted(order):
         is_finite = np.isfinite(theirs[at])
         digits = digits_to_tell(theirs[at], [ours[at]] * bool(is_wrong[at] and is_finite))
         own = str(show(theirs[at].item(), digits)) if is_finite else str(theirs[at])

@@ -90,5 +90,5 @@ def described(value: Any, depth: int = 0) -> str:
         items += ", …" * (len(value) > 8)
         return f"[{items}]" if isinstance(value, list) else f"({items})"
     if isinstance(value, np.ndarray):
-        return f"array[{' × '.join(map(str, value.shape))}]"
+        return f"array[{'×'.join(map(str, value.shape))}]"
     return "float" if isinstance(value, float) else type(value).__name__
