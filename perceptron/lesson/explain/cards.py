@@ -23,7 +23,7 @@ from perceptron.lesson.explain.names import input_labels
 from perceptron.lesson.explain.notation import DELTA, PHI, Symbol, X, Y
 from perceptron.lesson.explain.numbers import equals, show
 from perceptron.lesson.explain.style import class_colour
-from perceptron.lesson.explain.typesetting import is_naming
+from perceptron.lesson.explain.typesetting import namer
 from perceptron.lesson.explain.update import (
     MOST_IN_BATCH,
     delta_note,
@@ -46,7 +46,7 @@ Part = Markup | WorkedLine
 def card(title: Content, *content: Content, kind: str = "") -> Markup:
     heading = tag("p", title, class_="pc-title") if title else None
     keys = tr("The arrow keys go from number to number.")
-    name = tag("pc-name", data_keys=keys) if is_naming() else None
+    name = tag("pc-name", data_keys=keys) if namer.get() else None
     return tag("div", heading, content, name, class_=classes("pc-worked", kind))
 
 

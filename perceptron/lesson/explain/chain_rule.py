@@ -23,7 +23,6 @@ from perceptron.lesson.explain.expressions import (
     derivative,
     evaluate,
     negated,
-    parse_comparison,
     parse_formula,
     plus,
     shortened,
@@ -33,9 +32,8 @@ from perceptron.lesson.explain.forward_pass import MOST_TERMS, are_exact_outputs
 from perceptron.lesson.explain.loss import with_numbers
 from perceptron.lesson.explain.neurons import Neuron, neurons
 from perceptron.lesson.explain.notation import LOSS, OBJECTIVE, Symbol
-from perceptron.lesson.explain.numbers import digits_to_tell
 from perceptron.lesson.explain.tokens import laid_out
-from perceptron.lesson.explain.update import output_and_slope
+from perceptron.lesson.explain.update import margin_line, output_and_slope
 from perceptron.lesson.explain.weight_lines import bias_input, penalty_gradients
 from perceptron.lesson.explain.worked_lines import WorkedLine, work
 
@@ -75,6 +73,7 @@ class Chain:
         self.gradient = gradient_from(neuron.network, inputs, deltas, unpenalised)
         self.passes, self.target, self.deltas = passes, target, [each[0] for each in deltas]
         self._in_full = is_worked_in_full(neuron)
+        self._is_exact = are_exact_outputs(neuron.network, passes)
         self._lines: dict[Expression, WorkedLine] = {}
 
     def worked(self, spread: Value | None) -> tuple[WorkedLine, list[WorkedLine]]:
@@ -144,12 +143,11 @@ class Chain:
         names = with_numbers(loss, neuron, self.target, self.passes[-1])
         formula = negated(parse_formula(loss.formula, names | {"y_hat": output, "slope": Value(1)}))
         if loss.against_true_class and self.target[neuron.index] == 1:
-            wrong = (each for each in neurons(neuron.network, -1) if each != neuron)
+            wrong = (each for each in neurons(neuron.network, -1) if each.index != neuron.index)
             formula = Negative(plus(*(self._factors(each)[0] for each in wrong)))
         elif loss.where:
-            left, _, right = parse_comparison(loss.where, names)
-            digits = digits_to_tell(margin := evaluate(left), [evaluate(right)])
-            self._lines[left] = work(left, left, margin, digits).without_formula()
+            tested = margin_line(loss, names)
+            self._lines[tested.name] = tested
             formula = formula if self.deltas[-1][neuron.index] else Value(0)
         is_of_sums = neuron.network.decides or loss.normalises
         if is_of_sums or not (has_slope or evaluate(slope) >= _FLATTEST):
@@ -171,8 +169,6 @@ class Chain:
             result = evaluate(in_full or formula)
             result = result if self.neuron.network.exact else float(result)
         if name not in self._lines:
-            line = work(name, formula, result, in_full=in_full)
-            is_given = isinstance(formula, Value)
-            is_exact = is_given or are_exact_outputs(self.neuron.network, self.passes)
-            self._lines[name] = line if is_exact else line.from_rounded()
+            exact = self._is_exact or isinstance(formula, Value)
+            self._lines[name] = work(name, formula, result, in_full=in_full, exact=exact)
         return Value(result, name)

@@ -14,7 +14,7 @@ from perceptron.lesson.explain.expressions import (
     from_syntax,
     function_name,
 )
-from perceptron.lesson.explain.kernel import kernel_definition
+from perceptron.lesson.explain.kernel import kernel_definition, kernel_lines
 from perceptron.lesson.explain.neurons import input_symbols
 from perceptron.lesson.explain.notation import PHI, K
 from perceptron.lesson.explain.tokens import laid_out
@@ -44,6 +44,8 @@ def feature_definitions(network: Network) -> list[WorkedLine]:
 
 
 def feature_lines(network: Network, x: Array, features: Array) -> list[WorkedLine]:
+    if kernel := kernel_of(network):
+        return kernel_lines(kernel, network, x, features)
     pairs = zip(feature_formulas(network, x)[:MOST_FEATURES], features, strict=False)
     return [work(PHI.sub(n), formula, value) for n, (formula, value) in enumerate(pairs, 1)]
 

@@ -27,13 +27,7 @@ from perceptron.lesson.explain.expressions import (
     times,
 )
 from perceptron.lesson.explain.features import feature_formulas, feature_lines
-from perceptron.lesson.explain.kernel import (
-    MOST_ROWS,
-    counted_rows,
-    kernel_lines,
-    kernel_sum,
-    kernel_term,
-)
+from perceptron.lesson.explain.kernel import MOST_ROWS, counted_rows, kernel_sum, kernel_term
 from perceptron.lesson.explain.matrices import dot, fits, gathered, in_matrices, layer_lines
 from perceptron.lesson.explain.neurons import Neuron, neurons
 from perceptron.lesson.explain.notation import E, Symbol, X
@@ -113,15 +107,15 @@ def with_weights(neuron: Neuron) -> Tokens:
 def output_formulas(neuron: Neuron, z: Expression) -> list[Expression]:
     """The activation of z, less any threshold. The sigmoid goes by its letter, then in full."""
     if neuron.activation.normalises:
-        return [_softmax_formula(neuron)]
+        powers: list[Expression] = [Power(E, each.sum) for each in neurons(neuron.network, -1)]
+        return [Quotient(powers[neuron.index], plus(*shortened(powers)), stacked=True)]
     net = neuron.net(z)
     formula = parse_formula(neuron.activation.formula, {"z": net})
-    return (
-        [formula] if formula == net or isinstance(formula, Call) else [Call("σ", (net,)), formula]
-    )
+    has_letter = formula != net and not isinstance(formula, Call)
+    return [Call("σ", (net,)), formula] if has_letter else [formula]
 
 
-def sum_line(neuron: Neuron, done: Pass) -> WorkedLine:
+def _sum_line(neuron: Neuron, done: Pass, exact: bool) -> WorkedLine:
     weights = neuron.layer.weights[neuron.index]
     split = contributions(neuron.network, neuron.depth, neuron.index, done.x, MOST_TERMS)
     terms = [
@@ -134,11 +128,12 @@ def sum_line(neuron: Neuron, done: Pass) -> WorkedLine:
     else:
         terms = dot(terms)
     terms += [] if split.rest is None else [Value(split.rest)]
-    in_full, digits = plus(*terms, *_bias_term(neuron)), z_digits(neuron, done)
-    return work(neuron.sum, sum_formula(neuron), done.z[neuron.index], digits, in_full=in_full)
+    in_full, z = plus(*terms, *_bias_term(neuron)), done.z[neuron.index]
+    formula, digits = sum_formula(neuron), z_digits(neuron, done)
+    return work(neuron.sum, formula, z, digits, in_full=in_full, exact=exact)
 
 
-def output_line(neuron: Neuron, done: Pass) -> WorkedLine:
+def _output_line(neuron: Neuron, done: Pass, exact: bool) -> WorkedLine:
     activation, output = neuron.activation, done.output[neuron.index]
 
     def on_paper(*arguments: Fraction) -> Number:
@@ -150,10 +145,11 @@ def output_line(neuron: Neuron, done: Pass) -> WorkedLine:
 
     formula = output_formulas(neuron, Value(done.z[neuron.index], neuron.sum))[0]
     formula = replace(formula, function=on_paper) if isinstance(formula, Call) else formula
-    line = work(neuron.output, formula, output, z_digits(neuron, done))
+    digits, rational = z_digits(neuron, done), is_exact_output(neuron, done)
+    line = work(neuron.output, formula, output, digits, exact=exact, rational=rational)
     if activation.decides:  # rounding z did not change the decision
         return replace(line, steps=tuple(["=", *step[1:]] for step in line.steps))
-    return line if is_exact_output(neuron, done) else line.approximate()
+    return line
 
 
 def is_exact_output(neuron: Neuron, done: Pass) -> bool:
@@ -192,21 +188,12 @@ def forward_lines(
     network: Network, passes: Sequence[Pass], x: Array | None = None
 ) -> list[WorkedLine]:
     """Each layer's sums and outputs. Given the raw inputs `x`, any features come first."""
-    lines = []
-    if x is not None and (kernel := kernel_of(network)):
-        lines = kernel_lines(kernel, network, x, passes[0].x)
-    elif x is not None:
-        lines = feature_lines(network, x, passes[0].x)
+    lines = [] if x is None else feature_lines(network, x, passes[0].x)
     for depth, done in enumerate(passes):
-        is_exact = are_exact_outputs(network, passes[:depth])
-        cells = []
-        for neuron in (worked := worked_neurons(network, depth, done)):
-            line = sum_line(neuron, done)
-            cells.append([own := [line if is_exact else line.from_rounded()]])
-            if not neuron.activation.one_for_each_class:
-                line = output_line(neuron, done)
-                own.append(line if is_exact or neuron.activation.decides else line.from_rounded())
-        lines += layer_lines(network, cells)
+        exact = are_exact_outputs(network, passes[:depth])
+        worked = worked_neurons(network, depth, done)
+        kinds = [_sum_line] + [_output_line] * (not worked[0].activation.one_for_each_class)
+        lines += layer_lines(network, [[[line(n, done, exact) for line in kinds]] for n in worked])
     return lines + (_softmax_lines(worked, done) if network.activation.normalises else [])
 
 
@@ -277,30 +264,24 @@ def _multiple(number: Number, symbol: Expression) -> Expression:
     return times(Value(number), symbol)
 
 
-def _softmax_formula(neuron: Neuron) -> Expression:
-    powers: list[Expression] = [Power(E, each.sum) for each in neurons(neuron.network, -1)]
-    return Quotient(powers[neuron.index], plus(*shortened(powers)), stacked=True)
-
-
 def _softmax_lines(worked: Sequence[Neuron], done: Pass) -> list[WorkedLine]:
     """Each exponential, their total, and each one's share of it."""
     values, shift = exponentials(done.z)
     powers = []
-    for k, z in enumerate(done.z):
-        own = Value(z, replace(worked[0], index=k).sum)
+    for neuron in neurons(worked[0].network, -1):
+        own = Value(done.z[neuron.index], neuron.sum)
         powers.append(Power(E, minus(own, Value(shift, _LARGEST)) if shift else own))
     terms: list[Expression] = [Value(v, power) for v, power in zip(values, powers, strict=True)]
-    lines = []
-    for k in (neuron.index for neuron in worked):
-        line = work(powers[k], powers[k], values[k]).without_formula()
-        lines.append(line if done.z[k] == shift else line.approximate())
+    lines = [
+        work(powers[k], powers[k], values[k], rational=done.z[k] == shift).without_formula()
+        for k in (neuron.index for neuron in worked)
+    ]
     rest = [Value(values[_MOST_EXPONENTIALS:].sum())] * (len(terms) > _MOST_EXPONENTIALS)
-    in_full, total = plus(*terms[:_MOST_EXPONENTIALS], *rest), values.sum()
-    line = work(_TOTAL, plus(*shortened(terms)), total, in_full=in_full)
-    lines.append(line if (done.z == shift).all() else line.approximate())
+    formula, in_full = plus(*shortened(terms)), plus(*terms[:_MOST_EXPONENTIALS], *rest)
+    total = values.sum()
+    lines.append(work(_TOTAL, formula, total, in_full=in_full, rational=(done.z == shift).all()))
     shares = []
-    for neuron in worked:
-        share = Quotient(terms[neuron.index], Value(total, _TOTAL))
-        line = work(neuron.output, share, done.output[neuron.index])
-        shares.append([[line if (done.z == done.z[0]).all() else line.approximate()]])
+    for n in worked:
+        share, output = Quotient(terms[n.index], Value(total, _TOTAL)), done.output[n.index]
+        shares.append([[work(n.output, share, output, rational=is_exact_output(n, done))]])
     return lines + layer_lines(worked[0].network, shares)

@@ -72,13 +72,13 @@ def kernel_lines(kernel: Kernel, network: Network, x: Array, values: Array) -> l
     if scaling := kernel.scaling:
         for j, symbol in enumerate(input_symbols(network)[:_MOST_INPUTS]):
             moved = minus(Value(x[j], symbol), Value(scaling.shift[j]))
-            formula = Quotient(moved, Value(scaling.spread[j]))
-            lines.append(work(symbol, formula, seen[j], relation="←"))
+            scaled = Quotient(moved, Value(scaling.spread[j]))
+            lines.append(work(symbol, scaled, seen[j], relation="←"))
     for row in counted_rows(network)[:MOST_ROWS]:
         in_full = _of(kernel, _comparison(kernel, kernel.rows[row], seen))
-        line = work(K.sub(row + 1), _formula(kernel, row + 1), values[row], in_full=in_full)
-        is_irrational = kernel.kind == "rbf" and (kernel.rows[row] != seen).any()
-        lines.append(line.approximate() if is_irrational else line)
+        name, formula = K.sub(row + 1), _formula(kernel, row + 1)
+        rational = kernel.kind != "rbf" or (kernel.rows[row] == seen).all()
+        lines.append(work(name, formula, values[row], in_full=in_full, rational=rational))
     return lines
 
 

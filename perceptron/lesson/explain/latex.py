@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
@@ -23,7 +22,6 @@ TEXT = (
 """Words in a formula. They may hold maths of their own, between dollar signs."""
 
 _FIRST_WORD = 0xF0000  # private-use characters hold the places of users' words
-_WORD = re.compile(f"[{chr(_FIRST_WORD)}-\U0010ffff]")
 _REFERENCE = r"\\(eq)?ref\{([^{}]*)\}"
 _NUMBER = r"\\(?:tag\*?|label)\{[^{}]*\}"
 _MISSING_COMMANDS = {
@@ -79,9 +77,10 @@ class Formulas:
         self._every = iter(every)
         self._macros = Macros(_PREDEFINED)
         self._labels: dict[str, str] = {}
+        self._converter: LatexToMathML | None = None
 
     def mathml(self, source: str, *, display: bool = False, words: Sequence[str] = ()) -> Markup:
-        """An author's formula, which gives nothing if it only defines commands."""
+        """Nothing, if it only defines commands. Each `word(i)` in it becomes words[i], as text."""
         source = re.sub(r"(?<=\d)%", r"\\%", source)  # 50% is no comment
         source = self._macros.expand(re.sub(r"(?<!\\)\\[()]", "$", source))
         if not source.strip():
@@ -96,21 +95,18 @@ class Formulas:
         mathml = re.sub(r'(<mtd\b[^>]*?) id="[^"]*"', r"\1", mathml)
         mathml = re.sub(r'<menclose notation="([^"]*)"', _enclosure, mathml)
         mathml = mathml.replace("</menclose>", "</mrow>")
-        return Markup(_WORD.sub(lambda place: _word_at(place[0], words), mathml))
+        return Markup(mathml.translate(dict(enumerate(map(escape, words), _FIRST_WORD))))
 
     def _converted(self, source: str, display: bool) -> str:
         import math_core
 
+        self._converter = self._converter or math_core.LatexToMathML(
+            fancy_error=False, allow_unreliable_rendering=True
+        )
         try:
             return self._converter.convert_with_global_state(source, displaystyle=display)
         except math_core.LatexError as error:
             raise LatexError(str(error).partition(": ")[2] or str(error)) from None
-
-    @cached_property
-    def _converter(self) -> "LatexToMathML":
-        from math_core import LatexToMathML
-
-        return LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
 
     def _reference(self, found: re.Match[str]) -> str:
         if found[2] not in self._labels:
@@ -124,18 +120,13 @@ class Formulas:
         return rf"\text{{({number})}}" if found[1] else rf"\text{{{number}}}"
 
 
-def latex(source: str, *, display: bool = False, words: Sequence[str] = ()) -> Markup:
-    """Raises LatexError on a typo. Each `word(i)` in the source becomes words[i], as text."""
-    return Formulas().mathml(source, display=display, words=words)
+def latex(source: str, *, display: bool = False) -> Markup:
+    """One formula by itself. Raises LatexError on a typo."""
+    return Formulas().mathml(source, display=display)
 
 
 def word(index: int) -> str:
     return rf"\text{{{chr(_FIRST_WORD + index)}}}"
-
-
-def _word_at(place: str, words: Sequence[str]) -> str:
-    index = ord(place) - _FIRST_WORD
-    return str(escape(words[index])) if index < len(words) else place
 
 
 def _depth(source: str) -> int:

@@ -1,6 +1,5 @@
 """What descent makes small: the loss of a row, its mean, and any penalty on the weights."""
 
-from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -44,7 +43,7 @@ def in_symbols(rule: Rule, network: Network, *index: str) -> dict[str, Expressio
 
 def with_numbers(rule: Rule, neuron: Neuron, y: Array, top: Pass) -> dict[str, Expression]:
     """The same for one output neuron on one row. y is as the rule reads it."""
-    k, true = neuron.index, replace(neuron, index=int(y.argmax()))
+    k, true = neuron.index, Neuron(neuron.network, neuron.depth, int(y.argmax()))
     z = _net(rule, neuron, Value(top.z[k], neuron.sum), Value(top.z[true.index], true.sum))
     y_hat = z if neuron.network.decides else Value(top.output[k], neuron.output)
     return {"y": Value(y[k], neuron.target), "y_hat": y_hat, "z": z}
@@ -90,8 +89,7 @@ def loss_line(rule: Rule, network: Network, y: Array, top: Pass) -> list[WorkedL
     if network.outputs > _MOST_OUTPUTS or is_saturated:
         return []
     [loss] = row_losses(network, rule, y[np.newaxis], top.as_rows())
-    line = work(LOSS, plus(*loss_terms(rule, network, y, top)), loss)
-    return [line if network.exact else line.from_rounded()]
+    return [work(LOSS, plus(*loss_terms(rule, network, y, top)), loss, exact=network.exact)]
 
 
 def loss_note(results: Results) -> str:

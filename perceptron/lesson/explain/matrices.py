@@ -5,6 +5,7 @@ Their trees are alike but for the leaves, so the leaves in each place make a vec
 
 from collections.abc import Callable, Sequence
 from dataclasses import fields, replace
+from itertools import chain
 from typing import Any
 
 from perceptron.engine.kernel import kernel_of
@@ -68,8 +69,9 @@ def _with_numbers(
     whole: WorkedLine, entries: Sequence[WorkedLine], worked: Sequence[Sequence[Working]]
 ) -> WorkedLine:
     """They have as many digits as it takes for every entry to come out right."""
-    while len(places := {each.places for row in worked for each in row}) > 1:
-        worked = [[each.settled(max(places)) for each in row] for row in worked]
+    while len(places := {each.places for each in chain(*worked)}) > 1:
+        for each in chain(*worked):
+            each.settle(max(places))
 
     def of_each(part: Callable[[Working], Any]) -> list[list[Any]]:
         return [list(map(part, row)) for row in worked]
@@ -82,7 +84,7 @@ def _with_numbers(
         steps.append([relation(1), *laid_out(numbers, max(places))])
     steps.append([relation(-1), *matrix(of_each(lambda it: [it.answer]))])
     in_floats = matrix(of_each(lambda it: [it.in_floats or it.answer]))
-    drifts = any(each.in_floats for row in worked for each in row)
+    drifts = any(each.in_floats for each in chain(*worked))
     return WorkedLine(whole.name, tuple(steps), in_floats if drifts else None)
 
 

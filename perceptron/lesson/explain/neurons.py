@@ -1,75 +1,32 @@
 """A neuron's place in its network, and the symbols that go with it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from perceptron.engine.arrays import Array, Number
 from perceptron.engine.kernel import kernel_of
-from perceptron.engine.model import ACTIVATIONS, Activation, Layer, Network
+from perceptron.engine.model import ACTIVATIONS, Network
 from perceptron.engine.trace import Step
 from perceptron.lesson.explain.expressions import Expression, Value, minus
-from perceptron.lesson.explain.notation import (
-    DELTA,
-    EPSILON,
-    PHI,
-    THETA,
-    Y_HAT,
-    A,
-    B,
-    C,
-    H,
-    K,
-    Symbol,
-    V,
-    W,
-    X,
-    Y,
-    Z,
-    current_notation,
-)
+from perceptron.lesson.explain.notation import PHI, THETA, K, Symbol, X, current_notation
+
+_ALONE = "sum", "output", "error", "weights", "bias"
+_HIDDEN = "hidden_sum", "hidden_output", "hidden_error", "weights", "bias"
+_AFTER_HIDDEN = "sum", "output", "error", "output_weights", "output_bias"
 
 
-@dataclass(frozen=True)
 class Neuron:
-    network: Network
-    depth: int
-    index: int
-
-    @property
-    def layer(self) -> Layer:
-        return self.network.layers[self.depth]
-
-    @property
-    def activation(self) -> Activation:
-        return ACTIVATIONS[self.layer.activation]
-
-    @property
-    def is_output(self) -> bool:
-        return self.depth == len(self.network.hidden)
-
-    @property
-    def sum(self) -> Symbol:
-        return self._own(Z if self.is_output else A)
-
-    @property
-    def output(self) -> Symbol:
-        return self._own(Y_HAT if self.is_output else H)
-
-    @property
-    def target(self) -> Symbol:
-        return self._own(Y)
-
-    @property
-    def delta(self) -> Symbol:
-        return self._own(DELTA if self.is_output else EPSILON)
-
-    @property
-    def bias(self) -> Symbol:
-        return self._own(C if self.is_output and self.depth else B)
-
-    @property
-    def weights(self) -> Symbol:
-        return self._own(V if self.is_output and self.depth else W)
+    def __init__(self, network: Network, depth: int, index: int) -> None:
+        self.network, self.depth, self.index = network, depth, index
+        self.layer, self.is_output = network.layers[depth], depth == len(network.layers) - 1
+        self.activation = ACTIVATIONS[self.layer.activation]
+        matrix, number = current_notation().matrix, index + 1
+        if not (matrix or self.is_output):
+            number += sum(len(layer.weights) for layer in network.layers[:depth])
+        indices = () if self.is_output and network.outputs == 1 else (number,)
+        roles = _HIDDEN if not self.is_output else _AFTER_HIDDEN if depth else _ALONE
+        own = _symbols(roles, indices, depth + 1 if matrix and network.hidden else None)
+        self.sum, self.output, self.delta, self.weights, self.bias, self.target, self._theta = own
 
     @property
     def threshold(self) -> Number:
@@ -83,7 +40,7 @@ class Neuron:
         """The symbol of its threshold, if it has one. The output neurons share theirs."""
         if self.is_output:
             return THETA if self.network.has_threshold else None
-        return None if self.layer.threshold is None else self._own(THETA)
+        return None if self.layer.threshold is None else self._theta
 
     def net(self, z: Expression) -> Expression:
         """Its sum, less any threshold."""
@@ -101,13 +58,14 @@ class Neuron:
             return PHI.sub(source + 1)
         return _raw_input(self.network, source)
 
-    def _own(self, symbol: Symbol) -> Symbol:
-        number, hidden = self.index + 1, self.network.hidden
-        if not current_notation().matrix:
-            number += 0 if self.is_output else sum(len(h.weights) for h in hidden[: self.depth])
-        elif hidden and symbol not in (Y, Y_HAT):
-            symbol = replace(symbol, layer=self.depth + 1)
-        return symbol if self.is_output and self.network.outputs == 1 else symbol.sub(number)
+
+@lru_cache(maxsize=4096)
+def _symbols(roles: tuple[str, ...], indices: tuple[int, ...], layer: int | None) -> list[Symbol]:
+    """Then the target and the threshold. The model's output and its target belong to no layer."""
+    return [
+        Symbol(role, indices, layer=None if role in ("output", "target") else layer)
+        for role in (*roles, "target", "threshold")
+    ]
 
 
 def neurons(network: Network, depth: int) -> list[Neuron]:

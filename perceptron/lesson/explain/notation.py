@@ -8,11 +8,12 @@ has its number above: z⁽¹⁾, a⁽¹⁾, δ⁽¹⁾.
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from html import unescape
+from typing import NamedTuple, TypeVar
 
 from perceptron.faults import SpecError, quoted, suggestion
 from perceptron.lesson.explain.latex import LatexError, latex
@@ -56,85 +57,79 @@ _FIXED = {"t": "τT", "n": "N", "L": "ℓ", "J": "C", "K": "κ", "i": "j", "k": 
 Euler's number has no other letter, so its powers are then written with exp.
 """
 
+_T = TypeVar("_T")
 _SPARE_LETTERS = "pmjlχνπσι"
 HAT = "\u0302"
 _OVER = {HAT: ("ˆ", r"\hat"), "\u0304": ("¯", r"\bar")}
-_SUBSCRIPTS = dict(zip("0123456789aehijklmnoprstuvx,", "₀₁₂₃₄₅₆₇₈₉ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ,", strict=True))
-_SUPERSCRIPTS = dict(zip("0123456789()+−iln∗′⊤", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾⁺⁻ⁱˡⁿ*′ᵀ", strict=True))
+_SCRIPTS = (  # how MathML, LaTeX and text put something below, and above
+    ("sub", "_", str.maketrans("0123456789aehijklmnoprstuvx,", "₀₁₂₃₄₅₆₇₈₉ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ,")),
+    ("sup", "^", str.maketrans("0123456789()+−iln∗′⊤", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾⁺⁻ⁱˡⁿ*′ᵀ")),
+)
 _ACCENTS = str.maketrans("ˆ^¯˜~˙", "\u0302\u0302\u0304\u0303\u0303\u0307")
 _SCRIPT = r"\{(?:[^{}]|\{[^{}]*\})*\}|\\[a-zA-Z]+(?:\{[^{}]*\})?|[^\\{}]"
 _SCRIPTED = re.compile(rf"(?P<base>.+?)(?:_(?P<below>{_SCRIPT})|\^(?P<above>{_SCRIPT}))*")
 
 
-@dataclass(frozen=True)
-class Glyph:
-    """A symbol without any script, in each of the ways that it is printed."""
+class Glyph(NamedTuple):
+    """A symbol or a part of one, in each of the ways that it is printed."""
 
     text: str
     mathml: str
     latex: str
 
-    @classmethod
-    def of_letter(cls, letter: str) -> "Glyph":
-        parts = unicodedata.normalize("NFD", letter)
-        base, accent = parts[0], parts[1:]
-        if found := _OVER.get(accent):
-            mark, command = found
-            over = f'<mover accent="true"><mi>{base}</mi><mo stretchy="false">{mark}</mo></mover>'
-            return cls(letter, over, f"{command}{{{base}}}")
-        element = "mn" if letter[0].isdigit() else "mi"
-        return cls(letter, f"<{element}>{letter}</{element}>", letter)
 
-    @classmethod
-    def of_latex(cls, source: str) -> "Glyph":
-        mathml = re.sub(r"</?math[^>]*>", "", str(latex(f"{{{source}}}")))
-        text = unescape(re.sub(r"<[^>]*>", "", mathml)).translate(_ACCENTS)
-        # A bold letter is a character of its own, which few text fonts have.
-        plain = (unicodedata.normalize("NFKC", c) if ord(c) > 0xFFFF else c for c in text)
-        return cls(unicodedata.normalize("NFC", "".join(plain)), f"<mrow>{mathml}</mrow>", source)
-
-
-@dataclass(frozen=True)
-class Letter:
+class Letter(NamedTuple):
     base: Glyph
     below: Glyph | None = None
     above: Glyph | None = None
 
-    def with_index(self, index: Glyph) -> "Letter":
-        if own := self.below:
-            mathml = f"<mrow>{own.mathml}<mo>,</mo>{index.mathml}</mrow>"
-            index = Glyph(f"{own.text},{index.text}", mathml, f"{own.latex},{index.latex}")
-        return Letter(self.base, index, self.above)
-
-    def transposed(self) -> "Letter":
-        own = self.above or Glyph("", "", "")
-        mathml = f"<mrow>{own.mathml}<mtext>⊤</mtext></mrow>"
-        return Letter(self.base, self.below, Glyph(f"{own.text}⊤", mathml, rf"{own.latex}\top"))
-
-    @cached_property
-    def text(self) -> str:
-        below = _script(self.below, _SUBSCRIPTS, "_")
-        above = _script(self.above, _SUPERSCRIPTS, "^")
-        return self.base.text + below + above
-
-    @cached_property
-    def mathml(self) -> str:
-        element = "m" + "sub" * bool(self.below) + "sup" * bool(self.above)
-        parts = "".join(each.mathml for each in (self.base, self.below, self.above) if each)
-        return parts if element == "m" else f"<{element}>{parts}</{element}>"
-
     @property
-    def latex(self) -> str:
-        scripts = (("_", self.below), ("^", self.above))
-        return self.base.latex + "".join(f"{at}{{{each.latex}}}" for at, each in scripts if each)
+    def glyph(self) -> Glyph:
+        (text, mathml, source), element = self.base, "m"
+        for script, (name, mark, small) in zip((self.below, self.above), _SCRIPTS, strict=True):
+            if script:
+                fits = all(ord(character) in small for character in script.text)
+                text += script.text.translate(small) if fits else mark + script.text
+                mathml += script.mathml
+                source += f"{mark}{{{script.latex}}}"
+                element += name
+        return Glyph(text, mathml if element == "m" else f"<{element}>{mathml}</{element}>", source)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Notation:
     chosen: Mapping[str, str]  # as the author wrote it
     letters: Mapping[str, Letter]
     gradient: bool  # δ is ∂L/∂z, and an update subtracts
     matrix: bool
+
+
+def _of_letter(letter: str) -> Glyph:
+    parts = unicodedata.normalize("NFD", letter)
+    base, accent = parts[0], parts[1:]
+    if found := _OVER.get(accent):
+        mark, command = found
+        over = f'<mover accent="true"><mi>{base}</mi><mo stretchy="false">{mark}</mo></mover>'
+        return Glyph(letter, over, f"{command}{{{base}}}")
+    element = "mn" if letter[0].isdigit() else "mi"
+    return Glyph(letter, f"<{element}>{letter}</{element}>", letter)
+
+
+def _of_latex(source: str) -> Glyph:
+    mathml = re.sub(r"</?math[^>]*>", "", str(latex(f"{{{source}}}")))
+    text = unescape(re.sub(r"<[^>]*>", "", mathml)).translate(_ACCENTS)
+    # A bold letter is a character of its own, which few text fonts have.
+    plain = (unicodedata.normalize("NFKC", c) if ord(c) > 0xFFFF else c for c in text)
+    return Glyph(unicodedata.normalize("NFC", "".join(plain)), f"<mrow>{mathml}</mrow>", source)
+
+
+def _upright(text: str, source: str = "") -> Glyph:
+    return Glyph(text, f"<mtext>{text}</mtext>", source or text)
+
+
+def _row(*glyphs: Glyph | None) -> Glyph:
+    text, mathml, source = map("".join, zip(*filter(None, glyphs), strict=True))
+    return Glyph(text, f"<mrow>{mathml}</mrow>", source)
 
 
 def notation(chosen: Mapping[str, str]) -> Notation:
@@ -148,7 +143,7 @@ def notation(chosen: Mapping[str, str]) -> Notation:
             cause = f"Unknown key {quoted(role)}. {suggestion(role, [*ROLES, *_FORMS])}"
             raise SpecError(("notation", role), cause)
         letter = _read(source, role)
-        if twins := [other for other, each in letters.items() if each.latex == letter.latex]:
+        if twins := [r for r, each in letters.items() if each.glyph.latex == letter.glyph.latex]:
             cause = f"`{twins[0]}` and `{role}` are both {quoted(source)}. Change one."
             raise SpecError(("notation", role), cause)
         letters[role] = letter
@@ -156,7 +151,7 @@ def notation(chosen: Mapping[str, str]) -> Notation:
 
     def give(role: str, wanted: str) -> None:
         free = next(each for each in wanted + _SPARE_LETTERS if each not in taken)
-        letters[role] = Letter(Glyph.of_letter(free))
+        letters[role] = Letter(_of_letter(free))
         taken.add(free)
 
     usual, shared = (_LETTERS | _IN_MATRICES, _SHARED_IN_MATRICES) if matrix else (_LETTERS, {})
@@ -179,25 +174,26 @@ def _is_other_form(key: str, chosen: Mapping[str, str]) -> bool:
 
 def _plain(letter: Letter) -> str:
     """ϵ and ε, like ϑ and θ, are one letter to a reader."""
-    scripts = letter.text.removeprefix(letter.base.text)
+    scripts = letter.glyph.text.removeprefix(letter.base.text)
     return unicodedata.normalize("NFKC", letter.base.text) + scripts
 
 
 _USUAL = notation({})
 _current = ContextVar("notation", default=_USUAL)
+current_notation = _current.get
+
+
+def writing(chosen: Notation) -> AbstractContextManager[None]:
+    return holding(_current, chosen)
 
 
 @contextmanager
-def writing(chosen: Notation) -> Iterator[None]:
-    token = _current.set(chosen)
+def holding(variable: ContextVar[_T], value: _T) -> Iterator[None]:
+    token = variable.set(value)
     try:
         yield
     finally:
-        _current.reset(token)
-
-
-def current_notation() -> Notation:
-    return _current.get()
+        variable.reset(token)
 
 
 def roles_alone() -> Notation:
@@ -224,22 +220,14 @@ class Symbol:
         if own.matrix and name in (W.name, V.name) and not {name, W.name} & own.chosen.keys():
             name = "weight matrix"
         kept = tuple(index for index in self.indices if isinstance(index, str) or not index)
-        return replace(self, name=name, indices=kept)
+        return Symbol(name, kept, self.row, self.layer, self.is_transposed)
 
     @property
-    def letter(self) -> Letter:
-        """An index may name a role or a count, and is then whichever letter that has."""
-        letters = _current.get().letters
-
-        def written(index: int | str) -> str:
-            return letters[str(index)].text if index in letters else str(index)
-
-        indices, above = tuple(map(written, self.indices)), written(self.row or self.layer or "")
-        own = _letter(letters.get(self.name), self.name, indices, above)
-        return own.transposed() if self.is_transposed else own
+    def glyph(self) -> Glyph:
+        return _printed(self, _current.get())
 
     def __str__(self) -> str:
-        return self.letter.text
+        return self.glyph.text
 
 
 X, W, B, THETA, Z, Y_HAT, Y, DELTA, ALPHA, A, H, EPSILON, V, C, PHI, LAMBDA, MU = map(
@@ -265,25 +253,21 @@ def unused_letters(wanted: Sequence[str], has_hidden: bool) -> list[str]:
 
 
 @lru_cache(maxsize=4096)
-def _letter(chosen: Letter | None, name: str, indices: tuple[str, ...], row: str) -> Letter:
-    own = chosen or Letter(Glyph.of_letter(name))
-    if row:
-        inside = "".join(Glyph.of_letter(each).mathml for each in re.split("([+−])", row))
-        above = f"<mrow><mtext>(</mtext>{inside}<mtext>)</mtext></mrow>"
-        own = Letter(own.base, own.below, Glyph(f"({row})", above, f"({row})"))
-    return own.with_index(_index(indices)) if indices else own
+def _printed(symbol: Symbol, own: Notation) -> Glyph:
+    """An index may name a role or a count, and is then whichever letter that has."""
 
+    def written(index: int | str) -> str:
+        return own.letters[str(index)].glyph.text if index in own.letters else str(index)
 
-def _index(indices: tuple[str, ...]) -> Glyph:
-    return Glyph.of_letter(("," if max(map(len, indices)) > 1 else "").join(indices))
-
-
-def _script(glyph: Glyph | None, characters: Mapping[str, str], mark: str) -> str:
-    if glyph is None:
-        return ""
-    if set(glyph.text) <= characters.keys():
-        return "".join(characters[each] for each in glyph.text)
-    return mark + glyph.text
+    base, below, above = own.letters.get(symbol.name) or Letter(_of_letter(symbol.name))
+    if row := written(symbol.row or symbol.layer or ""):
+        above = _row(_upright("("), *map(_of_letter, re.split("([+−])", row)), _upright(")"))
+    if indices := list(map(written, symbol.indices)):
+        index = _of_letter(("," if max(map(len, indices)) > 1 else "").join(indices))
+        below = _row(below, Glyph(",", "<mo>,</mo>", ","), index) if below else index
+    if symbol.is_transposed:
+        above = _row(above, _upright("⊤", r"\top"))
+    return Letter(base, below, above).glyph
 
 
 def _read(source: str, role: str) -> Letter:
@@ -291,9 +275,7 @@ def _read(source: str, role: str) -> Letter:
     try:
         latex(source)
         parts = _SCRIPTED.fullmatch(source)
-        glyphs = (
-            [Glyph.of_latex(each) if each else None for each in parts.groups()] if parts else []
-        )
+        glyphs = [_of_latex(each) if each else None for each in parts.groups()] if parts else []
     except LatexError as error:
         raise SpecError(("notation", role), f"`{role}` cannot be read: {error}") from None
     if not glyphs or glyphs[0] is None or not 0 < len(glyphs[0].text) <= 12:

@@ -19,45 +19,23 @@ from perceptron.language import tr, tr_later, tr_plural
 from perceptron.lesson.explain.expressions import Expression
 from perceptron.lesson.explain.kernel import count_of
 from perceptron.lesson.explain.neurons import input_symbols, neurons
-from perceptron.lesson.explain.notation import (
-    ALPHA,
-    COUNT,
-    DELTA,
-    EPSILON,
-    PHI,
-    THETA,
-    Y_HAT,
-    A,
-    B,
-    C,
-    H,
-    Symbol,
-    V,
-    W,
-    X,
-    Y,
-    Z,
-)
+from perceptron.lesson.explain.notation import COUNT, Symbol, holding
 from perceptron.lesson.explain.tables import Column
-from perceptron.lesson.explain.typesetting import maths, naming, spelt
+from perceptron.lesson.explain.typesetting import maths, namer, spelt
 
 _MOST_INPUTS, _MOST_NEURONS, _MOST_WEIGHTS = 12, 4, 8  # that every table's cells have room for
-_PARAMETERS = {symbol.name for symbol in (W, V, B, C, THETA, COUNT)}
-_MEANINGS = {
-    symbol.name: meaning
-    for symbols, meaning in (
-        ([X], tr_later("{symbol}, an input")),
-        ([PHI], tr_later("{symbol}, a feature")),
-        ([W, V], tr_later("{symbol}, a weight")),
-        ([B, C], tr_later("{symbol}, a bias")),
-        ([THETA], tr_later("{symbol}, the threshold")),
-        ([Z, A], tr_later("{symbol}, a weighted sum")),
-        ([Y_HAT, H], tr_later("{symbol}, a neuron's output")),
-        ([Y], tr_later("{symbol}, the target")),
-        ([DELTA, EPSILON], tr_later("{symbol}, an error term")),
-        ([ALPHA], tr_later("{symbol}, the learning rate")),
-    )
-    for symbol in symbols
+_PARAMETERS = {"weights", "bias", "threshold", COUNT.name}
+_MEANINGS = {  # by role, in whichever layer
+    "inputs": tr_later("{symbol}, an input"),
+    "input features": tr_later("{symbol}, a feature"),
+    "weights": tr_later("{symbol}, a weight"),
+    "bias": tr_later("{symbol}, a bias"),
+    "threshold": tr_later("{symbol}, the threshold"),
+    "sum": tr_later("{symbol}, a weighted sum"),
+    "output": tr_later("{symbol}, a neuron's output"),
+    "target": tr_later("{symbol}, the target"),
+    "error": tr_later("{symbol}, an error term"),
+    "rate": tr_later("{symbol}, the learning rate"),
 }
 
 
@@ -116,8 +94,8 @@ def naming_step(
 
     @cache
     def attributes(symbol: Expression, ago: int, made_by: str | None) -> str:
-        role = symbol.name if isinstance(symbol, Symbol) else ""
-        if made_by and role == X.name:  # a kernel has scaled it, so it is not the input given
+        role = symbol.name.rpartition("_")[2] if isinstance(symbol, Symbol) else ""
+        if made_by and role == "inputs":  # a kernel has scaled it, so it is not the input given
             return ""
         name = tr(_MEANINGS[role], symbol=symbol) if role in _MEANINGS else spelt(symbol)
         if step and role in _PARAMETERS and not made_by:
@@ -130,6 +108,9 @@ def naming_step(
             name = tr_plural(
                 "{name}, from the step before", "{name}, from {count} steps before", ago, name=name
             )
-        return f'data-q="{escape(key(symbol) + moment(ago))}" data-name="{escape(name)}"'
+        made = " data-made" if made_by else ""
+        return f'data-q="{escape(key(symbol) + moment(ago))}" data-name="{escape(name)}"{made}'
 
-    return naming(attributes)
+    return holding(
+        namer, lambda number: attributes(number.of.symbol, number.of.ago, number.made_by)
+    )

@@ -1,15 +1,14 @@
 """The same tokens as plain text, as MathML or as LaTeX."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
-from functools import cache
 
 from markupsafe import Markup, escape
 
 from perceptron.language import times_sign
 from perceptron.lesson.explain.expressions import Expression
-from perceptron.lesson.explain.notation import Symbol
+from perceptron.lesson.explain.notation import Symbol, holding
 from perceptron.lesson.explain.numbers import Shown, show, superscript
 from perceptron.lesson.explain.tokens import (
     MINUS_SIGN,
@@ -30,6 +29,7 @@ INFIX = ("+", "−", "÷", "⊙", "=", "≈", "←", "<", ">", "≤", "≥")
 
 _SIGNS_IN_TEXT = {MINUS_SIGN: "−", ",": ", ", ";": "; "} | {sign: f" {sign} " for sign in INFIX}
 _SIGNS_IN_MATHML = {
+    **{sign: f"<mo>{escape(sign)}</mo>" for sign in (*INFIX, "×")},
     MINUS_SIGN: '<mo form="prefix">−</mo>',
     "…": "<mi>⋯</mi>",
     "∂": "<mi>∂</mi>",
@@ -61,34 +61,13 @@ _TEXT_IN_LATEX = str.maketrans(
 )
 _keeps_latex = ContextVar("keeps_latex", default=False)
 
-Namer = Callable[[Expression, int, str | None], str]
-"""A number's attributes, from its symbol, its age in steps and the relation that made it."""
-
-_namer = ContextVar[Namer | None]("namer", default=None)
+namer = ContextVar[Callable[[Quantity], str] | None]("namer", default=None)
+"""Gives the attributes by which a number in MathML says which quantity it is."""
 
 
-@contextmanager
-def keeping_latex() -> Iterator[None]:
+def keeping_latex() -> AbstractContextManager[None]:
     """Meanwhile each <math> holds the same formula as LaTeX, in its `alttext`."""
-    before = _keeps_latex.set(True)
-    try:
-        yield
-    finally:
-        _keeps_latex.reset(before)
-
-
-@contextmanager
-def naming(namer: Namer) -> Iterator[None]:
-    """Meanwhile each number in MathML says which quantity it is."""
-    before = _namer.set(namer)
-    try:
-        yield
-    finally:
-        _namer.reset(before)
-
-
-def is_naming() -> bool:
-    return _namer.get() is not None
+    return holding(_keeps_latex, True)
 
 
 def as_text(tokens: Tokens) -> str:
@@ -97,7 +76,7 @@ def as_text(tokens: Tokens) -> str:
 
 def as_mathml(tokens: Tokens) -> Markup:
     # An operator at the very start would lose the space round it.
-    opening = "<mrow></mrow>" if tokens[0] in (*INFIX, "×") else ""
+    opening = "<mrow></mrow>" if isinstance(tokens[0], str) and tokens[0] in (*INFIX, "×") else ""
     source = f' alttext="{escape(as_latex(tokens))}"' if _keeps_latex.get() else ""
     return Markup(f"<math{source}>{opening}{_row(tokens)}</math>")
 
@@ -133,10 +112,10 @@ def displayed(tokens: Tokens, cases: Sequence[tuple[Tokens, Tokens]] = ()) -> Ma
 
 def _text(token: Token, following: Token) -> str:
     match token:
-        case "×":
-            return times_sign()
         case str():
-            return _SIGNS_IN_TEXT.get(token, token)
+            return times_sign() if token == "×" else _SIGNS_IN_TEXT.get(token, token)
+        case Symbol():
+            return token.glyph.text
         case Shown():  # 1/3 x, which is not 1/(3x)
             return token.text + " " * (token.denominator != 1 and isinstance(following, Symbol))
         case Word(text):
@@ -153,7 +132,6 @@ def _text(token: Token, following: Token) -> str:
             return f"{as_text(base)}^({as_text(exponent)})"
         case Root(inside):
             return f"√({as_text(inside)})"
-    return str(token)
 
 
 def _enclosed(tokens: Tokens) -> str:
@@ -162,9 +140,10 @@ def _enclosed(tokens: Tokens) -> str:
 
 def _row(tokens: Tokens) -> str:
     parts: list[str] = []
+    name = namer.get()
     for token in tokens:
         own = _mathml(token)
-        if isinstance(token, Quantity) and (attributes := _attributes(token)):
+        if name and isinstance(token, Quantity) and (attributes := name(token)):
             if token.is_subtracted:  # in … − 1, the bias is −1
                 own = parts.pop().replace("<mo", '<mo form="infix"') + own
             own = f"<mrow {attributes}>{own}</mrow>"
@@ -172,18 +151,13 @@ def _row(tokens: Tokens) -> str:
     return "".join(parts)
 
 
-def _attributes(number: Quantity) -> str:
-    namer, symbol = _namer.get(), number.of.symbol
-    attributes = namer(symbol, number.of.ago, number.made_by) if namer and symbol else ""
-    return attributes + " data-made" * bool(attributes and number.made_by)
-
-
 def _mathml(token: Token) -> str:
     match token:
         case str():
-            return _sign(times_sign() if token == "×" else token)
+            sign = times_sign() if token == "×" else token
+            return _SIGNS_IN_MATHML.get(sign) or f"<mo>{escape(sign)}</mo>"
         case Symbol():
-            return token.letter.mathml
+            return token.glyph.mathml
         case Shown():
             return _SIGNS_IN_MATHML[MINUS_SIGN] * token.is_negative + _magnitude(token)
         case Word(text, is_function=True):
@@ -205,11 +179,6 @@ def _mathml(token: Token) -> str:
             return f"<mrow><mo>(</mo>{_row(inside)}<mo>)</mo></mrow>"
 
 
-@cache
-def _sign(sign: str) -> str:
-    return _SIGNS_IN_MATHML.get(sign) or f"<mo>{escape(sign)}</mo>"
-
-
 def _magnitude(number: Shown) -> str:
     digits = f"<mn>{number.numeral.lstrip('−')}</mn>"
     if number.denominator != 1:
@@ -224,7 +193,7 @@ def _latex(token: Token) -> str:
         case "×":
             return _SIGNS_IN_LATEX.get(times_sign()) or _latex(Word(times_sign()))
         case Symbol():
-            return token.letter.latex
+            return token.glyph.latex
         case Shown():
             numeral = token.numeral.replace("−", "-").replace(",", "{,}")
             if token.denominator != 1:

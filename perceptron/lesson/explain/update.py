@@ -147,18 +147,19 @@ def target_text(network: Network, target: Array) -> str:
 
 
 def margin_lines(step: Step, rule: Rule) -> list[WorkedLine]:
-    """What the rule's condition tests for each output neuron, with the digits that decide it."""
-    assert rule.where
-    lines, layer = [], neurons(step.before, -1)
+    layer = neurons(step.before, -1)
     if rule.against_true_class:
         del layer[step.target.argmax()]
-    for neuron in ([n for n in layer if step.deltas[-1][n.index]] or layer)[:MOST_NEURONS]:
-        names = with_numbers(rule, neuron, step.target, step.passes[-1])
-        left, _, right = parse_comparison(rule.where, names)
-        value = evaluate(left)
-        line = work(left, left, value, digits_to_tell(value, [evaluate(right)]))
-        lines.append(line.without_formula())
-    return lines
+    shown = ([n for n in layer if step.deltas[-1][n.index]] or layer)[:MOST_NEURONS]
+    return [margin_line(rule, with_numbers(rule, n, step.target, step.passes[-1])) for n in shown]
+
+
+def margin_line(rule: Rule, names: Mapping[str, Expression]) -> WorkedLine:
+    """What the rule's condition tests for an output neuron, with the digits that decide it."""
+    assert rule.where
+    left, _, right = parse_comparison(rule.where, names)
+    value = evaluate(left)
+    return work(left, left, value, digits_to_tell(value, [evaluate(right)])).without_formula()
 
 
 def update_lines(step: Step, hyper: Hyperparameters, batch: Sequence[Step]) -> list[WorkedLine]:
@@ -184,9 +185,8 @@ def _delta_lines(layer: list[Neuron], step: Step, rule: Rule) -> list[WorkedLine
         if current_notation().gradient and rule.descends and formula != Value(1):
             formula = written(derivative(LOSS, neuron.sum), "=", formula)
         delta = printed_deltas(step)[neuron.depth][neuron.index]
-        line = work(neuron.delta, formula, delta, in_full=in_full)
-        is_target = neuron.is_output and rule.whole_delta
-        lines.append(line if is_exact or is_target else line.from_rounded())
+        exact = is_exact or (neuron.is_output and rule.whole_delta)
+        lines.append(work(neuron.delta, formula, delta, in_full=in_full, exact=exact))
     return lines if has_cases else layer_lines(step.before, [[[line]] for line in lines])
 
 
@@ -235,8 +235,8 @@ def _delta(neuron: Neuron, step: Step, rule: Rule) -> tuple[Expression, Expressi
     done, deltas = step.passes[neuron.depth], printed_deltas(step)
     output, slope = output_and_slope(neuron, done, rule)
     if neuron.is_output and rule.against_true_class and step.target[neuron.index] == 1:
-        others = [n for n in neurons(step.before, -1) if n != neuron and step.deltas[-1][n.index]]
-        terms: list[Expression] = [Value(deltas[-1][n.index], n.delta) for n in others]
+        pairs = zip(neurons(step.before, -1), deltas[-1], step.target, strict=True)
+        terms: list[Expression] = [Value(own, n.delta) for n, own, y in pairs if own and y != 1]
         return Negative(plus(*shortened(terms))), Negative(plus(*terms))
     if neuron.is_output:
         names = with_numbers(rule, neuron, step.target, done) | {"y_hat": output, "slope": slope}

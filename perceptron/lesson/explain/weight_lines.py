@@ -3,9 +3,8 @@
 One tree serves the rule in symbols and each line with its numbers in.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
-from fractions import Fraction
+from collections.abc import Iterator, Sequence
+from functools import partial
 from math import sqrt
 
 from perceptron.engine.arrays import Number
@@ -53,7 +52,6 @@ from perceptron.lesson.explain.tokens import Tokens, laid_out
 from perceptron.lesson.explain.worked_lines import WorkedLine, work
 
 _T = Symbol("t")
-_SETTINGS = {"momentum": MU}
 
 
 def most_weights(hyper: Hyperparameters, network: Network) -> int:
@@ -81,14 +79,12 @@ def penalty_sizes(hyper: Hyperparameters) -> tuple[Value, Value]:
 
 def sizes(hyper: Hyperparameters) -> list[Value]:
     """The numbers in the update's formulas that the author chose, besides the rate."""
-    own = _settings(hyper).values()
-    return [size for size in (*penalty_sizes(hyper), *own) if size.number]
+    return [size for size in (*penalty_sizes(hyper), *_settings(hyper).values()) if size.number]
 
 
 def optimizer_symbols(hyper: Hyperparameters, network: Network) -> dict[str, Symbol]:
     """For each name that its formulas give a value, and for the gradient g if they use it."""
-    formulas = hyper.optimizer.formulas
-    names = ["g"] * (not hyper.optimizer.takes_step) + [*formulas][:-1]
+    names = [name for name, *_ in _formulas(hyper) if name != "w"]
     wanted = list(dict.fromkeys(name.removesuffix("_hat") for name in names))
     letters = dict(zip(wanted, unused_letters(wanted, bool(network.hidden)), strict=True))
     return {
@@ -109,10 +105,10 @@ def update_formulas(
         totals = [derivative(LOSS, parameter), _by_parameter(parameter, term)]
     forms = [_names(hyper, own, each, 1, rate, 1, is_weight) for each in totals]
     formulas: list[Tokens] = []
-    for name, text in _formulas(hyper).items():
+    for name, relation, text in _formulas(hyper):
         first, *others = (laid_out(parse_formula(text, {**names, **symbols})) for names in forms)
         written_out = [token for each in others if each != first for token in ("=", *each)]
-        formulas.append([symbols[name], _relation(hyper, name), *first, *written_out])
+        formulas.append([symbols[name], relation, *first, *written_out])
     return formulas
 
 
@@ -169,52 +165,49 @@ def _parameter_lines(
             return times(delta, Value(row.passes[depth].x[source], neuron.input(source), ago))
         return delta if symbol == THETA else times(delta, *bias_input(step.before))
 
-    pairs = {**step.remembered, "w": (step.before, step.after)}
-    values = {name: (value(old), value(new)) for name, (old, new) in pairs.items()}
-    terms, is_exact = list(map(term, batch)), are_exact_outputs(step.before, step.passes)
-    lines = _optimizer_lines(hyper, step, symbol, terms, values, source is not None)
-    return [line if is_exact else line.from_rounded() for line in lines]
-
-
-def _optimizer_lines(
-    hyper: Hyperparameters,
-    step: Step,
-    symbol: Symbol,
-    terms: Sequence[Expression],
-    values: Mapping[str, tuple[Number, Number]],
-    is_weight: bool,
-) -> Iterator[WorkedLine]:
-    """`terms` has δx for each row, and `values` the engine's numbers before and after."""
-    indices = (*symbol.indices, *[0] * (not is_weight))
-    if step.before.hidden or in_matrices(step.before):  # where an index alone could be another's
-        indices = (symbol.name, *symbol.indices)
-    symbols = {
-        name: replace(own, indices=indices, layer=symbol.layer)
-        for name, own in optimizer_symbols(hyper, step.before).items()
-    }
-    symbols["w"] = symbol
-    known = {name: Value(old, symbols[name], ago=1) for name, (old, _) in values.items()}
-    totals = [terms[0]] * 2 if len(terms) == 1 else [Call("∑", (terms[0],)), plus(*terms)]
-    rate, rows, cancelled = _rate(hyper, step.rate), len(terms), Fraction(0)
+    pairs, is_weight = {**step.remembered, "w": (step.before, step.after)}, source is not None
+    symbols = _own_symbols(hyper, step.before, symbol, is_weight)
+    known = {name: Value(value(old), symbols[name], ago=1) for name, (old, _) in pairs.items()}
+    line = partial(work, exact=are_exact_outputs(step.before, step.passes))
+    rate, rows, terms = _rate(hyper, step.rate), len(batch), list(map(term, batch))
+    totals = [terms[0]] * 2 if rows == 1 else [Call("∑", (terms[0],)), plus(*terms)]
+    lines = []
     if current_notation().gradient:
         formula, in_full = (_by_parameter(symbol, _mean(each, rows)) for each in totals)
         # Adam divides by what is left of terms that cancel, so it needs the engine's own noise.
         found = by_hand(in_full, ALL_DIGITS) if hyper.optimizer.takes_step else evaluate(in_full)
         found = evaluate(in_full) if step.before.exact else float(found)
         slope = derivative(LOSS if rows == 1 else MEAN_LOSS, symbol)
-        yield work(slope, formula, found, in_full=in_full)
-        totals, rows, cancelled = [Value(found, slope)] * 2, 1, magnitude(times(rate, in_full))
+        lines.append(line(slope, formula, found, in_full=in_full))
+        line = partial(line, cancelled=magnitude(times(rate, in_full)))
+        totals, rows = [Value(found, slope)] * 2, 1
     forms = [_names(hyper, known["w"], each, rows, rate, step.t, is_weight) for each in totals]
-    for name, text in _formulas(hyper).items():
+    for name, relation, text in _formulas(hyper):
         formula, in_full = (parse_formula(text, {**names, **known}) for names in forms)
-        result = values[name][1] if name in values else float(evaluate(in_full))
-        own, relation = symbols[name], _relation(hyper, name)
-        yield work(own, formula, result, relation=relation, in_full=in_full, cancelled=cancelled)
-        known[name] = Value(result, own)
+        result = value(pairs[name][1]) if name in pairs else float(evaluate(in_full))
+        lines.append(line(symbols[name], formula, result, relation=relation, in_full=in_full))
+        known[name] = Value(result, symbols[name])
+    return lines
 
 
-def _formulas(hyper: Hyperparameters) -> dict[str, str]:
-    return ({} if hyper.optimizer.takes_step else {"g": "gradient"}) | {**hyper.optimizer.formulas}
+def _own_symbols(
+    hyper: Hyperparameters, network: Network, parameter: Symbol, is_weight: bool
+) -> dict[str, Symbol]:
+    """The optimizer's symbols, indexed for one parameter."""
+    indices = (*parameter.indices, *[0] * (not is_weight))
+    if network.hidden or in_matrices(network):  # where an index alone could be another's
+        indices = (parameter.name, *parameter.indices)
+    symbols = optimizer_symbols(hyper, network).items()
+    own = {name: Symbol(each.name, indices, layer=parameter.layer) for name, each in symbols}
+    return own | {"w": parameter}
+
+
+def _formulas(hyper: Hyperparameters) -> Iterator[tuple[str, str, str]]:
+    """Each one's name, relation and right side."""
+    if not hyper.optimizer.takes_step:
+        yield "g", "=", "gradient"
+    for name, text in hyper.optimizer.formulas.items():
+        yield name, "←" if name in ("w", *hyper.optimizer.remembers) else "=", text
 
 
 def _mean(total: Expression, rows: int) -> Expression:
@@ -244,19 +237,14 @@ def _names(
         step = Negative(times(rate, gradient := plus(total, *penalties)))
     elif w.symbol == THETA:  # which z loses, where it gains a bias
         step, gradient = Negative(step), mean
-    t_and_rate = {"t": Value(t, _T), "rate": rate}
-    return {"step": step, "gradient": gradient, **t_and_rate, **_settings(hyper)}
+    return {"step": step, "gradient": gradient, "t": Value(t, _T), "rate": rate, **_settings(hyper)}
 
 
 def _settings(hyper: Hyperparameters) -> dict[str, Value]:
     return {
-        key: Value(getattr(hyper, key), _SETTINGS.get(key, Symbol(key)))
+        key: Value(getattr(hyper, key), MU if key == "momentum" else Symbol(key))
         for key in hyper.optimizer.settings
     }
-
-
-def _relation(hyper: Hyperparameters, name: str) -> str:
-    return "←" if name in ("w", *hyper.optimizer.remembers) else "="
 
 
 def _count_line(neuron: Neuron, step: Step, rate: Expression) -> WorkedLine:

@@ -28,14 +28,13 @@ from perceptron.lesson.explain.typesetting import as_mathml, as_text, maths, spe
 
 _LONG_LINE, _LONG_TERM = 62, 30  # characters
 _ROUNDING, _UNDERFLOW = Fraction(1, 10**9), Fraction(1, 10**290)
-_UNWORKED = show(0)
 
 
 class Disagreement(Exception):
     """A printed formula is not what the engine did. That is our own failure, and stops a build."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Working:
     """What a line was made from, and what comes of it when its numbers have so many digits."""
 
@@ -46,14 +45,11 @@ class Working:
     relation: str
     digits: int  # in the result
     cancelled: Fraction  # the size of any terms that cancelled on the way to its numbers
-    places: int = 0
-    answer: Shown = _UNWORKED
-    is_rounded: bool = False  # the answer is not all that a student gets
-    in_floats: Shown | None = None
 
-    def settled(self, fewest: int) -> "Working":
-        """With the fewest digits, from so many, that bring a student to the engine's result."""
-        result, digits, in_floats = self.result, self.digits, None
+    def settle(self, fewest: int) -> None:
+        """Find the fewest `places`, from so many, that bring a student to the engine's result."""
+        result, digits = self.result, self.digits
+        self.in_floats: Shown | None = None
         most = ALL_DIGITS if isinstance(result, float) else 80
         for places in range(fewest, max(fewest, most) + 1):
             hand, answer = by_hand(self.in_full, places), show(result, digits)
@@ -69,12 +65,9 @@ class Working:
                     f"{spelt(self.name)} {self.relation} {as_text(laid_out(self.in_full, digits))} "
                     f"comes to {show(hand)}, but the engine has {show(result)}."
                 )
-            answer, in_floats = show(hand, digits), rounded(result, digits)
-        answer = Quantity(**vars(answer), of=Value(result, self.name), made_by=self.relation)
-        is_rounded = hand != answer.value
-        return replace(
-            self, places=places, answer=answer, is_rounded=is_rounded, in_floats=in_floats
-        )
+            answer, self.in_floats = show(hand, digits), rounded(result, digits)
+        self.answer = Quantity(**vars(answer), of=Value(result, self.name), made_by=self.relation)
+        self.places, self.is_rounded = places, hand != answer.value
 
 
 @dataclass(frozen=True)
@@ -96,15 +89,6 @@ class WorkedLine:
         """For a line whose name is its formula."""
         return replace(self, steps=self.steps[1:])
 
-    def approximate(self) -> "WorkedLine":
-        """For a result that no decimal holds, though its float may look like one."""
-        return replace(self, steps=(*self.steps[:-1], ["≈", *self.steps[-1][1:]]))
-
-    def from_rounded(self) -> "WorkedLine":
-        """With ≈ throughout, for a line whose numbers only look exact: σ(40) prints as 1."""
-        formula, *rest = self.steps
-        return replace(self, steps=(formula, *(["≈", *step[1:]] for step in rest)))
-
 
 def work(
     name: Expression,
@@ -115,19 +99,27 @@ def work(
     relation: str = "=",
     in_full: Expression | None = None,
     cancelled: Fraction = Fraction(0),
+    exact: bool = True,
+    rational: bool = True,
 ) -> WorkedLine:
-    """`in_full` is what to substitute into, where the formula abbreviates a sum."""
+    """`in_full` is what to substitute into, where the formula abbreviates a sum.
+
+    A float can look exact when it is not, as σ(40) prints as 1. So a line has ≈ throughout unless
+    its numbers are `exact`, and before a result that is not `rational`.
+    """
     done = Working(name, formula, in_full or formula, result, relation, digits, cancelled)
-    done = done.settled(digits)
-    is_exact = all(number.exact for number in printed_numbers(done.in_full, done.places))
-    substitution = laid_out(done.in_full, done.places)
-    steps = [[relation, *laid_out(formula)], ["=" if is_exact else "≈", *substitution]]
-    if steps[0] == steps[1]:  # a constant, with nothing to substitute
+    done.settle(digits)
+    unrounded = all(number.exact for number in printed_numbers(done.in_full, done.places))
+    substitution, sign = laid_out(done.in_full, done.places), "=" if exact and unrounded else "≈"
+    steps = [[relation, *laid_out(formula)], [sign, *substitution]]
+    if unrounded and steps[0] == ["=", *substitution]:  # a constant, with nothing to substitute
         steps.pop()
     if as_text(substitution) == done.answer.text:
         steps[-1][1:] = [done.answer]
     else:
-        steps.append(["=" if is_exact and not done.is_rounded else "≈", done.answer])
+        steps.append(["≈" if done.is_rounded else sign, done.answer])
+    if not rational:
+        steps[-1][0] = "≈"
     return WorkedLine(name, tuple(steps), [done.in_floats] if done.in_floats else None, done)
 
 
@@ -178,10 +170,11 @@ def _split_before(signs: tuple[str, ...], tokens: Tokens) -> list[Tokens]:
     parts: list[Tokens] = [[]]
     depth = 0
     for before, token in pairwise(["", *tokens]):
-        if not depth and (token in signs or (type(before), type(token)) == (Table, Table)):
+        sign = token if isinstance(token, str) else ""
+        if not depth and (sign in signs or type(before) is type(token) is Table):
             parts.append([])
         parts[-1].append(token)
-        depth += (token == "(") - (token == ")")
+        depth += (sign == "(") - (sign == ")")
     return parts
 
 
