@@ -24,33 +24,39 @@ _COVERS_POINT, _PER_LEADER_PIXEL = 6, 0.12
 
 
 class Placement:
-    def __init__(self, room: Box, words: Iterable[Label] = ()) -> None:
-        """Labels stay inside `room`, and off the `words` that are there already."""
+    def __init__(self, room: Box, marks: Iterable[Mark]) -> None:
+        """Labels stay inside `room`, and off any words among the `marks` that are there already."""
         self._room = room
-        self._words = np.array([label.box for label in words]).reshape(-1, 4)
+        self._words = np.array([m.box for m in marks if isinstance(m, Label)]).reshape(-1, 4)
         self._points, self._lines = np.empty((0, 4)), np.empty((0, 4))
 
-    def avoid_points(self, pixels: Coordinates, reach: float) -> None:
+    def avoid(self, pixels: Coordinates, reach: float = 6) -> None:
         self._points = np.concatenate([self._points, _squares(pixels, reach)])
 
     def avoid_line(self, stroke: Stroke) -> None:
-        dots = [_squares(_along(path, 8), 1) for path in stroke.paths if len(path)]
+        dots = [_squares(along(path, 8), 1) for path in stroke.paths if len(path)]
         self._lines = np.concatenate([self._lines, *dots])
 
-    def label(self, pixel: Sequence[float] | Points, text: str, **look: Any) -> list[Mark]:
-        """Wherever it covers least; or nothing, if every place would cover words."""
+    def annotate(self, pixel: Sequence[float] | Points, text: str, **look: Any) -> list[Mark]:
+        """A label wherever it covers least; or nothing, if every place would cover words."""
         point, text = np.asarray(pixel, dtype=float), fitted(text, _WIDEST, style.MEDIUM)
         if not self._holds(_squares([point], 0))[0]:
             return []
         anchors = point + _DIRECTIONS * (_GAP + _EXTRA[:, np.newaxis])
         centres, boxes = self._boxes(anchors, Label(0, 0, text, size=style.MEDIUM, **look))
         free = self._holds(boxes) & ~overlaps(boxes, self._words).any(axis=1)
-        free &= (_EXTRA > 0) | ~self._nearer_another(point, boxes)
-        for best in sorted(np.flatnonzero(free), key=self._costs(point, boxes).__getitem__):
+        # Without a leader line, a label is read as the nearest point's.
+        places = (self._points[:, :2] + self._points[:, 2:]) / 2
+        is_nearer = _distances(boxes, places) < _distances(boxes, point[np.newaxis]) - 2
+        free &= (_EXTRA > 0) | ~is_nearer.any(axis=1)
+        others = self._points[np.hypot(*(places - point).T) > 1]
+        lines, points = (overlaps(boxes, each).sum(axis=1) for each in (self._lines, others))
+        costs = lines + _COVERS_POINT * points + _PER_LEADER_PIXEL * _EXTRA
+        for best in sorted(np.flatnonzero(free), key=costs.__getitem__):
             marks: list[Mark] = []
             if _EXTRA[best]:
                 leader = [point + _DIRECTIONS[best] * _GAP / 2, anchors[best] - _DIRECTIONS[best]]
-                dots = _squares(_along(leader, 2), 1)
+                dots = _squares(along(leader, 2), 1)
                 if overlaps(dots, self._words).any():
                     continue
                 self._words = np.concatenate([self._words, dots])
@@ -72,19 +78,6 @@ class Placement:
         centres[upright, 0] += (slid - centres[upright, 0]).clip(-0.7 * half[0], 0.7 * half[0])
         return centres, np.hstack([centres - half, centres + half])
 
-    def _nearer_another(self, point: Points, boxes: Boxes) -> NDArray[np.bool_]:
-        """Without a leader line, a label is read as the nearest point's."""
-        own = _distances(boxes, point[np.newaxis])
-        return np.asarray((_distances(boxes, _centres(self._points)) < own - 2).any(axis=1))
-
-    def _costs(self, point: Points, boxes: Boxes) -> NDArray[np.float64]:
-        others = self._points[np.hypot(*(_centres(self._points) - point).T) > 1]
-        return np.asarray(
-            overlaps(boxes, self._lines).sum(axis=1)
-            + _COVERS_POINT * overlaps(boxes, others).sum(axis=1)
-            + _PER_LEADER_PIXEL * _EXTRA
-        )
-
     def _holds(self, boxes: Boxes) -> NDArray[np.bool_]:
         inside = (boxes[:, :2] >= self._room[:2]) & (boxes[:, 2:] <= self._room[2:])
         return np.asarray(inside.all(axis=1))
@@ -95,11 +88,7 @@ def _squares(centres: Coordinates, reach: float) -> Boxes:
     return np.hstack([points - reach, points + reach])
 
 
-def _centres(boxes: Boxes) -> Points:
-    return (boxes[:, :2] + boxes[:, 2:]) / 2
-
-
-def _along(path: Coordinates, spacing: float) -> Points:
+def along(path: Coordinates, spacing: float) -> Points:
     """Evenly spaced points on a path."""
     points = np.clip(np.asarray(path, dtype=float), -1e4, 1e4)
     along = np.append(0, np.cumsum(np.hypot(*np.diff(points, axis=0).T)))

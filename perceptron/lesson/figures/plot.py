@@ -1,9 +1,8 @@
 """Axes and keys round some marks. The margins are fixed, so data maps straight to pixels."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
 from itertools import count, pairwise
 from math import ceil, floor, log10
 from typing import Any
@@ -66,24 +65,24 @@ class Axis:
         return list(zip(map(float, places), texts, strict=True))
 
 
-class Plot:
+class Plot(Placement):
     def __init__(self, x: Axis, y: Axis | None, height: float = 250, square: bool = False) -> None:
         """Without `y` it is a strip from 0 to 1. With `square`, a unit is the same both ways."""
         self.x, self.y = x, y or Axis("", 0, 1)
-        self._y_ticks = y.ticks(6) if y else []
-        widest = max((text_width(text, style.MEDIUM) for _, text in self._y_ticks), default=0)
-        self.left, self.right = widest + 14, style.WIDTH - 16.0
-        self.top = 28.0 if y else 8.0
+        self.right, self.top = style.WIDTH - 16.0, 28.0 if y else 8.0
         self.bottom = self.top + height
-        if square:  # twice, since the wider axes may have wider ticks, which move the left margin
-            self._make_square()
-            self._y_ticks = self.y.ticks(6)
-            self.left = 14 + max(text_width(text, style.MEDIUM) for _, text in self._y_ticks)
-            self._make_square()
+        # Twice if square, since the wider axes may have wider ticks, which move the left margin.
+        for _ in range(1 + square):
+            y_ticks = self.y.ticks(6) if y else []
+            self.left = 14 + max((text_width(text, style.MEDIUM) for _, text in y_ticks), default=0)
+            if square:
+                self._make_square()
         self._origin = np.array([self.x.low, self.y.low])
         self._extent = np.array([self.x.high, self.y.high]) - self._origin
         self._corner = np.array([self.left, self.bottom])
         self._size = np.array([self.right, self.top]) - self._corner
+        self._frame = self._axes(y_ticks)
+        super().__init__((self.left - 1, self.top - 6, style.WIDTH, self.bottom + 1), self._frame)
 
     @classmethod
     def around(cls, labels: Iterable[str], points: Any, pad: float = 0.06, **shape: Any) -> "Plot":
@@ -112,26 +111,9 @@ class Plot:
     def areas(self, paths: Iterable[Coordinates], **look: Any) -> Fill:
         return Fill([self.at(path) for path in paths], clipped=True, **look)
 
-    def avoid(self, pixels: Coordinates, reach: float = 6) -> None:
-        """Keep labels off these places."""
-        self._placement.avoid_points(pixels, reach)
-
-    def avoid_line(self, stroke: Stroke) -> None:
-        self._placement.avoid_line(stroke)
-
-    def annotate(self, pixel: Sequence[float] | Points, text: str, **look: Any) -> list[Mark]:
-        """A label beside a point, or further off with a leader line."""
-        return self._placement.label(pixel, text, **look)
-
     def chart(self, marks: Sequence[Mark], live: Sequence[Mark] = ()) -> Chart:
-        keys, height = legend([*marks, *live], self.bottom + 59)
         area = (self.left, self.top, self.right, self.bottom)
-        return Chart(height, [*self._frame, *marks, *keys], live, area)
-
-    @cached_property
-    def _placement(self) -> Placement:
-        room = (self.left - 1, self.top - 6, style.WIDTH, self.bottom + 1)
-        return Placement(room, (mark for mark in self._frame if isinstance(mark, Label)))
+        return with_legend(Chart(self.bottom + 59, [*self._frame, *marks], live, area))
 
     def _make_square(self) -> None:
         sizes = (self.right - self.left, self.bottom - self.top)
@@ -159,13 +141,12 @@ class Plot:
         ]
         return [label for label in labels if label.box[0] >= 0 and label.box[2] <= style.WIDTH]
 
-    @cached_property
-    def _frame(self) -> list[Mark]:
+    def _axes(self, y_ticks: list[Tick]) -> list[Mark]:
         across = self._x_labels()
-        ys = self.at([(self.x.low, tick) for tick, _ in self._y_ticks])[:, 1].tolist()
+        ys = self.at([(self.x.low, tick) for tick, _ in y_ticks])[:, 1].tolist()
         up = [
             Label(self.left - 7, y, text, "right", style.MEDIUM, colour="muted")
-            for y, (_, text) in zip(ys, self._y_ticks, strict=True)
+            for y, (_, text) in zip(ys, y_ticks, strict=True)
         ]
         grid = [[(label.x, self.top), (label.x, self.bottom)] for label in across]
         grid += [[(self.left, y), (self.right, y)] for y in ys]
@@ -178,11 +159,7 @@ class Plot:
             *across,
             *up,
             Label(middle, self.bottom + 35, fitted(self.x.label, room)),
-            *(
-                [Label(4, 11, fitted(self.y.label, style.WIDTH - 8), "left")]
-                if self.y.label
-                else []
-            ),
+            Label(4, 11, fitted(self.y.label, style.WIDTH - 8), "left"),
         ]
 
 
@@ -190,25 +167,28 @@ def _are_apart(labels: list[Label]) -> bool:
     return all(b.box[0] - a.box[2] >= _TICK_GAP for a, b in pairwise(labels))
 
 
-def legend(marks: Sequence[Mark], top: float) -> tuple[list[Mark], float]:
-    """Centred rows of keys for the marks that have one, and the height that they reach."""
+def with_legend(chart: Chart) -> Chart:
+    """Centred rows of keys for the marks that have one, from the chart's foot down."""
     rows: list[list[tuple[Mark, str, float]]] = []
-    keyed = sorted((mark for mark in marks if mark.key), key=lambda m: not isinstance(m, Markers))
+    marks = (mark for mark in (*chart.marks, *chart.live) if mark.key)
+    firsts: dict[str, Mark] = {}
     # A class's marker stands for its region too, since it shows the shape as well as the colour.
-    firsts = {mark.key: mark for mark in keyed} | {mark.key: mark for mark in reversed(keyed)}
-    for mark in list(firsts.values())[:_MOST_KEYS]:
-        text = fitted(mark.key or "", style.WIDTH - 60, style.MEDIUM)
+    for mark in sorted(marks, key=lambda mark: not isinstance(mark, Markers)):
+        firsts.setdefault(mark.key or "", mark)
+    for key, mark in list(firsts.items())[:_MOST_KEYS]:
+        text = fitted(key, style.WIDTH - 60, style.MEDIUM)
         width = text_width(text, style.MEDIUM) + 40
         if not rows or sum(entry[2] for entry in rows[-1]) + width > style.WIDTH:
             rows.append([])
         rows[-1].append((mark, text, width))
-    drawn: list[Mark] = []
-    for number, row in enumerate(rows):
-        x, y = (style.WIDTH - sum(entry[2] for entry in row)) / 2 + 5, top + 21 * number
+    drawn, y = list(chart.marks), chart.height
+    for row in rows:
+        x = (style.WIDTH - sum(entry[2] for entry in row)) / 2 + 5
         for mark, text, width in row:
             drawn += [*_swatch(mark, x + 12, y), Label(x + 28, y, text, "left", style.MEDIUM)]
             x += width
-    return drawn, top + 21 * len(rows) - 9
+        y += 21
+    return replace(chart, height=y - 9, marks=drawn)
 
 
 def _swatch(mark: Mark, x: float, y: float) -> list[Mark]:
@@ -230,20 +210,16 @@ def round_numbers(low: float, high: float, most: int, *, whole: bool = False) ->
     One tick gives no scale, so the step is finer where that is what it takes to have two.
     """
     start, end = Fraction(low), Fraction(high)
-    slack = (end - start) * _SLACK
+    length = end - start
+    slack = length * _SLACK
     whole = whole and floor(end + slack) > ceil(start - slack)
     ticks = range(0)
-    for step in _steps_down_from(end - start):
-        if len(ticks) > 1 and (step * most < end - start - slack or (whole and step < 1)):
+    first = ceil(log10(length.numerator) - log10(length.denominator))
+    for step in (Fraction(10) ** power / part for power in count(first, -1) for part in (1, 2, 5)):
+        if len(ticks) > 1 and (step * most < length - slack or (whole and step < 1)):
             break
         ticks, chosen = range(ceil((start - slack) / step), floor((end + slack) / step) + 1), step
     return [tick * chosen for tick in ticks]
-
-
-def _steps_down_from(length: Fraction) -> Iterator[Fraction]:
-    for power in count(ceil(log10(length.numerator) - log10(length.denominator)), -1):
-        unit = Fraction(10) ** power
-        yield from (unit, unit / 2, unit / 5)
 
 
 def with_colour_key(

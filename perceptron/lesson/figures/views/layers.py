@@ -30,7 +30,7 @@ from perceptron.lesson.figures.marks import (
     rectangle,
     widest,
 )
-from perceptron.lesson.figures.plot import legend
+from perceptron.lesson.figures.plot import with_legend
 from perceptron.lesson.figures.views.neuron import input_name, labelled, shown_rows
 
 _MOST_NODES, _MOST_COLUMNS, _NODE = 8, 7, 16
@@ -39,7 +39,6 @@ _WIDEST_NAME, _WIDEST_VALUE = 88, 96
 _LONGEST = 9  # characters in a number on an edge
 _SLIDES = np.array(sorted(np.linspace(-0.5, 0.5, 51), key=abs))  # shares of an edge, least first
 
-Edge = tuple[Array, Array, float]  # start, end, weight
 Place = tuple[int, int, int]  # of a weight: its layer, its neuron and its input
 
 
@@ -102,14 +101,10 @@ class LayersDiagram:
         taken = [label.box for label in words]
         taken += [(x - _NODE, y - _NODE, x + _NODE, y + _NODE) for x, y in nodes]
         for depth, layer in enumerate(network.layers):
-            drawn = self.drawn(depth)
-            edges = [
-                (start, end, layer.weights[j, i])
-                for (_, j, i), (start, end) in zip(drawn, self.paths(drawn), strict=True)
-            ]
-            marks += self._edges(edges)
+            weights = {place: layer.weights[place[1:]] for place in self.drawn(depth)}
+            marks += self._edges(weights)
             if self.numbered:
-                marks += self._weights(depth, edges, taken)
+                marks += self._weights(depth, weights, taken)
         return [*marks, *words]
 
     def chart(self, marks: Sequence[Mark]) -> Chart:
@@ -129,9 +124,8 @@ class LayersDiagram:
                 if node is None:
                     still.append(Label(x, y, "⋮", colour="muted"))
                     continue
-                still.append(
-                    Disc(x, y, self.radius, colour=colour, quantity=self._node_key(column, node))
-                )
+                keys = self._node_key(column, node)
+                still.append(Disc(x, y, self.radius, colour=colour, quantity=keys))
                 if self.radius == _NODE:
                     symbol = str(self._symbol(column, node))
                     still.append(Label(x, y - 1, symbol, size=14 if len(symbol) < 4 else 10))
@@ -140,8 +134,7 @@ class LayersDiagram:
                     at, align = (x + 22, "left") if column else (x - 22, "right")
                     width = widest(names, _WIDEST_NAME) + 1
                     still += paragraph(at, y, names[node], width, align=align, size=style.SMALL)
-        keys, height = legend(marks, self.height + 14)
-        return Chart(height, [*still, *keys], marks)
+        return with_legend(Chart(self.height + 14, still, marks))
 
     def lit(self, weights: Iterable[Place]) -> Stroke:
         """A broad band under the edges of these weights."""
@@ -155,22 +148,23 @@ class LayersDiagram:
             if source in self.places[depth] and neuron in self.places[depth + 1]
         ]
 
-    def _edges(self, edges: list[Edge]) -> list[Mark]:
+    def _edges(self, weights: Mapping[Place, float]) -> list[Mark]:
         if self.symbols:
-            return [Stroke([edge[:2] for edge in edges], 1.1, colour="muted")]
-        half_largest = max(abs(edge[2]) for edge in edges) / 2
-        marks: list[Mark] = [Stroke([e[:2] for e in edges if not e[2]], 1, colour="grid")]
+            return [Stroke(self.paths(weights), 1.1, colour="muted")]
+        half_largest = max(map(abs, weights.values())) / 2
+        zeros = self.paths(place for place, w in weights.items() if not w)
+        marks: list[Mark] = [Stroke(zeros, 1, colour="grid")]
         for strong, width in ((False, 1.1), (True, 2.4)):
-            chosen = [e for e in edges if e[2] and (abs(e[2]) > half_largest) == strong]
+            chosen = [place for place, w in weights.items() if (abs(w) > half_largest) == strong]
             for sign, colour, dash, name in (
                 (1, "blue", (), tr("Positive weight")),
                 (-1, "red", (5, 3), tr("Negative weight")),
             ):
-                paths = [(start, end) for start, end, weight in chosen if sign * weight > 0]
+                paths = self.paths(place for place in chosen if sign * weights[place] > 0)
                 marks.append(Stroke(paths, width, dash, colour=colour, key=name if paths else None))
         return marks
 
-    def _weights(self, depth: int, edges: list[Edge], taken: list[Box]) -> list[Mark]:
+    def _weights(self, depth: int, weights: Mapping[Place, float], taken: list[Box]) -> list[Mark]:
         """Each slides along its edge until it is clear of the boxes `taken`, and joins them."""
         marks: list[Mark] = []
         # Every edge has its number at the same end: the one where the edges lie further apart.
@@ -178,8 +172,8 @@ class LayersDiagram:
         share = 0.5 if min(starts, ends) == 1 else 0.74 if ends > starts else 0.39
         shares = (share + _SLIDES)[abs(share + _SLIDES - 0.5) < 0.3]
         digits = 4 if self.in_step else 3  # a step may be very small
-        for (start, end, weight), place in zip(edges, self.drawn(depth), strict=True):
-            text = str(brief(weight, digits))
+        for place, (start, end) in zip(weights, self.paths(weights), strict=True):
+            text = str(brief(weights[place], digits))
             label = Label(0, 0, text, size=style.SMALL, bold=True, quantity=self._key(place))
             centres = start + np.outer(shares, end - start)
             boxes = np.tile(centres, 2) + np.add(label.box, (-3, 0, 3, 0))

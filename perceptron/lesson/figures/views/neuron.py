@@ -117,11 +117,8 @@ class NeuronDiagram:
             marks.append(Label(across, down, text, "left", small, quantity=key(B)))
         threshold = str(THETA) if self.symbols else equals(THETA, network.threshold)
         text = threshold if network.has_threshold else ""
-        marks.append(
-            Label(
-                self.icon, self.middle + 30, text, size=small, colour="amber", quantity=key(THETA)
-            )
-        )
+        below = self.icon, self.middle + 30
+        marks.append(Label(*below, text, size=small, colour="amber", quantity=key(THETA)))
         return marks + (self._outcome(network, x) if x is not None else [])
 
     def chart(self, marks: Sequence[Mark]) -> Chart:

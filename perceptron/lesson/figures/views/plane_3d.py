@@ -24,7 +24,7 @@ from perceptron.lesson.figures.marks import (
     input_ring,
     paragraph,
 )
-from perceptron.lesson.figures.plot import legend
+from perceptron.lesson.figures.plot import with_legend
 from perceptron.lesson.figures.views.scatter import Scatter
 
 _CORNERS = np.array(list(product([-1.0, 1.0], repeat=3)))
@@ -67,8 +67,7 @@ class Plane3D:
             *(mark for axis in range(3) for mark in self._axis(axis)),
         ]
         lowest = max(mark.box[3] for mark in still if isinstance(mark, Label))
-        keys, height = legend([*still, *marks], max(332, lowest + 14))
-        return Chart(height, [*still, *keys], marks)
+        return with_legend(Chart(max(332, lowest + 14), still, marks))
 
     def shows_boundary(self, network: Network) -> bool:
         return bool(self._plane(network.in_floats()))

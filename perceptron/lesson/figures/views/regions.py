@@ -24,7 +24,6 @@ from perceptron.lesson.figures.views.contours import Grid
 _GRID = 72
 _MOST_CUTS = 12
 
-Corner = tuple[float, float, float]  # x, y, and weights · point + offset there
 Mapped = dict[FeatureMap, Array]  # the features of a window's grid, kept from frame to frame
 _PROBABILITIES = np.array([0.5, 0.6, 0.7, 0.8, 0.9])
 _OPACITY = 0.07
@@ -94,34 +93,25 @@ def signed_area(outline: Points) -> float:
 
 def line_across(polygon: Points, weights: Array, offset: float) -> list[Points]:
     """The stretch of a closed convex polygon where weights · point + offset is zero, if any."""
-    edges = pairwise(_with_heights(polygon, weights, offset))
-    ends = [point for start, end in edges for point in _crossing(start, end)]
+    _, ends = cut(polygon, weights, offset)
     return [np.array(ends)] if len(ends) == 2 else []
 
 
-def clip(polygon: Points, weights: Array, offset: float) -> Points:
-    """The part of a closed convex polygon where weights · point + offset is not negative."""
-    kept = []
-    for start, end in pairwise(_with_heights(polygon, weights, offset)):
-        x, y, height = start
+def cut(polygon: Points, weights: Array, offset: float) -> tuple[Points, list[tuple[float, float]]]:
+    """The part of a closed convex polygon where weights · point + offset is not negative, and the
+    places where its edges cross zero.
+    """
+    kept, crossings = [], []
+    # As plain floats, which for a handful of corners are much quicker than arrays.
+    corners = zip(*polygon.T.tolist(), (polygon @ weights + offset).tolist(), strict=True)
+    for (x, y, height), (end_x, end_y, end_height) in pairwise(corners):
         if height >= 0:
             kept.append((x, y))
-        kept += _crossing(start, end)
-    return np.array(kept + kept[:1]).reshape(-1, 2)
-
-
-def _with_heights(polygon: Points, weights: Array, offset: float) -> list[Corner]:
-    """As plain floats, which for a handful of corners are much quicker than arrays."""
-    return list(zip(*polygon.T.tolist(), (polygon @ weights + offset).tolist(), strict=True))
-
-
-def _crossing(start: Corner, end: Corner) -> list[tuple[float, float]]:
-    """Where an edge passes through a height of zero, if it does."""
-    (x, y, height), (end_x, end_y, end_height) = start, end
-    if (height < 0) == (end_height < 0):
-        return []
-    drop = height - end_height
-    return [(x + (end_x - x) * height / drop, y + (end_y - y) * height / drop)]
+        if (height < 0) != (end_height < 0):
+            drop = height - end_height
+            crossings.append((x + (end_x - x) * height / drop, y + (end_y - y) * height / drop))
+            kept.append(crossings[-1])
+    return np.array(kept + kept[:1]).reshape(-1, 2), crossings
 
 
 def _affine(network: Network) -> tuple[Array, Array]:
@@ -142,7 +132,7 @@ def _argmax_cells(network: Network, regions: DecisionRegions, window: Points) ->
         # Of many rivals, few take anything from what is left of the cell.
         while (cuts := (cell @ rows[done:].T + constants[done:] < 0).any(axis=0)).any():
             done += int(cuts.argmax()) + 1
-            cell = clip(cell, rows[done - 1], constants[done - 1])
+            cell, _ = cut(cell, rows[done - 1], constants[done - 1])
         if len(cell) > 3:
             cells.append(cell)
     return cells
@@ -153,11 +143,8 @@ def _cells(network: Network, regions: DecisionRegions, window: Points) -> list[P
     cells = [window]
     for weights, offset in zip(*_affine(network), strict=True):
         for level in levels if weights.any() else ():
-            halves = (
-                clip(cell, sign * weights, sign * (offset - level))
-                for cell in cells
-                for sign in (1, -1)
-            )
+            sides = (weights, offset - level), (-weights, level - offset)
+            halves = (cut(cell, *side)[0] for cell in cells for side in sides)
             cells = [half for half in halves if len(half) > 3]
     return cells
 

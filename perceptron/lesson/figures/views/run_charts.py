@@ -10,7 +10,7 @@ from perceptron.engine.arrays import Array
 from perceptron.language import tr
 from perceptron.lesson.explain import style
 from perceptron.lesson.figures.marks import Chart, Fill, Label, Mark, Stroke, rectangle
-from perceptron.lesson.figures.plot import Axis, Plot, legend, round_numbers
+from perceptron.lesson.figures.plot import Axis, Plot, round_numbers, with_legend
 
 _MOST_BINS = 24
 _STRIP, _STRIP_LEFT, _STRIP_RIGHT = 25, 72, 355
@@ -69,5 +69,4 @@ def fold_strips(sizes: Sequence[int], scores: Sequence[str], mean: str) -> Chart
         Label(2, bottom + 15, tr("Mean"), "left", bold=True),
         Label(style.WIDTH - 2, bottom + 15, mean, "right", bold=True),
     ]
-    keys, height = legend(marks, bottom + 40)
-    return Chart(height, [*marks, *keys])
+    return with_legend(Chart(bottom + 40, marks))

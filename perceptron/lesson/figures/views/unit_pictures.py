@@ -1,5 +1,6 @@
 """Small pictures of each unit's output over the plane of the inputs: in rows, or as a network."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -24,7 +25,7 @@ from perceptron.lesson.figures.marks import (
     rectangle,
     text_width,
 )
-from perceptron.lesson.figures.plot import Plot, legend, with_colour_key
+from perceptron.lesson.figures.plot import Plot, with_colour_key, with_legend
 from perceptron.lesson.figures.views.contours import Grid
 from perceptron.lesson.figures.views.plane import input_axis
 
@@ -52,8 +53,7 @@ def unit_pictures(results: Results) -> Chart:
             row, y = units[start : start + _IN_A_ROW], y + _NAME + _SIDE + 4
             for place, unit in enumerate(row):
                 x = (style.WIDTH + _GAP) / 2 + (place - len(row) / 2) * (_SIDE + _GAP)
-                marks += _fills(grid, layer, net[:, unit.index], np.array([x, y]), _SIDE)
-                marks.append(Stroke([rectangle(x, y - _SIDE, x + _SIDE, y)], 1, colour="muted"))
+                marks += _picture(grid, layer, net[:, unit.index], (x, y - _SIDE), _SIDE)
                 marks.append(Label(x + _SIDE / 2, y - _SIDE - 11, str(unit.output)))
     return _with_key(Chart(y + 8, marks))
 
@@ -72,31 +72,28 @@ def unit_network(results: Results, network: Network, plot: Plot) -> Chart:
     ys = (height * (0.5 + (np.arange(n) - (n - 1) / 2) / max(counts)) for n in counts)
     columns = [np.column_stack(np.broadcast_arrays(x, y)) for x, y in zip(xs, ys, strict=True)]
 
-    def picture(centre: Points, layer: Layer, values: Array) -> list[Mark]:
-        corner = centre + np.array([-side, side]) / 2
-        frame = rectangle(*(centre - side / 2), *(centre + side / 2))
-        return [*_fills(grid, layer, values, corner, side), Stroke([frame], 1, colour="muted")]
-
-    marks: list[Mark] = []
+    marks: list[Mark] = [
+        Stroke([], colour="blue", key=tr("Positive weight")),
+        Stroke([], colour="red", dash=(5, 4), key=tr("Negative weight")),
+    ]
     identity = Layer(network.top.weights, None, "identity")
     for name, centre, values in zip(names, columns[0], passes[0].x.T, strict=True):
-        marks += picture(centre, identity, values)
+        marks += _picture(grid, identity, values, centre - side / 2, side)
         marks.append(Label(left - 6, centre[1], name, "right", style.MEDIUM))
-    for layer, centres, done in zip(network.hidden, columns[1:], passes, strict=False):
-        for centre, z in zip(centres, network.net(layer, done.z).T, strict=True):
-            marks += picture(centre, layer, z)
-    for depth, centres in enumerate(columns[1:-1] if side >= _NAMED_SIDE else ()):
-        for unit, (x, y) in zip(neurons(network, depth), centres - side / 2, strict=True):
-            marks.append(Label(x + 3, y + 10, str(unit.output), "left"))
+    for depth, layer in enumerate(network.hidden):
+        net = network.net(layer, passes[depth].z)
+        for unit, (x, y) in zip(
+            neurons(network, depth), columns[depth + 1] - side / 2, strict=True
+        ):
+            marks += _picture(grid, layer, net[:, unit.index], (x, y), side)
+            marks.append(Label(x + 3, y + 10, str(unit.output) * (side >= _NAMED_SIDE), "left"))
     for unit, (x, y) in zip(neurons(network, -1), columns[-1].tolist(), strict=False):
         marks += [Disc(x, y, _RADIUS, 1.5), Label(x, y, str(unit.output))]
     for layer, (below, above) in zip(network.layers, pairwise(columns), strict=True):
         reach = _RADIUS if layer is network.top else side / 2
         marks += _links(below + np.array([side / 2, 0]), above - np.array([reach, 0]), layer)
-    positive = Stroke([], colour="blue", key=tr("Positive weight"))
-    negative = Stroke([], colour="red", dash=(5, 4), key=tr("Negative weight"))
-    keys, bottom = legend([positive, negative], height + 16)
-    return _with_key(Chart(bottom + 6, [*marks, *keys]))
+    chart = with_legend(Chart(height + 16, marks))
+    return _with_key(replace(chart, height=chart.height + 6))
 
 
 def _links(starts: Points, ends: Points, layer: Layer) -> list[Mark]:
@@ -116,13 +113,16 @@ def _links(starts: Points, ends: Points, layer: Layer) -> list[Mark]:
     ]
 
 
-def _fills(grid: Grid, layer: Layer, z: Array, corner: Array, side: float) -> list[Mark]:
-    """One more layer of colour for each fifth of the output's range. `corner` is bottom left."""
-    levels = sums_at_fifths(layer, np.nan_to_num(z, posinf=0, neginf=0))
-    return [
-        Fill([corner + ring * (side, -side) for ring in rings], _OPACITY, colour="purple")
+def _picture(
+    grid: Grid, layer: Layer, z: Array, corner: tuple[float, float], side: float
+) -> list[Mark]:
+    """One more layer of colour for each fifth of the output's range. `corner` is top left."""
+    levels, (x, y) = sums_at_fifths(layer, np.nan_to_num(z, posinf=0, neginf=0)), corner
+    fills = [
+        Fill([ring * (side, -side) + (x, y + side) for ring in rings], _OPACITY, colour="purple")
         for rings in grid.above(z, levels)
     ]
+    return [*fills, Stroke([rectangle(x, y, x + side, y + side)], 1, colour="muted")]
 
 
 def _with_key(chart: Chart) -> Chart:

@@ -14,7 +14,7 @@ from perceptron.lesson.explain.numbers import rounded
 from perceptron.lesson.figures.marks import Chart, Label, Mark, Markers, Points, Stroke, arrow
 from perceptron.lesson.figures.plot import Plot
 from perceptron.lesson.figures.views.contours import Grid
-from perceptron.lesson.figures.views.regions import clip, line_across, signed_area
+from perceptron.lesson.figures.views.regions import cut, line_across, signed_area
 
 _MOST_LINES = 16
 _MOST_ARROWS = 40
@@ -64,7 +64,7 @@ class HalfPlanes:
         marks: list[Mark] = []
         for row in self.rows:
             normal, offset, label = self.A[row], self.c[row], results.rows.labels[row]
-            wrong_side = clip(window, -normal, -offset)
+            wrong_side, _ = cut(window, -normal, -offset)
             marks.append(plot.areas([wrong_side], opacity=shade, colour="muted"))
             lines = [plot.at(line) for line in line_across(window, normal, offset)]
             width, colour = 1.5 if len(self.rows) <= 10 else 0.9, style.class_colour(label)
@@ -86,7 +86,7 @@ def _intersection(window: Points, A: Array, c: Array) -> tuple[Points, list[int]
         lowest = (polygon @ A.T + c).min(axis=0) / sizes
         if lowest[row := int(lowest.argmin())] > -1e-12:
             break
-        polygon = clip(polygon, A[row], c[row])
+        polygon, _ = cut(polygon, A[row], c[row])
         rows.append(row)
     has_area = abs(signed_area((polygon - window[0]) / (window[2] - window[0]))) > 5e-13
     return polygon if has_area else polygon[:0], rows
