@@ -1,7 +1,7 @@
-"""What a block gives to its page: HTML, figures and players. All is text, for the cache."""
+"""What a block gives to its page: HTML, figures and players."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, fields
 from typing import Any
 from zlib import crc32
 
@@ -14,20 +14,12 @@ from perceptron.lesson.figures.marks import Chart
 from perceptron.lesson.figures.svg_painter import draw
 
 
-class Drawing(str):
-    """A chart's SVG. Until a cache stores it as mere text, it has the chart for other painters."""
-
-    chart: Chart
-
-    def __deepcopy__(self, memo: object) -> "Drawing":
-        return self
-
-
 @dataclass(frozen=True)
 class Figure:
     svg: str
     caption: str
     alt: str
+    chart: Chart | None = field(default=None, compare=False)  # for other painters
 
     def html(self, name: str, caption: str | None = None) -> Markup:
         """`name` keeps the SVG's ids apart from those of the page's other figures."""
@@ -37,9 +29,7 @@ class Figure:
 
 def figure(chart: Chart, caption: str, alt: str = "", *, moving: bool = False) -> Figure:
     """Without `alt`, a screen reader gets the caption."""
-    drawing = Drawing(draw(chart, moving=moving))
-    drawing.chart = chart
-    return Figure(drawing, caption, alt or caption)
+    return Figure(draw(chart, moving=moving), caption, alt or caption, chart)
 
 
 Panel = Figure | Markup
@@ -54,11 +44,7 @@ class Player:
     panels: Sequence[Panel]
     frames: str  # a script
     on_paper: Sequence[Panel] = ()  # printed in its place
-
-    @property
-    def figures(self) -> list[Figure]:
-        """Those worth keeping."""
-        return [panel for panel in self.on_paper or self.panels if isinstance(panel, Figure)]
+    steps: Iterable[tuple[str, list[Panel]]] = field(default=(), compare=False)  # each by name
 
     def html(self, name: str, key: str, frames: str, caption: str | None) -> Markup:
         """`key` names its state in a shared link, and `frames` is their path in the site."""
@@ -97,14 +83,21 @@ Output = Markup | Figure | Player
 Outputs = Iterator[Output]
 
 
-def restored(stored: Any) -> Any:
-    """An output, from the JSON of its fields."""
-    if isinstance(stored, list | tuple):
-        return list(map(restored, stored))
-    if isinstance(stored, str):
-        return Markup(stored)
-    if "svg" in stored:
-        return Figure(**stored)
-    return Player(
-        **stored | {key: restored(stored[key]) for key in ("controls", "panels", "on_paper")}
-    )
+def on_paper(output: Output) -> Sequence[Panel]:
+    """What there is of it where nothing can be played."""
+    return (output.on_paper or output.panels) if isinstance(output, Player) else [output]
+
+
+def stored(output: Figure | Player) -> dict[str, Any]:
+    """For JSON: the fields that a page needs."""
+    return {each.name: getattr(output, each.name) for each in fields(output) if each.compare}
+
+
+def restored(held: Any) -> Any:
+    if isinstance(held, list):
+        return list(map(restored, held))
+    if isinstance(held, str):
+        return Markup(held)
+    if "svg" in held:
+        return Figure(**held)
+    return Player(**held | {key: restored(held[key]) for key in ("controls", "panels", "on_paper")})

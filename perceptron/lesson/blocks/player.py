@@ -65,16 +65,22 @@ def player(
     on_paper: Sequence[Panel] = (),
 ) -> Player:
     """`frame` takes the position of each control. `playback` adds Back, Play and Next."""
-    marks, texts = frame(*(control.start for control in controls))
-    drawn = [
-        figure(each.chart(live), each.caption, each.alt, moving=True)
-        for each, live in zip(figures, marks, strict=True)
-    ]
+
+    def panels(shown: Frame, moving: bool = False) -> list[Panel]:
+        pairs = zip(figures, shown[0], strict=True)
+        drawn = [figure(it.chart(live), it.caption, it.alt, moving=moving) for it, live in pairs]
+        return [*drawn, *shown[1]]
+
+    first = panels(frame(*(control.start for control in controls)), moving=True)
     widgets = html([_playback_buttons() if playback else None, map(Control.html, controls)])
     positions = product(*(range(len(control.readings)) for control in controls))
     readings = product(*(control.readings for control in controls))
     script = _script(zip(readings, starmap(frame, positions), strict=True))
-    return Player(kind, widgets, [*drawn, *texts], script, on_paper)
+    steps = (
+        (f"{controls[0].label} {name}" if name[0].isdigit() else name, panels(frame(place)))
+        for place, name in enumerate(controls[0].readings if playback else ())
+    )
+    return Player(kind, widgets, first, script, on_paper, steps)
 
 
 def _playback_buttons() -> Markup:

@@ -20,7 +20,7 @@ from perceptron.lesson.blocks.fold import Fold
 from perceptron.lesson.blocks.model.boundary import Boundary
 from perceptron.lesson.blocks.model.curve import Curve
 from perceptron.lesson.blocks.model.diagram import Diagram
-from perceptron.lesson.blocks.output import Figure, Output, Player
+from perceptron.lesson.blocks.output import Figure, Output, Player, on_paper
 from perceptron.lesson.explain.cards import aside
 from perceptron.lesson.explain.markup import literal, tag
 from perceptron.lesson.explain.training_claims import arithmetic
@@ -95,12 +95,11 @@ class Page:
         withheld = experiment.withheld
         self.links = Links(experiment.file, address, experiment.root, withheld, experiment.reader)
         self.shown: list[Block] = []
+        self.outputs: list[tuple[Block, Output]] = []
         self.hides_answers = False
         self._hidden_paths: set[str] = set()
         self._inserts = Inserts()
         self._depth = 0  # how many lists, quotes and boxes are open
-        self._figures: list[tuple[Block, Figure]] = []
-        self._players: list[str] = []
         self._prefix = "pc" + sha256(address.encode()).hexdigest()[:4]
 
     def fill(self, items: Sequence[Item]) -> None:
@@ -146,7 +145,7 @@ class Page:
     def add_footer(self, sources: list[Path]) -> None:
         """Say which arithmetic was used, and offer the downloads. `sources` are what it needs."""
         experiment = self.experiment
-        figures = [figure for _, figure in self._figures]
+        figures = [figure for _, figure in self._figures()]
         made = list(downloads(experiment, sources, self.links, figures, self.hides_answers))
         # With its folders, so that two lessons' downloads never share a name.
         lesson = "-".join(PurePosixPath(self.address).parts[1:]) or self.address
@@ -165,7 +164,7 @@ class Page:
 
     def thumbnail(self) -> bytes:
         """The first plot of the model, or else the first figure, or else a diagram."""
-        shown = sorted(self._figures, key=lambda each: not isinstance(each[0], Boundary | Curve))
+        shown = sorted(self._figures(), key=lambda each: not isinstance(each[0], Boundary | Curve))
         drawn = (
             self.experiment.outputs(Diagram.model_construct(symbols=symbols))
             for symbols in (self.hides_answers or self.experiment.spec.is_bare, True)
@@ -173,6 +172,10 @@ class Page:
         chosen = shown[0][1] if shown else next(filter(None, drawn))[0]
         assert isinstance(chosen, Figure)
         return svg.thumbnail(chosen.svg).encode()
+
+    def _figures(self) -> list[tuple[Block, Figure]]:
+        panels = ((block, panel) for block, output in self.outputs for panel in on_paper(output))
+        return [(block, panel) for block, panel in panels if isinstance(panel, Figure)]
 
     def _passage(self, passage: Passage) -> None:
         file = passage.file
@@ -230,14 +233,13 @@ class Page:
     ) -> None:
         for output in outputs:
             name = f"{self._prefix}-{len(self.body)}"
+            self.outputs.append((block, output))
             if isinstance(output, Player):
-                self._figures += [(block, figure) for figure in output.figures]
-                self._players.append(output.kind)
-                key = f"{output.kind}-{self._players.count(output.kind)}"
+                count = sum(file.startswith(f"{output.kind}-") for file in self.files)
+                key = f"{output.kind}-{count + 1}"
                 self.files[f"{key}.js"] = output.frames.encode()
                 self.add(output.html(name, key, quote(f"{self.address}/{key}.js"), caption))
             elif isinstance(output, Figure):
-                self._figures.append((block, output))
                 self.add(output.html(name, caption))
                 caption = None
             elif self.hides_answers and f"<{LIVE} " in output and not isinstance(block, Assessment):

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict
 from fractions import Fraction
 from functools import cached_property, partial
 from hashlib import sha256
@@ -24,7 +23,7 @@ from perceptron.faults import MOST_FAULTS, Fault, Note, SpecError
 from perceptron.lesson.blocks import Block
 from perceptron.lesson.blocks.assessment.assessment import Assessment
 from perceptron.lesson.blocks.assessment.prose import Instructions
-from perceptron.lesson.blocks.output import Output, restored
+from perceptron.lesson.blocks.output import Figure, Output, Player, restored, stored
 from perceptron.lesson.blocks.practice.explore import Explore
 from perceptron.lesson.explain.markup import title_of
 from perceptron.lesson.explain.notation import with_printed_deltas
@@ -128,11 +127,7 @@ class CachedRun:
             left_out += ["geometry", "least_squares"] * any(each.solving_is_slow for each in runs)
             return {name: result_paths.grown(tree, left_out) for name, tree in trees.items()}
 
-        return dict(self._remembered_numbers(["values", bool(self.spec.page)], trees_to_store))
-
-    def _remembered_numbers(self, name: object, work_out: Callable[[], Any]) -> Any:
-        text = self.remembered(name, lambda: json.dumps(work_out(), default=_encode_number))
-        return json.loads(text, object_hook=_decode_number)
+        return dict(self.remembered(["values", bool(self.spec.page)], trees_to_store))
 
     @cached_property
     def _paper_tree(self) -> Tree:
@@ -142,7 +137,7 @@ class CachedRun:
         """A value for prose. Raises `Withheld` if it is one that the site must not hold."""
         path = with_printed_deltas(path)
         if any(name in path.casefold() for name in result_tree.ON_REQUEST):
-            return self._remembered_numbers(["result", path], partial(self._on_paper, path))
+            return self.remembered(["result", path], partial(self._on_paper, path))
         if self._store is not None and "results" not in vars(self):
             with suppress(SpecError):
                 return evaluate(self._stored.get("on paper", self.public_tree), path)
@@ -191,33 +186,29 @@ class CachedRun:
 
     def outputs(self, block: Block) -> list[Output] | None:
         """None if it needs more than a private table publishes."""
-
-        def render() -> list[Any] | None:
-            made = if_published(lambda: block.outputs(self.results))
-            return made and [each if isinstance(each, str) else asdict(each) for each in made]
-
-        stored = self.remembered(repr(block.model_copy(update={"caption": None})), render)
-        return None if stored is None else list(restored(stored))
+        name = repr(block.model_copy(update={"caption": None}))
+        made = self.remembered(name, lambda: if_published(lambda: block.outputs(self.results)))
+        return restored(made) if made and self._store is not None else made
 
     def remembered(self, name: object, work_out: Callable[[], Any]) -> Any:
         """Something that depends on the results alone, and that JSON can hold."""
         if self._store is None:
             return work_out()
         key = sha256(json.dumps([self._identity, name]).encode()).hexdigest()
-        if (stored := self._store.get(key)) is not None:
-            return json.loads(stored)
-        value = work_out()
-        self._store.put(key, json.dumps(value).encode())
-        return value
+        if (held := self._store.get(key)) is None:
+            self._store.put(key, held := json.dumps(work_out(), default=_encoded).encode())
+        return json.loads(held, object_hook=_decoded)
 
 
-def _encode_number(number: Fraction | Saturated) -> object:
-    if isinstance(number, Saturated):
-        return {_MARK: number.value}
-    return {_MARK: f"{number.numerator:x}/{number.denominator:x}"}  # hex has no limit on digits
+def _encoded(value: Fraction | Saturated | Figure | Player) -> object:
+    if isinstance(value, Saturated):
+        return {_MARK: value.value}
+    if isinstance(value, Fraction):
+        return {_MARK: f"{value.numerator:x}/{value.denominator:x}"}  # hex has no limit on digits
+    return stored(value)
 
 
-def _decode_number(node: dict[str, Any]) -> Any:
+def _decoded(node: dict[str, Any]) -> Any:
     if _MARK not in node:
         return node
     if isinstance(value := node[_MARK], str):

@@ -1,22 +1,14 @@
 """A lesson's figures as files, or its tables and worked lines as LaTeX."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from html import unescape
 from pathlib import Path
-from typing import Any, TypeVar
-
-import numpy as np
-from markupsafe import Markup
+from typing import TypeVar
 
 from perceptron.faults import Fault, Note, Refusal, quoted
-from perceptron.lesson.blocks.output import Drawing, Figure, Output, Panel, Player, figure
+from perceptron.lesson.blocks.output import Figure, Output, Panel, Player, on_paper
 from perceptron.lesson.explain.typesetting import keeping_latex
 from perceptron.lesson.figures import svg
-from perceptron.lesson.figures.marks import Chart, Label, Mark, Points
-from perceptron.lesson.figures.svg import LIVE
 from perceptron.lesson.page.build import Page
 from perceptron.lesson.page.cached_run import CachedRun
 from perceptron.publish.export import latex_files
@@ -31,12 +23,11 @@ def figure_files(file: Path, kind: str, *, frames: bool) -> tuple[dict[str, byte
     """The files by name, and what the author should know of them."""
     experiment = CachedRun(file, wording=site_wording(file))
     with experiment.wording.applied(), keeping_latex():
-        page = Page(experiment, file.stem, draws=False)
+        page = Page(experiment, file.stem)
         page.fill(experiment.page()[0])
         groups = [
             (_name(block.name(), block.of), group)
-            for block in page.shown
-            for output in experiment.outputs(block) or ()
+            for block, output in page.outputs
             for group in _groups(output, kind, frames)
             if group
         ]
@@ -66,11 +57,10 @@ def _groups(output: Output, kind: str, frames: bool) -> Iterator[list[tuple[str,
     if isinstance(output, Player) and frames:
         yield [
             (_name(number, name, str(place) * (len(wanted(panels)) > 1)), panel)
-            for number, (name, panels) in _numbered(list(_steps(output)), 0)
+            for number, (name, panels) in _numbered(list(output.steps), 0)
             for place, panel in enumerate(wanted(panels), start=1)
         ]
-    still = (output.on_paper or output.panels) if isinstance(output, Player) else [output]
-    for panel in wanted(still):
+    for panel in wanted(on_paper(output)):
         said = panel.caption if isinstance(panel, Figure) else latex_files.title(panel)
         yield [(_name(re.split(r"[.:;,]\s|[。：；，]", said)[0]), panel)]
 
@@ -83,7 +73,8 @@ def _content(panel: Panel, kind: str, spec: Path) -> bytes:
     from perceptron.lesson.figures.matplotlib_painter import MissingFont, paint  # slow to import
 
     try:
-        return paint(_chart_of(panel), kind, panel.alt)
+        assert panel.chart
+        return paint(panel.chart, kind, panel.alt)
     except MissingFont as missing:
         cause = f"No font here can draw {quoted(missing.args[0])} in a {kind.upper()}."
         fix = "Install one that can, such as Noto Sans for that script, or use `--format svg`."
@@ -99,59 +90,3 @@ def _numbered(things: Sequence[T], first: int) -> Iterator[tuple[str, T]]:
 def _name(*phrases: str | None) -> str:
     words = "-".join(re.findall(r"[^\W_]+", " ".join(filter(None, phrases)).lower()))
     return words if len(words) <= _LONGEST_PHRASE else words[:_LONGEST_PHRASE].rsplit("-", 1)[0]
-
-
-def _steps(player: Player) -> Iterator[tuple[str, list[Panel]]]:
-    """Each step's name, such as "Epoch 40", and its panels, from the script that the page plays."""
-    if 'name="next"' not in player.controls:  # only a player with Next has steps
-        return
-    unit = unescape(re.findall('aria-label="(.*?)"', player.controls)[0])
-    script = json.loads(player.frames.partition("=")[2])
-    for frame in script["frames"]:
-        name, panels = unit, list(player.panels)
-        live = {n: list(_chart_of(p).live) for n, p in enumerate(panels) if isinstance(p, Figure)}
-        for (kind, index, mark), parts in zip(script["slots"], frame, strict=True):
-            value = "".join(script["pieces"][part] for part in parts)
-            if kind == "readout":
-                name = f"{unit} {value}" if value[0].isdigit() else value
-            elif kind == "html":
-                panels[index] = Markup(value)
-            else:
-                number = int(mark.removeprefix(LIVE))
-                live[index][number] = _changed(live[index][number], kind, value)
-        for index, panel in enumerate(panels):
-            if isinstance(panel, Figure):
-                panels[index] = figure(replace(_chart_of(panel), live=live[index]), "", panel.alt)
-        yield name, panels
-
-
-def _chart_of(drawn: Figure) -> Chart:
-    assert isinstance(drawn.svg, Drawing)
-    return drawn.svg.chart
-
-
-def _changed(mark: Mark, attribute: str, value: str) -> Mark:
-    change: dict[str, Any]
-    match attribute, mark:
-        case "d", _:
-            change = {"paths": list(map(_points, value.split("M")[1:]))}
-        case "text", Label():
-            change = {"text": value}
-        case "data-q", _:
-            change = {"quantity": value}
-        case "x", Label():
-            change = {"x": float(value)}
-        case "y", Label():
-            change = {"y": mark.y + float(value) - mark.baseline}
-        case _:
-            raise TypeError(mark, attribute)
-    return replace(mark, **change)
-
-
-def _points(path: str) -> Points:
-    """Of SVG path data: a starting point, then steps that are level, upright or slanting."""
-    moves = []
-    for command, numbers in re.findall("([hvl]?)([^hvl]+)", path):
-        move = list(map(float, re.findall(r"-?[\d.]+", numbers)))
-        moves.append({"h": [*move, 0], "v": [0, *move]}.get(command, move))
-    return np.cumsum(moves, axis=0)

@@ -25,7 +25,7 @@ def figures(tmp_path, spec):
 
 
 def markers(figure):
-    chart = figure.svg.chart
+    chart = figure.chart
     points = (at for mark in chart.marks if isinstance(mark, Markers) for at in mark.points)
     return sum(y <= max(chart.area[1::2]) for _, y in points)  # the key stands below
 

@@ -68,7 +68,7 @@ def test_new_words_neither_retrain_nor_redraw_but_new_data_does(tmp_path, monkey
     build(saved(tmp_path, spec % ("Old", "Old"), marks_csv=MARKS), "lesson", store=store)
     with monkeypatch.context() as patch:
         patch.delattr(cached_run, "run")
-        patch.delattr(cached_run, "asdict")
+        patch.delattr(cached_run.Block, "outputs")
         edited = build(saved(tmp_path, spec % ("Rows", "New")), "lesson", store=store)
     assert "Rows 4" in edited.markdown
     assert "<figcaption>New</figcaption>" in edited.markdown
