@@ -106,27 +106,17 @@ def check(paths: tuple[Path, ...]) -> None:
 
     Each PATH is a spec or a folder of specs. The default is this site's experiments folder.
     """
-    from perceptron.publish.site.build_lessons import Outcome, lessons
-    from perceptron.publish.site.cache import Cache
-    from perceptron.publish.site.language_settings import site_wording
-    from perceptron.publish.site.withheld import without_private_links
+    from perceptron.publish.site.checking import checked
 
     wanted = [_absolute(path) for path in paths] or [site_root(Path.cwd()) / EXPERIMENTS]
     specs = [spec for path in wanted for spec in ([path] if path.is_file() else specs_under(path))]
     if not specs:
         raise WrongCall(f"There are no specs in {', '.join(map(_shown, wanted))}.")
     places = [Place.of(spec, site_root(spec.parent)) for spec in dict.fromkeys(specs)]
-    caches = {root: Cache(root) for root in {place.root for place in places} if root}
-    outcomes: list[Outcome] = []
-    for _, site in groupby(places, lambda place: place.root or place.spec.parent):
-        together = list(site)
-        outcomes += without_private_links(
-            lessons(together, (), site_wording(together[0].spec))
-        ).values()
+    sites = groupby(places, lambda place: place.root or place.spec.parent)
+    outcomes = [outcome for _, site in sites for outcome in checked(list(site))]
     refusals = [each for each in outcomes if isinstance(each, Refusal)]
     _tell(note for each in outcomes if not isinstance(each, Refusal) for note in each.notes)
-    for cache in caches.values():
-        cache.trim()
     if refusals:
         click.echo(Refusal(*(fault for each in refusals for fault in each.faults)), err=True)
         click.echo(f"{len(refusals):,} of {counted(len(places), 'spec')} failed.", err=True)

@@ -3,10 +3,9 @@
 import atexit
 import gc
 import logging
-from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
 import click
 from jinja2 import Environment
@@ -15,11 +14,11 @@ from mkdocs.config.base import Config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.livereload import LiveReloadServer
-from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
+from mkdocs.plugins import BasePlugin, event_priority
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 
-from perceptron.faults import Fault, Note, Refusal, counted, quoted, suggestion
+from perceptron.faults import Note, Refusal, counted
 from perceptron.lab.hosting.site_files import equip
 from perceptron.lesson.explain.wording import Wording
 from perceptron.plugin.notebook_pages import cache_notebook
@@ -29,6 +28,7 @@ from perceptron.plugin.quick_theme import speed_up_theme
 from perceptron.plugin.unchanged_pages import UnchangedPages, host_files
 from perceptron.plugin.watcher import Watcher
 from perceptron.publish.site import other_plugins
+from perceptron.publish.site.checking import dead_anchors
 from perceptron.publish.site.fault_page import with_banner
 from perceptron.publish.site.folder import EXPERIMENTS, root_of
 from perceptron.publish.site.language_settings import LOCALE, catalogue_files, from_options
@@ -75,34 +75,31 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         atexit.register(gc.freeze)  # or Python ends by tracing all of numba, for half a second
 
     @event_priority(FIRST)  # before search reads the theme's words
-    def _on_config_first(self, config: MkDocsConfig) -> None:
-        if config is not self.host_config:
-            speed_up_theme(config.theme)
+    def on_config(self, config: MkDocsConfig) -> None:
         if GUARD in config.markdown_extensions:
             config.markdown_extensions.remove(GUARD)
-
-    def _on_config(self, config: MkDocsConfig) -> None:
-        self.config_file = Path(config.config_file_path or "mkdocs.yml")
-        self.root = root_of(self.config_file, Path(config.docs_dir))
-        self.placeholders: dict[str, Placeholders] = {}
-        self.extensions = config.markdown_extensions
-        self.host_files = host_files(config) if self.previewing else {}
         if config is not self.host_config:  # i18n builds each language with the same one
             self.host_config = config
+            speed_up_theme(config.theme)
             if self.server:
                 self.server.downloads.clear()
             self.logged_notes = self.logged_notes if self.serving else frozenset()
             # On every page, because instant navigation never loads a second <head>.
             config.extra_css.insert(0, STYLESHEET)
             config.extra_javascript.append(SCRIPT)
+
+    def on_pre_build(self, *, config: MkDocsConfig) -> None:
+        self.config_file = Path(config.config_file_path or "mkdocs.yml")
+        self.root = root_of(self.config_file, Path(config.docs_dir))
+        self.placeholders: dict[str, Placeholders] = {}
+        self.extensions = config.markdown_extensions
+        self.host_files = host_files(config) if self.previewing else {}
         self.jupyter = config.plugins.get("mkdocs-jupyter") if self.config.notebooks else None
         if self.jupyter:
             self.jupyter.config["cache"] = False  # its key is the notebook's own bytes alone
         if not self.watcher:
             hosts = map(Path, [config.docs_dir, *config.watch])
             self.watcher = Watcher(self.root / EXPERIMENTS, hosts)
-
-    on_config = CombinedEvent(_on_config_first, _on_config)
 
     @event_priority(AFTER_LAST)  # once other plugins have added their pages
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
@@ -186,7 +183,9 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         self.unchanged.skip_templates(env)
         messages = [self.config_file.parent / LOCALE, *catalogue_files(self.config_file)]
         self.watcher.follow([*self.site.reads(), *messages])
-        self.site.faults += _missing_anchors(self.site, files)
+        for place, lesson in self.site.lessons.items():
+            if place.text is None:
+                self.site.faults += dead_anchors(lesson, self.root, partial(_anchors, files))
         notes = self.site.all_notes()
         for note in notes:
             if note not in self.logged_notes:
@@ -253,19 +252,6 @@ def _is_download(file: File) -> bool:
     return file.src_uri.startswith(f"{EXPERIMENTS}/") and not file.is_documentation_page()
 
 
-def _missing_anchors(site: Site, files: Files) -> Iterator[Fault]:
-    """Links to headings that no page has. MkDocs finds them, but by default lets them pass."""
-    for place, lesson in site.lessons.items():
-        file = files.get_file_from_path(place.page)
-        links = file.page.links_to_anchors if file and file.page else None
-        for target, anchors in (links or {}).items():
-            present = target.page.present_anchor_ids if target.page else None
-            for anchor in map(unquote, anchors):
-                # Every browser knows "#top", and a lab keeps its state in "#lab=…".
-                if present is None or anchor in (*present, "top") or "=" in anchor:
-                    continue
-                cause = f"The page {quoted(target.src_uri)} has no heading {quoted(f'#{anchor}')}."
-                cause = f"{cause} {suggestion(anchor, sorted(present))}".strip()
-                for prose, lines in lesson.links.items():
-                    if line := lines.get(f"#{anchor}"):
-                        yield Fault(site.root / prose, line, cause)
+def _anchors(files: Files, page: str) -> set[str] | None:
+    file = files.get_file_from_path(page)
+    return file.page.present_anchor_ids if file and file.page else None

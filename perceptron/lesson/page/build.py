@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from hashlib import sha256
+from os.path import relpath
 from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import quote
@@ -50,37 +51,36 @@ def build(
     reader: Reader = DISK,
 ) -> Lesson:
     """`address` is the page's path in its site, without ".md"."""
-    run = CachedRun(file, root, store, wording, reader)
-    with run.wording.applied():
-        return _lesson(run, address)
-
-
-def _lesson(experiment: CachedRun, address: str) -> Lesson:
-    file, spec, page = experiment.file, experiment.spec, Page(experiment, address)
-    items, prose_file = experiment.page()
-    title, items = titled(items, spec.title)
-    title = title or experiment.title
-    page.add_markdown(f"# {literal(title)}")
-    if spec.summary:
-        page.add(tag("p", spec.summary, class_="pc-summary"))
-    page.fill(items)
-    links = page.links
-    sources = [*filter(None, [file, prose_file]), *links.pictures]
-    page.add_footer(sources)
-    reads = [*sources, *links.attachments, *links.targets, *experiment.data_files.values()]
-    return Lesson(
-        title=title,
-        summary=spec.summary or "",
-        order=None if spec.order is None else float(spec.order),
-        body=tuple(page.body),
-        files=page.files | links.files() | {"thumbnail.svg": page.thumbnail()},
-        thumbnail="thumbnail.svg",
-        reads=tuple(dict.fromkeys(reads)),
-        withheld=(*experiment.withheld, *[file] * page.hides_answers),
-        notes=(*experiment.notes(), *page.notes, *links.notes),
-        links=links.from_root(prose_file or file),
-        blocks=page.blocks,
-    )
+    experiment = CachedRun(file, root, store, wording, reader)
+    spec, page = experiment.spec, Page(experiment, address)
+    with experiment.wording.applied():
+        items, prose_file = experiment.page()
+        title, items = titled(items, spec.title)
+        title = title or experiment.title
+        page.add_markdown(f"# {literal(title)}")
+        if spec.summary:
+            page.add(tag("p", spec.summary, class_="pc-summary"))
+        page.fill(items)
+        links, from_root = page.links, partial(relpath, start=root or file.parent)
+        sources = [*filter(None, [file, prose_file]), *links.pictures]
+        page.add_footer(sources)
+        reads = [*sources, *links.attachments, *links.targets, *experiment.data_files.values()]
+        return Lesson(
+            title=title,
+            summary=spec.summary or "",
+            order=None if spec.order is None else float(spec.order),
+            body=tuple(page.body),
+            files=page.files | links.files() | {"thumbnail.svg": page.thumbnail()},
+            thumbnail="thumbnail.svg",
+            reads=tuple(dict.fromkeys(reads)),
+            withheld=(*experiment.withheld, *[file] * page.hides_answers),
+            notes=(*experiment.notes(), *page.notes, *links.notes),
+            prose=from_root(prose_file or file),
+            links={from_root(target): line for target, line in links.lines.items()},
+            headings=links.headings,
+            private_weights=experiment.private_weights,
+            blocks=page.blocks,
+        )
 
 
 class Page:
@@ -97,7 +97,7 @@ class Page:
         self.shown: list[Block] = []
         self.outputs: list[tuple[Block, Output]] = []
         self.hides_answers = False
-        self._hidden_paths: set[str] = set()
+        self._hidden: list[str] = []  # the formulas of the answers that questions hide
         self._inserts = Inserts()
         self._depth = 0  # how many lists, quotes and boxes are open
         self._prefix = "pc" + sha256(address.encode()).hexdigest()[:4]
@@ -108,12 +108,12 @@ class Page:
         self._inserts = Inserts(token for passage in passages for token in passage.tokens)
         blocks = [item.block for item in items if isinstance(item, Placed)]
         self.hides_answers = any(block.hides_answers for block in blocks)
-        self._hidden_paths = {
+        self._hidden = [
             (f"compare.{block.of}.{formula}" if block.of else formula).casefold()
             for block in blocks
             if isinstance(block, Question) and block.hides_answers
             for formula in block.formulas
-        }
+        ]
         faults = self.experiment.misses()
         for item in items:
             try:
@@ -190,7 +190,7 @@ class Page:
             except Withheld:
                 self.notes.append(Note(file, line, f"`{path}` is left out for {_PRIVATE}"))
                 return tr("(private)")
-            if path.casefold() in self._hidden_paths:
+            if path.casefold() in self._hidden:
                 self.notes.append(Note(file, line, f"`{path}` is what a question hides."))
             return value
 
@@ -223,6 +223,10 @@ class Page:
                 aside(tr("This part is not shown, since it would give a private example away."))
             )
             return
+        may_tell = self._hidden and block.needs_model and not isinstance(block, Assessment)
+        if may_tell and (path := self.experiment.given_away(block, self._hidden)):
+            cause = f"`{block.name()}` may give away `{path}`, which a question hides."
+            self.notes.append(Note(*place, cause))
         self.shown.append(block)
         start = len(self.body)
         self._add_outputs(block, outputs, caption, place)

@@ -15,13 +15,14 @@ from perceptron.experiment.paths.expectations import misses
 from perceptron.experiment.paths.formulas import evaluate
 from perceptron.experiment.paths.paper_tree import paper_tree
 from perceptron.experiment.paths.result_branches import Saturated, Tree
-from perceptron.experiment.privacy.public import published
+from perceptron.experiment.privacy.public import for_page, published
 from perceptron.experiment.privacy.withheld import Withheld, if_published
 from perceptron.experiment.results import Results
 from perceptron.experiment.run import run
 from perceptron.faults import MOST_FAULTS, Fault, Note, SpecError
 from perceptron.lesson.blocks import Block
 from perceptron.lesson.blocks.assessment.assessment import Assessment
+from perceptron.lesson.blocks.assessment.posed import given_away
 from perceptron.lesson.blocks.assessment.prose import Instructions
 from perceptron.lesson.blocks.output import Figure, Output, Player, restored, stored
 from perceptron.lesson.blocks.practice.explore import Explore
@@ -92,6 +93,14 @@ class CachedRun:
         return list(dict.fromkeys(self.data_files[name] for name in names))
 
     @property
+    def private_weights(self) -> str:
+        """A checksum of the weights that a site shows, if they come from a private table."""
+        spec = self.spec
+        is_learnt = spec.train or spec.model.weights == "least-squares"
+        model = self.public_tree.get("model") if spec.data and spec.data.is_private else None
+        return sha256(repr(model).encode()).hexdigest() if is_learnt and model else ""
+
+    @property
     def files(self) -> dict[str, DataFile]:
         # A file on disk may be large, and is then read in parts.
         return {
@@ -110,7 +119,7 @@ class CachedRun:
     def tree(self) -> Tree:
         return result_tree.tree(self.results)
 
-    @cached_property
+    @property
     def public_tree(self) -> Tree:
         """The results that a site may hold, but for what is costly to work out."""
         return self._stored["computed"]
@@ -184,11 +193,17 @@ class CachedRun:
         found = self.remembered(asked, lambda: list(advice(self.results)))
         return [Note(self.file, self.source.line(tuple(key)), text) for key, text in found]
 
+    def given_away(self, block: Block, formulas: list[str]) -> str | None:
+        def find() -> str | None:
+            return if_published(lambda: given_away(block, for_page(self.results), formulas))
+
+        return self.remembered(["given away", repr(block), formulas], find) or None
+
     def outputs(self, block: Block) -> list[Output] | None:
         """None if it needs more than a private table publishes."""
         name = repr(block.model_copy(update={"caption": None}))
         made = self.remembered(name, lambda: if_published(lambda: block.outputs(self.results)))
-        return restored(made) if made and self._store is not None else made
+        return None if made is None else list(made if self._store is None else restored(made))
 
     def remembered(self, name: object, work_out: Callable[[], Any]) -> Any:
         """Something that depends on the results alone, and that JSON can hold."""

@@ -29,8 +29,11 @@ class Lesson:
     reads: tuple[Path, ...]  # all that it depends on: the spec, prose, data, and what it links to
     withheld: tuple[Path, ...] = ()  # private data, and a spec with hidden answers: never published
     notes: tuple[Note, ...] = ()
-    # For the file that holds its prose, the line that links to each other file; all from the root.
-    links: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
+    prose: str = ""  # the file in which its links are typed, from the site's root
+    # The line of its first link to each file, from that root, and to each "page.md#heading".
+    links: Mapping[str, int] = field(default_factory=dict)
+    headings: Mapping[str, int] = field(default_factory=dict)
+    private_weights: str = ""  # a checksum of any that it publishes of its first withheld file
     # For the first block of each name, where its output starts and stops in `body`.
     blocks: Mapping[str, list[int]] = field(default_factory=dict)
 

@@ -5,7 +5,7 @@ import posixpath
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote, unquote
 
@@ -34,19 +34,12 @@ class Links:
     borrowed: dict[Path, Path] = field(default_factory=dict)  # pictures in docs/, by typed path
     targets: list[Path] = field(default_factory=list)  # others, without which a link would be dead
     lines: dict[Path, int] = field(default_factory=dict)  # where each file is first linked
-    anchors: dict[str, int] = field(default_factory=dict)  # likewise each "#heading"
+    headings: dict[str, int] = field(default_factory=dict)  # likewise each "page.md#heading"
     notes: list[Note] = field(default_factory=list)
 
     def files(self) -> dict[str, bytes]:
         published = self.pictures | self.attachments
         return {name: self.reader.read_bytes(file) for file, name in published.items()}
-
-    def from_root(self, prose: Path) -> dict[str, dict[str, int]]:
-        """As `Lesson.links`."""
-        if not (self.root and (self.lines or self.anchors)):
-            return {}
-        name = partial(os.path.relpath, start=self.root)
-        return {name(prose): {name(file): line for file, line in self.lines.items()} | self.anchors}
 
     def to_own(self, name: str) -> str:
         """The link to one of the lesson's own files."""
@@ -54,8 +47,8 @@ class Links:
 
     def follow(self, prose: Path, typed: str, line: int, is_picture: bool) -> str:
         """What the host should be given for a target that is typed in the file `prose`."""
-        if anchor := typed.partition("#")[2]:
-            self.anchors.setdefault(f"#{unquote(anchor)}", line)
+        if typed.startswith("#"):
+            self._note_heading(f"{self.address}.md", typed, line)
         if _ELSEWHERE.match(typed) or (typed.startswith("/") and not is_picture):
             return typed
         path = re.split("[#?]", typed)[0]
@@ -66,7 +59,8 @@ class Links:
         if is_picture and suffix not in PICTURES:
             raise SpecError((), f"{quoted(name)} is not a picture ({', '.join(PICTURES)}).")
         if suffix in _SPECS + _PAGES:
-            return quote(self._page(prose, name, line)) + rest
+            self._note_heading(self._in_site(page := self._page(prose, name, line)), rest, line)
+            return quote(page) + rest
         if not self._find(prose.parent / name) and (
             self._in_docs(name, line) or not (is_picture or self._must_exist(name))
         ):
@@ -75,6 +69,11 @@ class Links:
             return quote(name) + rest
         file = beside(prose, name, (), self.root, self.reader)
         return self.to_own(self._publish(file, name, line, is_picture)) + rest
+
+    def _note_heading(self, page: str, ending: str, line: int) -> None:
+        # Every browser knows "#top", and a lab keeps its state in "#lab=…".
+        if (heading := unquote(ending.partition("#")[2])) not in ("", "top") and "=" not in heading:
+            self.headings.setdefault(f"{page}#{heading}", line)
 
     def _page(self, prose: Path, name: str, line: int) -> str:
         """Another lesson, by its spec or by its page, or a page that is written by hand."""

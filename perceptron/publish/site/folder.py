@@ -30,6 +30,11 @@ class Place:
         return cls(spec, f"{EXPERIMENTS}/{spec.stem}", None)
 
     @property
+    def line(self) -> int:
+        """The one on which the spec starts."""
+        return 1 + len(text := self.text or "") - len(text.lstrip("\n"))
+
+    @property
     def page(self) -> str:
         return f"{self.address}.md"
 

@@ -20,12 +20,7 @@ from perceptron.publish.site.fault_page import fault_lesson, notice
 from perceptron.publish.site.folder import EXPERIMENTS, GALLERY, Place, specs_under
 from perceptron.publish.site.gallery import gallery
 from perceptron.publish.site.navigation import outline
-from perceptron.publish.site.withheld import (
-    WithheldFiles,
-    stray_tables,
-    unlinked,
-    without_private_links,
-)
+from perceptron.publish.site.withheld import WithheldFiles, stray_tables, unlinked, without_leaks
 
 ASSETS = "assets/perceptron"
 STYLESHEET = f"{ASSETS}/perceptron.css"
@@ -63,7 +58,8 @@ class Site:
         self.lessons: dict[Place, Lesson] = {}
         places = [Place.of(spec, root) for spec in specs_under(root / EXPERIMENTS)]
         places += typed_specs(written or {}, root)
-        for place, outcome in without_private_links(lessons(places, self.docs, wording)).items():
+        outcomes = lessons(places, self.docs, wording)
+        for place, outcome in without_leaks(outcomes, self.cache).items():
             if isinstance(outcome, Refusal):
                 self.faults += outcome.faults
                 outcome = fault_lesson(place.spec, outcome.faults, root)
@@ -74,7 +70,7 @@ class Site:
         }
         with speaking(self.language):
             self.outline = outline(self._by_page)
-        self.withheld = WithheldFiles(self.lessons)
+        self.withheld = WithheldFiles(self.lessons, self.cache)
         self.notes = {place.page: list(lesson.notes) for place, lesson in self.lessons.items()}
         """What the author should know, by page."""
         self._left_out: set[str] = set()

@@ -9,10 +9,11 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from perceptron.faults import Fault, Refusal
+from perceptron.faults import Fault, Refusal, quoted
 from perceptron.lesson.page.lesson import Lesson
 from perceptron.lesson.page.private_data import TEXT_TABLES, WORKBOOKS, PrivateFile, private_link
 from perceptron.publish.site.build_lessons import Outcome
+from perceptron.publish.site.cache import Cache
 from perceptron.publish.site.folder import Place
 from perceptron.publish.site.navigation import paths_in
 
@@ -31,29 +32,43 @@ _ANY_LINK = re.compile(
 )
 _QUOTED = re.compile(r"""["'`]([^"'`\n]+\.\w+)(?=[?#"'`])""")
 _SCRIPT = re.compile(r"<script\b.*?</script>", re.DOTALL)
+_LEARNT_TWICE = (
+    "{} publishes other weights from the same private rows, and the difference could be one of "
+    "those rows. Put this model under `compare` there or, if the rows may be seen, add "
+    "`publish: rows` under `data`."
+)
 
 
 class WithheldFiles:
-    def __init__(self, lessons: Mapping[Place, Lesson]) -> None:
+    def __init__(self, lessons: Mapping[Place, Lesson], cache: Cache | None) -> None:
         specs = {file: place.spec for place, each in lessons.items() for file in each.withheld}
-        self._private = {PrivateFile(file): spec for file, spec in specs.items()}
+        self._private = {PrivateFile(file, store=cache): spec for file, spec in specs.items()}
 
     def spec_of(self, file: Path) -> Path | None:
         """The spec whose private data this file holds, if it holds any."""
         return next((spec for data, spec in self._private.items() if data.is_in(file)), None)
 
 
-def without_private_links(outcomes: Mapping[Place, Outcome]) -> dict[Place, Outcome]:
+def without_leaks(outcomes: Mapping[Place, Outcome], cache: Cache | None) -> dict[Place, Outcome]:
     """A lesson knows only its own data, and a cached one may be older than the others."""
-    built = {place: each for place, each in outcomes.items() if isinstance(each, Lesson)}
-    withheld, checked = WithheldFiles(built), dict(outcomes)
+    built = {at: each for at, each in outcomes.items() if at.root and isinstance(each, Lesson)}
+    withheld, checked = WithheldFiles(built, cache), dict(outcomes)
+    learnt: dict[Place, PrivateFile] = {}
     for place, lesson in built.items():
+        assert place.root
         faults = [
-            Fault(place.root / prose, line, private_link(name))
-            for prose, lines in lesson.links.items()
-            for name, line in lines.items()
-            if place.root and withheld.spec_of(place.root / name)
+            Fault(place.root / lesson.prose, line, private_link(name))
+            for name, line in lesson.links.items()
+            if withheld.spec_of(place.root / name)
         ]
+        if lesson.private_weights:
+            own = lesson.withheld[0]
+            faults += [
+                Fault(place.spec, place.line, _LEARNT_TWICE.format(quoted(other.spec.name)))
+                for other, table in learnt.items()
+                if built[other].private_weights != lesson.private_weights and table.is_in(own)
+            ][:1]
+            learnt[place] = PrivateFile(own, store=cache)
         if faults:
             checked[place] = Refusal(*faults)
     return checked

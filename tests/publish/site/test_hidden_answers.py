@@ -120,3 +120,10 @@ def test_an_example_cannot_show_the_spec(tmp_path):
 def test_a_lab_beside_hidden_answers_is_a_fault(tmp_path):
     said = refusal(tmp_path, f"{PLAIN}page:\n- lab\n- exercise: {{answers: no}}\n")
     assert "4: `lab` would let a student work out" in said
+
+
+def test_the_author_is_told_of_a_block_that_may_show_a_hidden_answer(tmp_path):
+    asked = "- question: {ask: Which weights, answer: model.weights, answers: no}\n"
+    spec = saved(tmp_path, f"{PLAIN}page:\n{asked}- rule\n- steps\n- formula: {{symbols: yes}}\n")
+    [note] = lesson_of(spec, "experiments/a").notes
+    assert note.line == 6 and "`steps` may give away `model.weights`" in note.cause

@@ -1,13 +1,18 @@
 """A lesson's data stays out of the site, however a host would come to publish it."""
 
+import gzip
 import io
+import json
 import os
 import shutil
+import tarfile
 
 import nbformat
 import pytest
 from long_form import long
 from nbformat.v4 import new_notebook
+from odf import table, text
+from odf.opendocument import OpenDocumentText
 from openpyxl import Workbook
 from sites import LEARNER, MARKS, QUICK, build, command, contents, make_site, soup, write
 
@@ -98,6 +103,38 @@ def as_workbook(rows):
     return out.getvalue()
 
 
+def as_tar(name, content, mode):
+    out, member = io.BytesIO(), tarfile.TarInfo(name)
+    member.size = len(content)
+    with tarfile.open(fileobj=out, mode=mode) as tar:
+        tar.addfile(member, io.BytesIO(content))
+    return out.getvalue()
+
+
+def as_docx(rows):
+    """Word parts a cell's text wherever it was once edited: here, after its first character."""
+    runs = "<w:tc><w:p><w:r><w:t>{}</w:t></w:r><w:r><w:t>{}</w:t></w:r></w:p></w:tc>".format
+    cells = ("".join(runs(str(cell)[0], str(cell)[1:]) for cell in row) for row in rows)
+    body = "".join(f"<w:tr>{row}</w:tr>" for row in cells)
+    return zipped({"word/document.xml": f"<w:body><w:tbl>{body}</w:tbl></w:body>".encode()})
+
+
+def as_odt(rows):
+    document, grid, out = OpenDocumentText(), table.Table(), io.BytesIO()
+    for row in rows:
+        grid.addElement(line := table.TableRow())
+        for value in row:
+            line.addElement(cell := table.TableCell())
+            cell.addElement(text.P(text=str(value).replace(".", ",")))
+    document.text.addElement(grid)
+    document.save(out)
+    return out.getvalue()
+
+
+MADE_UP = [LIST[0], *((r[0], r[1] + 1, *r[2:]) for r in PUPILS)]
+RECORDS = json.dumps([dict(zip(LIST[0], row, strict=True)) for row in PUPILS], indent=2)
+
+
 @pytest.mark.parametrize(
     ("name", "content", "is_private"),
     [
@@ -107,7 +144,16 @@ def as_workbook(rows):
         ("marks.xlsx", as_workbook(LIST), True),
         ("all.zip", zipped({"9b/marks.csv": as_text(LIST)}), True),
         ("blank.csv", as_text(LIST[:1]), False),
-        ("made-up.csv", as_text([LIST[0], *((*r[:1], r[1] + 1, *r[2:]) for r in PUPILS)]), False),
+        ("made-up.csv", as_text(MADE_UP), False),
+        ("all.tar", as_tar("9b/marks.csv", as_text(LIST), "w"), True),
+        ("all.tar.xz", as_tar("marks.docx", as_docx(LIST), "w:xz"), True),
+        ("marks.csv.gz", gzip.compress(as_text(LIST), mtime=0), True),
+        ("marks.docx", as_docx(LIST), True),
+        ("marks.odt", as_odt([LIST[0], *PUPILS[::-1]]), True),
+        ("marks.json", RECORDS.encode(), True),
+        ("marks.tex", as_text(LIST, " & "), True),
+        ("made-up.docx", as_docx(MADE_UP), False),
+        ("broken.tgz", b"\x1f\x8b", False),
         ("broken.zip", b"PK", False),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -125,6 +171,37 @@ def test_the_list_that_the_data_was_taken_from_is_private_too(
     assert ["private data" in fault.cause for fault in site.faults] == [True] * is_private
     assert (content in site.files().values()) != is_private
     assert bool(site.leave_out({name: tmp_path / "experiments" / name})) == is_private
+
+
+def test_a_handout_of_small_numbers_is_not_taken_for_a_table_of_them(tmp_path):
+    marks = [("hours", "passed"), *((n, int(n > 9)) for n in range(20))]
+    write(
+        tmp_path,
+        {"experiments/a.yaml": "data: a.csv", "experiments/a.csv": as_text(marks).decode()},
+    )
+    (handout := tmp_path / "steps.docx").write_bytes(as_docx((n, 0, 1) for n in range(30)))
+    assert not Site(tmp_path).leave_out({"steps.docx": handout})
+
+
+@pytest.mark.parametrize(
+    ("second", "is_refused"),
+    [
+        ("data: a.csv\ntrain: {epochs: 6}", True),
+        ("data: sorted.csv\ntrain: {epochs: 6}", True),
+        ("data: a.csv\ntrain: {epochs: 5}\npage: [formula]", False),
+        ("data: a.csv\nmodel: {weights: [1, 2]}", False),
+        ("data: other.csv\ntrain: {epochs: 6}", False),
+    ],
+)
+def test_a_site_has_one_model_of_a_private_table(tmp_path, second, is_refused):
+    """The weights of two could differ by one pupil's row."""
+    tables = {"a": LIST, "sorted": [LIST[0], *PUPILS[::-1]], "other": MADE_UP}
+    files = {f"{name}.csv": as_text(r[1:] for r in rows).decode() for name, rows in tables.items()}
+    specs = {"a.yaml": "data: a.csv\ntrain: {epochs: 5}", "b.yaml": second}
+    write(tmp_path / "experiments", files | specs)
+    for _ in ("cold", "cached"):
+        faults = [(f.file.name, '"a.yaml" publishes' in f.cause) for f in Site(tmp_path).faults]
+        assert faults == [("b.yaml", True)] * is_refused
 
 
 def test_twin_tables_give_one_site_and_one_export(tmp_path):

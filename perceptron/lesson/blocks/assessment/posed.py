@@ -27,10 +27,9 @@ def posed(results: Results, formulas: Sequence[str]) -> Draw:
         block = block.replace(compare=block.compare or [])
         if _shows_the_problem(block):
             return block.within(results)
-        for path in paths_of(results, formulas):
-            if _tells(block, results, path, formulas):
-                cause = f"In `ask`, `{block.name()}` could give `{path}` away."
-                raise SpecError((), f"{cause} Move it to `solution`. {_SAFE}")
+        if path := given_away(block, results, formulas):
+            cause = f"In `ask`, `{block.name()}` could give `{path}` away."
+            raise SpecError((), f"{cause} Move it to `solution`. {_SAFE}")
         # A figure marks each case with its class, and its words tell what the model gets right.
         bare = results if getattr(block, "case", None) else replace(results, cases={})
         alt = getattr(block, "caption", None) or tr("A figure for this question.")
@@ -38,6 +37,12 @@ def posed(results: Results, formulas: Sequence[str]) -> Draw:
         return [Figure(it.svg, "", alt) if isinstance(it, Figure) else it for it in drawn]
 
     return draw
+
+
+def given_away(block: Block, results: Results, formulas: Sequence[str]) -> str | None:
+    """The first of their paths that the block could tell."""
+    paths = () if _shows_the_problem(block) else paths_of(results, formulas)
+    return next((path for path in paths if _tells(block, results, path, formulas)), None)
 
 
 def _shows_the_problem(block: Block) -> bool:

@@ -1,0 +1,70 @@
+"""`perceptron check`, and the links to headings that it and a build both check."""
+
+import re
+from collections.abc import Callable, Collection, Iterator
+from functools import cache
+from pathlib import Path
+
+from markdown import markdown
+
+from perceptron.faults import Fault, Refusal, quoted, suggestion
+from perceptron.lesson.page.lesson import Lesson
+from perceptron.publish.site import config_file as yml
+from perceptron.publish.site.build_lessons import Outcome, lessons
+from perceptron.publish.site.cache import Cache
+from perceptron.publish.site.folder import EXPERIMENTS, Place, specs_under
+from perceptron.publish.site.language_settings import site_wording
+from perceptron.publish.site.withheld import without_leaks
+from perceptron.read.spec.files import DISK
+from perceptron.read.spec.host import host_of
+
+Anchors = Callable[[str], Collection[str] | None]
+"""Gives the ids in a page, by its path in the site, or None if they are not known."""
+
+_EXTENSIONS = ["admonition", "extra", "toc"]
+_FILLED_IN = re.compile(r"8<|\{[{%]|<!-- *perceptron:")  # by snippets, macros or a directive
+
+
+def checked(places: list[Place]) -> list[Outcome]:
+    """Of specs that are all in one site, or in one folder outside any."""
+    root, wording = places[0].root, site_wording(places[0].spec)
+    store = Cache(root) if root else None
+    outcomes = without_leaks(lessons(places, (), wording), store)
+    if not (root and store):
+        return list(outcomes.values())
+    others = [Place.of(spec, root) for spec in specs_under(root / EXPERIMENTS)]
+
+    @cache
+    def anchors(page: str) -> Collection[str] | None:
+        for outcome in lessons([at for at in others if at.page == page][:1], (), wording).values():
+            return _ids(outcome.markdown, root) if isinstance(outcome, Lesson) else None
+        host = host_of(root, DISK)
+        if host.docs and not host.may_add_pages and (host.docs / page).is_file():
+            text = (host.docs / page).read_text("utf-8-sig", "replace")
+            return None if _FILLED_IN.search(text) else _ids(text, root)
+        return None
+
+    for place, outcome in outcomes.items():
+        if isinstance(outcome, Lesson) and (faults := [*dead_anchors(outcome, root, anchors)]):
+            outcomes[place] = Refusal(*faults)
+    store.trim()
+    return list(outcomes.values())
+
+
+def dead_anchors(lesson: Lesson, root: Path, anchors: Anchors) -> Iterator[Fault]:
+    """Links to headings that no page has. MkDocs finds them, but by default lets them pass."""
+    for target, line in lesson.headings.items():
+        page, _, heading = target.rpartition("#")
+        if (present := anchors(page)) is not None and heading not in present:
+            cause = f"The page {quoted(page)} has no heading {quoted(f'#{heading}')}."
+            hint = suggestion(heading, sorted(present))
+            yield Fault(root / lesson.prose, line, f"{cause} {hint}")
+
+
+def _ids(page: str, root: Path) -> set[str] | None:
+    """Unless the site has a way of its own to name headings, which only its host can follow."""
+    settings = [yml.dump(yml.read(config)) for config in host_of(root, DISK).config]
+    if not settings or re.search("slugify:|separator: .$", settings[0], re.MULTILINE):
+        return None
+    html = markdown(page, extensions=[f"markdown.extensions.{name}" for name in _EXTENSIONS])
+    return set(re.findall(r""" (?:id|name)=["']([^"']+)""", html))
