@@ -1,5 +1,6 @@
 """The engine in Chromium, served on loopback to a new visitor each time."""
 
+import json
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,6 +27,16 @@ data: {generate: {shape: circles, rows: 250}}
 model: {hidden: [{units: 4, activation: tanh}, {units: 2, activation: tanh}], weights: random}
 train: {loss: cross-entropy, rate: 0.03, batch: 10, shuffle: yes, epochs: 100}
 page: [lab]
+""",
+    "experiments/words.yaml": f"""
+inputs: {json.dumps({f"word{n}": {"contains": f"word{n}"} for n in range(20)})}
+model: {{weights: random}}
+page: [try]
+""",
+    "experiments/digits.yaml": """
+data: {file: digits.csv, target: digit, image: [8, 8], publish: yes}
+train: {loss: cross-entropy, rate: 0.005, batch: 20, epochs: 5}
+page: [try]
 """,
 }
 # Ours has to answer as well as start, because it imports nothing until it is asked.
@@ -63,6 +74,37 @@ PLAY = """(lab) => new Promise((done) => {
   lab.querySelector("[name=play]").click();
   setTimeout(() => done((performance.now() - at) / (epoch() - first)), 5000);
 })"""
+# Each is the time from what the reader does until the last part that answers it has been laid out.
+TRIED = """async (live, kind) => {
+  const [box, pad] = [live.querySelector("textarea"), live.querySelector(".pc-pad")];
+  const answered = (part, act) => new Promise((done) => {
+    const [shown, at] = [live.querySelector(`[data-part=${part}]`), performance.now()];
+    const finish = () => done(shown.offsetHeight && performance.now() - at);
+    new MutationObserver(finish).observe(shown, { childList: true });
+    act();
+  });
+  const point = (type, turn) => {
+    const { x, y, width } = pad.getBoundingClientRect();
+    const [clientX, clientY] = [x, y].map((at, n) => at + width * (2 + Math.sin(turn + n)) / 4);
+    const mouse = { pointerId: 1, isPrimary: true, buttons: +(type !== "pointerup") };
+    pad.dispatchEvent(new PointerEvent(type, { ...mouse, clientX, clientY }));
+  };
+  const times = [];
+  for (let count = 0; count < 40; count++) {
+    if (box) {
+      box.value += count % 5 ? count % 10 : " word";
+      const typed = new Event("input", { bubbles: true });
+      times.push(await answered("working", () => box.dispatchEvent(typed)));
+    } else if (kind === "move") {
+      const type = count ? "pointermove" : "pointerdown";
+      times.push(await answered("sums", () => point(type, count / 6)));
+    } else {
+      await answered("sums", () => point("pointerdown", count));
+      times.push(await answered("working", () => point("pointerup", count)));
+    }
+  }
+  return times.sort((a, b) => a - b)[20];
+}"""
 TIMED = "async () => { const at = performance.now(); await (%s)(); return performance.now() - at }"
 
 
@@ -72,6 +114,9 @@ def measure(scratch: Path) -> Iterator[Measured]:
     for path, text in SITE.items():
         (scratch / path).parent.mkdir(exist_ok=True)
         (scratch / path).write_text(text, encoding="utf-8")
+    shutil.copy(
+        next(Path(__file__).parents[2].glob("experiments/*/digits.csv")), scratch / "experiments"
+    )
     python(scratch, "-m", "mkdocs", "build")
     _as_published(scratch / "site/peer")
     offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
@@ -100,11 +145,24 @@ def measure(scratch: Path) -> Iterator[Measured]:
             redraw = page.locator("[data-part=plane]").evaluate(DRAG) / 1000
         with opened("network") as page:
             epoch = page.locator("pc-live").evaluate(PLAY) / 1000
+
+        def tried(lesson: str, kind: str) -> float:
+            with browser.new_page() as page:
+                page.goto(f"{url}experiments/{lesson}/")
+                page.click("[name=clear]")
+                page.wait_for_selector("pc-live[data-state=said]", timeout=120_000)
+                return page.locator("pc-live").evaluate(TRIED, kind) / 1000
+
+        key, move, lift = tried("words", "key"), tried("digits", "move"), tried("digits", "lift")
     work = "Starting the engine in a browser, and a first lesson"
     yield Measured(work, ours, peer, "Pyodide with numpy alone", goal=1 / 1.15)
     yield Measured("A redraw, dragging one of 20 points", redraw, 1 / 60, "60 a second", goal=1)
     work = "An epoch of 2-4-2-1 on 250 rows, in batches of 10, while the picture moves"
     yield Measured(work, epoch, 1 / 120, "120 a second", goal=1)
+    yield Measured("A keystroke in a message, with 20 words", key, 1 / 60, "60 a second", goal=1)
+    yield Measured("A move of the pen, drawing a digit", move, 1 / 60, "60 a second", goal=1)
+    work = "The end of a stroke, with a softmax of 10 classes worked out"
+    yield Measured(work, lift, 0.1, "A tenth of a second", goal=1)
 
 
 def _as_published(folder: Path) -> None:

@@ -10,6 +10,7 @@ const STRIDE = 1 / 16; // of the pad, for an arrow key
 export default function tryCase(live) {
   const [model, wording] = [live.dataset.model, JSON.parse(live.dataset.wording ?? "")];
   const fields = [.../** @type {NodeListOf<HTMLInputElement>} */ (live.querySelectorAll("label > :last-child"))];
+  const parts = /** @type {NodeListOf<HTMLElement>} */ (live.querySelectorAll("[data-part]"));
   const surface = /** @type {HTMLElement | null} */ (live.querySelector(".pc-pad"));
   const pad = surface && new Pad(surface, changed);
   /** @param {HTMLInputElement} field */
@@ -17,10 +18,10 @@ export default function tryCase(live) {
 
   const work = latest(live, async () => {
     const [values, brief] = [pad?.strokes ?? fields.map(text), !!pad?.isStroking];
-    const { parts = {}, fault, field } = await ask("try", { model, wording, name: live.id, values, brief });
+    const { shown = {}, fault, field } = await ask("try", { model, wording, name: live.id, values, brief });
     for (const [place, each] of fields.entries()) each.ariaInvalid = place === field ? "true" : null;
-    for (const part of /** @type {NodeListOf<HTMLElement>} */ (live.querySelectorAll("[data-part]"))) {
-      const html = parts[part.dataset.part ?? ""];
+    for (const part of parts) {
+      const html = shown[part.dataset.part ?? ""];
       part.classList.toggle("pc-stale", html === undefined);
       if (html !== undefined) part.innerHTML = html;
     }
@@ -30,8 +31,7 @@ export default function tryCase(live) {
   });
 
   function changed() {
-    // Until the engine has answered once, what shows is of another case.
-    if (!live.dataset.state) for (const part of live.querySelectorAll("[data-part]")) part.classList.add("pc-stale");
+    for (const part of parts) part.classList.add("pc-stale");
     work();
   }
 
@@ -88,7 +88,7 @@ class Pad {
   }
 
   /** @param {PointerEvent} event @returns whether it moved or lifted the pen */
-  pointed({ type, pointerId, button, isPrimary, pageX, pageY }) {
+  pointed({ type, pointerId, button, buttons, isPrimary, pageX, pageY }) {
     if (type === "pointerdown" && isPrimary && !button) {
       this.holder = pointerId;
       this.strokes.push([]);
@@ -98,7 +98,7 @@ class Pad {
     }
     if (this.holder !== pointerId) return false;
     const { left, top, width, height } = this.surface.getBoundingClientRect();
-    if (type === "pointerup" || type === "pointercancel") this.holder = undefined;
+    if (!buttons || type === "pointercancel") this.holder = undefined;
     else this.moveTo((pageY - scrollY - top) / height, (pageX - scrollX - left) / width);
     return true;
   }

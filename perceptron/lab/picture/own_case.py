@@ -127,7 +127,7 @@ def tried(
             return {"fault": "undefined"}
         if len(values) == 1 and inputs[0].contains:
             case = replace(case, message=one_line(values[0]) or None)
-        return {"parts": parts(results, pad, case, name, tr("Your case"), brief=brief)}
+        return {"shown": parts(results, pad, case, name, tr("Your case"), brief=brief)}
 
 
 def parts(

@@ -12,7 +12,8 @@ Strokes = list[list[list[float]]]
 """Each is a list of points, as shares of the way down and across the pad."""
 
 _BITMAP = 64  # dots along a side at least, which are then counted in blocks
-_MOST_STRETCH = 1.6  # of one side against the other, so that a 1 stays thin
+_MOST_SQUEEZE = 1.6  # of a wide drawing; a thin one, such as a 1, is never widened
+_MOST_LEAN = 0.12  # that is set upright; a stroke that leans more is meant to
 
 
 @dataclass(frozen=True)
@@ -31,23 +32,26 @@ class Pad:
         return np.asarray(self.paper + (self.ink - self.paper) * greys).round(8)
 
     def _fitted(self, lines: list[Array]) -> Array:
-        """In the place and the size of the data's own pictures, and with as much ink as they have.
+        """Upright, in the place and size of the data's own images, and with as much ink as theirs.
 
         That is how sets of handwriting are made, so a model has seen nothing else.
         """
-        average, fine = np.reshape(self.average or [], self.shape), ceil(_BITMAP / max(self.shape))
+        ink, fine = np.array(self.average), ceil(_BITMAP / max(self.shape))
         places = (np.indices(self.shape).reshape(2, -1) + 0.5) * fine
-        middle = np.average(places, axis=1, weights=average.ravel())
-        # The sides of the box that would have the same variance, were it evenly inked.
-        box = np.sqrt(12 * np.cov(places, aweights=average.ravel()).diagonal()) + fine / 4
+        # The box that, evenly inked, would have the same mean and variance; and a little more.
+        middle = np.average(places, axis=1, weights=ink)
+        box = np.sqrt(12 * np.cov(places, aweights=ink, ddof=0).diagonal()) + fine / 2
+        spread = np.cov(np.concatenate(lines).T, ddof=0)
+        lean = np.clip(spread[0, 1] / (spread[0, 0] or 1), -_MOST_LEAN, _MOST_LEAN)
+        lines = [line @ [[1, -lean], [0, 1]] for line in lines]
         points, radius = np.concatenate(lines), 0.0
-        low, size = points.min(axis=0), np.ptp(points, axis=0) + 1e-9
+        low, size = points.min(axis=0), np.ptp(points, axis=0)
         for _ in range(2):  # the pen's width goes by the line's length, and takes up room itself
-            scale = np.maximum(box - 2 * radius, 1) / size
-            scale = np.minimum(scale, _MOST_STRETCH * scale.min())
+            down, across = np.maximum(box - 2 * radius, 1) / np.maximum(size, 1e-6)
+            scale = min(down, _MOST_SQUEEZE * across), min(down, across)
             placed = [(line - low - size / 2) * scale + middle for line in lines]
             length = sum(np.hypot(*np.diff(line, axis=0).T).sum() for line in placed)
-            radius = min(average.sum() * fine**2 / (2 * length + 1), box.max() / 7)
+            radius = min(ink.sum() * fine**2 / (2 * length + 1), box.max() / 7)
         rows, columns = self.shape
         bitmap = _traced(placed, [rows * fine, columns * fine], radius)
         return np.asarray(bitmap.reshape(rows, fine, columns, fine).mean(axis=(1, 3)))

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 from markupsafe import Markup
@@ -12,10 +13,10 @@ from perceptron.lab.picture.lab_spec import typed
 from perceptron.lab.picture.live import NEEDS_ENGINE, live, live_name, wording
 from perceptron.lab.picture.own_case import fields, packed, parts
 from perceptron.lab.picture.pad import Pad
-from perceptron.language import current_language, tr
+from perceptron.language import current_language, labelled, tr
 from perceptron.lesson.blocks.block import Block, find_case
 from perceptron.lesson.blocks.output import Outputs
-from perceptron.lesson.explain.markup import classes, tag
+from perceptron.lesson.explain.markup import tag
 from perceptron.lesson.explain.names import case_name, feature_label, input_labels
 from perceptron.lesson.explain.numbers import show
 from perceptron.read.spec.scalars import Flag, Line
@@ -51,59 +52,52 @@ class Try(Block):
             raise SpecError(("fit",), "`fit` needs `image: [rows, columns]` under `data`.")
 
     def render(self, results: Results) -> Outputs:
-        case, pad, name = find_case(results, self.case), self._pad(results), live_name("try", self)
-        model, shown = (
-            packed(results, pad),
-            parts(results, pad, case, name, case_name(results, case)),
-        )
-        inputs, answer, sums, working = (tag("div", shown[key], data_part=key) for key in shown)
+        case, name = find_case(results, self.case), live_name("try", self)
+        pad = _pad(results, self.fit)
+        shown = parts(results, pad, case, name, case_name(results, case))
+        inputs, answer, sums = (tag("div", shown[key], data_part=key) for key in list(shown)[:3])
         form = tag(
             "div",
             _surface() if pad else [_field(results, case, own) for own in fields(results.features)],
             tag("button", tr("Clear"), type="button", name="clear"),
-            data_wakes="focusin click" + " pointerdown" * bool(pad),
+            data_wakes="focusin click pointerdown",
             **NEEDS_ENGINE,
         )
-        status = tag(
-            "p",
-            class_="pc-aside",
-            role="status",
-            data_said="{}",
-            data_number=tr("Type a number, such as {example}.", example=show(-0.25)),
-            data_undefined=tr("The model has no answer for these inputs."),
-        )
-        yield live(
+        undefined = tr("The model has no answer for these inputs.")
+        block = live(
             "try",
             name,
-            tag("div", form, inputs, answer, status, class_="pc-given"),
+            None if self.still else tag("p", tr("Try your own case"), class_="pc-title"),
+            tag("div", form, inputs, answer, tag("p", role="status"), class_="pc-given"),
             sums,
-            working,
-            class_=classes(
-                "pc-try", bool(pad) and "pc-drawn", not self.still and "pc-needs-engine"
-            ),
+            tag("div", shown["working"], data_part="working", tabindex=0),
+            class_="pc-try pc-drawn" if pad else "pc-try",
             style=pad and "--pc-rows:{};--pc-columns:{}".format(*pad.shape),
-            data_model=model,
+            data_model=packed(results, pad),
             data_wording=json.dumps(wording()),
-            data_crashed=tr("The model has no answer for these inputs."),
+            data_said="{}",
+            data_number=tr("Type a number, such as {example}.", example=show(-0.25)),
+            data_undefined=undefined,
+            data_crashed=undefined,
         )
+        yield block if self.still else tag("div", block, class_="pc-offer pc-needs-engine")
 
-    def _pad(self, results: Results) -> Pad | None:
-        """From the averages of the classes, which a private table publishes too."""
-        if not (results.data and results.spec.data and (shape := results.spec.data.image)):
-            return None
-        means = np.array([each.mean for each in results.statistics.inputs_by_class], dtype=float)
-        seen = np.asarray(results.data.X[:1000], float) if not results.private else means
-        greys = np.unique([0.0, 1.0] if all_binary(results) else seen)
-        paper, ink = float(greys[0]), float(greys[-1] + (len(greys) == 1))
-        average = (means if len(means) else seen).mean(axis=0)
-        if np.median(average) > (paper + 3 * ink) / 4:  # dark is low
-            paper, ink = ink, paper
-        is_whole = abs(ink - paper) >= 4 and not (greys % 1).any()
-        levels = 1 if len(greys) <= 2 else int(abs(ink - paper)) if is_whole else 20
-        shares = ((average - paper) / (ink - paper)).round(2)
-        fits = len(shares) >= _FEWEST_FITTED if self.fit is None else self.fit
-        is_spread = np.count_nonzero(shares) > 1
-        return Pad(list(shape), paper, ink, levels, shares.tolist() if fits and is_spread else None)
+
+def _pad(results: Results, fit: bool | None) -> Pad | None:
+    """Of a private table it knows only the averages of the classes, which are published."""
+    if not (results.data and results.spec.data and (shape := results.spec.data.image)):
+        return None
+    means = np.array([each.mean for each in results.statistics.inputs_by_class], dtype=float)
+    seen = means if results.private else results.data.X[:1000].astype(float)
+    greys = np.unique([0.0, 1.0] if all_binary(results) else seen).tolist()
+    paper, ink, levels = greys[0], greys[-1] + (len(greys) == 1), 20 if len(greys) > 2 else 1
+    if levels > 1 and ink - paper >= 8:  # then each grey is a whole number
+        paper, ink, levels = round(paper), round(ink), round(ink) - round(paper)
+    shares = np.clip((seen.mean(axis=0) - paper) / (ink - paper), 0, 1).round(2)
+    if levels > 1 and np.median(shares) > 0.5:  # the paper has the higher number
+        paper, ink, shares = ink, paper, (1 - shares).round(2)
+    fits = (len(shares) >= _FEWEST_FITTED if fit is None else fit) and shares.any()
+    return Pad(list(shape), paper, ink, levels, shares.tolist() if fits else None)
 
 
 def _surface() -> Markup:
@@ -131,12 +125,10 @@ def _field(results: Results, case: Case, own: list[int]) -> Markup:
         text = case.message if is_only and case.message else words
         box = tag("textarea", text, rows=2, maxlength=limits.LABEL.most, autocomplete="off")
     elif first.group:
-        names = [feature_label(inputs[index]) for index in own]
-        label = first.label.removesuffix(f": {first.category}")
-        options = (
-            tag("option", name.removeprefix(label).lstrip(":： \xa0"), value=i, selected=bool(x[i]))
-            for i, name in zip(own, names, strict=True)
-        )
+        column = first.label.removesuffix(f": {first.category}")
+        label = feature_label(replace(first, label=column, category=None))
+        names = {i: feature_label(inputs[i]).removeprefix(labelled(label, "")) for i in own}
+        options = (tag("option", names[i], value=i, selected=bool(x[i])) for i in own)
         box = tag("select", options, autocomplete="off")
     elif first.binary and value in (0, 1):
         box = tag("input", type="checkbox", checked=bool(value), autocomplete="off")
