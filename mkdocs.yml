@@ -62,24 +62,26 @@ nav:
   - Editor: editor.md
   - Manual:
       - manual/index.md
-      - manual/words.md
-      - manual/pages.md
-      - manual/blocks.md
-      - manual/learning-blocks.md
-      - manual/data.md
-      - manual/training.md
-      - manual/features.md
-      - manual/experiments.md
-      - manual/pictures.md
-      - manual/textbooks.md
-      - manual/language.md
-      - manual/lab.md
-      - manual/questions.md
-      - manual/homework.md
-      - manual/lectures.md
-      - manual/publishing.md
-      - manual/commands.md
-      - manual/python.ipynb
-      - manual/reference.md
-      - manual/speed.md
-      - manual/architecture.md
+      - Start here:
+          - manual/lesson.md
+          - manual/lecture.md
+          - manual/homework.md
+      - Pages:
+          - manual/pages.md
+          - manual/blocks.md
+          - manual/questions.md
+          - manual/lab.md
+          - manual/language.md
+      - Models:
+          - manual/data.md
+          - manual/training.md
+          - manual/textbooks.md
+          - manual/python.ipynb
+      - Sharing:
+          - manual/sheets.md
+          - manual/publishing.md
+      - Look up:
+          - manual/words.md
+          - manual/reference.md
+          - manual/speed.md
+          - manual/architecture.md

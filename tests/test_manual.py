@@ -1,17 +1,14 @@
-"""Every example in the README and the manual is run."""
+"""The examples of the README and the manual. `test_manual_paths.py` follows its paths."""
 
 import re
 import shlex
-import shutil
 from pathlib import Path
 
-import openpyxl
 import pytest
 import yaml
 from click.testing import CliRunner
 from markdown.extensions.toc import slugify
 from PIL import Image
-from publish.marking.classroom import Classroom, read_csv
 from sites import MARKS, build, make_site, write
 
 from perceptron.cli import main
@@ -23,6 +20,7 @@ from perceptron.publish.site.directives import directives
 ROOT = Path(__file__).parent.parent
 MANUAL = ROOT / "docs/manual"
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PATHS = [MANUAL / f"{name}.md" for name in ("lesson", "lecture", "homework")]
 FENCE = re.compile(r'^(`{3,})(\w+)(?: title="(.*?)")?\n(.*?)^\1$', re.MULTILINE | re.DOTALL)
 SPAM = "inputs: [money, link]\nmodel: {weights: [0.5, 0.8], bias: -1}\ncases: {both: [1, 1]}\n"
 
@@ -90,19 +88,20 @@ def blocks_under(page, anchor):
     section = dict(zip([slugify(h, "-") for h in sections[1::2]], sections[2::2], strict=True))
     specs = [found.spec for found in directives(section[anchor]) if found.name == "example"]
     items = [item for spec in specs for item in yaml.safe_load(spec)["page"]]
-    return dict(next(iter(i.items())) if isinstance(i, dict) else (i, {}) for i in items)
+    return [next(iter(i.items())) if isinstance(i, dict) else (i, {}) for i in items]
 
 
 @pytest.mark.parametrize("name", BLOCKS)
 def test_the_table_of_blocks_leads_to_an_example_of_each(name):
     table = (MANUAL / "blocks.md").read_text(encoding="utf-8")
     [(page, anchor)] = re.findall(rf"\[`{name}`\]\((.*?)#(.*?)\)", table)
-    assert name in blocks_under(page, anchor)
+    assert name in dict(blocks_under(page, anchor))
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_each_kind_of_question_has_an_example(kind):
-    assert blocks_under("questions.md", kind)["exercise"]["ask"] == kind
+    assert any(kind in asked for _, asked in blocks_under("questions.md", "generated"))
+    assert re.search(rf"(?m)^\|[^|]*`{kind}`", (MANUAL / "questions.md").read_text("utf-8"))
 
 
 @pytest.mark.parametrize(("page", "settings"), examples(settings=True))
@@ -114,32 +113,23 @@ def test_settings_build_a_site(tmp_path, page, settings):
 
 
 def commands():
-    lines = [line for page in PAGES for _, code in fences(page, "sh") for line in code.splitlines()]
-    return sorted(
-        {line.partition(" #")[0].strip() for line in lines if line.startswith("perceptron ")}
-    )
-
-
-def collect_homework(root):
-    spec = fences(MANUAL / "homework.md", "yaml")[0][1]
-    write(root, {"site/experiments/homework-3.yaml": spec})
-    room, book = Classroom(root / "room", spec, {"1002": "Pupil Two"}), openpyxl.Workbook()
-    for row in read_csv(room.roster):
-        book.active.append(row)
-    book.save(root / "class.xlsx")
-    shutil.make_archive(root / "submissions", "zip", room.inbox({"a.json": room.handed_in("1002")}))
+    scripts = [code for page in PAGES if page not in PATHS for _, code in fences(page, "sh")]
+    lines = [line.partition(" #")[0].strip() for code in scripts for line in code.splitlines()]
+    return sorted({line for line in lines if line.startswith("perceptron ")})
 
 
 @pytest.mark.parametrize("command", commands())
 def test_a_command_succeeds(tmp_path, monkeypatch, command):
-    specs = {f"experiments/{name}.yaml": SPAM for name in ("spam", "umbrella")}
-    monkeypatch.chdir(make_site(tmp_path / "site", specs | {"marks.csv": MARKS}))
-    shutil.copy("marks.csv", tmp_path)
-    if command.startswith("perceptron mark"):
-        collect_homework(tmp_path)
+    write(tmp_path, {"marks.csv": MARKS})
+    monkeypatch.chdir(make_site(tmp_path / "site", {"experiments/spam.yaml": SPAM}))
     done = CliRunner().invoke(main, shlex.split(command)[1:])
     assert done.exit_code == 0, done.output
     assert done.output
+
+
+def test_the_reference_lists_every_command():
+    reference = (MANUAL / "reference.md").read_text(encoding="utf-8").partition("## Commands")[2]
+    assert set(re.findall(r"(?m)^\| `(\w+)(?! …)[ `]", reference)) == set(main.commands)
 
 
 def test_the_readmes_picture_is_of_the_ten_lines_on_the_home_page():
