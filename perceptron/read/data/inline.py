@@ -1,15 +1,13 @@
 """Rows that stand in the spec, and the logic gates."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Any
-
-import numpy as np
 
 from perceptron.faults import SpecError, counted
 from perceptron.read.data.cases import numbered
-from perceptron.read.data.columns.cells import CellColumn, CellTable
+from perceptron.read.data.columns.cells import CellColumn
 from perceptron.read.data.dataset import Provenance
-from perceptron.read.data.row_source import RowSource
+from perceptron.read.data.table import RowSource
 from perceptron.read.spec.data import Data
 from perceptron.read.spec.scalars import as_number, as_text, is_number, read_at
 from perceptron.read.spec.schema import Spec
@@ -17,35 +15,28 @@ from perceptron.read.spec.schema import Spec
 _OUTPUTS = {"and": "0001", "or": "0111", "nand": "1110", "nor": "1000", "xor": "0110"}
 
 
-class Inline(RowSource):
-    def __init__(self, spec: Spec, data: Data) -> None:
-        rows: Sequence[Sequence[Any]] = data.rows or [[]]
-        self.origin, self.provenance = "the spec", Provenance("rows")
-        if gate := data.gate:
-            rows = [[*x, y] for x, y in zip(["00", "01", "10", "11"], _OUTPUTS[gate], strict=True)]
-            self.origin, self.provenance = f"the {gate.upper()} gate", Provenance("gate", gate)
-        self.has_list_target = bool(rows[0]) and isinstance(rows[0][-1], list)
-        self.cells = [_cells(row, index, rows[0]) for index, row in enumerate(rows)]
-        count, width = len(rows[0]) - 1, len(self.cells[0])
-        target = data.target or spec.output or "y"
-        if data.columns and len(data.columns) != count + 1:
-            cause = f"Each row has {counted(count + 1, 'value')}. Give one name for each."
-            raise SpecError(("data", "columns"), cause)
-        *names, target = data.columns or [*_input_names(spec, count, self.origin), target]
-        self.names = names + [target] * (width - count)
-        self.targets = list(range(count, width))
-        if data.columns and data.target and not self.has_list_target:
-            self.targets = [self.find(data.target, ("data", "target"))]
-        elif data.target and data.target.isdecimal() and data.target != str(count + 1):
-            cause = "Each row's target is its last value. To pick another, name the `columns`."
-            raise SpecError(("data", "target"), cause)
-
-    def read(self, wanted: Collection[int], as_text: Collection[int]) -> CellTable:
-        columns = {
-            index: CellColumn.of(self.names[index], [row[index] for row in self.cells])
-            for index in wanted
-        }
-        return CellTable(None, np.arange(len(self.cells)), columns)
+def inline_source(spec: Spec, data: Data) -> RowSource:
+    rows: Sequence[Sequence[Any]] = data.rows or [[]]
+    origin, provenance = "the spec", Provenance("rows")
+    if gate := data.gate:
+        rows = [[*x, y] for x, y in zip(["00", "01", "10", "11"], _OUTPUTS[gate], strict=True)]
+        origin, provenance = f"the {gate.upper()} gate", Provenance("gate", gate)
+    cells = [_cells(row, index, rows[0]) for index, row in enumerate(rows)]
+    count, width, is_list = len(rows[0]) - 1, len(cells[0]), isinstance(rows[0][-1], list)
+    target = data.target or spec.output or "y"
+    if data.columns and len(data.columns) != count + 1:
+        cause = f"Each row has {counted(count + 1, 'value')}. Give one name for each."
+        raise SpecError(("data", "columns"), cause)
+    *names, target = data.columns or [*_input_names(spec, count, origin), target]
+    names += [target] * (width - count)
+    columns = list(map(CellColumn.of, names, zip(*cells, strict=True)))
+    source = RowSource(data, origin, provenance, names, [*range(count, width)], columns, is_list)
+    if data.columns and data.target and not is_list:
+        source.targets = [source.find(data.target, ("data", "target"))]
+    elif data.target and data.target.isdecimal() and data.target != str(count + 1):
+        cause = "Each row's target is its last value. To pick another, name the `columns`."
+        raise SpecError(("data", "target"), cause)
+    return source
 
 
 def _input_names(spec: Spec, count: int, origin: str) -> list[str]:

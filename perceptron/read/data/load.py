@@ -1,26 +1,25 @@
 """From a spec's `data` to a data set."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from perceptron import limits
-from perceptron.cores import in_threads
 from perceptron.engine.arrays import Array
-from perceptron.faults import SpecError, counted
-from perceptron.read.data.columns.cells import CellTable, refusal
-from perceptron.read.data.columns.encoder import Encoder, choose
-from perceptron.read.data.columns.identifiers import NAMES_OR_CATEGORIES
+from perceptron.faults import SpecError, counted, quoted
+from perceptron.read.data.cases import described
+from perceptron.read.data.columns.cells import refusal
+from perceptron.read.data.columns.encoder import Inputs, encoded
 from perceptron.read.data.columns.numerals import numeral
 from perceptron.read.data.columns.numeric import NumericColumn
 from perceptron.read.data.dataset import Dataset, Feature
 from perceptron.read.data.files.data_file import DataFile
-from perceptron.read.data.inline import Inline
-from perceptron.read.data.row_source import RowSource
-from perceptron.read.data.screening import Screening, giveaways
-from perceptron.read.data.shapes import Shape
+from perceptron.read.data.inline import inline_source
+from perceptron.read.data.screening import giveaways, leave_out_columns, leave_out_gaps
+from perceptron.read.data.shapes import generated_source
+from perceptron.read.data.table import CellTable, RowSource
 from perceptron.read.data.target import read_target
 from perceptron.read.spec.data import Data
 from perceptron.read.spec.schema import Spec
@@ -38,41 +37,37 @@ def load(spec: Spec, files: Files | None = None) -> Dataset:
         raise SpecError((), "This spec has no `data`.")
     files = files or {name: DataFile(Path(name)) for name in data.files.values()}
     source = _source(spec, data, files)
-    chosen = choose(spec, data, source)
+    chosen = _named(spec, source) if spec.inputs else _all_others(source)
+    _check_width(spec, source, chosen.values())
     categorical = {source.find(name, ("data", "categories")) for name in data.categories}
     as_text = categorical | {index for feature, index in chosen.items() if feature.contains}
     table = source.read(dict.fromkeys([*source.targets, *chosen.values()]), as_text)
 
     # A pixel may well be blank in every row, or look like a row number.
-    is_screened = table.file is not None and not spec.inputs and len(chosen) != data.pixels
-    screening = Screening(spec, data, table, source.targets[0])
-    if is_screened:
-        screening.leave_out_columns([each for each in chosen.values() if each not in categorical])
-    screening.leave_out_gaps()
-    chosen = {
-        replace(feature, may_be_name=screening.unsure.get(index) == NAMES_OR_CATEGORIES): index
-        for feature, index in chosen.items()
-        if index in table.columns
-    }
+    is_screened = bool(source.file) and not spec.inputs and len(chosen) != data.pixels
+    candidates = [index for index in chosen.values() if index not in categorical]
+    may_be_names = leave_out_columns(spec, table, candidates) if is_screened else []
+    chosen = {feature: index for feature, index in chosen.items() if index in table.columns}
+    leave_out_gaps(table, spec)
     if data.test_file:
-        table.hold_out(_test_rows(data, files[data.test_file], source, table, as_text))
+        table.hold_out(_test_rows(files[data.test_file], table, as_text))
 
-    target = read_target(spec, data, source, table, as_text=source.targets[0] in categorical)
-    encoder, rows = Encoder(source, table, categorical, bool(spec.inputs)), len(table)
-    inputs: dict[Feature, NumericColumn] = {}
+    target = read_target(spec, table, as_text=source.targets[0] in categorical)
+    inputs: Inputs = {}
+    is_named, rows = bool(spec.inputs), len(table)
     for feature, index in chosen.items():
-        for encoded, numbers in encoder.encode(feature, index):
-            inputs[encoded] = numbers
+        feature = replace(feature, column=source.names[index], may_be_name=index in may_be_names)
+        for part, numbers in encoded(table, index, feature, is_named, index in categorical):
+            inputs[part] = numbers
             limits.INPUTS.check(len(inputs), ("data",), "List fewer columns under `inputs`.")
             limits.CELLS.check(rows * len(inputs), ("data",), "Use fewer rows or inputs.")
     if not inputs:
         cause = "No column is left to be an input, beside the target."
         raise SpecError(("data",), " ".join([cause, *table.notes[-3:]]))
     if data.image and len(inputs) != data.pixels:
-        cause = (
-            f"`image` has {data.pixels:,} pixels, but there are {counted(len(inputs), 'input')}."
-        )
-        raise SpecError(("data", "image"), f"{cause} Change it, or `ignore` the other columns.")
+        sizes = f"{data.pixels:,} pixels, but there are {counted(len(inputs), 'input')}"
+        fix = "Change it, or `ignore` the other columns."
+        raise SpecError(("data", "image"), f"`image` has {sizes}. {fix}")
     if is_screened and len(chosen) > 1:
         table.notes += giveaways(inputs, target.labels, table.kept)
 
@@ -82,14 +77,14 @@ def load(spec: Spec, files: Files | None = None) -> Dataset:
         places -= table.held_out[kept] * np.count_nonzero(table.is_data & ~table.held_out)
     return Dataset(
         features=tuple(inputs),
-        X=_matrix(list(inputs.values()), kept, exact),
+        X=_matrix(inputs.values(), kept, exact),
         target=source.names[source.targets[0]],
         classes=target.classes,
         labels=None if target.labels is None else target.labels[kept],
         values=_matrix(target.values, kept, exact) if target.values else None,
         provenance=source.provenance,
         numbers=places,
-        lines=table.lines[kept] if table.file else None,
+        lines=table.lines[kept] if source.file else None,
         held_out=table.held_out[kept] if table.test_file else None,
         left_out=tuple(sorted(table.left_out, key=lambda each: each.file or "")),
         notes=tuple(dict.fromkeys(table.notes)),
@@ -98,21 +93,53 @@ def load(spec: Spec, files: Files | None = None) -> Dataset:
 
 def _source(spec: Spec, data: Data, files: Files) -> RowSource:
     if data.generate:
-        return Shape(spec, data.generate)
+        return generated_source(spec, data, data.generate)
     if data.file:
         from perceptron.read.data.files.file_source import FileSource
 
         return FileSource(files[data.file], data)
-    return Inline(spec, data)
+    return inline_source(spec, data)
 
 
-def _test_rows(
-    data: Data, file: DataFile, known: RowSource, training: CellTable, as_text: Collection[int]
-) -> CellTable:
+def _all_others(source: RowSource) -> dict[Feature, int]:
+    ignore = source.data.ignore
+    ignored = {index for name in ignore for index in source.find_all(name, ("data", "ignore"))}
+    names = [source.names[index] for index in source.others if index not in ignored]
+    return {Feature(name, name): source.find(name, ("data",)) for name in names}
+
+
+def _named(spec: Spec, source: RowSource) -> dict[Feature, int]:
+    """Each input as the spec describes it, and the column that it reads."""
+    others = source.others
+    names = [given.column or name for name, given in spec.inputs.items()]
+    by_place = source.is_numbered and len(names) == len(others) and not any(map(source.has, names))
+    chosen = {}
+    for place, (name, given) in enumerate(spec.inputs.items()):
+        if given.contains and not given.column and not source.has(name):
+            index = others[0] if len(others) == 1 else source.find("text", ("inputs", name))
+        else:
+            index = others[place] if by_place else source.find(names[place], ("inputs", name))
+        if index in source.targets:
+            cause = f"{quoted(names[place])} is the target, so it cannot be an input too."
+            raise SpecError(("inputs", name), f"{cause} Remove it, or change `data.target`.")
+        chosen[described(name, given)] = index
+    return chosen
+
+
+def _check_width(spec: Spec, source: RowSource, columns: Collection[int]) -> None:
+    """Before a wide table is read. A few of its numeric columns may yet be left out, as ids are."""
+    sure = sum(index in source.numeric for index in columns) * 9 // 10
+    if not spec.features and limits.WEIGHTS.excess(spec.model.weight_count(sure, 1)):
+        fix = f"That is for {len(columns):,} inputs and one output. Use fewer units."
+        limits.WEIGHTS.check(spec.model.weight_count(len(columns), 1), ("model",), fix)
+
+
+def _test_rows(file: DataFile, training: CellTable, as_text: Collection[int]) -> CellTable:
     """The columns of `data.test_file` that the training table uses, under the same indexes."""
     from perceptron.read.data.files.file_source import FileSource
 
-    source = FileSource(file, data.replace(decimal=known.decimals.usual), is_test=True)
+    known = training.source
+    source = FileSource(file, known.data.replace(decimal=known.decimals.usual), is_test=True)
     if known.is_numbered and len(source.names) != len(known.names):
         cause = f"There are {len(source.names)} columns, but {known.origin} has {len(known.names)}."
         raise refusal(file.path, 1, f"{cause} Give both files the same columns.")
@@ -123,28 +150,20 @@ def _test_rows(
     source.targets = [place[known.targets[0]]]
     words = [i for i in place if i in as_text or not all(map(numeral, training[i].texts[:200]))]
     table = source.read(dict.fromkeys(place.values()), {place[index] for index in words})
+    leave_out_gaps(table)
     table.columns = {index: table.columns[place[index]] for index in place}
-    Screening(Spec(data=data), data, table, known.targets[0]).leave_out_gaps(every_class=False)
     return table
 
 
-def _matrix(columns: Sequence[NumericColumn], kept: Array, exact: bool) -> Array:
+def _matrix(columns: Collection[NumericColumn], kept: Array, exact: bool) -> Array:
     if exact:
         return np.column_stack([column.fractions(kept) for column in columns])
-    matrix = np.empty((np.count_nonzero(kept), len(columns)))
-    # A block of rows at a time is turned within the processor's cache, several times faster.
-    step = max(512, 65_536 // len(columns))
-    starts = range(0, len(kept), step)
-    places = np.cumsum([0, *(np.count_nonzero(kept[start : start + step]) for start in starts)])
-
-    def fill(number: int) -> None:
-        rows = slice(starts[number], starts[number] + step)
-        block = np.array([column.floats[rows] for column in columns]).T
-        if not kept[rows].all():
-            block = block[kept[rows]]
-        matrix[places[number] : places[number + 1]] = block
-
-    in_threads(fill, range(len(starts)))
+    matrix, done = np.empty((np.count_nonzero(kept), len(columns))), 0
+    # A block of rows at a time is turned within the processor's cache, and needs no second copy.
+    for rows in (slice(start, start + 2048) for start in range(0, len(kept), 2048)):
+        block = np.array([column.floats[rows] for column in columns]).T[kept[rows]]
+        matrix[done : done + len(block)] = block
+        done += len(block)
     return matrix
 
 

@@ -1,6 +1,6 @@
 """Made-up points. In a pattern the classes take turns, so the rows teach well in that order."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from math import floor
 
@@ -9,11 +9,11 @@ import numpy as np
 from perceptron.engine.arrays import Array, fractions
 from perceptron.engine.feature_map import Formulas
 from perceptron.faults import SpecError
-from perceptron.read.data.columns.cells import CellColumn, CellTable
+from perceptron.read.data.columns.cells import CellColumn
 from perceptron.read.data.dataset import Provenance
-from perceptron.read.data.row_source import RowSource
+from perceptron.read.data.table import RowSource
 from perceptron.read.data.target import wants_numbers
-from perceptron.read.spec.data import Generate
+from perceptron.read.spec.data import Data, Generate
 from perceptron.read.spec.formula import OfInputs
 from perceptron.read.spec.schema import Spec
 
@@ -155,36 +155,25 @@ def _by_target(asked: Generate, seed: int, inputs: Sequence[str]) -> tuple[Array
     return points, (values > 0).astype(np.intp)
 
 
-class Shape(RowSource):
-    def __init__(self, spec: Spec, asked: Generate) -> None:
-        is_line = asked.shape == "line" and wants_numbers(spec, np.arange(3.0), squashed=False)
-        names = ["x"] if is_line else ["x1", "x2"]
-        if spec.inputs and len(spec.inputs) != len(names):
-            cause = f"`inputs` names {len(spec.inputs)}, but this shape has {len(names)}."
-            raise SpecError(("inputs",), cause)
-        self.names = [*(spec.inputs or names), spec.output or "y"]
-        if is_line:
-            if asked.flip:
-                raise SpecError((*_KEY, "flip"), "`flip` is for classes. For numbers, use `noise`.")
-            cells = np.hstack(noisy_line(asked, asked.seed)) / asked.unit
-        else:
-            count = max(2, len(spec.classes))
-            if count > 2 and asked.shape not in SEVERAL_CLASSES:
-                what = f"The shape `{asked.shape}`" if asked.shape else "A `target`"
-                raise SpecError(("classes",), f"{what} has two classes. For more, use `blobs`.")
-            points, label = classified_points(asked, asked.seed, count, self.names[:2])
-            cells = np.column_stack([points / asked.unit, label])
-        self.provenance = Provenance("noisy_line" if is_line else "shape", flipped=_flipped(asked))
-        self.cells = cells + 0.0  # Adding zero turns −0 into 0.
-        self.targets = [len(names)]
-        self.origin = "the made-up points"
-
-    def read(self, wanted: Collection[int], as_text: Collection[int]) -> CellTable:
-        if as_text:
-            raise SpecError(_KEY, "Made-up points are numbers, with no words or categories.")
-        none = np.zeros(0, int)
-        columns = {
-            index: CellColumn(self.names[index], [], none, none, self.cells[:, index].copy())
-            for index in wanted
-        }
-        return CellTable(None, np.arange(len(self.cells)), columns)
+def generated_source(spec: Spec, data: Data, asked: Generate) -> RowSource:
+    is_line = asked.shape == "line" and wants_numbers(spec, np.arange(3.0), squashed=False)
+    inputs = ["x"] if is_line else ["x1", "x2"]
+    if spec.inputs and len(spec.inputs) != len(inputs):
+        cause = f"`inputs` names {len(spec.inputs)}, but this shape has {len(inputs)}."
+        raise SpecError(("inputs",), cause)
+    names = [*(spec.inputs or inputs), spec.output or "y"]
+    if is_line:
+        if asked.flip:
+            raise SpecError((*_KEY, "flip"), "`flip` is for classes. For numbers, use `noise`.")
+        cells = np.hstack(noisy_line(asked, asked.seed)) / asked.unit
+    else:
+        count = max(2, len(spec.classes))
+        if count > 2 and asked.shape not in SEVERAL_CLASSES:
+            what = f"The shape `{asked.shape}`" if asked.shape else "A `target`"
+            raise SpecError(("classes",), f"{what} has two classes. For more, use `blobs`.")
+        points, label = classified_points(asked, asked.seed, count, names[:2])
+        cells = np.column_stack([points / asked.unit, label])
+    provenance = Provenance("noisy_line" if is_line else "shape", flipped=_flipped(asked))
+    cells, none = cells + 0.0, np.zeros(0, int)  # Adding zero turns −0 into 0.
+    columns = [CellColumn(name, [], none, none, cells[:, i].copy()) for i, name in enumerate(names)]
+    return RowSource(data, "the made-up points", provenance, names, [len(inputs)], columns)

@@ -14,21 +14,21 @@ import numpy as np
 from perceptron.engine.arrays import Array
 from perceptron.faults import Refusal, SpecError, quoted
 from perceptron.language import tr_in
-from perceptron.read.data.columns.categories import as_categories
-from perceptron.read.data.columns.cells import CellColumn, CellTable, Gaps, refusal
-from perceptron.read.data.columns.encoder import Encoder
+from perceptron.read.data.columns.cells import CellColumn, Gaps, refusal
+from perceptron.read.data.columns.encoder import Inputs, encoded
 from perceptron.read.data.columns.numerals import DecimalMark, numeral
-from perceptron.read.data.columns.numeric import NumericColumn, read_numbers
+from perceptron.read.data.columns.numeric import read_numbers
 from perceptron.read.data.dataset import Feature, LeftOut
 from perceptron.read.data.files.data_file import DataFile
 from perceptron.read.data.files.file_source import FileSource
-from perceptron.read.data.screening import Screening, giveaways
+from perceptron.read.data.screening import KEPT, findings, giveaways, leave_out_gaps
 from perceptron.read.data.standing_out import (
     FEWEST_FOR_AVERAGE,
     FEWEST_FOR_SPREAD,
     gives_a_class_away,
     stands_out,
 )
+from perceptron.read.data.table import CellTable
 from perceptron.read.data.target import is_measurement, read_target
 from perceptron.read.data.text_matching import category_key
 from perceptron.read.spec.data import Data
@@ -62,11 +62,12 @@ def survey(file: DataFile, target: str | None) -> Survey:
 
 def _survey(file: DataFile, data: Data) -> Survey:
     source = FileSource(file, data)
-    [goal], gaps, names = source.targets, Gaps(data.missing), source.names
+    [goal], gaps, names = source.targets, source.gaps, source.names
     whole = source.read(range(len(names)), as_text=())
-    model = Model(activation="identity" if _predicts_number(source, whole, gaps) else None)
+    model = Model(activation="identity" if _predicts_number(whole) else None)
     spec, merges = Spec(data=data, model=model), {}
-    reasons = Screening(spec, data, whole, goal).unfit(source.others)
+    found = findings(spec, whole, source.others)
+    reasons = {index: held for index, held in found.items() if held not in KEPT}
     twins = (index for index in source.others if len(source.find_all(names[index], ())) > 1)
     reasons |= dict.fromkeys(twins, "the same name as another column")
 
@@ -76,12 +77,11 @@ def _survey(file: DataFile, data: Data) -> Survey:
             cause = f"No column can be an input: {held}. Add one of numbers or categories."
             raise SpecError((), cause)
         table = whole.part(sorted([goal, *used]))
-        Screening(spec, data, table, goal).leave_out_gaps()
-        target = read_target(spec, data, source, table, as_text=False)
+        leave_out_gaps(table, spec)
+        target = read_target(spec, table)
         # A weight gives a number away by the training rows alone, and some rows will be held out.
         fewest = FEWEST_FOR_AVERAGE if target.classes else FEWEST_FOR_SPREAD
-        encoder = Encoder(source, table, set(), are_named=True)
-        inputs, flaws = _encoded(encoder, used, fewest, target.labels)
+        inputs, flaws = _encoded(table, used, fewest, target.labels)
         for index in [index for index, flaw in flaws.items() if flaw == _STANDS_OUT]:
             if rare := _rare_categories(table[index], fewest):
                 whole.columns[index] = _merged(whole.columns[index], table[index], rare, gaps)
@@ -116,11 +116,11 @@ def _survey(file: DataFile, data: Data) -> Survey:
     )
 
 
-def _predicts_number(source: FileSource, whole: CellTable, gaps: Gaps) -> bool:
+def _predicts_number(whole: CellTable) -> bool:
     """Laxer than `is_measurement`, since no author has asked for classes yet."""
-    [goal], table = source.targets, whole.part(source.targets)
-    table.leave_out(gaps.rows(table[goal]), "missing")
-    if not (len(table) and (numbers := read_numbers(table, table[goal], source.decimals, {}))):
+    [goal], table = whole.source.targets, whole.part(whole.source.targets)
+    table.leave_out(table.source.gaps.rows(table[goal]), "missing")
+    if not (len(table) and (numbers := read_numbers(table, table[goal], {}))):
         return False
     distinct = numbers.distinct(table.kept)
     is_sparse = len(distinct) > 3 and bool(np.any(np.diff(distinct) != 1))
@@ -128,15 +128,15 @@ def _predicts_number(source: FileSource, whole: CellTable, gaps: Gaps) -> bool:
 
 
 def _encoded(
-    encoder: Encoder, columns: Sequence[int], fewest: int, labels: Array | None
-) -> tuple[dict[Feature, NumericColumn], dict[int, str]]:
+    table: CellTable, columns: Sequence[int], fewest: int, labels: Array | None
+) -> tuple[Inputs, dict[int, str]]:
     """The inputs that these columns give, and what each holds that would spoil a lesson."""
-    inputs, flaws, kept = {}, {}, encoder.table.kept
+    inputs, flaws, kept = {}, {}, table.kept
     labels = None if labels is None else labels[kept]
     for index in columns:
-        name = encoder.source.names[index]
+        name = table.source.names[index]
         try:
-            for feature, numbers in encoder.encode(Feature(name, name, column=name), index):
+            for feature, numbers in encoded(table, index, Feature(name, name, column=name)):
                 inputs[feature] = numbers
                 ones = np.count_nonzero(values := numbers.floats[kept])
                 is_rare = feature.category and 0 < min(ones, len(values) - ones) < fewest
@@ -154,7 +154,7 @@ def _rare_categories(column: CellColumn, fewest: int) -> list[str]:
     """The rarest, as many as make a category that does not stand out, if another is left."""
     if column.floats is not None or any(map(numeral, column.texts)):
         return []
-    column, rare, rows = as_categories(column), list[str](), 0
+    column, rare, rows = column.as_categories(), list[str](), 0
     for count, text in sorted(zip(column.counts, column.texts, strict=True)):
         if min(count, rows) >= fewest:
             return rare

@@ -9,15 +9,13 @@ import numpy as np
 from perceptron import limits
 from perceptron.engine.arrays import Array
 from perceptron.faults import SpecError, counted, quoted, suggestion
-from perceptron.read.data.columns.categories import as_categories, too_varied
-from perceptron.read.data.columns.cells import CellColumn, CellTable
-from perceptron.read.data.columns.identifiers import names_people
+from perceptron.read.data.columns.cells import CellColumn
+from perceptron.read.data.columns.identifiers import names_people, too_varied
 from perceptron.read.data.columns.numerals import numeral
 from perceptron.read.data.columns.numeric import ANSWERS, TRUTHS, NumericColumn, read_numbers
-from perceptron.read.data.row_source import RowSource
+from perceptron.read.data.table import CellTable
 from perceptron.read.data.text_matching import category_key, folded
 from perceptron.read.data.vocabulary import negative_first
-from perceptron.read.spec.data import Data
 from perceptron.read.spec.scalars import as_number
 from perceptron.read.spec.schema import Spec
 
@@ -60,11 +58,10 @@ def is_measurement(distinct: Array, rows: int) -> bool:
     return count > 5 and not are_codes
 
 
-def read_target(
-    spec: Spec, data: Data, source: RowSource, table: CellTable, as_text: bool
-) -> TargetColumn:
+def read_target(spec: Spec, table: CellTable, *, as_text: bool = False) -> TargetColumn:
+    source, data = table.source, table.source.data
     if source.has_list_target:
-        return _several(spec, [_numbers(source, table, index) for index in source.targets], table)
+        return _several(spec, [_numbers(table, index) for index in source.targets], table)
     [index] = source.targets
     column, specs = table[index], spec.experiments().values()
     named = {folded(key) for key in spec.classes if not numeral(key)}
@@ -81,11 +78,11 @@ def read_target(
             f"The target {quoted(column.name)} seems to name people, and the page would list them. "
             "Set `data.target` to another column, or name this one under `data.categories`.",
         )
-    numbers = None if as_text else read_numbers(table, column, source.decimals, {})
-    classes = _Classes(spec, data, table, column.name)
+    numbers = None if as_text else read_numbers(table, column, {})
+    classes = _Classes(spec, table, column.name)
     if not numbers:
         wants = [wants_numbers(each, None) for each in specs]
-        values = [_numbers(source, table, index)] if any(wants) else []
+        values = [_numbers(table, index)] if any(wants) else []
         if all(wants):
             return TargetColumn(values)
         return TargetColumn(values, *classes.of_texts(index, as_text))
@@ -109,9 +106,9 @@ def _several(spec: Spec, values: Sequence[NumericColumn], table: CellTable) -> T
     return TargetColumn(values)
 
 
-def _numbers(source: RowSource, table: CellTable, index: int) -> NumericColumn:
+def _numbers(table: CellTable, index: int) -> NumericColumn:
     column = table[index]
-    if numbers := read_numbers(table, column, source.decimals, ANSWERS):
+    if numbers := read_numbers(table, column, ANSWERS):
         return numbers
     text = next(text for text in column.texts if not numeral(ANSWERS.get(text.lower(), text)))
     raise table.fault(
@@ -141,9 +138,9 @@ def _shown(number: float) -> str:
 class _Classes:
     """Sorts a table's rows into the classes that the spec declares, or else those that it finds."""
 
-    def __init__(self, spec: Spec, data: Data, table: CellTable, name: str) -> None:
+    def __init__(self, spec: Spec, table: CellTable, name: str) -> None:
         self.spec, self.table, self.column, self.name = spec, table, name, quoted(name)
-        self.drops, self.is_private = data.others == "drop", data.is_private
+        self.drops = table.source.data.others == "drop"
         self.is_list = all(key == name for key, name in spec.classes.items())
 
     def of_texts(self, index: int, chosen: bool) -> tuple[tuple[str, ...], Array]:
@@ -151,8 +148,8 @@ class _Classes:
         if not (self.spec.classes or chosen) and (kind := too_varied(column, chosen=True)):
             cause = f"The target {self.name} holds {kind}, not classes."
             raise SpecError(("data", "target"), f"{cause} Set `data.target` to another column.")
-        column = as_categories(column)
-        is_screened = self.is_private and not (self.spec.classes or chosen)
+        column = column.as_categories()
+        is_screened = self.table.source.data.is_private and not (self.spec.classes or chosen)
         if is_screened and any(strays := _strays(column)):
             self.table.leave_out(column.where(strays), "other_class", self.column)
             self.table.notes.append(
@@ -170,8 +167,7 @@ class _Classes:
             if all(answers.values()):  # Like 0 and 1, no and yes have an order.
                 pair = list(names.values())
                 names = {value: pair[answer == "1"] for value, answer in answers.items()}
-        codes = np.zeros(len(self.table.kept), np.intp)
-        codes[column.rows] = column.codes
+        codes = column.codes_by_row(len(self.table.kept))
         seen = self.table.in_training(column).texts
         ordered = negative_first(*seen) if len(seen) == 2 else seen
         return self.label(found, names or {category_key(text): text for text in ordered}, codes)
@@ -207,11 +203,8 @@ class _Classes:
 
     def are_marks(self, distinct: Array, codes: Array) -> bool:
         """Whether they are exam marks or the like, which unlike classes thin out at the ends."""
-        if (
-            len(distinct) <= 10
-            or self.spec.model.activation in ("argmax", "softmax")
-            or not self.table.file
-        ):
+        picks_class = self.spec.model.activation in ("argmax", "softmax")
+        if len(distinct) <= 10 or picks_class or not self.table.source.file:
             return False
         sizes = np.bincount(codes[self.table.kept])
         is_numbered = distinct[0] in (0, 1) and distinct[-1] - distinct[0] == len(distinct) - 1

@@ -9,7 +9,7 @@ from fractions import Fraction as F
 import numpy as np
 import pytest
 
-from perceptron.read.data.columns.cells import CellTable
+from perceptron.read.data.table import CellTable
 
 TRUTH = {
     "and": lambda a, b: a and b,

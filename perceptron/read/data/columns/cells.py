@@ -1,8 +1,9 @@
-"""Columns of cells, with an account of every row that is not used."""
+"""A column of cells, and which of them have no value."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -10,13 +11,13 @@ from typing import Self
 import numpy as np
 
 from perceptron.engine.arrays import Array
-from perceptron.faults import Fault, Refusal, SpecError
+from perceptron.faults import Fault, Refusal
 from perceptron.read.data.columns.numerals import numeral
-from perceptron.read.data.dataset import LeftOut, Omission
-from perceptron.read.data.text_matching import cleaned, folded
+from perceptron.read.data.text_matching import category_key, cleaned, folded
 
 _SPREADSHEET_ERROR = re.compile(r"#(n/a|nv|div/0!|name\?|null!|num!|ref!|value!|spill!|calc!)")
 _DASHES = {"-", "--", "---", "–", "—", "−", "."}
+FEW_CATEGORIES = 12  # so few are categories, however few the rows
 
 
 def refusal(file: Path, line: int, cause: str) -> Refusal:
@@ -43,6 +44,11 @@ class CellColumn:
     def counts(self) -> list[int]:
         """How many rows hold each text."""
         return list(np.bincount(self.codes, minlength=len(self.texts)).tolist())
+
+    @cached_property
+    def messages(self) -> list[str]:
+        """The texts, folded once for all the words that are sought in them."""
+        return list(map(folded, self.texts))
 
     def where(self, flags: Sequence[bool]) -> Array:
         """The rows whose text is flagged."""
@@ -74,66 +80,22 @@ class CellColumn:
         renumbered = np.cumsum(used, dtype=np.int32) - 1
         return replace(self, texts=texts, rows=self.rows[stays], codes=renumbered[codes])
 
+    def as_categories(self) -> Self:
+        """The column with one text for each category, in its commonest spelling and sorted."""
+        keys, spellings = list(map(category_key, self.texts)), Counter[str]()
+        for text, count in zip(self.texts, self.counts, strict=True):
+            spellings[text] += count
+        names = {category_key(text): text for text, _ in reversed(spellings.most_common())}
+        ordered = sorted(names, key=lambda key: (key.casefold(), key))
+        order = {key: code for code, key in enumerate(ordered)}
+        codes = np.array([order[key] for key in keys], np.int32)[self.codes]
+        return replace(self, texts=[names[key] for key in order], codes=codes)
 
-@dataclass(eq=False)
-class CellTable:
-    file: Path | None  # None where the rows stand in the spec
-    lines: Array  # each row's line in the file
-    columns: dict[int, CellColumn]
-    left_out: list[LeftOut] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    test_file: Path | None = None  # where the rows that are `held_out` come from
-    kept: Array = field(init=False)
-    held_out: Array = field(init=False)
-    is_data: Array = field(init=False)  # False for totals, units, notes and repeated headers
-
-    def __post_init__(self) -> None:
-        self.kept, self.is_data = np.ones((2, len(self.lines)), bool)
-        self.held_out = ~self.kept
-
-    def __len__(self) -> int:
-        return int(np.count_nonzero(self.kept))
-
-    def __getitem__(self, index: int) -> CellColumn:
-        return self.columns[index].within(self.kept)
-
-    def leave_out(self, rows: Array, kind: Omission, column: str | None = None) -> None:
-        rows = np.sort(rows[self.kept[rows]])
-        self.kept[rows], self.is_data[rows] = False, column is not None
-        is_test = self.held_out[rows]
-        for part, file in ((rows[~is_test], None), (rows[is_test], self.test_file)):
-            if len(part):
-                lines = tuple(self.lines[part[:5]].tolist() if self.file else [])
-                self.left_out.append(
-                    LeftOut(kind, len(part), lines, column, file.name if file else None)
-                )
-
-    def part(self, indexes: Sequence[int]) -> "CellTable":
-        """These columns, as a table that can lose rows of its own."""
-        columns = {index: self.columns[index] for index in indexes}
-        table = CellTable(self.file, self.lines, columns, [*self.left_out])
-        table.kept[:], table.is_data[:] = self.kept, self.is_data
-        return table
-
-    def hold_out(self, test: "CellTable") -> None:
-        """Add the rows of a test file, which has the same columns."""
-        assert test.file
-        self.test_file, name, sizes = test.file, test.file.name, (len(self.kept), len(test.kept))
-        self.columns = {i: c.followed_by(test.columns[i], *sizes) for i, c in self.columns.items()}
-        self.lines = np.concatenate([self.lines, test.lines])
-        self.kept = np.concatenate([self.kept, test.kept])
-        self.is_data = np.concatenate([self.is_data, test.is_data])
-        self.held_out = np.repeat([False, True], sizes)
-        self.left_out += [replace(each, file=name) for each in test.left_out]
-        self.notes += [f"{name}: {note}" for note in test.notes]
-
-    def in_training(self, column: CellColumn) -> CellColumn:
-        return column.within(~self.held_out) if self.test_file else column
-
-    def fault(self, row: int, cause: str) -> Refusal | SpecError:
-        if file := self.test_file if self.held_out[row] else self.file:
-            return refusal(file, int(self.lines[row]), cause)
-        return SpecError(("data", "rows", row), cause)
+    def codes_by_row(self, rows: int) -> Array:
+        """For each of a table's rows, with −1 where it holds no text."""
+        codes = np.full(rows, -1, np.int32)
+        codes[self.rows] = self.codes
+        return codes
 
 
 class Gaps:

@@ -9,8 +9,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from perceptron.engine.arrays import Array
-from perceptron.read.data.columns.categories import FEW_CATEGORIES, holds_dates, too_varied
-from perceptron.read.data.columns.cells import CellColumn
+from perceptron.read.data.columns.cells import FEW_CATEGORIES, CellColumn
 from perceptron.read.data.columns.numerals import numeral
 from perceptron.read.data.columns.numeric import holds_numbers
 from perceptron.read.data.vocabulary import (
@@ -28,12 +27,23 @@ DOUBTS = (NAMES_OR_CATEGORIES, "either ids or quantities", "either row numbers o
 LIKE_IDS = "quantities that look like ids"
 """Such a column stays an input, and the author is told."""
 
+MAY_BE_NAMES = "categories that may be names"
+"""Such a column stays an input, and a private table's site numbers its categories."""
+
+_FEW_VALUES = 4  # so few words are far more often categories than names
 _ROWS_OF_A_PERSON = 366  # the most: one a day for a year
 _NAMES = ("first", "last", "name")
 _CONTACT = re.compile(
     r"[^@\s]+@[^@\s]+\.\w+"
     r"|(?!\W*\d*[.,]\d*\)?$)(?=(?:\D*\d){9})[+(0][\d ()./-]+"  # but not 0.123456789
     r"|(?:\d{3}[-. ]){1,2}\d{4}|\d{4} \d{4}"
+)
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DATE = re.compile(
+    r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?|\d\d?:\d\d"
+    r"|\d\d?/(?:19|20)\d\d"
+    rf"|\d\d?[-. ]+{_MONTH}|{_MONTH}[- ]\d\d?,?)(?:[ T:.-].*)?",
+    re.IGNORECASE,
 )
 _DIGITS = re.compile(r"'?(\d{1,40})(?:[.,]00?)?")  # Exports write 1042 as 1042.0, or as '1042.
 _CODE = re.compile(r"(?!\d+-\d{1,3}$)[^\W\d_]*[ ._/-]?(?=.*\d{3})[\w./-]+|[a-z]+\.[a-z]+")
@@ -47,6 +57,22 @@ def names_people(column: CellColumn) -> bool:
     is_headed = heading_kind(column.name) in (*_NAMES, "person", "id", "login")
     are_names = is_headed or (are_common_names(texts) and not _is_ordinary(column.name))
     return _mostly(_CONTACT.fullmatch, texts) or (is_sparse and are_names)
+
+
+def holds_dates(column: CellColumn) -> bool:
+    sample = column.texts[:100]
+    return 2 * sum(_DATE.fullmatch(text) is not None for text in sample) > len(sample)
+
+
+def too_varied(column: CellColumn, chosen: bool) -> str:
+    """What a text column holds, where that is not categories. A `chosen` one gets more trust."""
+    distinct, rows = len(set(map(str.casefold, column.texts))), len(column.rows)
+    is_mostly_unique = 2 * distinct > rows and distinct > FEW_CATEGORIES
+    if not is_mostly_unique and (chosen or distinct < max(rows, 5)):
+        return ""
+    sample = column.texts[:100]
+    is_prose = sum(len(text.split()) for text in sample) > 3 * len(sample)
+    return "free text" if is_prose else "ids or names"
 
 
 def no_input(column: CellColumn, filled: Array) -> str:
@@ -63,7 +89,10 @@ def no_input(column: CellColumn, filled: Array) -> str:
         if not (is_numeric or _mostly(numeral, texts, 1 / 3)):
             varied = too_varied(column, chosen=False)
             held = "" if varied == "free text" else _among_words(column, texts)
-            return varied if varied and held in ("", *DOUBTS) else held
+            if varied and held in ("", *DOUBTS):
+                return varied
+            is_few = held in DOUBTS and len(column.as_categories().texts) <= _FEW_VALUES
+            return MAY_BE_NAMES if is_few else held
         if not _mostly(_DIGITS.fullmatch, texts):
             return "ids" if heading_kind(column.name) == "id" else ""  # 1042 and A1043
     values = _whole_numbers(column, filled)

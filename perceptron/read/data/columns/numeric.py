@@ -10,9 +10,9 @@ import numpy as np
 from perceptron import limits
 from perceptron.engine.arrays import Array
 from perceptron.faults import quoted
-from perceptron.read.data.columns.categories import FEW_CATEGORIES
-from perceptron.read.data.columns.cells import CellColumn, CellTable
-from perceptron.read.data.columns.numerals import BAND, DecimalMark, DecimalStyle, Numeral, numeral
+from perceptron.read.data.columns.cells import FEW_CATEGORIES, CellColumn
+from perceptron.read.data.columns.numerals import BAND, DecimalMark, Numeral, numeral
+from perceptron.read.data.table import CellTable
 
 # As spreadsheets write their two truth values, in the commonest languages.
 TRUTHS = {
@@ -47,41 +47,27 @@ class NumericColumn:
 
 
 def read_numbers(
-    table: CellTable, column: CellColumn, decimals: DecimalStyle, words: Mapping[str, str] = TRUTHS
+    table: CellTable, column: CellColumn, words: Mapping[str, str]
 ) -> NumericColumn | None:
     """The column's numbers, or None where it holds text. `words` may stand for numbers."""
     texts = column.texts
     if len(texts) > 1000 and not any(map(numeral, texts[:: len(texts) // 500])):
         return None  # There is no need to try a million messages.
     numerals = [numeral(words.get(text.lower(), text)) for text in texts]
-    if strays := [text for text, each in zip(texts, numerals, strict=True) if not each]:
-        if not holds_numbers(column, len(table)):
-            return None
-        if (
-            column.floats is None
-            and len(texts) <= FEW_CATEGORIES
-            and all(map(BAND.fullmatch, strays))
-        ):
-            cause = (
-                f"{quoted(column.name)} is read as categories, as {quoted(strays[0])} is a range."
-            )
-            table.notes.append(f"The column {cause}")
-            return None
-        raise table.fault(
-            column.first(strays[0]),
-            f"{quoted(strays[0])} in the column {quoted(column.name)} is not a number. Correct it, "
-            "or list it under `data.missing`. If the column holds categories, name it under "
-            "`data.categories`.",
-        )
-    spellings = _Spelling(table, column, list(filter(None, numerals))).settle(decimals)
-    floats = np.zeros(len(table.kept)) if column.floats is None else column.floats
-    values = np.array([float(Fraction(each) if "/" in each else each) for each in spellings])
-    if len(values) and np.abs(values).max() > LARGEST:
-        text = texts[np.abs(values).argmax()]
-        cause = f"{quoted(text)} in the column {quoted(column.name)} is past the limit of"
-        raise table.fault(column.first(text), f"{cause} {LARGEST:.0e}. Use a larger unit.")
-    floats[column.rows] = values[column.codes]
-    return NumericColumn(floats, replace(column, texts=spellings))
+    spelling = _Spelling(table, column, list(filter(None, numerals)))
+    if not (strays := [text for text, each in zip(texts, numerals, strict=True) if not each]):
+        return spelling.numbers()
+    if not holds_numbers(column, len(table)):
+        return None
+    if column.floats is None and len(texts) <= FEW_CATEGORIES and all(map(BAND.fullmatch, strays)):
+        cause = f"{quoted(column.name)} is read as categories, as {quoted(strays[0])} is a range."
+        table.notes.append(f"The column {cause}")
+        return None
+    raise spelling.fault(
+        numerals.index(None),
+        "is not a number. Correct it, or list it under `data.missing`. If the column holds "
+        "categories, name it under `data.categories`.",
+    )
 
 
 def holds_numbers(column: CellColumn, rows: int) -> bool:
@@ -99,23 +85,28 @@ class _Spelling:
     column: CellColumn
     numerals: list[Numeral]
 
-    def settle(self, decimals: DecimalStyle) -> list[str]:
+    def numbers(self) -> NumericColumn:
         self.check_unit()
-        mark = self.decimal_mark(decimals)
+        mark, column = self.decimal_mark(), self.column
         spellings = [each.under(mark) for each in self.numerals]
-        if not all(spellings):
-            raise self.fault(
-                spellings.index(""),
-                f"cannot be read with a decimal {mark}, as the other numbers are. Correct it.",
-            )
         for index, spelling in enumerate(spellings):
+            if not spelling:
+                cause = f"cannot be read with a decimal {mark}, as the other numbers are."
+                raise self.fault(index, f"{cause} Correct it.")
             if len(spelling) > limits.DIGITS.most or "e" in spelling.lower():
                 self.check_size(index, spelling)
         if mark == "comma":
             self.note("Commas in numbers are read as decimal marks.")
-        return spellings
+        values = np.array([float(Fraction(each) if "/" in each else each) for each in spellings])
+        if len(values) and np.abs(values).max() > LARGEST:
+            cause = f"is past the limit of {LARGEST:.0e}. Use a larger unit."
+            raise self.fault(int(np.abs(values).argmax()), cause)
+        floats = np.zeros(len(self.table.kept)) if column.floats is None else column.floats
+        floats[column.rows] = values[column.codes]
+        return NumericColumn(floats, replace(column, texts=spellings))
 
-    def decimal_mark(self, decimals: DecimalStyle) -> DecimalMark:
+    def decimal_mark(self) -> DecimalMark:
+        decimals = self.table.source.decimals
         mark = decimals.mark(self.numerals)
         doubtful: dict[DecimalMark, int] = {}
         for index, each in enumerate(self.numerals):
@@ -164,7 +155,7 @@ class _Spelling:
             raise self.fault(index, f"is too long: {excess}")
 
     def note(self, sentence: str) -> None:
-        if self.table.file:
+        if self.table.source.file:
             self.table.notes.append(sentence)
 
     def fault(self, index: int, cause: str) -> ValueError:

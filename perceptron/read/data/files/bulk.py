@@ -21,17 +21,15 @@ import numpy as np
 from perceptron import limits
 from perceptron.engine.arrays import Array
 from perceptron.progress import progress
-from perceptron.read.data.columns.cells import CellColumn, CellTable, Gaps, refusal
-from perceptron.read.data.columns.numerals import DecimalStyle
+from perceptron.read.data.columns.cells import CellColumn, refusal
 from perceptron.read.data.columns.numeric import LARGEST
-from perceptron.read.data.files.body import tabulate
 from perceptron.read.data.files.data_file import Record
 from perceptron.read.data.files.delimited import DelimitedText
-from perceptron.read.data.files.layout import Layout
+from perceptron.read.data.files.file_source import FileSource
+from perceptron.read.data.table import CellTable
 from perceptron.read.data.text_matching import cleaned
 
 _BLOCK = 1 << 20  # bytes
-_CACHED = 1 << 18  # bytes; few enough to stay in the processor's cache
 _SAMPLE = 12_000  # cells
 _WIDE = 1  # columns for each row, past which DuckDB is slow: it takes time with their square
 _GAP = -1.25e300  # stands for a gap, since DuckDB reads the text "nan" as NaN
@@ -51,23 +49,15 @@ class LineIndex:
     """Where each line from `start` on lies in a file. Empty lines are skipped, as DuckDB does."""
 
     def __init__(self, file: Path, start: int) -> None:
-        self.file = file
-        found, size, count = [np.array([-1])], 0, 0
-        buffer = bytearray(_CACHED)
-        block = np.frombuffer(buffer, np.uint8)
-        self.may_mislead = False  # whether it may hold 1_000 or +-1, which DuckDB takes for numbers
-        with file.open("rb", buffering=0) as stream:
-            while count <= limits.ROWS.most + start and (read := stream.readinto(buffer)):
-                found.append(np.flatnonzero(block[:read] == ord("\n")) + size)
-                if not self.may_mislead and (above := start - 1 - count) <= len(found[-1]):
-                    body = int(found[-1][above - 1]) - size if above > 0 else 0
-                    self.may_mislead = max(buffer.find(sign, body, read) for sign in b"_+") >= 0
-                size, count = size + read, count + len(found[-1])
-        self.breaks = np.concatenate([*found, [size]])
-        lengths = np.diff(self.breaks)[start - 1 :] - 1
-        self.numbers = np.flatnonzero(lengths) + start
-        if len(short := np.flatnonzero(lengths[lengths > 0] == 1)):
-            self.numbers = np.delete(self.numbers, short[[not text for text in self.read(short)]])
+        self.file, content = file, file.read_bytes()
+        codes = np.frombuffer(content, np.uint8)
+        # One line past the limit is enough to refuse the file.
+        ends = np.flatnonzero(codes == ord("\n"))[: limits.ROWS.most + start]
+        self.breaks = np.concatenate([[-1], ends, [len(content)]])
+        lengths = np.diff(self.breaks) - 1 - (codes[self.breaks[1:] - 1] == ord("\r"))
+        self.numbers = np.flatnonzero(lengths[start - 1 :] > 0) + start
+        # DuckDB takes 1_000 and +-1 for numbers.
+        self.may_mislead = any(content.rfind(sign) > self.breaks[start - 1] for sign in b"_+")
 
     def sample(self, count: int) -> Array:
         """Rows from all through the file, and from its ends, where headings and totals are."""
@@ -97,19 +87,18 @@ class _Plan:
     is_numeric: bool = False
 
 
-@dataclass(frozen=True, eq=False)
 class Bulk:
-    text: DelimitedText
-    layout: Layout
-    decimals: DecimalStyle
-    gaps: Gaps
+    def __init__(self, source: FileSource, text: DelimitedText) -> None:
+        self.source, self.text, self.layout = source, text, source.layout
+        self.gaps, self.width = source.gaps, source.layout.width
+        self.mark = source.decimals.usual or "point"
 
     def read(self, wanted: Collection[int], as_text: Collection[int]) -> CellTable:
         with _as_utf8(self.text) as file:
             lines = LineIndex(file, self.layout.start)
             count = len(lines.numbers)
             if excess := limits.ROWS.excess(count) or limits.CELLS.excess(count * self.width):
-                raise refusal(self.text.file.path, 1, f"{excess} Use a sample of the rows.")
+                raise refusal(self.source.file, 1, f"{excess} Use a sample of the rows.")
             is_wide = self.width > _WIDE * count
             sample = lines.sample(max(1 if is_wide else 30, _SAMPLE // self.width))
             rows = self.split(lines, sample)
@@ -132,34 +121,30 @@ class Bulk:
             irregular = np.flatnonzero(is_irregular)
             rows = self.split(lines, irregular)
 
-        slow = tabulate(rows, self.layout, wanted, self.text.file.path)
+        slow = self.source.tabulate(rows, wanted)
         places = np.searchsorted(lines.numbers, slow.lines)
         usual = np.flatnonzero(~is_irregular)
         columns = {
             index: _merged(slow.columns[index], places, np.ma.getdata(array), usual, plan)
             for array, (index, plan) in zip(arrays, plans.items(), strict=True)
         }
-        table = CellTable(slow.file, lines.numbers, columns, slow.left_out, slow.notes)
+        table = CellTable(self.source, lines.numbers, columns, slow.left_out, slow.notes)
         table.kept[irregular] = False
         table.kept[places] = True
         table.is_data[:] = table.kept
         return table
 
-    @property
-    def width(self) -> int:
-        return self.layout.width
-
     def check_irregular(self, rows: int) -> None:
         if excess := limits.IRREGULAR_CELLS.excess(rows * self.width):
             fix = "Save it with plain numbers, paired quotes and no line breaks inside cells."
-            raise refusal(self.text.file.path, 1, f"{excess} {fix}")
+            raise refusal(self.source.file, 1, f"{excess} {fix}")
 
     def read_row_by_row(self, count: int, wanted: Collection[int]) -> CellTable:
         self.check_irregular(count)
         with self.text.open() as stream:
             lines = stream.read().removeprefix("\ufeff").split("\n")
         lines[: self.layout.start - 1] = [""] * (self.layout.start - 1)
-        return tabulate(self.text.split(lines), self.layout, wanted, self.text.file.path)
+        return self.source.tabulate(self.text.split(lines), wanted)
 
     def split(self, lines: LineIndex, chosen: Array) -> list[Record]:
         self.check_irregular(len(chosen))
@@ -168,7 +153,7 @@ class Bulk:
 
     def plan(self, index: int, sample: Sequence[Record], as_text: bool, may_mislead: bool) -> _Plan:
         place = self.layout.places[index]
-        cell, mark = f"c{place}", self.decimals.usual or "point"
+        cell, mark = f"c{place}", self.mark
         cells = [row[place] for _, row in sample if place < len(row)]
         texts = {text: cleaned(text) for text in cells}
         gaps = {text for text, clean in texts.items() if clean in self.gaps}
@@ -210,7 +195,7 @@ class Bulk:
             connection.execute("SET enable_progress_bar = true")
             connection.execute("SET enable_progress_bar_print = false")
             job = pool.submit(lambda: connection.execute(query).fetchnumpy())
-            with progress(f"Reading {self.text.file.path.name}", 100) as advance:
+            with progress(f"Reading {self.source.origin}", 100) as advance:
                 done = 0.0
                 while wait([job], timeout=0.1).not_done:
                     step = max(0.0, connection.query_progress() - done)
@@ -245,7 +230,7 @@ class Bulk:
         """Raises a ValueError unless each cell is a plain number or a gap."""
         if "_" in (joined := "\n".join(cells)) or not joined.isascii():
             raise ValueError(joined)  # Python would read 1_000, and the digits of any script
-        if cells and self.decimals.usual == "comma":
+        if cells and self.mark == "comma":
             cells = joined.replace(".", "x").replace(",", ".").split("\n")
         try:
             return list(map(float, cells))

@@ -1,52 +1,51 @@
-"""A table in a file."""
+"""A table in a file: the rows under its header, without those that are not data."""
 
-from collections.abc import Collection, Iterable
-from itertools import chain, islice
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from itertools import chain, islice, takewhile
 from pathlib import Path
 
 import numpy as np
 
 from perceptron import limits
 from perceptron.engine.arrays import Array
-from perceptron.faults import SpecError
-from perceptron.read.data.columns.cells import CellTable, Gaps, refusal
+from perceptron.faults import SpecError, counted, quoted
+from perceptron.read.data.columns.cells import CellColumn, refusal
 from perceptron.read.data.columns.numerals import DecimalStyle, numeral
-from perceptron.read.data.dataset import Provenance
-from perceptron.read.data.files.body import tabulate
+from perceptron.read.data.dataset import LeftOut, Omission, Provenance
 from perceptron.read.data.files.data_file import DataFile, Record
 from perceptron.read.data.files.delimited import DelimitedText
-from perceptron.read.data.files.layout import find_layout
+from perceptron.read.data.files.layout import Layout, cell_at, find_layout, is_comment
 from perceptron.read.data.files.totals import Totals
-from perceptron.read.data.row_source import RowSource
+from perceptron.read.data.files.workbook import read_sheet
+from perceptron.read.data.table import CellTable, RowSource
+from perceptron.read.data.text_matching import cleaned, folded
 from perceptron.read.spec.data import Data
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how xlsx and ods start, and how xls does
+_FOOTNOTE = re.compile(r"(#|\*+|†) |```|(source|notes?|quelle|fuente) ?:")
 
 
 class FileSource(RowSource):
+    file: Path
+
     def __init__(self, file: DataFile, data: Data, *, is_test: bool = False) -> None:
         self.is_test = is_test
-        self.file, self.data, self.origin = file.path, data, file.path.name
-        self.provenance = Provenance(
-            "file", file.path.name, test_file=data.test_file and Path(data.test_file).name
-        )
-        self.text: DelimitedText | None = None
-        if is_workbook(file):
-            from perceptron.read.data.files.workbook import read_sheet
-
-            self.cells, self.notes = read_sheet(file, data)
-        else:
-            self.text = DelimitedText(file, data)
-            self.notes = self.text.notes
-
-        names = data.columns or (self.text.declared_names if self.text else [])
-        self.layout = find_layout(self.head(), names, data, self.file)
-        self.names = self.layout.names
-        self.is_numbered = not (self.layout.has_header or names)
-        last = len(self.names) - 1
-        self.targets = [self.find(data.target, ("data", "target")) if data.target else last]
-        sample = list(islice(chain.from_iterable(self.body()), 5_000))
-        self.decimals = DecimalStyle(data.decimal, self.text.separator if self.text else "", sample)
+        self.text = text = None if is_workbook(file) else DelimitedText(file, data)
+        self.cells, self.notes = ([], text.notes) if text else read_sheet(file, data)
+        names = data.columns or (text.declared_names if text else [])
+        self.layout = layout = find_layout(self.head(), names, data, file.path)
+        origin, test_name = file.path.name, data.test_file and Path(data.test_file).name
+        provenance = Provenance("file", origin, test_file=test_name)
+        super().__init__(data, origin, provenance, layout.names, [len(layout.names) - 1])
+        self.file, self.is_numbered = file.path, not (layout.has_header or names)
+        self.numeric = {index for index, at in enumerate(layout.places) if at in layout.numeric}
+        if data.target:
+            self.targets = [self.find(data.target, ("data", "target"))]
+        body = (cells for line, cells in self.head() if line >= layout.start)
+        sample = list(islice(chain.from_iterable(body), 5_000))
+        self.decimals = DecimalStyle(data.decimal, text.separator if text else "", sample)
 
     @property
     def is_bare(self) -> bool:
@@ -58,27 +57,19 @@ class FileSource(RowSource):
     def head(self) -> Iterable[Record]:
         return self.text.split(self.text.lines) if self.text else self.cells
 
-    def body(self) -> Iterable[list[str]]:
-        return (cells for line, cells in self.head() if line >= self.layout.start)
-
-    def starts_with_numbers(self, columns: Collection[int]) -> bool:
-        places = [self.layout.places[index] for index in columns]
-        first = list(islice(filter(None, self.body()), 10))
-        return all(at < len(cells) and numeral(cells[at]) for cells in first for at in places)
-
     def read(self, wanted: Collection[int], as_text: Collection[int]) -> CellTable:
-        [target], gaps, every = self.targets, Gaps(self.data.missing), range(len(self.names))
         # Totals are told by the same columns whichever the spec uses: their labels stand on the
         # left, and results on the right.
-        telling = sorted({*every[:8], *every[-3:], target})
+        every = range(len(self.names))
+        telling = sorted({*every[:8], *every[-3:], *self.targets})
         needed = dict.fromkeys([*wanted, *telling])
         if self.text and self.text.is_large:
             from perceptron.read.data.files.bulk import Bulk
 
-            table = Bulk(self.text, self.layout, self.decimals, gaps).read(needed, as_text)
+            table = Bulk(self, self.text).read(needed, as_text)
         else:
-            table = tabulate(self.head(), self.layout, needed, self.file)
-        table.leave_out(self.totals(table.part(telling), gaps), "summary")
+            table = self.tabulate(self.head(), needed)
+        table.leave_out(self.totals(table.part(telling)), "summary")
         table.columns = {index: table.columns[index] for index in wanted}
         if not len(table):
             cause = "There are no rows under the header. Save the whole table."
@@ -86,13 +77,34 @@ class FileSource(RowSource):
         table.notes[:0] = self.notes + self.layout.notes
         return table
 
-    def totals(self, table: CellTable, gaps: Gaps) -> Array:
+    def tabulate(self, rows: Iterable[Record], wanted: Iterable[int]) -> CellTable:
+        """The `wanted` columns of every row that is data."""
+        layout = self.layout
+        body = [row for row in rows if row[0] >= layout.start and cleaned("".join(row[1]))]
+        if excess := limits.IRREGULAR_CELLS.excess(len(body) * layout.width):
+            raise refusal(self.file, 1, f"{excess} Delete the columns that you do not need.")
+        reasons, lines = _lines_without_data(body, layout), defaultdict(list)
+        for line, reason in sorted(reasons.items()):
+            lines[reason].append(line)
+        left_out = [LeftOut(reason, len(each), tuple(each[:5])) for reason, each in lines.items()]
+        body = [row for row in body if row[0] not in reasons]
+        notes = _notes(body, layout)
+        for line, cells in body:
+            if len(cells) != layout.width:
+                _pad_to_width(cells, layout, self.file, line)
+        columns = {}
+        for index in wanted:
+            place = layout.places[index]
+            columns[index] = CellColumn.of(self.names[index], [cells[place] for _, cells in body])
+        return CellTable(self, np.array([line for line, _ in body], int), columns, left_out, notes)
+
+    def totals(self, table: CellTable) -> Array:
         if self.data.totals is not None and not self.is_test:
             if unknown := set(self.data.totals).difference(table.lines.tolist()):
                 cause = f"Line {min(unknown)} of {self.origin} is no row of its table."
                 raise SpecError(("data", "totals"), cause)
             return np.flatnonzero(np.isin(table.lines, self.data.totals))
-        totals = Totals(table, self.targets[0], self.decimals.usual or "point", gaps)
+        totals = Totals(table)
         if totals.doubtful and self.data.totals is None:
             sure, row = table.lines[totals.found].tolist(), totals.doubtful[0]
             raise table.fault(
@@ -111,8 +123,6 @@ def all_rows(file: DataFile, *, split_at_spaces: bool = True) -> list[Record]:
     """
     data = Data(file=file.path.name)
     if is_workbook(file):
-        from perceptron.read.data.files.workbook import read_sheet
-
         return read_sheet(file, data, columns=1)[0]
     text = DelimitedText(file, data)
     if text.separator == " " and not split_at_spaces:
@@ -127,3 +137,79 @@ def is_workbook(file: DataFile) -> bool:
     if excess := limits.FILE_BYTES.excess(file.size):
         raise refusal(file.path, 1, f"{excess} Use a sample of the rows.")
     return start in _WORKBOOKS
+
+
+def _pad_to_width(cells: list[str], layout: Layout, file: Path, line: int) -> None:
+    if extra := next(filter(cleaned, cells[layout.width :]), ""):
+        raise refusal(
+            file,
+            line,
+            f"This row has more cells than the table has columns: {quoted(extra)} comes after the "
+            f"last, {quoted(layout.names[-1])}. Put quotes round a value that holds the separator.",
+        )
+    cells += [""] * (layout.width - len(cells))
+
+
+def _lines_without_data(body: Sequence[Record], layout: Layout) -> dict[int, Omission]:
+    """The lines that are not data, each with its reason."""
+    reasons: dict[int, Omission] = {}
+    names = list(map(folded, layout.names))
+    is_named = layout.has_header or not names[0].isdecimal()
+    for line, cells in body:
+        label = cell_at(cells, layout.places[0])
+        if is_named and folded(label.lstrip("\ufeff")) == names[0] and _words(cells) == names:
+            reasons[line] = "header"
+        elif is_comment(cells) and not _may_be_data(cells, layout):
+            reasons[line] = "note"
+    for line, _ in takewhile(lambda row: _is_units(row[1], layout), body[:3]):
+        reasons.setdefault(line, "units")
+    return _footnotes(body) | reasons
+
+
+def _may_be_data(cells: Sequence[str], layout: Layout) -> bool:
+    """Whether a row is as wide as the table, and has a number where the others have theirs."""
+    numbers = [numeral(cell_at(cells, place).strip()) for place in layout.numeric]
+    return len(cells) == layout.width and (not numbers or any(numbers))
+
+
+def _words(cells: Sequence[str]) -> list[str]:
+    return list(filter(None, (folded(cleaned(cell)) for cell in cells)))
+
+
+def _is_units(cells: Sequence[str], layout: Layout) -> bool:
+    """Words over columns of numbers, such as "kg", or Canvas's "Manual Posting".
+
+    A pupil may be "absent" throughout, so one word counts only where the first cell is empty.
+    """
+    texts = _words([cell for place, cell in enumerate(cells) if place in layout.numeric])
+    if any(numeral(text) or re.fullmatch(r"\?|n/?a|\W*\d\w*", text) for text in texts):
+        return False
+    return len(set(texts)) > 1 or (bool(texts) and not _words(cells[: layout.places[0] + 1]))
+
+
+def _footnotes(body: Sequence[Record]) -> dict[int, Omission]:
+    reasons: dict[int, Omission] = {}
+    for line, cells in reversed(body[-20:]):
+        words = _words(cells) or [""]
+        if _FOOTNOTE.match(words[0]):
+            reasons[line] = "note"
+        elif len(words) > 1:
+            break
+    return reasons
+
+
+def _notes(body: Sequence[Record], layout: Layout) -> list[str]:
+    """What was read in a way that the author may not have meant."""
+    found = defaultdict(list)
+    for line, cells in body:
+        text = "".join(cells)
+        if len(cells) <= layout.places[-1]:
+            found["too few cells, so the last columns count as empty"].append(line)
+        if "\n" in text:
+            found["a line break inside quotes"].append(line)
+        if "\ufffd" in text:
+            found["unreadable characters, which `data.encoding` may mend"].append(line)
+    return [
+        f"{counted(len(lines), 'row')} had {remark}; the first is on line {lines[0]}."
+        for remark, lines in found.items()
+    ]

@@ -12,8 +12,9 @@ from itertools import product
 import numpy as np
 
 from perceptron.engine.arrays import Array
-from perceptron.read.data.columns.cells import CellColumn, CellTable, Gaps
-from perceptron.read.data.columns.numerals import DecimalMark, numeral
+from perceptron.read.data.columns.cells import CellColumn
+from perceptron.read.data.columns.numerals import numeral
+from perceptron.read.data.table import CellTable
 from perceptron.read.data.vocabulary import is_label, listed, words_of
 
 _BLOCK = 12  # the most rows of statistics at one end
@@ -25,7 +26,8 @@ _SUM_OR_MEAN = {"sum", "mean"}
 class Totals:
     """`found` flags the rows that surely sum up others, and `doubtful` lists those that may."""
 
-    def __init__(self, table: CellTable, target: int, mark: DecimalMark, gaps: Gaps) -> None:
+    def __init__(self, table: CellTable) -> None:
+        [target], gaps = table.source.targets, table.source.gaps
         self.numbers: list[Array] = []  # for each column of numbers, with NaN where it has none
         self.labels: dict[str, list[int]] = {}  # the rows that bear each
         self.among_names: set[int] = set()  # rows with a label where every other has its own name
@@ -34,14 +36,11 @@ class Totals:
         self.is_labelled, self.is_only_label = np.zeros((2, len(table.kept)), bool)
         self.may_be_named, self.found = np.zeros((2, len(table.kept)), bool)
         for index, column in table.columns.items():
-            if (values := _numbers(column, len(table.kept), mark, gaps)) is not None:
+            if (values := _numbers(table, column)) is not None:
                 self.numbers.append(values)
                 column = column.within(np.isnan(values))
                 odd = column.rows
-                if (
-                    index == target
-                    and (is_coded := (values == 0) | (abs(values) == 1)).mean() > 0.5
-                ):
+                if index == target and (is_coded := np.isin(values, (-1, 0, 1))).mean() > 0.5:
                     self.has_class = is_coded
             else:
                 odd = column.where([text in gaps for text in column.texts])
@@ -221,8 +220,9 @@ class Totals:
         return {n for n in set().union(*columns) if sum(n in each for each in columns) >= least}
 
 
-def _numbers(column: CellColumn, rows: int, mark: DecimalMark, gaps: Gaps) -> Array | None:
+def _numbers(table: CellTable, column: CellColumn) -> Array | None:
     """Each row's number or NaN, if the column is mostly of numbers."""
+    gaps, mark = table.source.gaps, table.source.decimals.usual or "point"
 
     def number(text: str) -> float:
         if not (found := numeral(text)) or text in gaps:
@@ -234,7 +234,7 @@ def _numbers(column: CellColumn, rows: int, mark: DecimalMark, gaps: Gaps) -> Ar
     filled = [bool(numeral(text)) for text in sample if text not in gaps]
     if column.floats is None and 2 * sum(filled) <= len(filled):
         return None
-    values = np.full(rows, np.nan) if column.floats is None else column.floats
+    values = np.full(len(table.kept), np.nan) if column.floats is None else column.floats
     values[column.rows] = np.array(list(map(number, column.texts)))[column.codes]
     return values
 

@@ -6,8 +6,6 @@ import zlib
 from collections.abc import Sequence
 from functools import cache
 
-from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
-
 from perceptron import limits
 from perceptron.faults import SpecError, quoted, suggestion
 from perceptron.read.data.columns.cells import refusal
@@ -15,15 +13,7 @@ from perceptron.read.data.files.data_file import DataFile, Record
 from perceptron.read.data.text_matching import folded
 from perceptron.read.spec.data import Data
 
-_DAMAGE = (
-    CalamineError,
-    zipfile.BadZipFile,
-    zlib.error,
-    EOFError,
-    OSError,
-    RuntimeError,
-    UnicodeError,
-)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, UnicodeError)
 _AS_CSV = "Save the sheet as CSV, which may be much larger."
 _DIMENSION = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"')
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^<>/]*>')
@@ -31,38 +21,38 @@ _FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^<>/]*>')
 
 def read_sheet(file: DataFile, data: Data, columns: int = 2) -> tuple[list[Record], list[str]]:
     """The rows of the sheet that `data` names or the first with so many columns, and notes."""
+    from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
+
     try:
         if excess := _excess(file):
             raise refusal(file.path, 1, f"{excess} {_AS_CSV}")
         with file.open() as stream, CalamineWorkbook.from_filelike(stream) as book:
-            for name in _candidates(book, data.sheet):
+            names = book.sheet_names
+            shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+            for name in [_named(names, data.sheet)] if data.sheet else shown:
                 sheet = book.get_sheet_by_name(name, load_merged_cells=True)
                 if sheet.start and sheet.width >= columns:
                     break
             else:
-                raise refusal(
-                    file.path, 1, "The sheet holds no table. Name another with `data.sheet`."
-                )
+                cause = "The sheet holds no table. Name another with `data.sheet`."
+                raise refusal(file.path, 1, cause)
             if excess := limits.IRREGULAR_CELLS.excess(sheet.height * sheet.width):
                 raise refusal(file.path, 1, f"{excess} {_AS_CSV}")
-            cells: Sequence[Sequence[object]] = sheet.to_python(preserve_errors=True)
+            cells = sheet.to_python(preserve_errors=True)
             merged = sheet.merged_cell_ranges or []
-            has_others = len(book.sheet_names) > 1
-    except _DAMAGE as error:
-        cause = f"This workbook cannot be read ({quoted(error, 100)})."
-        raise refusal(
-            file.path, 1, f"{cause} Save it again, with no password, or as CSV."
-        ) from None
-    mark = "," if data.decimal == "comma" else "."
-    numbered = enumerate(cells, sheet.start[0] + 1)
-    rows = [(line, [_text(cell, mark) for cell in row]) for line, row in numbered]
-    top, left = sheet.start
+    except (CalamineError, *_DAMAGE) as error:
+        fix = "Save it again, with no password, or as CSV."
+        cause = f"This workbook cannot be read ({quoted(error, 100)}). {fix}"
+        raise refusal(file.path, 1, cause) from None
+    mark, (top, left) = "," if data.decimal == "comma" else ".", sheet.start
+    rows = [["#N/A" if isinstance(c, CellError) else _text(c, mark) for c in row] for row in cells]
     for (first, column), (last, _) in merged:
         # A cell merged downwards holds for each of its rows. One merged across is a heading.
         if 0 <= first - top < len(rows) and 0 <= (place := column - left) < sheet.width:
-            for _, row in rows[first - top + 1 : last - top + 1]:
-                row[place] = rows[first - top][1][place]
-    return rows, [f"The rows are those of the sheet {quoted(name)}."] if has_others else []
+            for row in rows[first - top + 1 : last - top + 1]:
+                row[place] = rows[first - top][place]
+    notes = [f"The rows are those of the sheet {quoted(name)}."] if len(names) > 1 else []
+    return list(enumerate(rows, top + 1)), notes
 
 
 def _excess(file: DataFile) -> str:
@@ -98,18 +88,13 @@ def _column(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**power for power, letter in enumerate(letters[::-1]))
 
 
-def _candidates(book: CalamineWorkbook, wanted: str | None) -> list[str]:
-    """The sheet asked for, or else all that are not hidden."""
-    names = book.sheet_names
-    if wanted is None:
-        sheets = book.sheets_metadata
-        return [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+def _named(names: Sequence[str], wanted: str) -> str:
     known = {str(number): name for number, name in enumerate(names, 1)}
     known |= {folded(name): name for name in names}
     if folded(wanted) not in known:
         cause = f"The workbook has no sheet {quoted(wanted)}. {suggestion(wanted, names)}"
         raise SpecError(("data", "sheet"), cause)
-    return [known[folded(wanted)]]
+    return known[folded(wanted)]
 
 
 def _text(cell: object, mark: str) -> str:
@@ -118,6 +103,4 @@ def _text(cell: object, mark: str) -> str:
         text = f"{cell:.15g}"
         # A fourth decimal keeps 1.234 from being taken for a thousand.
         return (f"{text}0" if text[-4:-3] == "." and "e" not in text else text).replace(".", mark)
-    if isinstance(cell, bool):
-        return str(cell).upper()
-    return "#N/A" if isinstance(cell, CellError) else str(cell)
+    return str(cell).upper() if isinstance(cell, bool) else str(cell)
