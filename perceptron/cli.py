@@ -15,8 +15,7 @@ from typing import Any
 import click
 
 from perceptron import limits
-from perceptron.faults import Refusal, counted
-from perceptron.publish.site.crash_guard import guarded
+from perceptron.faults import Refusal, counted, guarded
 from perceptron.publish.site.folder import (
     EXPERIMENTS,
     Place,

@@ -1,6 +1,9 @@
 """What is wrong with a user's input, and where."""
 
-from collections.abc import Iterable
+import os
+import traceback
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
@@ -8,6 +11,7 @@ from pathlib import Path
 Key = tuple[str | int, ...]
 """The way to a value in a spec, such as ("model", "weights", 0)."""
 
+DEBUG = "PERCEPTRON_DEBUG"
 MOST_FAULTS = 20
 """How many are told of one file at a time."""
 
@@ -57,6 +61,27 @@ class SpecError(ValueError):
 
     def __str__(self) -> str:
         return self.cause
+
+
+@contextmanager
+def guarded(file: Path, line: int = 1) -> Iterator[None]:
+    """Turns a failure of ours into a fault, so that it stops one page and shows no traceback."""
+    try:
+        yield
+    except (Refusal, KeyboardInterrupt, BrokenPipeError):
+        raise
+    except MemoryError:
+        raise Refusal(Fault(file, line, "There is not enough memory for this.")) from None
+    except BaseException as error:  # a panic in a Rust library is no Exception
+        if os.environ.get(DEBUG):
+            raise
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        cause = (
+            f"perceptron itself failed here, in {Path(frame.filename).name} at line "
+            f"{frame.lineno} ({type(error).__name__}: {error}). Please report it, with this file. "
+            f"Set {DEBUG}=1 for the details."
+        )
+        raise Refusal(Fault(file, line, cause)) from None
 
 
 def quoted(text: object, longest: int = 60) -> str:

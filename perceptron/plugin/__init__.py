@@ -118,6 +118,8 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
                 self.server.engine = engine
             else:
                 contents |= engine()
+        else:
+            site.note_lack_of_lab()
         contents |= site.files()
         pages = site.pages()
         for path, body in pages.items():

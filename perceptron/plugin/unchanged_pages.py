@@ -7,21 +7,17 @@ are skipped: every plugin still sees every page, and the search index is made af
 
 import os
 from collections.abc import Callable, Container
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-from jinja2 import Environment, Template
+from jinja2 import Environment
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
-from mkdocs.structure.toc import TableOfContents
 
 from perceptron.plugin.watcher import Stamps, stamps
 from perceptron.publish.site.config_file import with_parents
-
-T = TypeVar("T")
 
 
 def host_files(config: MkDocsConfig) -> Stamps:
@@ -34,14 +30,6 @@ def host_files(config: MkDocsConfig) -> Stamps:
     paths += [Path(folder, name) for folder, _, names in folders for name in names]
     configs = with_parents(Path(config.config_file_path)) if config.config_file_path else []
     return stamps([*paths, *configs])
-
-
-@dataclass(frozen=True)
-class _Converted:
-    content: str | None
-    toc: TableOfContents
-    anchors: set[str] | None
-    links_to_anchors: dict[str, dict[str, str]]
 
 
 class UnchangedPages:
@@ -65,37 +53,29 @@ class UnchangedPages:
             page.render = partial(self._convert, page, page.render)  # type: ignore[method-assign]
 
     def skip_templates(self, env: Environment) -> None:
-        fill = self._fill
+        lessons, once = self._lessons, self._once
 
         class Remembering(env.template_class):  # type: ignore[name-defined,misc]
-            def render(self, *args: Any, **kwargs: Any) -> str:
+            def render(self, *args: Any, **kwargs: Any) -> Any:
                 context = dict(*args, **kwargs)
-                return fill(self, context.get("page"), partial(super().render, context))
+                page, fill = context.get("page"), partial(super().render, context)
+                if not isinstance(page, Page) or page.file.src_uri not in lessons:
+                    return fill()
+                return once((page.url, self.name), (page.content, repr(page.meta)), fill)
 
         env.template_class = Remembering
 
     def _convert(self, page: Page, render: Any, config: MkDocsConfig, files: Files) -> None:
-        def convert() -> _Converted:
+        def convert() -> tuple[Any, ...]:
             render(config, files)
             links = {file.src_uri: found for file, found in (page.links_to_anchors or {}).items()}
-            return _Converted(page.content, page.toc, page.present_anchor_ids, links)
+            return page.content, page.toc, page.present_anchor_ids, links
 
-        done = self._once((page.url, None), page.markdown, convert)
-        page.content, page.toc = done.content, done.toc
-        page.present_anchor_ids = done.anchors and set(done.anchors)
-        page.links_to_anchors = {
-            files.src_uris[path]: found
-            for path, found in done.links_to_anchors.items()
-            if path in files.src_uris
-        }
+        page.content, page.toc, ids, links = self._once((page.url, None), page.markdown, convert)
+        page.present_anchor_ids = ids and set(ids)
+        page.links_to_anchors = {files.src_uris[p]: links[p] for p in links if p in files.src_uris}
 
-    def _fill(self, template: Template, page: object, render: Callable[[], str]) -> str:
-        if not isinstance(page, Page) or page.file.src_uri not in self._lessons:
-            return render()
-        return self._once((page.url, template.name), (page.content, repr(page.meta)), render)
-
-    def _once(self, step: tuple[str, str | None], source: object, work: Callable[[], T]) -> T:
+    def _once(self, step: tuple[str, str | None], source: object, work: Callable[[], Any]) -> Any:
         if step not in self._done or self._done[step][0] != source:
             self._done[step] = source, work()
-        result: T = self._done[step][1]
-        return result
+        return self._done[step][1]

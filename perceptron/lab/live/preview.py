@@ -13,14 +13,13 @@ from zipfile import BadZipFile, ZipFile
 from markupsafe import Markup, escape
 
 from perceptron import limits
-from perceptron.faults import Fault, Refusal
+from perceptron.faults import Fault, Refusal, guarded
 from perceptron.language import tr
 from perceptron.lesson.explain.markup import tag
 from perceptron.lesson.explain.wording import Wording
 from perceptron.lesson.page.build import build
 from perceptron.lesson.page.lesson import Lesson
 from perceptron.lesson.page.standalone import standalone
-from perceptron.publish.site.crash_guard import guarded
 from perceptron.publish.site.fault_page import cause_html, excerpted, with_banner
 from perceptron.publish.site.first_spec import first_spec, scalar
 from perceptron.publish.site.folder import SPEC_SUFFIXES

@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from perceptron.publish.site.crash_guard import guarded
+from perceptron.faults import guarded
 from perceptron.publish.site.notebooks import notebook_faults, with_mathml
 
 Options = Mapping[str, Any]

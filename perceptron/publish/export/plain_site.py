@@ -57,6 +57,8 @@ def export(config: Path) -> tuple[Tree, list[Note]]:
         site = Site(root_of(config, folder), map(translations.plain, pages), wording, written)
         if plugins.get("perceptron", {}).get("lab"):
             engine.update(equip(site, written, config, partial(print, file=sys.stderr))())
+        else:
+            site.note_lack_of_lab()
         absent = excluded | site.leave_out(sources | offered)
         docs = site.files() | {path: _markdown(body) for path, body in site.pages().items()}
         for path, file in written.items():

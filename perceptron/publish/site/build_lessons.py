@@ -13,12 +13,11 @@ from importlib import import_module
 from itertools import repeat
 
 from perceptron.cores import cores
-from perceptron.faults import Note, Refusal
+from perceptron.faults import Note, Refusal, guarded
 from perceptron.lesson.explain.wording import Wording
 from perceptron.lesson.page.lesson import Chunk, Lesson
 from perceptron.progress import progress
 from perceptron.publish.site.cache import Cache
-from perceptron.publish.site.crash_guard import guarded
 from perceptron.publish.site.folder import Place, inside, misplaced
 from perceptron.read.spec.files import DISK, Excerpt
 

@@ -6,8 +6,6 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
-from perceptron import limits
-
 _DIRECTIVE = re.compile(
     r"<!-- *perceptron: *(?P<name>\S*?)(?: +(?P<argument>.*?))??(?P<blocks>(?: *#\w+)*) *--> *"
 )
@@ -66,9 +64,3 @@ def directives_in(file: Path) -> tuple[Directive, ...]:
 def line_in(file: Path, directive: Directive) -> int:
     """From 1. A host takes the front matter off a page, so the page's own count is no guide."""
     return next((each.lines.start + 1 for each in directives_in(file) if each == directive), 1)
-
-
-def limits_table() -> str:
-    every = [limit for limit in vars(limits).values() if isinstance(limit, limits.Limit)]
-    rows = [f"| {limit.most:,} | {limit.of} |" for limit in every]
-    return "\n".join(["| At most | Of what |", "| ---: | --- |", *rows])

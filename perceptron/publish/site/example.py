@@ -106,13 +106,13 @@ def _place(directive: Directive, lessons: Mapping[Place, Lesson], file: Path) ->
 
 def _whole(lesson: Lesson) -> list[Chunk]:
     """All between the title and the foot."""
-    body = takewhile(lambda chunk: "pc-downloads" not in _classes(chunk), lesson.body[1:])
-    return [chunk for chunk in body if "pc-summary" not in _classes(chunk)]
+    body = takewhile(lambda chunk: "pc-downloads" not in classes_of(chunk), lesson.body[1:])
+    return [chunk for chunk in body if "pc-summary" not in classes_of(chunk)]
 
 
 def _preview(lesson: Lesson) -> list[Chunk]:
     chunks = [chunk for chunk in lesson.body if chunk.html]
-    firsts = [next((c for c in chunks if kind in _classes(c)), None) for kind in SHOWN]
+    firsts = [next((c for c in chunks if kind in classes_of(c)), None) for kind in SHOWN]
     return [chunk for chunk in chunks if chunk in firsts] or chunks[:1]
 
 
@@ -123,7 +123,7 @@ def _block(lesson: Lesson, name: str) -> tuple[Chunk, ...]:
     return lesson.body[slice(*span)]
 
 
-def _classes(chunk: Chunk) -> list[str]:
+def classes_of(chunk: Chunk) -> list[str]:
     found = chunk.html and re.match(r'\s*<[^>]*? class="([^"]*)"', chunk.text)
     return found[1].split() if found else []
 

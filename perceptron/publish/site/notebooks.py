@@ -13,11 +13,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from perceptron.faults import Fault, Refusal, quoted
+from perceptron.faults import Fault, Refusal, guarded, quoted
 from perceptron.lesson.explain.latex import Formulas, LatexError
 from perceptron.lesson.explain.markup import inert, tag
 from perceptron.lesson.prose.delimiters import INLINE_MATHS
-from perceptron.publish.site.crash_guard import guarded
 from perceptron.publish.site.folder import EXPERIMENTS, files_under
 from perceptron.publish.site.site import Site
 

@@ -1,4 +1,4 @@
-"""The manual's tables of keys and blocks, written from the models that validate them."""
+"""The manual's tables of keys, blocks and limits, written from what enforces them."""
 
 import inspect
 from collections.abc import Iterator
@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
+from perceptron import limits
 from perceptron.lesson.blocks import BLOCKS, Block
 from perceptron.read.spec.schema import Spec
 from perceptron.read.spec.section import Section
@@ -19,6 +20,12 @@ def reference() -> str:
     for name, block in BLOCKS.items():
         parts += _section(block, name, described)
     return "\n\n".join(parts)
+
+
+def limits_table() -> str:
+    every = [limit for limit in vars(limits).values() if isinstance(limit, limits.Limit)]
+    rows = [f"| {limit.most:,} | {limit.of} |" for limit in every]
+    return "\n".join(["| At most | Of what |", "| ---: | --- |", *rows])
 
 
 def _section(model: type[Section], path: str, described: set[type[Section]]) -> Iterator[str]:

@@ -6,16 +6,21 @@ from pathlib import Path
 
 from markupsafe import escape
 
-from perceptron.faults import Fault, Note, Refusal, SpecError, quoted, suggestion
+from perceptron.faults import Fault, Note, Refusal, SpecError, guarded, quoted, suggestion
 from perceptron.language import speaking, tr
 from perceptron.lesson.explain.markup import literal
 from perceptron.lesson.explain.wording import Wording
 from perceptron.lesson.page.lesson import Chunk, Lesson
 from perceptron.publish.site.build_lessons import lessons
 from perceptron.publish.site.cache import PACKAGE, Cache
-from perceptron.publish.site.crash_guard import guarded
-from perceptron.publish.site.directives import Directive, directives, limits_table, line_in
-from perceptron.publish.site.example import embedded, example, typed_specs, with_distinct_ids
+from perceptron.publish.site.directives import Directive, directives, line_in
+from perceptron.publish.site.example import (
+    classes_of,
+    embedded,
+    example,
+    typed_specs,
+    with_distinct_ids,
+)
 from perceptron.publish.site.fault_page import fault_lesson, notice
 from perceptron.publish.site.folder import EXPERIMENTS, GALLERY, Place, specs_under
 from perceptron.publish.site.gallery import gallery
@@ -32,6 +37,7 @@ NO_MACROS = "render_macros: false"
 """In a page's front matter, it stops the macros plugin from running the text as Jinja."""
 
 _WITHOUT_ENGINE = b".pc-needs-engine { display: none !important; }\n"
+_NEEDS_LAB = "needs `lab: true` among the plugin's options, in mkdocs.yml."
 
 Body = list[Chunk]
 
@@ -82,6 +88,15 @@ class Site:
 
     def all_notes(self) -> list[Note]:
         return list(dict.fromkeys(note for notes in self.notes.values() for note in notes))
+
+    def note_lack_of_lab(self) -> None:
+        """Of the blocks that a reader would see and could not use."""
+        for place, lesson in self.lessons.items():
+            for name in filter(lesson.blocks.get, ("code", "try")):
+                if "pc-needs-engine" not in classes_of(lesson.body[lesson.blocks[name][0]]):
+                    self.notes[place.page].append(
+                        Note(place.spec, place.line, f"`{name}` {_NEEDS_LAB}")
+                    )
 
     def leave_out(self, files: Mapping[str, Path]) -> set[str]:
         """Of some files that the host would publish, by path, those that it must not."""
@@ -161,7 +176,10 @@ class Site:
             done, line = found.lines.stop, line_in(file, found)
             try:
                 with guarded(file, line), speaking(self.language):
-                    body += map(prepare, self._directive(found, page, file, line))
+                    try:
+                        body += map(prepare, self._directive(found, page, file))
+                    except SpecError as error:
+                        raise Refusal(Fault(file, line, error.cause)) from None
             except Refusal as refusal:
                 body.append(self.refused(refusal))
         rest = Chunk("\n".join(lines[done:]), html=False)
@@ -172,34 +190,30 @@ class Site:
         self.faults += refusal.faults
         return notice(refusal.faults, self.root)
 
-    def _directive(self, found: Directive, page: str, file: Path, line: int) -> Body:
-        name = found.name
-        texts = {
-            "gallery": lambda: gallery(self.outline, page),
-            "limits": limits_table,
-            "reference": self._reference,
-        }
-        if name in texts:
-            return [Chunk(texts[name](), html=False)]
-        if name == "editor":
-            if not self.editor:
-                cause = "The editor needs `lab: true` among the plugin's options, in mkdocs.yml."
-                raise Refusal(Fault(file, line, cause))
-            return [self.editor()]
-        if name not in ("example", "show"):
-            known = [*texts, "editor", "example", "show"]
-            cause = f"Unknown directive {quoted(name)}. {suggestion(name, known)}"
-            raise Refusal(Fault(file, line, cause))
-        try:
-            return example(found, self.lessons, page, file)
-        except SpecError as error:
-            raise Refusal(Fault(file, line, error.cause)) from None
+    def _directive(self, found: Directive, page: str, file: Path) -> Body:
+        match found.name:
+            case "gallery":
+                return [Chunk(gallery(self.outline, page), html=False)]
+            case "limits" | "reference":
+                return [Chunk(self._reference(found.name), html=False)]
+            case "example" | "show":
+                return example(found, self.lessons, page, file)
+            case "editor" if self.editor:
+                return [self.editor()]
+            case "editor":
+                raise SpecError((), f"The editor {_NEEDS_LAB}")
+        hint = suggestion(
+            found.name, ["gallery", "limits", "reference", "editor", "example", "show"]
+        )
+        raise SpecError((), f"Unknown directive {quoted(found.name)}. {hint}")
 
-    def _reference(self) -> str:
-        if not (text := self.cache.get("reference")):
-            from perceptron.publish.site.reference import reference
+    def _reference(self, name: str) -> str:
+        if not (text := self.cache.get(name)):
+            from perceptron.publish.site.reference import limits_table, reference
 
-            self.cache.put("reference", text := reference().encode())
+            self.cache.put(
+                name, text := (limits_table if name == "limits" else reference)().encode()
+            )
         return text.decode()
 
 

@@ -10,8 +10,7 @@ from specs import saved
 from perceptron.lesson.explain.latex import latex
 from perceptron.lesson.explain.plain_text import plain
 from perceptron.lesson.page.build import build
-from perceptron.publish.site.placeholders import Placeholders
-from perceptron.publish.site.search_text import spellings
+from perceptron.publish.site.placeholders import Placeholders, spellings
 
 NEURON = "model: {weights: [1, 1], bias: -1}\n"
 

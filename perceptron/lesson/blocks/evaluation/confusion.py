@@ -1,5 +1,8 @@
+"""Which class is taken for which: at the model's own threshold, and at every other."""
+
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -8,18 +11,25 @@ from pydantic import Field
 
 from perceptron.engine.arrays import Array
 from perceptron.experiment.analysis.metrics import class_scores
+from perceptron.experiment.analysis.roc import RocCurve
 from perceptron.experiment.results import Results, WithData
 from perceptron.faults import SpecError
-from perceptron.language import cited, grouped, tr, tr_plural
-from perceptron.lesson.blocks.block import Block, OneOf
-from perceptron.lesson.blocks.output import Outputs
+from perceptron.language import cited, grouped, sentences, tr, tr_plural
+from perceptron.lesson.blocks.block import Block, FigureBlock, OneOf
+from perceptron.lesson.blocks.output import Outputs, figure
+from perceptron.lesson.blocks.player import Control, Frame, MovingFigure, player
 from perceptron.lesson.explain.cards import aside
-from perceptron.lesson.explain.markup import tag
-from perceptron.lesson.explain.numbers import percent
+from perceptron.lesson.explain.markup import html, tag
+from perceptron.lesson.explain.neurons import neurons
+from perceptron.lesson.explain.notation import Y_HAT
+from perceptron.lesson.explain.numbers import percent, show
 from perceptron.lesson.explain.score_claims import part_of, performance
 from perceptron.lesson.explain.tables import Column, Row, table
+from perceptron.lesson.figures.marks import Mark, rings
+from perceptron.lesson.figures.plot import Axis, Plot
 
 _MOST_CLASSES = 20
+_FINEST = 500  # steps along an axis that can be told apart
 
 
 class Confusion(Block):
@@ -103,3 +113,98 @@ def _look(count: int, right: bool) -> str:
 
 def _share(share: Fraction | None) -> str:
     return "–" if share is None else str(percent(share))
+
+
+class Roc(FigureBlock):
+    """The ROC curve and its area, with a slider that moves the threshold and the counts."""
+
+    needs = "data"
+
+    def check(self, results: Results) -> None:
+        if len(results.classes) != 2:
+            raise SpecError((), "`roc` needs exactly two classes. Use `confusion` or `residuals`.")
+        rows = results.test or results.rows
+        assert rows and rows.score.confusion is not None
+        if not rows.score.confusion.sum(axis=1).all():
+            which = "held-out rows" if results.test else "rows"
+            raise SpecError((), f"`roc` needs both classes, and the {which} have only one.")
+
+    def render(self, results: Results) -> Outputs:
+        assert results.roc
+        roc = results.roc()
+        x = Axis(tr("False positive rate"), -0.03, 1.03)
+        y = Axis(tr("True positive rate"), -0.03, 1.03)
+        plot, curve = Plot(x, y, height=300), _corners(roc.curve / roc.totals)
+        still: list[Mark] = [
+            plot.areas([[*curve, (1, 0)]], opacity=0.13, colour="blue"),
+            plot.lines([curve], colour="blue", width=2.5),
+            plot.lines(
+                [[(0, 0), (1, 1)]], width=1.2, dash=(5, 4), colour="muted", key=tr("Guessing")
+            ),
+        ]
+
+        def frame(place: int) -> Frame:
+            point = plot.at([roc.called[place] / roc.totals])
+            return [rings(point, 17, "amber", key=tr("Threshold"))], [_counts(results, roc, place)]
+
+        said = _caption(results, roc)
+        alt, chart = sentences(tr("Line chart."), said), partial(plot.chart, still)
+        if len(roc.thresholds) > 1:
+            slider = Control(tr("Threshold"), [str(show(each)) for each in roc.thresholds], roc.own)
+            yield player("roc", [slider], [MovingFigure(chart, alt, said)], frame)
+        else:
+            (marks,), (counts,) = frame(roc.own)
+            yield from (figure(chart(marks), said, alt), counts)
+
+
+def _corners(curve: Array) -> Array:
+    """The points at which it turns, as far as the eye can tell."""
+    grid = np.rint(curve * _FINEST)
+    moved = np.append(True, np.diff(grid, axis=0).any(axis=1))
+    steps = np.diff(grid[moved], axis=0)
+    turns = steps[:-1, 0] * steps[1:, 1] != steps[:-1, 1] * steps[1:, 0]
+    return np.asarray(curve[moved][[True, *turns, True]])
+
+
+def _caption(results: Results, roc: RocCurve) -> str:
+    said = [
+        tr("The ROC curve of the test examples.")
+        if results.test
+        else tr("The ROC curve of all the examples."),
+        tr("The ring marks the chosen threshold."),
+    ]
+    if results.private:
+        said.append(tr("The data is private, so it joins only a few points of the full curve."))
+    if roc.area is not None:
+        area = show(float(roc.area), 3)
+        said.append(
+            tr("The area under the full curve is {area}, where guessing has one half.", area=area)
+        )
+    return sentences(*said)
+
+
+def _counts(results: Results, roc: RocCurve, place: int) -> Markup:
+    network, called = results.network, roc.called[place]
+    sums = [str(neuron.sum) for neuron in neurons(network, -1)]
+    values = {
+        "score": Y_HAT if roc.of_output else " − ".join(reversed(sums)),
+        "threshold": show(roc.thresholds[place]),
+        "positive": cited(results.classes[1]),
+        "negative": cited(results.classes[0]),
+    }
+    if network.outputs == 1 and network.tie_fires:
+        rule = tr("Say {positive} when {score} is at least {threshold}.", **values)
+    else:
+        rule = tr("Say {positive} when {score} is above {threshold}.", **values)
+    false, true = (
+        percent(Fraction(int(n), total)) for n, total in zip(called, roc.totals, strict=True)
+    )
+    rates = tr(
+        "That finds {true} of {positive}, and wrongly takes in {false} of {negative}.",
+        true=true,
+        false=false,
+        **values,
+    )
+    matrix = np.column_stack([roc.totals - called, called])
+    table = confusion_table(matrix, results.classes, list(results.classes), narrow=True)
+    return html([tag("p", sentences(rule, rates)), table])

@@ -1,3 +1,5 @@
+"""The boundary between the classes: among the inputs, and among a hidden layer's outputs."""
+
 from collections.abc import Sequence
 from typing import ClassVar
 
@@ -16,15 +18,16 @@ from perceptron.lesson.blocks.block import FigureBlock
 from perceptron.lesson.blocks.output import Figure, Outputs, figure
 from perceptron.lesson.explain.forward_pass import with_weights
 from perceptron.lesson.explain.kernel import count_note
-from perceptron.lesson.explain.names import in_feature_space, input_labels, region_names
+from perceptron.lesson.explain.names import in_feature_space, input_labels, mentioned, region_names
 from perceptron.lesson.explain.neurons import neurons
 from perceptron.lesson.explain.notation import Y_HAT, W, X, Y, Z
 from perceptron.lesson.explain.numbers import equals, show
 from perceptron.lesson.explain.typesetting import as_text
-from perceptron.lesson.figures.views.plane import Plane
+from perceptron.lesson.figures.views.plane import Plane, hidden_plane
 from perceptron.lesson.figures.views.plane_3d import Plane3D
 from perceptron.lesson.figures.views.projection import projection
 from perceptron.lesson.figures.views.scatter import Scatter, points_note
+from perceptron.lesson.figures.views.unit_pictures import MOST_UNITS, unit_pictures
 from perceptron.read.spec.scalars import Flag
 
 _MOST_FEATURES = 6  # in an equation that a caption can hold
@@ -232,3 +235,53 @@ def _description(results: Results, own: DecisionRegions) -> str:
         yes=yes,
         equation=equation,
     )
+
+
+class HiddenSpace(FigureBlock):
+    """The data as the last hidden layer passes it on, and a small picture of each hidden unit."""
+
+    units: Flag = Field(True, description="With one input or two, draws each unit's own picture.")
+
+    def check(self, results: Results) -> None:
+        if not results.network.hidden:
+            raise SpecError((), "`hidden_space` needs `hidden` layers under `model`.")
+        if not (_points(results) or self._shows_units(results)):
+            cause = "`hidden_space` needs points to draw, and one output that decides between"
+            raise SpecError((), f"{cause} classes or at most two units in the last hidden layer.")
+
+    def render(self, results: Results) -> Outputs:
+        if scatter := _points(results):
+            said = tr("The points as the last hidden layer passes them on: the boundary is flat.")
+            count = len(results.network.hidden[-1].weights)
+            averages = tr("Each marker is what the layer makes of a class's average inputs.")
+            note = averages if results.private else points_note(results)
+            edge_on = tr("Its {count} dimensions are seen with the boundary edge on.", count=count)
+            caption = sentences(said, edge_on if count > 2 else None, note)
+            yield figure(hidden_plane(results.network, scatter), caption)
+        if self._shows_units(results):
+            yield _units(results)
+
+    def _shows_units(self, results: Results) -> bool:
+        return self.units and results.network.inputs <= 2
+
+
+def _points(results: Results) -> Scatter | None:
+    """Where there are any, and the boundary among them can be drawn."""
+    network, regions = results.network, decision_regions(results)
+    if regions is None or (network.outputs > 1 and len(network.hidden[-1].weights) > 2):
+        return None
+    scatter = Scatter.of(results, regions)
+    return scatter if len(scatter.X) else None
+
+
+def _units(results: Results) -> Figure:
+    labels = list(map(mentioned, input_labels(results)))
+    if len(labels) == 2:
+        x, y = labels
+        said = [tr("Each hidden unit's output, with {x} across and {y} up.", x=x, y=y)]
+    else:
+        said = [tr("Each hidden unit's output, with {x} across.", x=labels[0])]
+    said.append(tr("The stronger the colour, the larger the output."))
+    if sum(len(layer.weights) for layer in results.network.hidden) > MOST_UNITS:
+        said.append(tr("Only the first {count} units are drawn.", count=MOST_UNITS))
+    return figure(unit_pictures(results), sentences(*said))

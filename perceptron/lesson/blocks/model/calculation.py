@@ -1,21 +1,166 @@
+"""The model's formula, and a case worked through it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, islice
 from typing import Annotated
 
+import numpy as np
+from markupsafe import Markup
 from pydantic import Field
 
 from perceptron import limits
+from perceptron.engine.kernel import Kernel, kernel_of
+from perceptron.engine.model import Network
 from perceptron.experiment.analysis.metrics import true_class
-from perceptron.experiment.analysis.worked_cases import example, row_case
+from perceptron.experiment.analysis.worked_cases import all_binary, example, row_case
+from perceptron.experiment.privacy.withheld import if_published
 from perceptron.experiment.results import Case, Results
 from perceptron.faults import SpecError, counted
-from perceptron.language import sentences, tr
+from perceptron.language import listed, sentences, tr, tr_in
 from perceptron.lesson.blocks.block import Block, Lines, find_case
 from perceptron.lesson.blocks.output import Outputs
 from perceptron.lesson.explain.cards import aside, card, given, working
+from perceptron.lesson.explain.features import feature_definitions
+from perceptron.lesson.explain.forward_pass import (
+    MOST_NEURONS,
+    MOST_TERMS,
+    definitions,
+)
+from perceptron.lesson.explain.kernel import count_note, counted_rows, counts
+from perceptron.lesson.explain.loss import loss_lines, loss_note
 from perceptron.lesson.explain.markup import Content, tag
-from perceptron.lesson.explain.names import case_name
-from perceptron.lesson.explain.numbers import vector
+from perceptron.lesson.explain.matrices import in_matrices
+from perceptron.lesson.explain.names import case_name, input_labels, is_named
+from perceptron.lesson.explain.neurons import input_symbols, neurons
+from perceptron.lesson.explain.notation import COUNT, THETA, Y_HAT, Symbol, W, X, Y, Z
+from perceptron.lesson.explain.numbers import TRUSTED_DIGITS, equals, show, vector
 from perceptron.lesson.explain.quantities import naming_case, of_model
-from perceptron.read.spec.scalars import Whole, at_most
+from perceptron.lesson.explain.tables import Column, Row, table
+from perceptron.lesson.explain.tokens import Token, Tokens, Word
+from perceptron.lesson.explain.typesetting import as_mathml, displayed, maths
+from perceptron.lesson.explain.worked_lines import worked_lines
+from perceptron.read.spec.scalars import Flag, Whole, at_most
+
+
+class Formula(Block):
+    """The model in symbols, then with its numbers."""
+
+    key: Flag = Field(True, description="Whether a table says what each input symbol stands for.")
+    loss: Flag = Field(True, description="After descent, shows the loss and any penalty too.")
+    symbols: Flag = Field(False, description="Symbols only, with no weights and no loss.")
+
+    def render(self, results: Results) -> Outputs:
+        network = results.start if self.symbols else results.network
+        if self.symbols:  # which need only the shape, and a private table publishes that
+            network = network.map(lambda weights: np.zeros(weights.shape))
+        lines = feature_definitions(network)
+        for depth in range(len(network.layers)):
+            lines += chain(*definitions(network, depth, weights=not self.symbols))
+        decision = _decision(network) if network.decides else None
+        notes = [tag("p", note) for note in _notes(results, network, self.symbols)]
+        yield tag("div", worked_lines(lines), decision, notes, class_="pc-formula")
+        if (kernel := kernel_of(network)) and not self.symbols:
+            yield from _counts(network, kernel)
+        descends = not self.symbols and results.training and results.training.learning_rule.descends
+        has_loss = descends and results.rows and results.rows.score.loss is not None
+        if self.loss and has_loss and (loss := if_published(lambda: loss_lines(results))):
+            yield tag("div", tag("p", loss_note(results)), worked_lines(loss), class_="pc-formula")
+        inputs = zip(results.features, input_symbols(network), input_labels(results), strict=True)
+        named = [
+            Row([maths(symbol), label])
+            for each, symbol, label in islice(inputs, MOST_TERMS)
+            if is_named(each)
+        ]
+        if self.key and named:
+            meaning = (
+                tr("Is 1 if this is true, and 0 if not")
+                if all_binary(results)
+                else tr("Stands for")
+            )
+            columns = [Column(tr("Input"), words=True), Column(meaning, words=True)]
+            yield table(tr("The inputs"), columns, named)
+
+
+def _counts(network: Network, kernel: Kernel) -> Outputs:
+    rows, alphas = counted_rows(network), counts(network).T
+    heads = [Symbol("i"), replace(X, row="i"), Y.sub("i"), COUNT.sub("i")]
+    body = [
+        Row([str(i + 1), *(vector(each[i], 6) for each in (kernel.rows, kernel.signs, alphas))])
+        for i in rows[:MOST_TERMS]
+    ]
+    if body:
+        yield table(tr("The examples that count"), [Column(maths(head)) for head in heads], body)
+    cut = tr("The table stops at row {shown} of {count}.", shown=len(body), count=len(rows))
+    yield aside(
+        count_note(),
+        tr(
+            "That example's weight is {formula}.",
+            formula=as_mathml([W.sub("i"), "=", heads[3], heads[2]]),
+        ),
+        tr("Its target {target} is read as −1 or 1.", target=heads[2]),
+        tr("Examples whose count is 0 are left out.") if len(rows) < len(kernel.rows) else None,
+        cut if len(body) < len(rows) else None,
+        tr("The kernel compares scaled inputs.") if kernel.scaling else None,
+    )
+
+
+def _decision(network: Network) -> Markup:
+    index = ("k",) if network.outputs > 1 else ()
+    z, output = Z.sub(*index), Y_HAT.sub(*index)
+    if network.activation.picks_winner:
+        formula = displayed([Y_HAT, "=", Word("argmax", is_function=True), "(", z, ")"])
+        return tag("div", formula, class_="pc-display", tabindex=0)
+    low, high = network.activation.labels or (0, 1)
+    threshold, band = network.threshold, network.band
+
+    def case(value: int, relation: str, edge: Token) -> tuple[Tokens, Tokens]:
+        return [show(value)], [Word(tr_in("in a formula", "if") + " "), z, relation, edge]
+
+    if band is None:
+        edge = THETA if _names_threshold(network) else show(threshold)
+        above, below = ("≥", "<") if network.tie_fires else (">", "≤")
+        cases = [case(high, above, edge), case(low, below, edge)]
+    else:
+        upper, lower = (show(threshold + side * band, TRUSTED_DIGITS - 1) for side in (1, -1))
+        cases = [
+            case(high, ">", upper),
+            case(low, "<", lower),
+            ([show(0)], [Word(tr("otherwise"))]),
+        ]
+    return tag("div", displayed([output, "="], cases), class_="pc-display", tabindex=0)
+
+
+def _names_threshold(network: Network) -> bool:
+    return network.learns_threshold or not show(network.threshold).exact
+
+
+def _notes(results: Results, network: Network, symbols: bool) -> Iterator[str]:
+    classes = results.classes
+    if network.activation.picks_winner:
+        yield tr("The output is the number of the neuron with the largest sum.")
+    elif network.activation.normalises:
+        yield tr("The outputs add up to 1. Each is the probability that the model gives one class.")
+    elif (
+        network.decides and len(classes) == 2 and (results.spec.classes or not classes[1].isdigit())
+    ):
+        low, high = map(show, network.activation.labels or (0, 1))
+        no, yes = (tag("b", name) for name in classes)
+        yield tr("{high} means {yes}, and {low} means {no}.", high=high, yes=yes, low=low, no=no)
+    if network.bias_input != 1:
+        constant = equals(X.sub(0), network.bias_input)
+        yield tr("The bias multiplies a constant input, {constant}.", constant=constant)
+    hidden = (each for depth in range(len(network.hidden)) for each in neurons(network, depth))
+    units = [each for each in hidden if each.index < MOST_NEURONS]
+    if named := [equals(each.theta, each.threshold) for each in units if each.theta]:
+        yield tr("The hidden units have {thresholds}.", thresholds=listed(named, len(named)))
+    if results.spec.model.weights == "least-squares" and not results.training:
+        yield tr("The weights are the least-squares fit.")
+    if network.has_threshold and (_names_threshold(network) or not network.decides):
+        yield tr("The threshold is {threshold}.", threshold=equals(THETA, network.threshold))
+    is_whole = symbols and in_matrices(network)
+    if not is_whole and any(layer.weights.shape[0] > MOST_NEURONS for layer in network.layers):
+        yield tr("Only the first {count} neurons of a layer are written out.", count=MOST_NEURONS)
 
 
 class Calculation(Block):

@@ -1,3 +1,5 @@
+"""How much each input matters: in the model, and in one case."""
+
 from collections.abc import Iterator
 from typing import Annotated
 
@@ -10,14 +12,14 @@ from perceptron.experiment.analysis.contributions import influence
 from perceptron.experiment.results import Results
 from perceptron.faults import SpecError
 from perceptron.language import cited, listed, sentences, tr
-from perceptron.lesson.blocks.block import FigureBlock
+from perceptron.lesson.blocks.block import FigureBlock, find_case
 from perceptron.lesson.blocks.evaluation.images import has_pixel_weights, weight_pictures
 from perceptron.lesson.blocks.output import Outputs, figure
-from perceptron.lesson.explain.names import mentioned, output_label, weight_labels
+from perceptron.lesson.explain.names import case_name, mentioned, output_label, weight_labels
 from perceptron.lesson.explain.neurons import neurons
-from perceptron.lesson.explain.numbers import show
-from perceptron.lesson.figures.views.bars import Bars
-from perceptron.read.spec.scalars import Whole, at_most
+from perceptron.lesson.explain.numbers import equals, show
+from perceptron.lesson.figures.views.bars import Bars, ContributionBars
+from perceptron.read.spec.scalars import Line, Whole, at_most
 
 _MOST_NEURONS = 4
 
@@ -71,3 +73,26 @@ class Weights(FigureBlock):
         if outputs > _MOST_NEURONS:
             counts = {"shown": _MOST_NEURONS, "count": outputs}
             yield tr("The first {shown} of {count} neurons are shown.", **counts)
+
+
+class Contributions(FigureBlock):
+    """What each input and the bias add to z."""
+
+    shorthand = "case"
+
+    case: Line | None = Field(None, description="Omitted: the first case, or a row of the data.")
+
+    def check(self, results: Results) -> None:
+        find_case(results, self.case)
+
+    def render(self, results: Results) -> Outputs:
+        case, network = find_case(results, self.case), results.network
+        view = ContributionBars(results, [(network, case.x)])
+        *parts, z = view.values(network, case.x)
+        total = equals(view.neuron.sum, z)
+        caption = tr(
+            "{case}: the parts that add up to {sum}.", case=case_name(results, case), sum=total
+        )
+        bars = (f"{name} {show(part)}" for name, part in zip(view.names, parts, strict=True))
+        alt = tr("Bars for {parts}, which add up to {sum}.", parts=listed(bars, 14), sum=total)
+        yield figure(view.chart(view.marks(network, case.x)), caption, alt)

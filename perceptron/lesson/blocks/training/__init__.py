@@ -2,14 +2,12 @@
 
 from perceptron.lesson.blocks.training.chain_rule import ChainRule
 from perceptron.lesson.blocks.training.history import History
-from perceptron.lesson.blocks.training.loss_surface import LossSurface
 from perceptron.lesson.blocks.training.losses import Losses
 from perceptron.lesson.blocks.training.outcome import Outcome
 from perceptron.lesson.blocks.training.replay import Replay
-from perceptron.lesson.blocks.training.rule import Rule
-from perceptron.lesson.blocks.training.steps import Steps
+from perceptron.lesson.blocks.training.steps import Rule, Steps
 from perceptron.lesson.blocks.training.update import Update
-from perceptron.lesson.blocks.training.weight_space import WeightSpace
+from perceptron.lesson.blocks.training.weight_space import LossSurface, WeightSpace
 
 BLOCKS = (
     Rule,

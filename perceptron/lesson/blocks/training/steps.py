@@ -1,3 +1,5 @@
+"""The learning rule: stated, and then carried out."""
+
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import product
@@ -16,26 +18,69 @@ from perceptron.language import grouped, tr
 from perceptron.lesson.blocks.block import Block, OneOf
 from perceptron.lesson.blocks.output import Outputs, Player
 from perceptron.lesson.blocks.player import Control, Frame, MovingFigure, player
-from perceptron.lesson.blocks.training.rule import rule_card
 from perceptron.lesson.explain.cards import aside, card, step_card, step_parts, step_title, typeset
+from perceptron.lesson.explain.expressions import derivative
 from perceptron.lesson.explain.forward_pass import is_exact_output, outputs_text, z_digits
 from perceptron.lesson.explain.kernel import counts
 from perceptron.lesson.explain.markup import Content, classes
 from perceptron.lesson.explain.names import row_heading, row_number, unbroken
 from perceptron.lesson.explain.neurons import input_symbols, neurons, printed_deltas
-from perceptron.lesson.explain.notation import COUNT, THETA, Y_HAT, Symbol, Y
-from perceptron.lesson.explain.numbers import show, vector
+from perceptron.lesson.explain.notation import COUNT, LOSS, THETA, Y_HAT, Symbol, W, Y
+from perceptron.lesson.explain.numbers import joined, show, vector
 from perceptron.lesson.explain.quantities import column_of, keys_under, naming_step, of_step
+from perceptron.lesson.explain.score_claims import FEW_ROWS
 from perceptron.lesson.explain.stages import stages
 from perceptron.lesson.explain.tables import Column, Row, table
-from perceptron.lesson.explain.typesetting import maths
+from perceptron.lesson.explain.training_claims import rule_title, scaling
+from perceptron.lesson.explain.typesetting import maths, spelt
 from perceptron.lesson.explain.update import target_text
 from perceptron.lesson.explain.weight_lines import optimizer_symbols, rate_symbol
 from perceptron.lesson.figures.views.flow import Flow
+from perceptron.lesson.questions.rule import the_penalty, the_rule, the_stop
+from perceptron.lesson.questions.statements import paragraph
 from perceptron.read.spec.scalars import Flag, OneOrMore, Whole, at_most
 
 _MOST_COLUMNS, _MOST_COUNTS = 4, 8
 _WHOLE_RUN, _FIRST_ROWS = 64, 32
+
+
+class Rule(Block):
+    """The learning rule as a book states it, with its loss and when it stops."""
+
+    needs = "train"
+
+    def render(self, results: Trained) -> Outputs:
+        yield rule_card(results)
+
+
+def rule_card(results: Trained) -> Markup:
+    training = results.training
+    downhill = tr(
+        "Training lowers the loss by going downhill, against its gradient {gradient}.",
+        gradient=spelt(derivative(LOSS, W)),
+    )
+    return card(
+        rule_title(training),
+        paragraph(downhill) if training.learning_rule.descends else None,
+        paragraph(the_rule(training, results.rows.count)),
+        paragraph(the_penalty(training.hyper, training.network)),
+        paragraph(_epoch(training), the_stop(training.hyper)),
+        aside(scaling(results)),
+    )
+
+
+def _epoch(training: Training) -> str:
+    if training.hyper.picks_mistakes:
+        return tr(
+            "Each step picks a misclassified example at random. An epoch has as many steps as "
+            "there are examples."
+        )
+    if training.hyper.shuffle:
+        return tr("An epoch is one pass through the examples, in a new random order.")
+    if (order := training.hyper.order) is not None:
+        first = joined([str(row + 1) for row in order[:FEW_ROWS]], len(order))
+        return tr("An epoch is one pass through the examples, in the order {order}.", order=first)
+    return tr("An epoch is one pass through the examples, in order.")
 
 
 class Steps(Block):

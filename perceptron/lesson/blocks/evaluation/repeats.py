@@ -1,7 +1,11 @@
+"""Training done again: from other seeds, or with other rows held out."""
+
+from collections.abc import Iterator
 from functools import partial
 from typing import Annotated, Literal
 
 import numpy as np
+from markupsafe import Markup
 from pydantic import Field
 
 from perceptron.experiment.privacy.withheld import if_published
@@ -9,15 +13,18 @@ from perceptron.experiment.repeated.repeats import run_measures
 from perceptron.experiment.repeated.reruns import scores_by_path
 from perceptron.experiment.results import Results, Trained, is_trained
 from perceptron.faults import SpecError, quoted, suggestion
-from perceptron.language import cited, sentences, tr, tr_plural
+from perceptron.language import cited, grouped, sentences, tr, tr_plural
 from perceptron.lesson.blocks.block import FigureBlock, OneOf
 from perceptron.lesson.blocks.output import Outputs, figure
 from perceptron.lesson.explain import repeat_claims as claims
 from perceptron.lesson.explain.markup import tag
 from perceptron.lesson.explain.names import alternatives
-from perceptron.lesson.figures.views.run_charts import bin_edges, histogram
+from perceptron.lesson.explain.tables import Column, Row, table
+from perceptron.lesson.figures.views.run_charts import bin_edges, fold_strips, histogram
 from perceptron.lesson.figures.views.series import band_chart, measure_words
 from perceptron.read.spec.scalars import AnyCase, Line
+
+_MOST_STRIPS = 12
 
 
 class Runs(FigureBlock):
@@ -137,3 +144,53 @@ def _some_end_at_zero(run: Results) -> bool:
     """A descent that meets its `tolerance` has converged too, but may still have a loss."""
     may_converge = run.training and run.training.learning_rule.may_converge
     return bool(may_converge and run.runs and run.runs().outcomes["converged"])
+
+
+class Folds(FigureBlock):
+    """For `train.folds`: the score on each part while it was held out, and their mean."""
+
+    needs = "train"
+
+    def check(self, results: Results) -> None:
+        if not results.folds:
+            raise SpecError((), "`folds` needs a number of `folds` under `train`, such as 5.")
+
+    def render(self, results: Results) -> Outputs:
+        assert results.folds
+        folds, measure = results.folds(), claims.usual_measure(results)
+        spread = folds.spreads[measure]
+        how = tr(
+            "The training examples are dealt into {count} folds. Each is held out in turn, while a "
+            "new model learns from the others.",
+            count=len(folds.sizes),
+        )
+        yield tag("p", how)
+        said = sentences(
+            tr("{quantity} on each fold.", quantity=claims.quantity(measure)),
+            claims.summary(measure, spread),
+            claims.diverged(folds.diverged),
+        )
+        if not if_published(lambda: spread.values):
+            yield tag("p", said)
+        elif len(folds.sizes) <= _MOST_STRIPS:
+            scores = [str(claims.amount(measure, value)) for value in spread.values]
+            chart = fold_strips(folds.sizes, scores, claims.mean_cell(measure, spread))
+            yield figure(chart, said, sentences(how, said))
+        else:
+            values = np.array(spread.values, float) * (100 if claims.is_share(measure) else 1)
+            edges, label = bin_edges(values, 0), claims.axis_label(measure)
+            chart = histogram(values, edges, label, tr("Folds"), whole=False)
+            yield figure(chart, said, sentences(tr("Histogram."), said))
+        yield from _side_by_side(results, measure)
+
+
+def _side_by_side(results: Results, measure: str) -> Iterator[Markup]:
+    rows = []
+    for name, run in alternatives(results, any_inputs=True):
+        if run.folds and (spread := run.folds().spreads.get(measure)):
+            cells = [claims.mean_cell(measure, spread), str(claims.amount(measure, spread.sd))]
+            rows.append(Row([name, grouped(len(run.folds().sizes)), *cells]))
+    if len(rows) > 1:
+        mean = tr("{quantity}, mean of the folds", quantity=claims.quantity(measure))
+        heads = map(Column, (tr("Folds"), mean, tr("Standard deviation")))
+        yield table(tr("The models side by side"), [Column(tr("Model"), words=True), *heads], rows)
