@@ -1,12 +1,14 @@
-"""A student's code, beside the editor's redraw of the same experiment, in one running engine."""
+"""The `code` and `try` blocks: running a student's code, and what they add to an author's wait."""
 
 import shutil
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from statistics import median
 
-from .lab import _served
-from .timing import Measured, python
+from .lab import served
+from .sites import WORKLOADS, build, save_to_served
+from .timing import Measured, best_times, python
 
 RULE = """
 def update(w, b, x, y, rate):
@@ -57,7 +59,39 @@ REDRAW = """async (spec) => {
 }"""
 
 
-def measure(scratch: Path) -> Iterator[Measured]:
+CHECK = """
+import sys, time, numpy as np, perceptron
+results = perceptron.run("experiments/lesson.yaml")
+exec(sys.argv[1])
+start = time.perf_counter()
+results.check(gradient)
+print(time.perf_counter() - start)
+"""
+
+
+def authoring(scratch: Path) -> Iterator[Measured]:
+    """A network's lesson with both blocks, beside the same with two that are worked at build."""
+    sites = []
+    for blocks in ("code: gradient, try", "exercise, calculation"):
+        site = scratch / str(len(sites))
+        shutil.copytree(WORKLOADS / "perceptron", site, ignore=shutil.ignore_patterns("*.yaml"))
+        page = f"page: [text: MARK0, {blocks}]"
+        (site / "experiments/lesson.yaml").write_text(MOONS + NETWORK + page)
+        sites.append(site)
+    peer, spec = "with `exercise` and `calculation`", "experiments/lesson.yaml"
+    builds = best_times(*(partial(build, site, cold=True) for site in sites), turns=5)
+    yield Measured("Cold build", *builds, peer, 1 / 1.5)
+    saves = [save_to_served(site, spec, "experiments/lesson/") for site in sites]
+    yield Measured("Save to served page", *saves, peer, 1 / 1.5)
+    sheets = "-m", "perceptron", "worksheets", spec, "sheets", "--count=30"
+    commands = best_times(*(partial(python, site, *sheets) for site in sites))
+    yield Measured("30 sheets", *commands, peer, 1 / 1.5)
+    checked = min(float(python(sites[0], "-c", CHECK, BACKPROPAGATION)) for _ in range(3))
+    yield Measured("A first `results.check(gradient)`", checked, 1, "the budget", 1)
+
+
+def running(scratch: Path) -> Iterator[Measured]:
+    """Beside the editor's redraw of the same experiment, in one running engine."""
     from playwright.sync_api import sync_playwright
 
     (scratch / "experiments").mkdir()
@@ -66,7 +100,7 @@ def measure(scratch: Path) -> Iterator[Measured]:
     for number, (spec, function, _) in enumerate(TASKS.values()):
         (scratch / f"experiments/t{number}.yaml").write_text(f"{spec}page: [code: {function}]")
     python(scratch, "-m", "mkdocs", "build")
-    with _served(scratch / "site") as url, sync_playwright() as playwright:
+    with served(scratch / "site") as url, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for number, (work, (spec, _, code)) in enumerate(TASKS.items()):
             page = browser.new_page()
@@ -78,4 +112,4 @@ def measure(scratch: Path) -> Iterator[Measured]:
                 times.append((ours / 1000, page.evaluate(REDRAW, edited) / 1000))
             page.close()
             ours, peer = map(median, zip(*times[1:], strict=True))  # the first starts the engine
-            yield Measured(f"Run: {work}", ours, peer, "The editor's redraw", goal=1)
+            yield Measured(f"Run: {work}", ours, peer, "the editor's redraw", goal=1)

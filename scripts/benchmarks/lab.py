@@ -120,7 +120,7 @@ def measure(scratch: Path) -> Iterator[Measured]:
     python(scratch, "-m", "mkdocs", "build")
     _as_published(scratch / "site/peer")
     offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-    with _served(scratch / "site") as url, sync_playwright() as playwright:
+    with served(scratch / "site") as url, sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=[offline]
         )
@@ -181,7 +181,7 @@ class _Quiet(SimpleHTTPRequestHandler):
 
 
 @contextmanager
-def _served(site: Path) -> Iterator[str]:
+def served(site: Path) -> Iterator[str]:
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Quiet, directory=site)) as server:
         Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/"
