@@ -1,5 +1,5 @@
 title: A line through past decisions
-summary: Real records have exceptions, so the best line still gets a few wrong.
+summary: Records have exceptions and rules have corners, so the best line may still get a few wrong.
 order: 140
 inputs:
   age: Age
@@ -16,6 +16,23 @@ compare:
   last: {label: "Trained, last weights", model: {weights: zeros, bias: 0}, train: {scale: minmax}}
   best: {label: "Trained, best weights", model: {weights: zeros, bias: 0}, train: {scale: minmax, keep: best}}
   better: {model: {weights: [0.8, 1], bias: -84}}  # within reach of the sliders
+  corner:
+    data:
+      source: Made up, and labelled by the rule "age at least 18 and income at least 20".
+      rows:
+        - [14, 8, rejected]
+        - [14, 34, rejected]
+        - [16, 60, rejected]
+        - [26, 10, rejected]
+        - [44, 16, rejected]
+        - [20, 24, approved]
+        - [22, 48, approved]
+        - [30, 38, approved]
+        - [34, 62, approved]
+        - [42, 26, approved]
+        - [46, 50, approved]
+    model: {weights: zeros, bias: 0}
+    train: {keep: best, scale: minmax}
 cases:
   new_applicant: [35, 55]
 expect:
@@ -27,4 +44,5 @@ expect:
   compare.better.cases.new_applicant.class: Rejected
   compare.last.score.wrong: 4
   compare.best.score.wrong: 2
+  compare.corner.geometry.separable: no
 page: past-decisions.md

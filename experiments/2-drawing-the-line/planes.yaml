@@ -37,6 +37,14 @@ page:
       controls:
         inputs.debt: {step: 1}
         bias: {from: -15, to: 5, step: 2}
+  - question:
+      ask: |
+        The applicant called "In debt" cannot pay any of it off, and their income is fixed. How high must their savings go before they are approved?
+      answer: cases.in_debt.inputs.savings - cases.in_debt.z / model.weights.savings
+      solution: |
+        Their sum is {{ cases.in_debt.z }}, and each point of savings adds {{ model.weights.savings }}. From savings of
+        {{ cases.in_debt.inputs.savings }}, they reach the plane at {{ cases.in_debt.inputs.savings - cases.in_debt.z / model.weights.savings }}.
+        Paying off debt would have got them there in half the distance, because its weight is twice the size.
   - text: |
       ## Any number of inputs
 

@@ -1,4 +1,4 @@
-title: Why it must stop
+title: Why it must stop, and how soon
 summary: If a line exists, the rule finds one. The gap between the classes says how soon.
 order: 260
 classes: [Red, Blue]
@@ -15,6 +15,15 @@ data:
     - [2, 3, Blue]
 model: {activation: sign, tie: mistake}
 train: {rule: signed}
+compare:
+  ten:
+    label: 10 points
+    data: {generate: {shape: random-line, rows: 10}}
+    train: &many {pick: mistake, epochs: 1000, runs: 1000}
+  hundred:
+    label: 100 points
+    data: {generate: {shape: random-line, rows: 100}}
+    train: *many
 expect:
   train.outcome: converged
   geometry.separable: yes
@@ -23,4 +32,6 @@ expect:
   geometry.widest: {weights: [2/3, 4/3], bias: -7/3, distance: ~0.67}
   geometry.margin: ~0.36
   geometry.mistake_bound: 322/3
+  compare.ten.runs: {score.wrong.max: 0, train.updates.mean: ~10}
+  compare.hundred.runs: {score.wrong.max: 0, train.updates.mean: ~92}
 page: convergence.md

@@ -49,6 +49,16 @@ page:
   - curve: {compare: no_bias}
   - scores: {compare: no_bias}
   - text: |
+      ## Why not hurry?
+  - question:
+      ask: |
+        Try a rate of 0.2. The prediction for the student who studied for 7 hours is 10 marks too low, so the weight and the bias each get
+        their update. By how many marks does that student's prediction rise?
+      answer: 0.2 * 10 * 7 * 7 + 0.2 * 10
+      solution: |
+        The weight rises by 0.2 × 10 × 7 = 14, and is then multiplied by the 7 hours again. The bias rises by 2. So a miss of 10 has become
+        a miss of 90 the other way.
+  - text: |
       !!! note "The catch: now the rate matters"
           At a rate of {{ compare.hasty.train.rate }}, the corrections overshoot by more than the errors
           that they were mending. The errors grow without limit: the run has **{{ compare.hasty.train.outcome }}**,

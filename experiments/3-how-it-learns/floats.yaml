@@ -6,7 +6,7 @@ train: {rate: 0.1}
 label: Fractions
 compare:
   floats: {label: Floating point, arithmetic: float}
-  whole: {label: "Floating point, rate 1", arithmetic: float, train: {rate: 1}}
+  eighths: {arithmetic: float, train: {rate: 0.375}}
   as_printed: {train: none, model: {weights: [0.2, 0.1], bias: -0.2}}
 cases:
   first_only: [1, 0]
@@ -19,11 +19,11 @@ expect:
   compare.floats.model: {weights: [0.2, 0.1], bias: -0.2}
   compare.floats.cases.first_only.output: 0
   compare.as_printed.cases.first_only.output: 1
-  compare.whole.train.epochs: 6
+  compare.eighths.train.mistakes: [2, 3, 3, 2, 1, 0]
   compare.floats.score.wrong: 0
 page:
   - text: |
-      Train AND by hand at a rate of {{ train.rate }}, and you finish after {{ train.epochs }} epochs with
+      [Train AND by hand](credit-rule.yaml) at a rate of {{ train.rate }}, and you finish after {{ train.epochs }} epochs with
       $b = {{ model.bias }}$. Write the same rule as a short program, and it finishes after
       {{ compare.floats.train.epochs }}. Many a student has spent an evening hunting for their slip.
       There is none.
@@ -54,9 +54,21 @@ page:
       does not compute AND:
   - calculation: {of: as_printed}
   - text: |
-      ## What to do
+      ## Which rates are safe?
 
-      Use numbers that binary can hold, such as whole numbers and halves. At a rate of
-      {{ compare.whole.train.rate }}, floating point takes {{ compare.whole.train.epochs }} epochs, just as
-      your pencil does. Or work in fractions, as this site does for most small examples. The foot of every lesson
+      From a start of zero [the rate makes no difference](credit-rule.yaml#does-the-learning-rate-matter), so your pencil always takes
+      {{ train.epochs }} epochs. Here is the program. Find the rates at which it goes its own way.
+  - explore:
+      of: floats
+      controls:
+        train.rate: [0.1, 0.2, 0.25, 0.3, 0.4, 0.5, 0.7, 1]
+  - question:
+      ask: Some rates agree with the pencil by luck. Which of these is sure to, because binary holds it with no speck at all?
+      choices: [0.01, 0.15, 0.375, 0.6]
+      answer: "0.375"
+      solution: |
+        It is 3/8, or a quarter and an eighth. Binary ends only for fractions whose denominator is a power of 2, and the other three
+        all have a factor of 5 in theirs.
+  - text: |
+      So choose numbers that binary can hold, or work in fractions, as this site does for most small examples. The foot of every lesson
       says which was used.

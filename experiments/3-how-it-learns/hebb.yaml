@@ -14,11 +14,17 @@ compare:
       source: The gate AND, with 0 for no.
       rows: [[0, 0, -1], [0, 1, -1], [1, 0, -1], [1, 1, 1]]
   checked: {data: *zeros, train: {rule: signed, epochs: 100}}
+  popular:
+    data:
+      rows: [[-1, -1, -1], [-1, 1, -1], [1, -1, -1], [1, 1, 1], [1, 1, 1], [1, 1, 1], [1, 1, 1]]
 expect:
   model: {weights: [2, 2], bias: -2}
   score.wrong: 0
+  train.steps.1: {weights: [1, 1], bias: -1}
+  train.steps.2: {weights: [2, 0], bias: -2}
   compare.zeros: {model.weights: [0, 0], model.bias: -2, outputs: [-1, -1, -1, -1]}
   compare.checked.train.outcome: converged
+  compare.popular: {model.weights: [5, 5], model.bias: 1, score.wrong: 2}
 page:
   - text: |
       The perceptron rule makes a guess, checks it, and learns only from a mistake. Is the checking needed?
@@ -36,14 +42,23 @@ page:
 
       Here it learns AND. It reads each example once, and every example changes the weights.
   - steps
-  - boundary: {compare: []}
+  - text: One example in, the neuron is already perfect. Step on, and watch the next one spoil it.
+  - replay: {compare: []}
   - text: |
       ## What it really computes
 
       Nothing depends on a guess, so the order of the examples cannot matter. Each weight ends as a plain tally:
       that input's total over the yes examples, less its total over the no examples. The bias is the number of yes
       examples, less the number of no examples. A second pass would only double everything, and leave the line where it is.
-
+  - question:
+      ask: |
+        Suppose that the one yes example, (1, 1), is in the table four times, and the other three are there once each as before. Where does one
+        pass end, and how many examples does that neuron get wrong?
+      answer: {Weights: [5, 5], Bias: 1, Examples wrong: 2}
+      solution: |
+        Each extra copy adds 1 to everything, which makes the weights {{ compare.popular.model.weights }} and the bias
+        {{ compare.popular.model.bias }}. Now one input is enough to fire it. Saying the same thing more often has turned AND into OR.
+  - text: |
       ## Where a tally fails
 
       Keep the targets, but write the *inputs* as 0 and 1. It is the same gate. Now each input is on in
@@ -56,3 +71,12 @@ page:
       So the checking is needed. On the same examples the perceptron rule takes
       {{ compare.checked.train.epochs }} epochs instead of one, but it does not stop until it is right.
       It is Hebb's update, made only on a mistake.
+
+      ## In code
+
+      This is the shortest learning rule that you will ever write. Notice what you do not have to work out.
+  - code:
+      write: update
+      solution: |
+        def update(w, b, x, y, rate):
+            return w + rate * y * x, b + rate * y

@@ -17,6 +17,8 @@ compare:
   patient: {train: {epochs: 10000}}
 cases:
   the_example: [0.05, 0.1]
+values:
+  neighbours: start.gradient.hidden.1.weights.1.2 / start.gradient.hidden.1.weights.1.1
 expect:
   model.hidden.1.weights: [[~0.1497807, ~0.1995614], [~0.2497511, ~0.2995023]]
   model.weights: [[~0.3589165, ~0.4086662], [~0.5113013, ~0.5613701]]
@@ -25,6 +27,7 @@ expect:
   compare.patient.cases.the_example.output: [~0.016, ~0.984]
   start.gradient.weights.1.1: ~0.082167
   compare.before.score.loss: ~0.298371
+  values.neighbours: 2
 page:
   - text: |
       Here is a small network and one example. We want its outputs to be (0.01, 0.99), and at present
@@ -57,7 +60,14 @@ page:
 
       That is **backpropagation**. Each layer gets its derivatives from the layer after it, through the same weights that carried
       the values forwards.
-
+  - question:
+      ask: |
+        That was $w_{11}$, which carries $x_1 = 0.05$ into the first hidden unit. Its neighbour $w_{12}$ carries $x_2 = 0.1$ into the same
+        unit. Follow no path. What is $\partial L / \partial w_{12}$ divided by $\partial L / \partial w_{11}$?
+      answer: 2
+      solution: |
+        Each is $\varepsilon_1$ times its own input, so the ratio is that of the inputs. However many weights a neuron has, the way back to it is worked out once.
+  - text: |
       ## The whole step
 
       Values flow forwards, derivatives flow back, and only then does each weight move against its gradient, at a rate of
@@ -76,3 +86,6 @@ page:
   - text: |
       ## Check your understanding
   - exercise: {ask: backprop, count: 1}
+  - text: |
+      The surest way to understand it is to [write it yourself](../8-your-turn/write-it-yourself.yaml#backpropagate). It takes only a few lines, once you
+      can write [a network as matrices](matrices.yaml).

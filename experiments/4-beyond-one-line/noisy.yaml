@@ -39,6 +39,14 @@ page:
       **Adaline** changes the rule. It measures its error on the sum $z$, not on the prediction, and uses the
       [delta rule](../3-how-it-learns/fitting.yaml), so every example pulls a little and none pulls much.
   - boundary: {compare: [pocket, averaged, adaline]}
+  - question:
+      ask: |
+        A neuron with no bias has had the weights (2, 1) after each of nine examples. The tenth and last is a stray, which knocks them to
+        (−3, 1). What sum does each method then give for the input (1, 1)?
+      answer: {Plain: -3 + 1, Averaged: (9 * 2 - 3) / 10 + 1}
+      solution: |
+        The plain rule answers with its last weights, so one stray has reversed its prediction. The average is (1.5, 1). Weights that lasted
+        nine times as long get nine times the say.
   - text: |
       ## Which is best?
 

@@ -15,6 +15,11 @@ data:
     - [3, -1, Cherry]
     - [-2, 1, Lemon]
 train: {}
+compare:
+  bitten:
+    data: {rows: [[2, 1, Lemon]]}
+    model: {weights: [[3, 1], [-1, -3], [-2, 2]]}
+    train: {epochs: 1}
 cases:
   mystery_fruit: [2, 1]
 expect:
@@ -22,6 +27,7 @@ expect:
   cases.mystery_fruit.class: Cherry
   # Two bids tie at (1, -1), which the sliders reach.
   model: {weights: [[3, 1], [-1, -3], [-2, 2]], bias: [0, 0, 0]}
+  compare.bitten.model.weights: [[1, 0], [-1, -3], [0, 3]]
 page:
   - text: |
       A neuron answers yes or no. To tell cherries, blueberries and lemons apart, use three, each with weights of
@@ -39,7 +45,15 @@ page:
       weights of the true class, and subtract it from those of the class that won. The third neuron is left
       alone. Below, 1 stands for cherry, 2 for blueberry and 3 for lemon.
   - steps: {rows: 0}
-  - replay: update
+  - replay: {by: update, compare: []}
+  - question:
+      ask: |
+        Training ends with the weights {{ model.weights.1 }} for cherry, {{ model.weights.2 }} for blueberry and {{ model.weights.3 }} for lemon.
+        Then somebody bites the mystery fruit, $x = {{ cases.mystery_fruit.inputs }}$, which we called a cherry. It is a lemon. What are the weights
+        after one more update?
+      answer: {Cherry: [1, 0], Blueberry: [-1, -3], Lemon: [0, 3]}
+      solution: |
+        Cherry won, and should not have, so it loses the example. Lemon gains it. Blueberry neither won nor should have, and stays as it was.
   - text: |
       ## Three regions
 
@@ -49,3 +63,15 @@ page:
       Move the mystery fruit, which is the ring. Can you find a place where two bids tie?
   - explore:
       controls: {inputs.sweet: {step: 1}, inputs.size: {step: 1}}
+  - text: |
+      ## In code
+
+      Three neurons need no loop. With a row of weights for each, `w @ x` makes all the bids at once. Python counts from 0, but our
+      fruit are counted from 1.
+  - code:
+      write: predict
+      solution: |
+        import numpy as np
+
+        def predict(w, b, x):
+            return np.argmax(w @ x + b) + 1

@@ -34,13 +34,26 @@ page:
       be both.
 
       You can see the same thing in the square. Join the two points of each class, and the diagonals cross, just as
-      [the applicants' threads](../2-drawing-the-line/credit-corner.yaml) did.
+      [the applicants' threads](../2-drawing-the-line/past-decisions.yaml#a-rule-that-no-line-can-follow) did.
 
       ## Try to prove it wrong
 
       Lay a line of your own across the square, and see how few mistakes you can make. Then cheat: drag one corner
       until the diagonals no longer cross, and press Play.
   - lab
+  - question:
+      ask: |
+        A taller house has three switches, and its light is on when an odd number of them are up. A neuron with three inputs has a whole plane
+        to cut with. Can it work this light?
+      choices:
+        - Yes, since a plane can tilt in more ways than a line can
+        - Yes, provided that it has a bias as well as three weights
+        - No, since with one switch left down it would be doing XOR
+        - No, since four numbers can never sort as many as eight examples
+      answer: No, since with one switch left down it would be doing XOR
+      solution: |
+        With $x_3 = 0$ the third weight drops out, and the other four examples make the very demands that are in the table. A problem that has XOR
+        anywhere inside it is beyond one neuron.
   - text: |
       In 1969 Marvin Minsky and Seymour Papert published a book on limits like this one, and interest in
       neural networks fell away for years. Yet the way out takes only [two more neurons](xor-solved.yaml).

@@ -59,7 +59,19 @@ page:
   - text: |
       Averaging was no help this time, since the last weights happened to be good ones. Shuffling mattered
       more. With no favours at all, the rule does worse than guessing.
-
+  - question:
+      ask: |
+        A colleague writes every flipper in metres, leaves the bills in millimetres, and trains again with all three favours. What becomes
+        of the predictions?
+      choices:
+        - They go by the bills alone, since the flippers are now tiny
+        - They go by the flippers alone, since their weight is now huge
+        - They stay the same
+      answer: They stay the same
+      solution: |
+        The flippers' mean and standard deviation shrink by a thousand too, so scaling hands the rule the very same numbers. Without
+        it, the choice of a unit would be a choice of what matters.
+  - text: |
       ## Try it
 
       Invent a penguin. Give it a long bill, and stretch its flippers until it changes species.

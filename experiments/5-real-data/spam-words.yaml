@@ -24,12 +24,19 @@ cases:
   a_disguise: Cl1ck to cla1m your fr3e holiday
   free_alone: Free
   smuggled: Claim lunch
+  bait: Claim your free money
+  denial: Never claim that money is free
+  reworded: Collect your cash at no cost
+values:
+  gap: cases.bait.z - cases.denial.z
 expect:
   cases.an_offer.class: Spam
   cases.an_invitation.class: Not spam
   cases.a_disguise.class: Not spam
   cases.free_alone.class: Spam
   cases.smuggled.class: Not spam
+  values.gap: 0
+  cases.reworded.class: Not spam
 page:
   - text: |
       [Our first spam filter](../1-one-neuron/spam.yaml) was handed its weights. This one gets only a list of
@@ -52,14 +59,28 @@ page:
   - text: |
       ## Try it
 
-      Write a message by ticking its words. Can you smuggle "claim" past the filter?
+      Type a message, and watch its words turn into inputs. Write one that is honest and gets caught. Then write a swindle that gets through.
+  - try: an_offer
+  - question:
+      ask: The filter gives "Claim your free money" a certain sum. Which of these gets exactly the same?
+      choices:
+        - Collect your cash at no cost
+        - Never claim that money is free
+        - Claim your free money at the meeting
+        - Claim your free holiday
+      answer: Never claim that money is free
+      solution: |
+        It has the same three words from the list, and the filter sees nothing else: no order, no "never" and no meaning. The message about cash
+        means the same as ours, and sails through.
+  - text: |
+      ## How to fool it
+
+      One way is to pad the message with words that the filter trusts. Tick "claim", and find the least that will smuggle it past.
   - explore:
       show: [contributions, calculation]
       controls: [inputs.free, inputs.money, inputs.claim, inputs.click, inputs.lunch, inputs.thanks]
   - text: |
-      ## How to fool it
-
-      The filter knows nothing of meaning, or even of word order. Misspell the words, and it sees an empty page.
+      Another is to misspell the words, so that it sees an empty page.
   - calculation: a_disguise
   - text: |
       That is one reason why spam is spelt so oddly, and why a filter can never stop learning.

@@ -30,7 +30,15 @@ page:
       The loss is [cross-entropy](logistic.yaml) again, and its gradient is as before: neuron $k$ has the error $\hat y_k - y_k$, where $y_k$ is 1 for the
       true digit and 0 for the others. So the picture is added to the true digit's weights, and taken from each rival's
       in proportion to the probability that it stole.
-
+  - question:
+      ask: |
+        A scrawl makes $e^z$ equal to 6 for the digit one, 3 for seven, 1 for nine, and next to nothing for the rest. It was a seven. What is
+        the error $\hat y_k - y_k$ of each of those neurons?
+      answer: {One: 6/10, Seven: 3/10 - 1, Nine: 1/10}
+      solution: |
+        The total is 10, so the probabilities are 0.6, 0.3 and 0.1. Only the seven has a target of 1. The errors add up to zero: what one neuron
+        gains, its rivals lose.
+  - text: |
       ## What it learnt
 
       A neuron has one weight for each pixel, so its weights can be drawn as a picture too.
@@ -45,10 +53,24 @@ page:
       **Cross-validation** checks, and needs no new data.
   - folds
   - text: |
+      ## Can it read yours?
+
+      Draw a digit, and watch the ten neurons bid as you go. Turn a 3 into an 8, or a 1 into a 7. At which stroke does it change its mind?
+  - try
+  - text: |
       ## Where it fails
 
       These are the mistakes of which it was surest. Cover the labels, and see whether you do better.
   - images: {show: mistakes}
+  - question:
+      ask: |
+        Scramble the pixels of every picture, in training and in the test, all in the same way. No person could read them now. If we train
+        again, the model will get
+      choices: [about a tenth right, about half right, just as many right as before]
+      shuffle: no
+      answer: just as many right as before
+      solution: |
+        A sum does not care about the order of its terms. Each pixel gets the weight that it had before, wherever it now sits.
   - text: |
       A weighted sum has one stencil for each digit. It does not know that two pixels are neighbours, so a digit that leans or
       is written another way slips off its stencil. Several stencils to a digit is what a

@@ -7,10 +7,12 @@ model: {activation: sign, tie: mistake, kernel: {kind: polynomial, degree: 2, of
 train: {rule: signed}
 compare:
   spiral:
-    data: {generate: {shape: spiral, rows: 160, seed: 1}}
+    data: &spiral {generate: {shape: spiral, rows: 160, seed: 1}}
     model: {kernel: {kind: rbf, gamma: 1}}
-    train: {shuffle: yes, test: 0.4}
+    train: &tested {shuffle: yes, test: 0.4}
+  blurred: {data: *spiral, model: {kernel: {kind: rbf, gamma: 0.001}}, train: *tested}
 expect:
   train: {outcome: converged, row_mistakes: [8, 6, 6, 5]}
   compare.spiral: {train.outcome: converged, test.wrong: 0}
+  compare.blurred: {train.epochs: 100, score.accuracy: at most 0.7, test.accuracy: at most 0.7}
 page: kernels.md

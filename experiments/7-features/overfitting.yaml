@@ -29,7 +29,14 @@ page:
   - text: |
       That sounds excellent. But of the {{ test.total }} examples that it has not seen, it gets only {{ test.correct }}
       right. It has bent its boundary round strays, whose places were pure chance. That is **overfitting**.
-
+  - question:
+      ask: |
+        Take it to the limit. Colour every point by the toss of a coin, and add features until the model gets all its training points right.
+        What share of new points, coloured the same way, should you expect it to get right?
+      answer: 1/2
+      solution: |
+        A half, as any guess would. There was nothing to learn, and the model got full marks for learning it. A training score alone proves nothing.
+  - text: |
       ## Watch it happen
 
       The loss on the training examples falls. On the test examples it soon turns and climbs, as the model grows ever surer of

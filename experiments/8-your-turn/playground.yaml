@@ -1,5 +1,6 @@
 title: Build a network
 summary: Draw your own points, build a network, and watch it learn.
+order: 690
 data:
   generate: {shape: circles, rows: 250, noise: 0.15}
 model:
@@ -14,5 +15,14 @@ page:
       2. Remove every hidden layer. Which two [features](../7-features/feature-maps.yaml) let one neuron do the job?
       3. Choose few examples, much noise and many units, until it [overfits](../7-features/overfitting.yaml). Then cure it.
   - lab: all
+  - question:
+      ask: |
+        Cut the first hidden layer down to a single unit, and make the second as wide as you like. Answer first, and then try it. What is the
+        best boundary that the network can draw?
+      choices: [A closed ring, One corner, Parallel straight lines, A single curve of any shape]
+      answer: Parallel straight lines
+      solution: |
+        All that the later layers hear is one weighted sum of the inputs. Points with the same sum lie on a straight line, and must all get the same
+        answer. What the first layer throws away, no later one can get back.
   - text: |
       Before each change, say what you expect. A surprise shows you which lesson to read again.
