@@ -19,6 +19,11 @@ MARKS = "experiments/1-one-neuron/marks/"
 SIGMOID = "experiments/1-one-neuron/sigmoid/"
 CREDIT = "experiments/2-drawing-the-line/credit-line/"
 RULE = "experiments/3-how-it-learns/rule/"
+MOVED = {  # lessons that became part of another, and that part's heading
+    "experiments/2-drawing-the-line/credit-corner/": "A rule that no line can follow",
+    "experiments/3-how-it-learns/how-long/": "How long does it really take?",
+    "experiments/3-how-it-learns/rate/": "Does the learning rate matter?",
+}
 
 
 def run(folder: Path, *command: str | Path) -> None:

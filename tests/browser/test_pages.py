@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from browser.checks import barriers, crowded_labels, cut_cells, dead_links, sideways_scroll
-from browser.hosting import REPOSITORY, SPAM, built, served
+from browser.hosting import MOVED, REPOSITORY, SPAM, built, served
 from browser.visitor import DESKTOP, PHONE, Visitor, players, push, ready, result
 from long_form import one_in
 from playwright.sync_api import Page, expect
@@ -53,7 +53,7 @@ def test_a_page_is_sound_on_a_phone_and_in_the_dark(
 
 def test_no_page_is_left_out(site: Path) -> None:
     pages = [file.relative_to(site).as_posix() for file in site.rglob("index.html")]
-    assert sorted(page.removesuffix("index.html") for page in pages) == PAGES
+    assert sorted(page.removesuffix("index.html") for page in pages) == sorted([*PAGES, *MOVED])
 
 
 def test_no_link_is_dead(site: Path) -> None:
