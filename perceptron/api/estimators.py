@@ -8,10 +8,9 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from perceptron.api.fit import OPTIONS, Fitted, check_names, fit
-from perceptron.api.fit_input import matrix, target_of
+from perceptron.api.fit import OPTIONS, Fitted, check_names, fit, matrix, target_of
 from perceptron.engine.arrays import Array
-from perceptron.experiment.analysis.confidence import gives_probabilities
+from perceptron.experiment.analysis.metrics import gives_probabilities
 from perceptron.faults import counted
 
 

@@ -1,4 +1,7 @@
-"""`perceptron.fit`: the engine on arrays, with a spec's `model` and `train` keys as keywords."""
+"""`perceptron.fit`: the engine on arrays, with a spec's `model` and `train` keys as keywords.
+
+The faults in X and y use the phrases that scikit-learn's `check_estimator` looks for.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -9,20 +12,19 @@ from typing import Any
 import numpy as np
 from pydantic import TypeAdapter, ValidationError
 
-from perceptron.api.fit_input import all_finite, column_names, matrix, target_of
+from perceptron import limits
 from perceptron.cores import meanwhile
 from perceptron.engine import fast
 from perceptron.engine.arrays import Array, finite
-from perceptron.engine.model import UNDECIDED, Network
-from perceptron.experiment.analysis.confidence import gives_probabilities
-from perceptron.experiment.learning.feature_parser import parse_features
-from perceptron.experiment.learning.feature_space import mapped
+from perceptron.engine.model import ACTIVATIONS, UNDECIDED, Network
+from perceptron.experiment.analysis.metrics import gives_probabilities
+from perceptron.experiment.learning.feature_parser import mapped, parse_features
 from perceptron.experiment.learning.initial_network import build
-from perceptron.experiment.learning.split import folds, split, strata_of
-from perceptron.experiment.learning.task import task_of
+from perceptron.experiment.learning.task import Target, folds, split, task_of
 from perceptron.experiment.learning.training import learn
 from perceptron.faults import counted, quoted, suggestion
-from perceptron.read.spec.model import Features, Model, Polynomial
+from perceptron.read.data.target import is_measurement
+from perceptron.read.spec.model import Features, Model
 from perceptron.read.spec.section import causes
 from perceptron.read.spec.train import Train
 
@@ -136,8 +138,7 @@ def fit(X: Any, y: Any, **options: Any) -> Fitted:
     y holds two labels or more, or with `activation="identity"` the numbers to predict.
     """
     check_names(options)
-    features = options.pop("features", None)
-    model, train = _read(options)
+    model, train, features = _read(options)
     inputs, X = column_names(X), matrix(X)
     # Looking for gaps takes as long as an epoch or two, so a brief fit does not wait for it.
     is_brief = train.epochs * train.runs <= 20 and not (model.hidden or train.folds)
@@ -153,24 +154,14 @@ def _fit(
     target, classes = target_of(y, len(X), model.activation)
     task = task_of(model, target, train)
     names = list(map(str, inputs)) if inputs else _numbered(X.shape[1])
-    formulas = None if features is None else parse_features(_features(features), names)
+    formulas = None if features is None else parse_features(features, names)
     if formulas:
         X, names = mapped(formulas, X, lambda row: f"X[{row}]"), list(formulas.names)
 
     def trained(train: Train, index: Array | slice, held_out: Array | None) -> Fitted:
         start = build(model, task, names, train.seed, exact=False)
-        training = learn(
-            model,
-            train,
-            task,
-            start,
-            X,
-            index,
-            held_out=held_out,
-            traced=False,
-            compiled=_is_habit(),
-            any_order=True,
-        ).training
+        job = partial(learn, model, train, task, start, X, index, held_out=held_out)
+        training = job(traced=False, compiled=_is_habit(), any_order=True).training
         if not (network := training.network).finite:
             raise ValueError("The weights grew past 1e308, which no float holds. Scale X down.")
         return Fitted(
@@ -189,17 +180,17 @@ def _fit(
             held_out=np.arange(0) if held_out is None else held_out,
         )
 
-    rows, held_out = split(task, len(X), train)
+    rows, held_out = split(task, train)
     first = trained(train, rows, held_out)
     if train.runs > 1:
         later = (train.replace(seed=train.seed + n) for n in range(1, train.runs))
-        others = [trained(each, *split(task, len(X), each)) for each in later]
+        others = [trained(each, *split(task, each)) for each in later]
         first = replace(first, runs=(first, *others))
     if train.folds:
         index = np.arange(len(X))[rows]
         if train.folds > len(index):
             raise ValueError(f"{counted(len(index), 'training row')} cannot make so many `folds`.")
-        fold_of = folds(strata_of(task, len(X))[index], train.folds, train.seed)
+        fold_of = folds(task.strata[index], train.folds, train.seed)
         parts = (fold_of == fold for fold in range(train.folds))
         first = replace(first, folds=tuple(trained(train, index[~p], index[p]) for p in parts))
     return first
@@ -216,22 +207,16 @@ def check_names(options: Iterable[str]) -> None:
             raise ValueError(f"Unknown option {quoted(name)}. {suggestion(name, OPTIONS)}")
 
 
-def _read(options: dict[str, Any]) -> tuple[Model, Train]:
-    model: dict[str, Any] = {}
-    train: dict[str, Any] = {}
-    for name, value in options.items():
-        (model if name in _MODEL_KEYS else train)[name] = _plain(value)
+def _read(options: dict[str, Any]) -> tuple[Model, Train, Features | None]:
+    train = _plain(options)
+    features = train.pop("features", None)
+    model = {name: train.pop(name) for name in options if name in _MODEL_KEYS}
     if "bias" in model and model["bias"] is None:
         model["bias"] = "none"
     try:
-        return Model.model_validate(model), Train.model_validate(train)
-    except ValidationError as error:
-        raise ValueError(" ".join(cause for _, cause in causes(error))) from None
-
-
-def _features(given: Any) -> list[str] | Polynomial:
-    try:
-        return TypeAdapter[list[str] | Polynomial](Features).validate_python(_plain(given))
+        if features is not None:
+            features = TypeAdapter(Features).validate_python(features)
+        return Model.model_validate(model), Train.model_validate(train), features
     except ValidationError as error:
         raise ValueError(" ".join(cause for _, cause in causes(error))) from None
 
@@ -243,3 +228,107 @@ def _plain(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]
     return value.tolist() if hasattr(value, "tolist") else value
+
+
+class NotNumbers(TypeError, ValueError):
+    """Both, since `fit` promises a ValueError and scikit-learn expects a TypeError."""
+
+
+def column_names(X: Any) -> tuple[Any, ...] | None:
+    if not hasattr(X, "columns"):
+        return None
+    return tuple(X.columns.tolist() if hasattr(X.columns, "tolist") else X.columns)
+
+
+def matrix(X: Any) -> Array:
+    """X as C-ordered floats. One that already is so is not copied."""
+    if hasattr(X, "toarray"):
+        raise ValueError("X is a sparse matrix. Pass X.toarray().")
+    values = _array(X, "X")
+    if values.ndim != 2:
+        fix = "Reshape your data: write one input as [[1], [2]], and one row as [[1, 2]]."
+        raise ValueError(f"X must be rows of inputs, but its shape is {values.shape}. {fix}")
+    if not values.size:
+        none = f"0 {'feature' if len(values) else 'sample'}(s) (shape={values.shape})"
+        raise ValueError(f"X is empty: it has {none} while a minimum of 1 is required.")
+    return _floats(values, "X")
+
+
+def target_of(y: Any, rows: int, activation: str | None) -> tuple[Target, Array | None]:
+    """How y can be read, and its labels in order if it can be classes."""
+    given, y = y, _array(y, "y")
+    if y.dtype.kind == "U" and isinstance(given, list | tuple) and (y == "nan").any():
+        y = np.array(given, dtype=object)  # among texts, NumPy spells a NaN out
+    if y.ndim not in (1, 2) or not y.size:
+        wanted = "y should be a 1d array, with one target for each row"
+        raise ValueError(f"{wanted}, but its shape is {y.shape}.")
+    if len(y) != rows:
+        raise ValueError(f"X has {counted(rows, 'row')}, but y has {len(y):,}.")
+    kind = ACTIVATIONS[activation] if activation else None
+    if y.size > rows or (kind and kind.labels is None):
+        return Target((), None, _targets(y.reshape(rows, -1))), None
+
+    y = y.ravel()
+    values = _targets(y[:, np.newaxis]) if y.dtype.kind == "f" else None
+    classes, labels = _distinct(y)
+    if len(classes) == 1:
+        raise ValueError(f"y has only one class, {classes[0]}. It needs two labels or more.")
+    if values is not None and len(classes) > 2 and (classes % 1).any():
+        are_labels = len(classes) < rows and not is_measurement(classes, rows)
+        if not are_labels or (kind and not (kind.decides or kind.normalises)):
+            return Target((), None, values), None
+    if excess := limits.CLASSES.excess(len(classes)):
+        raise ValueError(f"{excess} To predict a number, use perceptron.Regressor.")
+    return Target(tuple(map(str, classes.tolist())), labels, values), classes
+
+
+def _array(given: Any, name: str) -> Array:
+    try:
+        return np.asarray(given.to_numpy() if hasattr(given, "to_numpy") else given)
+    except ValueError:
+        raise ValueError(f"The rows of {name} are not all of one length.") from None
+
+
+def _targets(y: Array) -> Array:
+    return all_finite(_floats(y, "y"), "y")
+
+
+def _floats(values: Array, name: str) -> Array:
+    try:
+        if values.dtype.kind == "c":
+            raise TypeError("Complex data not supported")
+        if values.dtype.kind in "mM":
+            raise TypeError(f"its type is {values.dtype}")
+        return np.ascontiguousarray(values, dtype=float)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise NotNumbers(f"{name} must hold only numbers, with none missing: {error}.") from None
+
+
+def all_finite(values: Array, name: str) -> Array:
+    # One quick pass clears nearly all data: a sum is finite only if all of its terms are.
+    if not np.isfinite(np.einsum("ij->", values)) and not (good := np.isfinite(values)).all():
+        row, column = np.unravel_index(good.argmin(), good.shape)
+        what = "NaN" if np.isnan(values[row, column]) else "infinite"
+        place = f"{row}, {column}" if name == "X" or values.shape[1] > 1 else row
+        raise ValueError(f"{name}[{place}] is {what}. Drop that row, or fill the value in.")
+    return values
+
+
+def _distinct(y: Array) -> tuple[Array, Array]:
+    """The labels in order, and each row's index among them. Sorting all of y would be slow."""
+    try:
+        if y.dtype == object:
+            classes = np.array(sorted(set(y.tolist())), dtype=object)
+            if any(label is None or label != label for label in classes):
+                raise TypeError
+            index = {label: k for k, label in enumerate(classes)}
+            return classes, np.fromiter(map(index.__getitem__, y.tolist()), np.int64, len(y))
+    except TypeError:
+        raise ValueError("y has missing labels (None or NaN), or mixes kinds of label.") from None
+    if y.dtype.kind in "biuf":
+        low, high = y.min(), y.max()
+        is_high = y == high
+        if low != high and (is_high | (y == low)).all():
+            return np.array([low, high]), is_high.astype(np.int64)
+    classes = np.unique(y)
+    return classes, np.searchsorted(classes, y)

@@ -1,8 +1,9 @@
-"""The two kinds of arithmetic, and sums over tables too large to copy."""
+"""The two kinds of arithmetic, and work on tables too large to copy."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from fractions import Fraction
-from math import lcm
+from math import isqrt, lcm, sqrt
 from typing import Any, TypeVar
 
 import numpy as np
@@ -31,6 +32,15 @@ def fractions(values: Array) -> Array:
     return np.array([Fraction(str(each)) for each in values.flat]).reshape(values.shape)
 
 
+def root(square: Number) -> Number:
+    """A fraction where the root is one."""
+    if isinstance(square, Fraction):
+        exact = Fraction(isqrt(square.numerator), isqrt(square.denominator))
+        if exact * exact == square:
+            return exact
+    return sqrt(square)
+
+
 def denominator(numbers: Iterable[Any]) -> int:
     return lcm(*{number.denominator for number in numbers})
 
@@ -39,6 +49,11 @@ def whole(values: Array, unit: int) -> Array:
     """How many times 1/unit goes into each."""
     counts = [each.numerator * (unit // each.denominator) for each in values.flat]
     return np.array(counts, dtype=object).reshape(values.shape)
+
+
+def divided(counts: Array, unit: int) -> Array:
+    """Undoes `whole`."""
+    return np.asarray(np.frompyfunc(Fraction, 2, 1)(counts, unit))
 
 
 def spans(rows: int, columns: int) -> list[slice]:
@@ -89,3 +104,12 @@ def deviation_from(centre: Array, X: Array, unit: Array, rows: Array | None = No
     """Each column's root mean square distance. Counted in a `unit` near it, no square overflows."""
     squares = sum(_in_pieces(lambda piece: (((piece - centre) / unit) ** 2).sum(axis=0), X, rows))
     return np.asarray(unit * np.sqrt(squares / len(X if rows is None else rows)))
+
+
+def one_thread(matrix: Array) -> AbstractContextManager[object]:
+    """For BLAS, whose threads wait on each other: on a busy machine two can be 20 times slower."""
+    if matrix.size < 2_000:  # too small to be shared out
+        return nullcontext()
+    from threadpoolctl import threadpool_limits
+
+    return threadpool_limits(1, "blas")  # type: ignore[no-any-return]

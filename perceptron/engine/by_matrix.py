@@ -8,27 +8,21 @@ from typing import Any
 
 import numpy as np
 
+from perceptron.engine import state
 from perceptron.engine.arrays import Array
 from perceptron.engine.gradient import Outputs, backward
 from perceptron.engine.model import NO_BAND, Product, decide
-from perceptron.engine.rules import Rule
-from perceptron.engine.state import (
-    DIVERGED,
-    FIRST,
-    RUNNING,
-    SECOND,
-    Epochs,
-    Layers,
-    Neurons,
-    Rows,
-    Settings,
-)
-from perceptron.engine.update import Move, Turn, turn_at
+from perceptron.engine.state import Epochs, Layers, Neurons, Rows, Settings
+from perceptron.engine.trace import Hyperparameters
+from perceptron.engine.update import Move, Turn, all_at_once, mover, turn_at
 
 
 class ByMatrix:
-    def __init__(self, loss: Rule, product: Product, maths: Any, move: Move) -> None:
-        self._loss, self._product, self._maths, self._move = loss, product, maths, move
+    def __init__(
+        self, hyper: Hyperparameters, product: Product, maths: Any = np, move: Move | None = None
+    ) -> None:
+        self._loss, self._product, self._maths = hyper.rule, product, maths
+        self._move = move or mover(hyper.optimizer, np, all_at_once)
 
     def present(
         self, epochs: Epochs, layers: Layers, s: Settings, seen: int, until: int, pause: bool
@@ -46,7 +40,9 @@ class ByMatrix:
             batch = order[at : at + size]
             X = rows.X[batch[0] : batch[-1] + 1] if is_slice else rows.X.take(batch, axis=0)
             inputs, z = self._forward(X, layers, s)
-            deltas = self._backward(inputs, z, targets[at : at + size], layers, s)
+            slopes = [it.activation.slope(h) for it, h in zip(layers, inputs[1:], strict=False)]
+            delta = self._outputs(z, targets[at : at + size], layers, s).deltas()
+            deltas = backward(delta, [layer.weights for layer in layers], slopes, self._product)
             sums.append(z)
             if len(batch) == size or last == len(epochs.order):
                 turn = turn_at(epochs, start + begun + at + len(batch) - 1)
@@ -63,12 +59,12 @@ class ByMatrix:
             until = seen + int(is_sound.argmin())
             if until > seen:
                 self.present(epochs, layers, s, seen, until, pause)
-            return until, DIVERGED
+            return until, state.DIVERGED
         wrong, epoch = order[_mistakes(s, z, targets)], start // len(epochs.order)
         epochs.row_mistakes[wrong] += 1
         rows.mistakes[epoch] += len(wrong)
         rows.losses[epoch] = _total(np.append(rows.losses[epoch], losses))
-        return until, RUNNING
+        return until, state.RUNNING
 
     def judge(self, rows: Rows, layers: Layers, s: Settings) -> tuple[int, float, float]:
         z = self._forward(np.asarray(rows.X), layers, s)[1]
@@ -91,13 +87,6 @@ class ByMatrix:
     def _outputs(self, z: Array, targets: Array, layers: Layers, s: Settings) -> Outputs:
         return Outputs(self._loss, layers[-1].activation, targets, z, s.loss_threshold, self._maths)
 
-    def _backward(
-        self, inputs: list[Array], z: Array, targets: Array, layers: Layers, s: Settings
-    ) -> list[Array]:
-        slopes = [layer.activation.slope(h) for layer, h in zip(layers, inputs[1:], strict=False)]
-        delta = self._outputs(z, targets, layers, s).deltas()
-        return backward(delta, [layer.weights for layer in layers], slopes, self._product)
-
     def _update(
         self, inputs: list[Array], deltas: list[Array], turn: Turn, layers: Layers, s: Settings
     ) -> None:
@@ -117,7 +106,7 @@ def _total(values: Array) -> float:
 
 def _changing(layer: Neurons) -> tuple[Array, ...]:
     """What the weights of a step that is done again depend on."""
-    remembered = slice(FIRST, SECOND + 1)
+    remembered = slice(state.FIRST, state.SECOND + 1)
     return layer.weights, layer.bias, layer.weight_state[remembered], layer.bias_state[remembered]
 
 

@@ -7,38 +7,17 @@ numba compiles for large jobs.
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from perceptron.engine.epochs import draw
-from perceptron.engine.model import (
-    MATH,
-    NO_BAND,
-    Activation,
-    Scalar,
-    Vector,
-    decide,
-    softmax,
-    weighted_sum,
-)
+from perceptron.engine import model, state
+from perceptron.engine.model import MATH, NO_BAND, Scalar, Vector, decide, softmax, weighted_sum
 from perceptron.engine.rules import RULES, Optimizer, Rule, signed
-from perceptron.engine.state import (
-    CONVERGED,
-    DIVERGED,
-    RUNNING,
-    TOTAL,
-    Epochs,
-    Judge,
-    Layers,
-    Neurons,
-    Present,
-    Rows,
-    Settings,
-)
+from perceptron.engine.state import Epochs, Judge, Layers, Neurons, Present, Rows, Settings, draw
 from perceptron.engine.update import add, add_input, ends_batch, mover, one_by_one, rate_at, turn_at
 
 FindDeltas = Callable[[Layers, Settings, Vector, Vector], tuple[bool, Scalar]]
 """Leaves each δ for the row (x, y) in its layer. Returns whether it was a mistake, and its loss."""
 
-Learn = Callable[[Epochs, Layers, Settings, Vector, int, int], None]
-"""Uses those δ, given the row's x, its place in the epoch, and the rows seen before it."""
+Learn = Callable[[Epochs, Layers, Settings, Vector, int], None]
+"""Uses those δ, given the row's x and how many rows were seen before it."""
 
 
 def neuron_sum(layer: Neurons, s: Settings, k: int, x: Vector) -> Scalar:
@@ -68,7 +47,7 @@ class Method(NamedTuple):
 
     rule: Rule
     optimizer: Optimizer
-    activation: Activation  # of the output layer
+    activation: model.Activation  # of the output layer
     has_hidden: bool
     adds_input: bool  # each update is w ← w + rate · δ · x, for one row
     has_batches: bool
@@ -79,10 +58,9 @@ class Method(NamedTuple):
 def by_row(method: Method, primitives: Primitives) -> tuple[Present, Judge]:
     """Rows are judged as a finished model judges them: among several classes, by the winner."""
     find_deltas = _finder(method.rule, method, primitives)
-    assess = (
-        find_deltas if method.rule.descends else _finder(RULES["perceptron"], method, primitives)
-    )
-    return _presenter(method, primitives, find_deltas), _judge(assess, method.rule.descends)
+    descends = method.rule.descends
+    assess = find_deltas if descends else _finder(RULES["perceptron"], method, primitives)
+    return _presenter(method, primitives, find_deltas), _judge(assess, descends)
 
 
 def _presenter(method: Method, primitives: Primitives, find_deltas: FindDeltas) -> Present:
@@ -105,30 +83,30 @@ def _presenter(method: Method, primitives: Primitives, find_deltas: FindDeltas) 
     def present(
         epochs: Epochs, layers: Layers, s: Settings, seen: int, until: int, pause: bool
     ) -> tuple[int, int]:
-        rows, state = epochs.rows, RUNNING
+        rows, status = epochs.rows, state.RUNNING
         X, answers, labels = rows.X, rows.answers, rows.labels
         epoch, first = seen // len(X), seen % len(X)
         mistakes, losses = rows.mistakes[epoch], rows.losses[epoch]
         for place in range(first, first + until - seen):
             if picks and not pick_mistake(epochs, layers, s, place):
-                state = CONVERGED
+                status = state.CONVERGED
                 break
             row = row_at(epochs, place)
             x = X[row]
             mistake, loss = find_deltas(layers, s, x, answers[labels[row]])
             if descends and not loss <= epochs.ceiling:
-                state = DIVERGED
+                status = state.DIVERGED
                 break
             seen += 1
             if mistake or always:
-                learn(epochs, layers, s, x, place, seen - 1)
+                learn(epochs, layers, s, x, seen - 1)
                 epochs.row_mistakes[row] += mistake
                 mistakes, losses = mistakes + mistake, losses + loss
                 if pause:
                     break
         finish(epochs, layers, s)
         rows.mistakes[epoch], rows.losses[epoch] = mistakes, losses
-        return seen, state
+        return seen, status
 
     return present
 
@@ -263,50 +241,45 @@ def balance(delta: Vector, true_class: int) -> None:
 def _learner(method: Method, primitives: Primitives) -> Learn:
     add_row, move = primitives.add_input, mover(method.optimizer, primitives.maths, one_by_one)
 
-    def by_input(epochs: Epochs, layers: Layers, s: Settings, x: Vector, _: int, seen: int) -> None:
+    def by_input(epochs: Epochs, layers: Layers, s: Settings, x: Vector, seen: int) -> None:
         rate = rate_at(epochs, seen)
         for i in range(len(layers)):
             add_row(layers[i], s, rate, layers[i - 1].output if i else x, seen)
 
-    def by_count(
-        epochs: Epochs, layers: Layers, s: Settings, x: Vector, place: int, seen: int
-    ) -> None:
+    def by_count(epochs: Epochs, layers: Layers, s: Settings, x: Vector, seen: int) -> None:
         """Under a kernel each row has a weight, and x is 1 in this row's place and 0 elsewhere."""
-        x, row = epochs.unit_vector, epochs.order[place]
+        x, row = epochs.unit_vector, epochs.order[seen % len(epochs.order)]
         x[row] = epochs.one
         add_row(layers[0], s, rate_at(epochs, seen), x, seen)
         x[row] = 0
 
-    def by_optimizer(
-        epochs: Epochs, layers: Layers, s: Settings, x: Vector, place: int, seen: int
-    ) -> None:
+    def by_optimizer(epochs: Epochs, layers: Layers, s: Settings, x: Vector, seen: int) -> None:
         turn = turn_at(epochs, seen)
         for i in range(len(layers)):
             layer, below = layers[i], layers[i - 1].output if i else x
             for k in range(len(layer.delta)):
-                w, state = layer.weights[k], layer.weight_state
-                move(w, state, k, layer.delta[k], below, s.penalises, turn, s)
+                w, kept = layer.weights[k], layer.weight_state
+                move(w, kept, k, layer.delta[k], below, s.penalises, turn, s)
             if layer.learns_bias:
                 move(layer.bias, layer.bias_state, 0, s.bias_input, layer.delta, False, turn, s)
 
-    def by_batch(
-        epochs: Epochs, layers: Layers, s: Settings, x: Vector, place: int, seen: int
-    ) -> None:
+    def by_batch(epochs: Epochs, layers: Layers, s: Settings, x: Vector, seen: int) -> None:
         """δ · x is added up over the batch, and its last row makes the update."""
         for i in range(len(layers)):
             layer, below = layers[i], layers[i - 1].output if i else x
             for k in range(len(layer.delta)):
-                add(layer.weight_state[TOTAL][k], layer.delta[k], below)
-                layer.bias_state[TOTAL][0][k] += layer.delta[k] * s.bias_input
-        for i in range(len(layers) if ends_batch(epochs, place) else 0):
+                add(layer.weight_state[state.TOTAL][k], layer.delta[k], below)
+                layer.bias_state[state.TOTAL][0][k] += layer.delta[k] * s.bias_input
+        for i in range(len(layers) if ends_batch(epochs, seen) else 0):
             layer, turn = layers[i], turn_at(epochs, seen)
-            state, totals = layer.weight_state, layer.bias_state[TOTAL][0][: len(layer.bias)]
+            kept, totals = layer.weight_state, layer.bias_state[state.TOTAL][0][: len(layer.bias)]
             for k in range(len(layer.delta)):
-                move(layer.weights[k], state, k, epochs.one, state[TOTAL][k], s.penalises, turn, s)
-                clear(state[TOTAL][k])
+                total = kept[state.TOTAL][k]
+                move(layer.weights[k], kept, k, epochs.one, total, s.penalises, turn, s)
+                clear(total)
             if layer.learns_bias:
                 move(layer.bias, layer.bias_state, 0, epochs.one, totals, False, turn, s)
-            clear(layer.bias_state[TOTAL][0])
+            clear(layer.bias_state[state.TOTAL][0])
 
     if method.dual or method.adds_input:
         return by_count if method.dual else by_input

@@ -6,21 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from perceptron.engine.arrays import Array
-from perceptron.engine.examples import Examples
-from perceptron.engine.hyperparameters import Hyperparameters
-from perceptron.engine.model import (
-    ACTIVATIONS,
-    Activation,
-    Layer,
-    Network,
-    Pass,
-    Product,
-    Scalar,
-    product_in_order,
-    softmax,
-)
+from perceptron.engine import model
+from perceptron.engine.arrays import Array, Number
+from perceptron.engine.model import Activation, Layer, Network, Pass, Product, product_in_order
 from perceptron.engine.rules import Rule, signed
+from perceptron.engine.trace import Examples, Hyperparameters
 from perceptron.engine.update import penalty_gradient
 
 
@@ -34,7 +24,7 @@ def loss_has_threshold(network: Network, rule: Rule) -> bool:
     return network.learns_threshold or not is_adaline(network, rule)
 
 
-def loss_threshold(network: Network, rule: Rule) -> Scalar:
+def loss_threshold(network: Network, rule: Rule) -> Number:
     return network.threshold if loss_has_threshold(network, rule) else 0 * network.threshold
 
 
@@ -42,19 +32,13 @@ class Outputs:
     """The output layer's targets, outputs and sums, as a loss reads them."""
 
     def __init__(
-        self,
-        loss: Rule,
-        activation: Activation,
-        y: Array,
-        z: Array,
-        threshold: Scalar,
-        maths: Any = np,
+        self, loss: Rule, activation: Activation, y: Array, z: Array, threshold: Number, maths: Any
     ) -> None:
         self.loss, self.slope, self.maths = loss, activation.slope, maths
         self.y = 0 * y + signed(y) if loss.signed_targets else y
         if loss.normalises:
             self.y_hat = np.empty_like(z)
-            self.z = z - softmax(z.T, self.y_hat.T, maths)[:, np.newaxis]
+            self.z = z - model.softmax(z.T, self.y_hat.T, maths)[:, np.newaxis]
             return
         if loss.against_true_class:
             self.z = z - z[y == 1][:, np.newaxis]
@@ -69,13 +53,16 @@ class Outputs:
 
     def deltas(self) -> Array:
         """−∂loss/∂z"""
-        delta: Array = self.loss.delta(
-            self.y, self.y_hat, self.z, self.slope(self.y_hat), self.maths
-        )
+        slope = self.slope(self.y_hat)
+        delta: Array = self.loss.delta(self.y, self.y_hat, self.z, slope, self.maths)
         if self.loss.against_true_class:
             delta = delta * (1 - self.y)
             return np.asarray(delta - self.y * delta.sum(axis=1, keepdims=True))
         return delta
+
+
+def outputs_of(network: Network, loss: Rule, y: Array, z: Array) -> Outputs:
+    return Outputs(loss, network.activation, y, z, loss_threshold(network, loss), np)
 
 
 def backward(
@@ -96,23 +83,20 @@ def deltas_of(
     product: Product = product_in_order,
 ) -> list[Array]:
     """Each layer's −∂loss/∂z."""
-    top = Outputs(loss, network.activation, targets, passes[-1].z, loss_threshold(network, loss))
+    top = outputs_of(network, loss, targets, passes[-1].z)
     slopes = [
-        ACTIVATIONS[layer.activation].slope(done.output)
+        model.ACTIVATIONS[layer.activation].slope(done.output)
         for layer, done in zip(network.hidden, passes, strict=False)
     ]
     return backward(top.deltas(), [layer.weights for layer in network.layers], slopes, product)
 
 
 def gradient(
-    network: Network,
-    examples: Examples,
-    hyper: Hyperparameters,
-    product: Product = product_in_order,
+    network: Network, rows: Examples, hyper: Hyperparameters, product: Product = product_in_order
 ) -> Network:
     """Of the mean loss and any penalty, by each weight and bias, in the shape of the network."""
-    passes = network.forward(examples.X, product)
-    deltas = deltas_of(network, passes, examples.targets, hyper.rule, product)
+    passes = network.forward(rows.X, product)
+    deltas = deltas_of(network, passes, rows.targets, hyper.rule, product)
     return gradient_from(network, [done.x for done in passes], deltas, hyper, product)
 
 
@@ -136,15 +120,3 @@ def gradient_from(
         for layer, x, delta in zip(network.layers, inputs, deltas, strict=True)
     )
     return replace(network, layers=layers)
-
-
-def objective(
-    network: Network,
-    examples: Examples,
-    hyper: Hyperparameters,
-    product: Product = product_in_order,
-) -> float:
-    """The mean loss, and any penalty."""
-    z, loss = network.forward(examples.X, product, outputs=False)[-1].z, hyper.rule
-    top = Outputs(loss, network.activation, examples.targets, z, loss_threshold(network, loss))
-    return float(top.losses().mean() + hyper.penalty(network))

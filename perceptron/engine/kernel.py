@@ -1,11 +1,10 @@
 """The kernel perceptron's view of a row: how alike it is to each training row."""
 
 from dataclasses import dataclass, replace
-from fractions import Fraction
 
 import numpy as np
 
-from perceptron.engine.arrays import Array, Number, denominator, whole
+from perceptron.engine.arrays import Array, Number, denominator, divided, whole
 from perceptron.engine.model import Network, Scalar, weighted_sum
 from perceptron.engine.scaling import Scaling
 
@@ -38,7 +37,7 @@ class Kernel:
             unit = denominator([*ours.flat, *theirs.flat, self.offset])
             offset = int(self.offset * unit**2)
             counts = self._values(whole(ours, unit), whole(theirs, unit), offset)
-            return np.asarray(np.frompyfunc(Fraction, 2, 1)(counts, unit ** (2 * self.degree)))
+            return divided(counts, unit ** (2 * self.degree))
         return self._values(ours, theirs, float(self.offset))
 
     def _values(self, ours: Array, theirs: Array, offset: Scalar) -> Array:

@@ -8,30 +8,14 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from perceptron.engine import state
 from perceptron.engine.arrays import Array
 from perceptron.engine.by_matrix import ByMatrix
 from perceptron.engine.by_row import Method, Primitives, by_row
-from perceptron.engine.epochs import Loop, loop
-from perceptron.engine.examples import Examples
 from perceptron.engine.gradient import loss_threshold
-from perceptron.engine.hyperparameters import Hyperparameters
 from perceptron.engine.model import ACTIVATIONS, NO_BAND, Layer, Network, Product, Scalar, Vector
-from perceptron.engine.state import (
-    CONVERGED,
-    DECAYS,
-    LATE,
-    POCKET,
-    PREVIOUS,
-    RUNNING,
-    SLOTS,
-    Epochs,
-    Neurons,
-    Review,
-    Rows,
-    Settings,
-)
-from perceptron.engine.trace import Snapshot
-from perceptron.engine.update import all_at_once, mover
+from perceptron.engine.state import Epochs, Loop, Neurons, Review, Rows, Settings, loop
+from perceptron.engine.trace import Examples, Hyperparameters, Snapshot
 
 _Record = TypeVar("_Record")
 
@@ -53,8 +37,7 @@ class Backend:
     """Which loop runs, and the form in which it wants its numbers. This is by row, on lists."""
 
     def loop(self, start: Network, hyper: Hyperparameters) -> Loop:
-        method = method_of(start, hyper)
-        return loop(*by_row(method, Primitives()))
+        return loop(*by_row(method_of(start, hyper), Primitives()))
 
     def record(self, kind: type[_Record]) -> type[_Record]:
         return kind
@@ -80,16 +63,8 @@ class Backend:
         return values.tolist()
 
 
-class Matrices(Backend):
-    """By matrix, on arrays of floats."""
-
-    def __init__(self, product: Product, maths: Any = np) -> None:
-        self.product, self.maths = product, maths
-
-    def loop(self, start: Network, hyper: Hyperparameters) -> Loop:
-        move = mover(hyper.optimizer, np, all_at_once)
-        by_matrix = ByMatrix(hyper.rule, self.product, self.maths, move)
-        return loop(by_matrix.present, by_matrix.judge)
+class Arrays(Backend):
+    """On arrays of floats."""
 
     def number(self, value: Scalar) -> float:
         return float(value)
@@ -99,6 +74,15 @@ class Matrices(Backend):
 
     def table(self, values: Array, dtype: type = float) -> Vector:
         return np.asarray(values, dtype)
+
+
+class Matrices(Arrays):
+    def __init__(self, product: Product, maths: Any = np) -> None:
+        self.product, self.maths = product, maths
+
+    def loop(self, start: Network, hyper: Hyperparameters) -> Loop:
+        by_matrix = ByMatrix(hyper, self.product, self.maths)
+        return loop(by_matrix.present, by_matrix.judge)
 
 
 PYTHON = Backend()
@@ -115,7 +99,7 @@ class Learner:
         one: int | None = None,
     ) -> None:
         """Where inputs are counted in small units, `one` is how many make 1."""
-        self.start, self.seen, self.state = start, 0, RUNNING
+        self.start, self.seen, self.state = start, 0, state.RUNNING
         self._examples, self._hyper, self._backend, self._one = examples, hyper, backend, one
         self._run = backend.loop(start, hyper)
         self._layers = tuple(map(self._neurons, start.layers))
@@ -130,9 +114,8 @@ class Learner:
 
     def learn(self, until: int, pause: bool = False) -> None:
         """Go on until so many rows have been seen, or with `pause` no further than an update."""
-        self.seen, self.state = self._run(
-            self.epochs, self._layers, self._settings, self.review, self.seen, until, pause
-        )
+        own = self.epochs, self._layers, self._settings, self.review
+        self.seen, self.state = self._run(*own, (self.seen, until, pause))
 
     def go_on_from(self, network: Network) -> None:
         """Take these weights for its own. What the optimizer remembers stays."""
@@ -147,7 +130,8 @@ class Learner:
         hyper = replace(self._hyper, epochs=1)
         copy = Learner(now, self._examples, hyper, np.inf, self._backend, self._one)
         copy.learn(1)
-        self.state = CONVERGED if copy.state == CONVERGED and not copy.seen else self.state
+        if copy.state == state.CONVERGED and not copy.seen:
+            self.state = state.CONVERGED
 
     def network(self) -> Network:
         return self._network((layer.weights, layer.bias) for layer in self._layers)
@@ -158,14 +142,14 @@ class Learner:
 
     def average(self) -> Network:
         """The mean of the weights after each row seen."""
-        late = self._kept(LATE)
+        late = self._kept(state.LATE)
         seen = Fraction(self.seen) if late.exact else self.seen
         return self.network().map(lambda last, late: last - late / seen, late)
 
     def pocket(self) -> Snapshot | None:
         """With `keep: best`, the best weights so far."""
         epoch = int(self.review.best[1]) if self.review else 0
-        return Snapshot(epoch, self._kept(POCKET)) if epoch else None
+        return Snapshot(epoch, self._kept(state.POCKET)) if epoch else None
 
     def deltas(self) -> list[Array]:
         """Each layer's δ for the last row seen."""
@@ -185,17 +169,17 @@ class Learner:
         is_bare = hyper.along_input and hyper.batch == 1 and hyper.keep == "last"
         is_bare = is_bare and not (hyper.tolerance or hyper.any_order)
 
-        def state(values: Array) -> Vector:
-            slots = np.zeros((0 if is_bare else SLOTS, *values.shape), values.dtype)
-            slots[PREVIOUS:] = values
+        def kept(values: Array) -> Vector:
+            slots = np.zeros((0 if is_bare else state.SLOTS, *values.shape), values.dtype)
+            slots[state.PREVIOUS :] = values
             return backend.weights(slots)
 
         return backend.record(Neurons)(
             weights=shared.weights if shared else backend.weights(layer.weights),
             bias=shared.bias if shared else backend.vector(bias),
             threshold=backend.vector(zeros if layer.threshold is None else layer.threshold),
-            weight_state=shared.weight_state if shared else state(layer.weights),
-            bias_state=shared.bias_state if shared else state(bias[np.newaxis]),
+            weight_state=shared.weight_state if shared else kept(layer.weights),
+            bias_state=shared.bias_state if shared else kept(bias[np.newaxis]),
             learns_bias=hyper.learn_bias and layer.bias is not None,
             activation=backend.activation(layer.activation),
             z=backend.vector(zeros),
@@ -245,7 +229,7 @@ class Learner:
             shuffles=hyper.shuffle,
             random_state=backend.vector(np.array([seed]), np.int64),
             rate=backend.number(hyper.rate),
-            decay=DECAYS.index(hyper.decay),
+            decay=state.DECAYS.index(hyper.decay),
             batch=hyper.batch,
             stops=hyper.stops,
             ceiling=ceiling,

@@ -7,14 +7,13 @@ applies it to one row at a time, and a `Network` to a whole table at once.
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import partial
 from types import SimpleNamespace
 from typing import Any, Self
 
 import numpy as np
 
-from perceptron.engine.arrays import Array, Number, denominator, finite, whole
+from perceptron.engine.arrays import Array, Number, denominator, divided, finite, whole
 from perceptron.engine.feature_map import FeatureMap
 
 Scalar = Any
@@ -22,6 +21,9 @@ Scalar = Any
 
 Vector = Any
 """A list or an array."""
+
+Product = Callable[[Array, Array], Array]
+"""Of two matrices."""
 
 NO_BAND = -1
 
@@ -240,10 +242,14 @@ class Network:
         return bool(self.threshold) or self.learns_threshold
 
     @property
+    def parts(self) -> list[Array]:
+        """Each layer's weights, and any bias."""
+        return [it for layer in self.layers for it in (layer.weights, layer.bias) if it is not None]
+
+    @property
     def parameters(self) -> int:
         """How many weights and biases it has. A learnt threshold stands for a bias."""
-        biases = sum(len(layer.weights) for layer in self.layers if layer.bias is not None)
-        return sum(layer.weights.size for layer in self.layers) + biases + self.learns_threshold
+        return sum(part.size for part in self.parts) + self.learns_threshold
 
     @property
     def tie_fires(self) -> bool:
@@ -251,14 +257,9 @@ class Network:
 
     @property
     def finite(self) -> bool:
-        return all(
-            finite(layer.weights) and (layer.bias is None or finite(layer.bias))
-            for layer in self.layers
-        )
+        return all(map(finite, self.parts))
 
-    def forward(
-        self, X: Array, product: "Product | None" = None, *, outputs: bool = True
-    ) -> list[Pass]:
+    def forward(self, X: Array, product: Product | None = None, outputs: bool = True) -> list[Pass]:
         """Every layer's pass over the rows of X. Without `outputs`, the last stops at its z."""
         passes: list[Pass] = []
         X = self.feature_map(X) if self.feature_map else X
@@ -308,19 +309,16 @@ class Network:
         return replace(self, layers=layers)
 
     def in_floats(self) -> Self:
+        def floats(values: Array | None) -> Any:
+            return None if values is None else values.astype(float)
+
         layers = tuple(
-            each
-            if each.threshold is None
-            else replace(each, threshold=each.threshold.astype(float))
-            for each in self.map(lambda values: values.astype(float)).layers
+            Layer(floats(it.weights), floats(it.bias), it.activation, floats(it.threshold))
+            for it in self.layers
         )
-        return replace(
-            self,
-            layers=layers,
-            threshold=float(self.threshold),
-            bias_input=float(self.bias_input),
-            band=None if self.band is None else float(self.band),
-        )
+        threshold, bias_input = float(self.threshold), float(self.bias_input)
+        band = None if self.band is None else float(self.band)
+        return replace(self, layers=layers, threshold=threshold, bias_input=bias_input, band=band)
 
     def net(self, layer: Layer, z: Array) -> Array:
         """A layer's sums, less any threshold."""
@@ -342,16 +340,12 @@ class Network:
         return np.asarray(decide(net, activation.labels[0], self.tie_fires, band), dtype=z.dtype)
 
 
-Product = Callable[[Array, Array], Array]
-"""Of two matrices."""
-
-
 def product_in_order(X: Array, W: Array) -> Array:
     """XW, with each sum added left to right, as `weighted_sum` adds it."""
     if X.dtype == W.dtype == object and len(X) * W.size > 4096:
         p, q = denominator(X.flat), denominator(W.flat)
         if p < 2**256:  # Whole numbers are far quicker, unless each row has its own denominator.
-            return np.asarray(np.frompyfunc(Fraction, 2, 1)(whole(X, p) @ whole(W, q), p * q))
+            return divided(whole(X, p) @ whole(W, q), p * q)
     neurons = W.shape[1]
     if len(X) * W.size <= 4096 or len(X) * neurons < 64:  # every product at once
         return np.add.accumulate(X[:, np.newaxis, :] * W.T, axis=2)[:, :, -1].copy()
@@ -360,9 +354,8 @@ def product_in_order(X: Array, W: Array) -> Array:
     rows = max(512, 2**16 // max(W.shape))  # few enough to stay in the processor's cache
     for start in range(0, len(X), rows):
         columns = X[start : start + rows].T
-        z[:, start : start + rows] = weighted_sum(
-            w, columns.copy() if neurons > 2 else columns, 0, 0
-        )
+        x = columns.copy() if neurons > 2 else columns
+        z[:, start : start + rows] = weighted_sum(w, x, 0, 0)
     return z.T
 
 

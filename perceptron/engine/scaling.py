@@ -7,9 +7,9 @@ import numpy as np
 
 from perceptron.cores import in_threads
 from perceptron.engine.arrays import Array, deviation_from, extremes, spans
-from perceptron.engine.examples import Examples
 from perceptron.engine.model import Network
 from perceptron.engine.score import right_rows
+from perceptron.engine.trace import Examples
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,11 +6,10 @@ from fractions import Fraction
 import numpy as np
 
 from perceptron.engine.arrays import Array, Number
-from perceptron.engine.examples import Examples
-from perceptron.engine.gradient import Outputs, loss_threshold
+from perceptron.engine.gradient import outputs_of
 from perceptron.engine.model import Network, Pass
 from perceptron.engine.rules import Rule
-from perceptron.engine.trace import Training
+from perceptron.engine.trace import Examples, Training
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +57,7 @@ def score(
 def row_losses(network: Network, rule: Rule, y: Array, top: Pass) -> Array:
     """Each row's loss. A rule that descends none is judged by its decisions."""
     if rule.descends:
-        return Outputs(rule, network.activation, y, top.z, loss_threshold(network, rule)).losses()
+        return outputs_of(network, rule, y, top.z).losses()
     y_hat = top.output
     if network.activation.picks_winner:
         y_hat = network.classify(top.z)[:, np.newaxis] == np.arange(network.outputs)

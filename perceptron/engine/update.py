@@ -94,5 +94,7 @@ def batches_in(seen: int, rows: int, batch: int) -> int:
     return seen // rows * ((rows + batch - 1) // batch) + seen % rows // batch
 
 
-def ends_batch(epochs: Epochs, place: int) -> bool:
+def ends_batch(epochs: Epochs, seen: int) -> bool:
+    """Whether the row after so many is its batch's last."""
+    place = seen % len(epochs.order)
     return (place + 1) % epochs.batch == 0 or place + 1 == len(epochs.order)

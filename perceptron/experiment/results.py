@@ -11,9 +11,9 @@ from perceptron.engine.model import Network, Pass
 from perceptron.engine.scaling import Scaling
 from perceptron.engine.trace import Training
 from perceptron.experiment.analysis.roc import RocCurve
+from perceptron.experiment.learning.task import Rows
 from perceptron.experiment.privacy.statistics import Statistics
 from perceptron.experiment.repeated.spread import Folds, Runs
-from perceptron.experiment.scored_rows import Rows
 from perceptron.read.data.dataset import Dataset, Feature
 from perceptron.read.spec.scalars import is_number
 from perceptron.read.spec.schema import Spec
@@ -87,8 +87,7 @@ class Results:
     @cached_property
     def statistics(self) -> Statistics:
         assert self.data and self.rows
-        classes = len(self.classes)
-        return self.private or Statistics(self.data, self.network, classes, self.rows, self.test)
+        return self.private or Statistics(self.data, self.network, self.rows, self.test)
 
     @property
     def as_seen(self) -> "Results":

@@ -14,7 +14,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from perceptron.engine.arrays import Array, Number
-from perceptron.engine.gradient import Outputs
+from perceptron.engine.gradient import outputs_of
 from perceptron.engine.model import Network, Pass
 from perceptron.engine.rules import Rule
 from perceptron.engine.score import Score
@@ -155,7 +155,7 @@ class PaperStep(Step):
                 return self.in_floats.passes  # only the noise gave this neuron a slope
         if self.loss.where:
             y, z = self.target[np.newaxis], passes[-1].z[np.newaxis]
-            on_paper = Outputs(self.loss, self.before.activation, y, z, self.before.threshold)
+            on_paper = outputs_of(self.before, self.loss, y, z)
             if ((on_paper.deltas()[0] != 0) != (self.deltas[-1] != 0)).any():
                 return self.in_floats.passes  # only the noise put the row on its side
         return passes

@@ -1,34 +1,37 @@
-"""From a spec to its results, with those of its alternatives."""
+"""From a spec to its results, with those of its alternatives. Too much work is refused first."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from functools import cache, partial
+from math import floor
 from typing import TypeVar
 
 from perceptron import limits
 from perceptron.cores import meanwhile
 from perceptron.engine import fast
+from perceptron.engine.model import multiplications
 from perceptron.experiment.analysis.roc import roc_curve
-from perceptron.experiment.learning.workload import (
-    LONG,
-    briefly_trained,
-    check_repeats,
-    check_workload,
-)
-from perceptron.experiment.repeated.repeats import cross_validated, repeated
+from perceptron.experiment.learning.choices import rule_of
+from perceptron.experiment.learning.feature_parser import parse_features
+from perceptron.experiment.learning.task import task_of
+from perceptron.experiment.learning.training import KERNEL_COST, LONG, TRIAL_WORK
+from perceptron.experiment.repeated.repeats import TOO_MUCH, cross_validated, epoch_cost, repeated
 from perceptron.experiment.results import Results, is_trained
-from perceptron.experiment.single_run import run_on
-from perceptron.faults import SpecError
+from perceptron.experiment.single_run import run_on, target_of, train_on
+from perceptron.faults import Key, SpecError, counted
 from perceptron.read.data.cases import declared
 from perceptron.read.data.dataset import Dataset, Feature
 from perceptron.read.data.load import Files, load
 from perceptron.read.spec.schema import NOTHING_TO_WORK_OUT, Input, Spec
+from perceptron.read.spec.train import Train
 
 Locating = Callable[[], AbstractContextManager[None]]
 _Found = TypeVar("_Found")
 _LARGE_FILE = 20_000_000  # bytes; training on so many rows is sure to be compiled
+
+_HUGE = 10 * LONG  # from here on, a trial is worth its time
 
 
 def run(
@@ -49,8 +52,8 @@ def run(
     for name, each in specs.items():
         with _under(name):
             if each.train and (data := loaded[name]):
-                planned += check_workload(each, each.train, data, planned)
-                check_repeats(each, each.train, data, of_repeats)
+                planned += _check_workload(each, each.train, data, planned)
+                _check_repeats(each, each.train, data, of_repeats)
 
     def later(name: str | None, find: Callable[[], _Found]) -> Callable[[], _Found]:
         @cache
@@ -65,7 +68,7 @@ def run(
         if data and [each.name for each in data.features] != [each.name for each in features]:
             own = own.replace(cases={})  # they were written for other inputs
         with _under(name):
-            tried = briefly_trained(own, 0) if dry else own
+            tried = _briefly_trained(own, 0) if dry else own
             first = run_on(tried, data.features if data else features, data)
         first = replace(first, spec=own, is_dry_run=True) if dry else first
         if own.train and "runs" in own.train.model_fields_set and is_trained(first):
@@ -122,3 +125,78 @@ def _features(spec: Spec) -> tuple[Feature, ...]:
     count = len(spec.inputs) or (len(row) if isinstance(row, list) else 1)
     limits.INPUTS.check(count, ("model", "weights"))
     return declared(spec, count)
+
+
+def _check_workload(spec: Spec, train: Train, data: Dataset, so_far: int) -> int:
+    """Its multiplications, from sizes alone. `so_far` are those of the spec's earlier models.
+
+    What is small enough to try is left to training, which may converge early.
+    """
+    model, (every, inputs) = spec.model, data.X.shape
+    share = floor((train.test or 0) * every + 0.5)
+    held_out = share if data.held_out is None else data.held_out.sum()
+    rows, (times, key) = int(every - held_out), _repeats(train)
+    fix = TOO_MUCH if times > 1 else "Train for fewer `epochs`."
+    if spec.features:
+        inputs = len(parse_features(spec.features, [each.name for each in data.features]).names)
+    if times > 1:
+        limits.CELLS.check(times * every * (inputs + 1), key, fix)
+    if model.kernel:
+        if limits.KERNEL_ROWS.excess(rows):
+            return 0  # training refuses this, with a better reason
+        if times > 1:
+            limits.FLOAT_WORK.check(times * KERNEL_COST * rows * inputs * every, key, fix)
+        inputs = rows
+    task = task_of(model, target_of(spec, data), train)
+    outputs = task.outputs or 1
+    weights = model.weight_count(inputs, outputs)
+    one_epoch = rows * (weights + sum(model.units) + outputs)
+    work = times * train.epochs * one_epoch
+    if limits.WEIGHTS.excess(weights):
+        return 0
+    if one_epoch > TRIAL_WORK:
+        limits.FLOAT_WORK.check(work, key, fix)
+    elif limits.FLOAT_WORK.excess(work):
+        return 0
+    elif work > _HUGE and rule_of(model, train, task.activation).may_converge:
+        trial = _briefly_trained(spec, TRIAL_WORK // one_epoch).replace(cases={})
+        work = times * _epochs_needed(trial, data, train.epochs) * one_epoch
+    limits.COMPARED_WORK.check(so_far + work, key, "Compare fewer, or train for fewer `epochs`.")
+    return work
+
+
+def _check_repeats(spec: Spec, train: Train, data: Dataset, total: Counter[limits.Limit]) -> None:
+    """Add the cost of `runs` and `folds` to the spec's `total`. Scoring the start tells it."""
+    times, key = _repeats(train)
+    if times == 1:
+        return
+    start = train_on(spec.with_train(epochs=0), data)
+    rows, epochs, (limit, one_epoch) = start.rows.count, train.epochs, epoch_cost(start)
+    if train.folds and train.folds > rows:
+        cause = f"{counted(rows, 'training row')} cannot make {train.folds:,} folds."
+        raise SpecError(("train", "folds"), f"{cause} Lower `folds`.")
+    total[limits.CELLS] += times * data.cells
+    limits.CELLS.check(total[limits.CELLS], key, TOO_MUCH)
+    if start.training.hyper.stops and limit.excess(times * epochs * one_epoch):
+        few = min(epochs, TRIAL_WORK // multiplications(start.network, rows))
+        epochs = _epochs_needed(spec.with_train(epochs=few), data, epochs)
+    total[limit] += times * epochs * one_epoch
+    limit.check(total[limit], key, TOO_MUCH)
+
+
+def _briefly_trained(spec: Spec, epochs: int) -> Spec:
+    """In floats, which are quick and have the widest limits."""
+    most = spec.train.epochs if spec.train else 0
+    return spec.with_train(epochs=min(epochs, most)).replace(arithmetic="float")
+
+
+def _repeats(train: Train) -> tuple[int, Key]:
+    """How many times the model is trained, and the key to blame if that is too much work."""
+    key = "runs" if train.runs > 1 else "folds" if train.folds else "epochs"
+    return train.runs + (train.folds or 0), ("train", key)
+
+
+def _epochs_needed(trial: Spec, data: Dataset, cap: int) -> int:
+    """A huge cap often means "until it converges", and a short trial may show that to be soon."""
+    training = train_on(trial, data).training
+    return training.epochs if training.outcome == "converged" else cap

@@ -7,20 +7,19 @@ from typing import cast
 import numpy as np
 
 from perceptron import limits
-from perceptron.engine.arrays import Array, finite
+from perceptron.engine.arrays import Array, finite, fractions
 from perceptron.engine.geometry import Geometry, geometry
 from perceptron.engine.geometry.least_squares import least_squares
 from perceptron.engine.model import ACTIVATIONS, Network, Pass, multiplications
 from perceptron.engine.score import score
-from perceptron.engine.trace import Training
-from perceptron.experiment.learning.feature_space import run_with_features, with_kernel_space
+from perceptron.engine.trace import Step, Training
+from perceptron.experiment.learning.choices import rule_of
+from perceptron.experiment.learning.feature_parser import mapped, mapped_data, parse_features
 from perceptron.experiment.learning.initial_network import build, fitted
-from perceptron.experiment.learning.rule_choice import rule_of
-from perceptron.experiment.learning.split import split
-from perceptron.experiment.learning.task import Target, Task, task_of
+from perceptron.experiment.learning.task import Target, Task, split, task_of
 from perceptron.experiment.learning.training import fractions_stay_short, irrational_part, learn
 from perceptron.experiment.results import Case, LeastSquares, Results, Rows, Trained
-from perceptron.faults import Key, SpecError
+from perceptron.faults import Key, SpecError, quoted
 from perceptron.read.data.cases import encode
 from perceptron.read.data.dataset import Dataset, Feature
 from perceptron.read.data.load import HAND_SIZED
@@ -35,7 +34,7 @@ def run_on(spec: Spec, features: tuple[Feature, ...], data: Dataset | None) -> R
     if spec.model.kernel:
         _check_kernel(spec)
     if spec.features:
-        return run_with_features(spec, features, data, run_on)
+        return _run_with_features(spec, features, data)
     task = task_of(spec.model, target_of(spec, data), spec.train)
     exact = _is_exact(spec, task, data)
     names = [feature.name for feature in features]
@@ -47,7 +46,7 @@ def run_on(spec: Spec, features: tuple[Feature, ...], data: Dataset | None) -> R
     rows = test = scaling = training = None
     if data:
         X = data.X if exact else np.asarray(data.X, dtype=float)
-        index, held_out = split(task, len(X), spec.train, data.held_out)
+        index, held_out = split(task, spec.train, data.held_out)
         if spec.train:
             learnt = learn(spec.model, spec.train, task, start, X, index, held_out=held_out)
             start, training, scaling = learnt.start, learnt.training, learnt.scaling
@@ -78,12 +77,9 @@ def run_on(spec: Spec, features: tuple[Feature, ...], data: Dataset | None) -> R
         scaling=scaling,
         training=training,
     )
-    results = replace(
-        results,
-        find_geometry=cache(partial(_geometry, results)),
-        find_least_squares=cache(partial(_least_squares, results)),
-    )
-    return with_kernel_space(results) if spec.model.kernel else results
+    margins, best_fit = cache(partial(_geometry, results)), cache(partial(_least_squares, results))
+    results = replace(results, find_geometry=margins, find_least_squares=best_fit)
+    return _with_kernel_space(results) if spec.model.kernel else results
 
 
 def train_on(spec: Spec, data: Dataset) -> Trained:
@@ -94,9 +90,8 @@ def train_on(spec: Spec, data: Dataset) -> Trained:
 def _check_kernel(spec: Spec) -> None:
     key = ("model", "kernel")
     if not (spec.train and spec.data):
-        raise SpecError(
-            key, "A `kernel` compares a case with training rows. Add `data` and `train`."
-        )
+        cause = "A `kernel` compares a case with training rows."
+        raise SpecError(key, f"{cause} Add `data` and `train`.")
     if spec.features:
         raise SpecError(key, "A `kernel` stands for features of its own. Remove it, or `features`.")
     if spec.data.is_private:
@@ -171,7 +166,7 @@ def scored_rows(
     if not finite(np.array([scored.mse or 0.0, scored.objective or 0.0])):
         raise SpecError(("data",), _TOO_LARGE)
     labels = examples.labels if task.classes else None
-    return Rows(np.arange(len(X))[index], X, labels, examples.targets, scored)
+    return Rows(np.arange(len(X))[index], X, task, labels, examples.targets, scored)
 
 
 def _geometry(results: Results) -> Geometry | None:
@@ -201,3 +196,78 @@ def _least_squares(results: Results) -> LeastSquares | None:
         return float(((rows.targets.astype(float) - output) ** 2).mean())
 
     return LeastSquares(line, mse(rows), mse(test) if test else None)
+
+
+def _run_with_features(spec: Spec, inputs: tuple[Feature, ...], data: Dataset | None) -> Results:
+    """It is run on the features' values, and then told in the raw inputs again."""
+    assert spec.features
+    formulas = parse_features(spec.features, [each.name for each in inputs])
+    if spec.arithmetic == "exact" and not formulas.rational:
+        cause = "These `features` give numbers that no fraction holds exactly."
+        raise SpecError(("arithmetic",), f"{cause} Use `arithmetic: float`.")
+    typed = {name: encode(inputs, raw, ("cases", name)) for name, raw in spec.cases.items()}
+    cases = {
+        name: mapped(formulas, np.array([x]), lambda _, name=name: f"the case {quoted(name)}")[0]  # type: ignore[misc]
+        for name, (x, _) in typed.items()
+    }
+    seen_data = data and mapped_data(formulas, data, exact=spec.arithmetic == "exact")
+    features = seen_data.features if seen_data else tuple(Feature(n, n) for n in formulas.names)
+    on_features = spec.replace(
+        features=None,
+        cases={name: fractions(values).tolist() for name, values in cases.items()},
+        arithmetic=spec.arithmetic if formulas.rational else "float",
+    )
+    seen = run_on(on_features, features, seen_data)
+
+    def whole(network: Network) -> Network:
+        return replace(network, feature_map=formulas)
+
+    def as_seen(step: Step) -> Step:
+        return step.map(partial(replace, sees_features=True))
+
+    dtype = seen.network.top.weights.dtype
+    X = None if data is None else np.asarray(data.X, dtype)
+    return replace(
+        seen,
+        spec=spec.replace(train=seen.spec.train),
+        features=inputs,
+        start=whole(seen.start),
+        network=whole(seen.network),
+        cases={
+            name: replace(case, raw=np.array(typed[name][0], dtype), message=typed[name][1])
+            for name, case in seen.cases.items()
+        },
+        data=data,
+        rows=_raw(seen.rows, X),
+        test=_raw(seen.test, X),
+        training=seen.training and seen.training.map(whole, as_seen),
+        feature_space=seen,
+    )
+
+
+def _with_kernel_space(results: Results) -> Results:
+    """Under a kernel, what the weights multiply is a row's likeness to each training row."""
+    kernel, data, rows = results.network.feature_map, results.data, results.rows
+    assert kernel and data and rows and results.training
+    X = kernel(rows.all_X)
+    features = tuple(Feature(name := f"K{n}", name) for n in range(1, rows.count + 1))
+
+    def bare(network: Network) -> Network:
+        return replace(network, feature_map=None, sees_features=True)
+
+    seen = replace(
+        results,
+        features=features,
+        start=bare(results.start),
+        network=bare(results.network),
+        cases={name: replace(case, raw=None) for name, case in results.cases.items()},
+        data=replace(data, features=features, X=X),
+        rows=_raw(rows, X),
+        test=_raw(results.test, X),
+        training=results.training.map(bare, lambda step: step),
+    )
+    return replace(results, feature_space=seen)
+
+
+def _raw(rows: Rows | None, X: Array | None) -> Rows | None:
+    return None if rows is None or X is None else replace(rows, all_X=X)

@@ -9,14 +9,13 @@ import pytest
 from long_form import long
 
 from perceptron.engine import fast
-from perceptron.engine.examples import Examples
 from perceptron.engine.fast.resumable import Resumable
 from perceptron.engine.gradient import gradient
-from perceptron.engine.hyperparameters import Hyperparameters
 from perceptron.engine.learner import Learner, Matrices
 from perceptron.engine.model import ACTIVATIONS, MATH_ON_ARRAYS, Layer, Network, product_in_order
 from perceptron.engine.rules import OPTIMIZER_TABLE, RULES, TABLE
 from perceptron.engine.score import row_losses
+from perceptron.engine.trace import Examples, Hyperparameters
 from perceptron.engine.train import train
 
 LOSSES = [(rule, name) for rule in TABLE if rule.descends for name in rule.suits]

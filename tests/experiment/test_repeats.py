@@ -9,7 +9,7 @@ from sklearn.model_selection import PredefinedSplit, cross_val_score
 from specs import refusal, saved
 
 import perceptron
-from perceptron.experiment.learning.split import folds
+from perceptron.experiment.learning.task import folds
 from perceptron.experiment.repeated import repeats
 from perceptron.lesson.page.build import build
 from perceptron.lesson.page.cached_run import CachedRun

@@ -1,40 +1,51 @@
-"""The same training, sooner: in whole numbers, and compiled by numba where that is installed.
+"""The same training, sooner: in whole numbers, and compiled by numba where that repays the wait.
 
 It knows no rule, and nothing else in the engine imports it. Whether a job is compiled changes no
 result by a bit. Only the lab's batches, and descent that may add in `any_order`, have other digits.
 """
 
+import sys
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
+from math import ceil
+from pathlib import Path
 from types import ModuleType
+from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
 
 from perceptron.cores import in_threads
+from perceptron.engine import model
 from perceptron.engine import train as interpreted
 from perceptron.engine.arrays import Array
-from perceptron.engine.examples import Examples
-from perceptron.engine.fast import variants
+from perceptron.engine.by_row import Method
 from perceptron.engine.fast.resumable import in_use
 from perceptron.engine.fast.whole_numbers import WholeNumberLearner, takes_whole_steps
-from perceptron.engine.hyperparameters import Hyperparameters
-from perceptron.engine.learner import PYTHON, Backend, Learner, Matrices
-from perceptron.engine.model import (
-    MATH_ON_ARRAYS,
-    Network,
-    Product,
-    multiplications,
-    product_in_order,
-)
-from perceptron.engine.recorder import STEPS
-from perceptron.engine.trace import Training
+from perceptron.engine.learner import PYTHON, Backend, Learner, Matrices, method_of
+from perceptron.engine.model import Network, Product, multiplications, product_in_order
+from perceptron.engine.trace import Examples, Hyperparameters, Training
+from perceptron.engine.train import STEPS
 
 WIDE = 60_000
 """The multiplications in a batch from which it is quicker by matrix than by a compiled row."""
 
 # The seconds for a multiplication, for one in `product_in_order`, and for a layer's batch.
 _IN_PYTHON, _IN_NUMPY, _BATCH = 8e-8, 1.5e-9, 6e-5
+
+# In seconds: to compile a loop, to load numba, and to read a loop from its cache.
+_COMPILING, _LOADING, _READING = 4, 0.5, 0.025
+
+LONG_FIT = 6_000_000
+"""The multiplications from which descent in `perceptron.fit` adds in any order."""
+
+_LONG = 50_000_000
+"""The multiplications from which a loop is compiled for one length of row."""
+
+_ENGINE = Path(__file__).parents[1]
+_interpreted = defaultdict[str, float](float)  # the seconds spent without each compiled function
 
 
 def train(
@@ -54,10 +65,10 @@ def train(
         work = 2 * hyper.epochs * multiplications(start, len(examples.X))
         return run(hyper, new_learner=partial(_learner, _matrices(work, hyper.any_order, compiled)))
 
-    variant = variants.variant_of(start, examples, hyper)
+    variant = variant_of(start, examples, hyper)
     each_epoch, backend = _without_numba(start, hyper, len(examples.X))
     if compiled is None:
-        affordable = int(variants.patience(variant.name) / each_epoch)
+        affordable = int(patience(variant.name) / each_epoch)
         compiled = hyper.epochs > max(affordable, 0) or variant.any_order
         if compiled and (hyper.stops or hyper.tolerance) and affordable >= 100:
             # On a few rows, a generous cap says nothing about how long training will take.
@@ -68,25 +79,23 @@ def train(
     if compiled and (not start.exact or takes_whole_steps(hyper)) and (numba := _compiled()):
         return run(hyper, new_learner=partial(_learner, numba.Numba(variant)))
     training = run(hyper, new_learner=partial(_learner, backend))
-    variants.note_interpreted(variant.name, each_epoch * training.epochs)
+    _interpreted[variant.name] += each_epoch * training.epochs  # many small jobs add up
     return training
 
 
 def repays_compiling(start: Network, examples: Examples, hyper: Hyperparameters, rows: int) -> bool:
     """For many trainings, which together present so many rows."""
     each_epoch, _ = _without_numba(start, hyper, count := len(examples.X))
-    return each_epoch * rows / count > variants.patience(
-        variants.variant_of(start, examples, hyper).name
-    )
+    return each_epoch * rows / count > patience(variant_of(start, examples, hyper).name)
 
 
 def product_for(work: int, compiled: bool | None = None) -> Product:
     """`product_in_order`. Unless told, it is compiled if so many multiplications repay that."""
-    name = variants.name_of("multiply")
-    compiled = compiled or work * _IN_NUMPY > variants.patience(name) / 2
+    name = name_of("multiply")
+    compiled = compiled or work * _IN_NUMPY > patience(name) / 2
     if compiled and (numba := _compiled()):
         return numba.product  # type: ignore[no-any-return]
-    variants.note_interpreted(name, work * _IN_NUMPY)
+    _interpreted[name] += work * _IN_NUMPY
     return product_in_order
 
 
@@ -127,7 +136,7 @@ def _without_numba(start: Network, hyper: Hyperparameters, rows: int) -> tuple[f
     by_matrix = batches * (len(start.layers) + start.outputs / 10) * _BATCH
     by_matrix += 4 * products * _IN_NUMPY + 3 * rows * neurons * _IN_PYTHON
     if hyper.batch > 1 and not start.exact and by_matrix < by_row:
-        return by_matrix, Matrices(product_in_order, MATH_ON_ARRAYS)
+        return by_matrix, Matrices(product_in_order, model.MATH_ON_ARRAYS)
     return by_row, PYTHON
 
 
@@ -153,3 +162,65 @@ def _compiled() -> ModuleType | None:
     except ImportError:
         return None
     return compiled
+
+
+class Variant(NamedTuple):
+    """What is settled before compiling. Each takes a few seconds, once on a machine."""
+
+    method: Method
+    layers: int
+    reviews: bool
+    single: bool  # with one neuron, every loop over the neurons is compiled away
+    vectors: int  # a short row fills so many vectors of eight, and its loop is unrolled; or 0
+    in_table_order: bool
+    any_order: bool
+    puts_off_updates: bool
+
+    @property
+    def name(self) -> str:
+        rule, optimizer, activation, *flags = self.method
+        entries = rule.formula, rule.loss_formula, optimizer.formulas, activation.formula
+        return name_of("loop", rule.name, entries, flags, self[1:])
+
+
+def variant_of(start: Network, examples: Examples, hyper: Hyperparameters) -> Variant:
+    method = method_of(start, hyper)
+    work = hyper.epochs * multiplications(start, len(examples.X))
+    is_tuned = hyper.any_order or (work > _LONG and not hyper.stops)
+    any_order = hyper.any_order and hyper.rule.descends and work > LONG_FIT
+    is_bare = start.single and method.adds_input and hyper.keep != "average" and not hyper.dual
+    is_short = is_bare and start.inputs <= 64 and start.band is None and not hyper.decay
+    is_short = is_short and (any_order or not hyper.rule.descends) and not hyper.shuffle
+    reviews = bool(examples.held_out or hyper.keep == "best" or hyper.tolerance)
+    has_order = hyper.shuffle or hyper.picks_mistakes or hyper.order is not None
+    return Variant(
+        method=method,
+        layers=len(start.layers),
+        reviews=reviews,
+        single=start.single,
+        vectors=ceil(start.inputs / 8) if is_tuned and is_short else 0,
+        in_table_order=is_tuned and not has_order,
+        any_order=any_order,
+        puts_off_updates=any_order and is_bare,
+    )
+
+
+def name_of(kind: str, *details: object) -> str:
+    """numba's cache watches only one file, so each name stands for all of the engine's."""
+    return f"{kind}_{crc32(repr(details).encode(), _sources()):x}"
+
+
+@cache
+def _sources() -> int:
+    return crc32(b"".join(file.read_bytes() for file in sorted(_ENGINE.rglob("*.py"))))
+
+
+def patience(name: str) -> float:
+    """The seconds of work that are still best done without the compiled function of this name."""
+    wait = _READING if _is_cached(name) else _COMPILING
+    return wait + _LOADING * (f"{__package__}.compiled" not in sys.modules) - _interpreted[name]
+
+
+@cache
+def _is_cached(name: str) -> bool:
+    return any(_ENGINE.rglob(f"*.{name}-*.nbi"))

@@ -11,18 +11,17 @@ import numba
 import numpy as np
 from numba.extending import overload, overload_method
 
+from perceptron.engine import state
 from perceptron.engine.arrays import Array
 from perceptron.engine.by_matrix import ByMatrix
 from perceptron.engine.by_row import Primitives, by_row, next_row
-from perceptron.engine.epochs import Loop, loop, shuffle
-from perceptron.engine.fast import quick_maths, shortcuts, simd
+from perceptron.engine.fast import Variant, name_of, quick_maths, shortcuts, simd
 from perceptron.engine.fast.shortcuts import INLINE, LEAN, multiply
-from perceptron.engine.fast.variants import Variant, name_of
-from perceptron.engine.hyperparameters import Hyperparameters
-from perceptron.engine.learner import Backend, Matrices
+from perceptron.engine.learner import Arrays, Matrices
 from perceptron.engine.model import ACTIVATIONS, NO_BAND, Network, Scalar, Vector
 from perceptron.engine.rules import Optimizer
-from perceptron.engine.state import SLOTS, Epochs, Layers, Neurons, Review, Rows, Settings
+from perceptron.engine.state import Epochs, Layers, Loop, Neurons, Review, Rows, Settings, loop
+from perceptron.engine.trace import Hyperparameters
 from perceptron.engine.update import Move, mover, one_by_one
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -49,7 +48,7 @@ _TUPLES: dict[type, Any] = {
 EpochsTuple, NeuronsTuple, ReviewTuple, RowsTuple, SettingsTuple = _TUPLES.values()
 
 
-class Numba(Backend):
+class Numba(Arrays):
     """numba compiles anew for each kind of array, so it is always given the same kinds."""
 
     def __init__(self, variant: Variant) -> None:
@@ -63,12 +62,6 @@ class Numba(Backend):
 
     def activation(self, name: str) -> ActivationNumber:
         return _NUMBERS[name]
-
-    def number(self, value: Scalar) -> float:
-        return float(value)
-
-    def vector(self, values: Array, dtype: type = float) -> Vector:
-        return np.array(values, dtype, order="C")
 
     def tally(self, count: int, dtype: type) -> Vector:
         return np.zeros(count, dtype)
@@ -95,13 +88,7 @@ def compiled_loop(variant: Variant) -> Loop:
     general, vectors = loop(*by_row(variant.method, Primitives(**chosen))), variant.vectors
 
     def for_one_neuron(
-        epochs: Epochs,
-        layers: Layers,
-        s: Settings,
-        review: Review | None,
-        seen: int,
-        until: int,
-        pause: bool,
+        epochs: Epochs, layers: Layers, s: Settings, review: Review | None, stretch: state.Stretch
     ) -> tuple[int, int]:
         simd.assume(epochs.rows.answers.shape[1] == 1)
         simd.assume(len(layers[0].delta) == 1)
@@ -112,7 +99,7 @@ def compiled_loop(variant: Variant) -> Loop:
             simd.assume(epochs.decay == 0)
             simd.assume(not s.average)
             simd.assume(s.band == NO_BAND)
-        return general(epochs, layers, s, review, seen, until, pause)
+        return general(epochs, layers, s, review, stretch)
 
     return _compiled(for_one_neuron if variant.single else general, variant.name)
 
@@ -134,7 +121,7 @@ class NumbaMatrices(Matrices):
     """It moves a layer's weights in one pass, where NumPy would make one for each operation."""
 
     def loop(self, start: Network, hyper: Hyperparameters) -> Loop:
-        by_matrix = ByMatrix(hyper.rule, self.product, self.maths, _mover(hyper.optimizer))
+        by_matrix = ByMatrix(hyper, self.product, self.maths, _mover(hyper.optimizer))
         return loop(by_matrix.present, by_matrix.judge, _shuffle())
 
     def record(self, kind: type) -> Any:
@@ -143,15 +130,16 @@ class NumbaMatrices(Matrices):
 
 @cache
 def _shuffle() -> Callable[[Array, Array], None]:
-    return _compiled(lambda order, state: shuffle(order, state), name_of("shuffle"))
+    shuffle = state.shuffle
+    return _compiled(lambda order, seed: shuffle(order, seed), name_of("shuffle"))
 
 
 @cache
 def _mover(optimizer: Optimizer) -> Move:
     move = _compiled(mover(optimizer, np, one_by_one), name_of("move", optimizer.formulas))
 
-    def flat(w: Array, state: Array, _: Any, delta: float, x: Array, *rest: Any) -> None:
-        move(w.reshape(-1), state.reshape(SLOTS, 1, -1), 0, delta, x.ravel(), *rest)
+    def flat(w: Array, kept: Array, _: Any, delta: float, x: Array, *rest: Any) -> None:
+        move(w.reshape(-1), kept.reshape(state.SLOTS, 1, -1), 0, delta, x.ravel(), *rest)
 
     return flat
 

@@ -1,25 +1,21 @@
 """Training that is watched: it stops when its time is up, and later goes on from where it was."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
-from time import perf_counter
+from functools import partial
+from time import perf_counter as now
 
 import numpy as np
 
 from perceptron.engine.by_matrix import ByMatrix
 from perceptron.engine.by_row import Primitives, by_row
-from perceptron.engine.epochs import Loop, loop
-from perceptron.engine.examples import Examples
-from perceptron.engine.hyperparameters import Hyperparameters
 from perceptron.engine.learner import Backend, Learner, Matrices, method_of
 from perceptron.engine.model import Network
-from perceptron.engine.trace import Training
-from perceptron.engine.train import train
-from perceptron.engine.update import all_at_once, mover
-
-NewLearner = Callable[[Network, Examples, Hyperparameters, float], Learner]
+from perceptron.engine.state import Loop, loop
+from perceptron.engine.trace import Examples, Hyperparameters, Training
+from perceptron.engine.train import NewLearner, train
 
 _FEWEST = 4  # rows in a batch; with fewer, NumPy's own overhead outweighs the gain
 
@@ -28,8 +24,8 @@ in_use: ContextVar["Resumable | None"] = ContextVar("resumable", default=None)
 
 class _JudgedByMatrix(Backend):
     def loop(self, start: Network, hyper: Hyperparameters) -> Loop:
-        judge = ByMatrix(hyper.rule, np.dot, np, mover(hyper.optimizer, np, all_at_once)).judge
-        return loop(by_row(method_of(start, hyper), Primitives())[0], judge)
+        present, _ = by_row(method_of(start, hyper), Primitives())
+        return loop(present, ByMatrix(hyper, np.dot).judge)
 
 
 class Resumable:
@@ -59,9 +55,8 @@ class Resumable:
         if self._ended and self._ended[0] == asked:
             return self._ended[1]
         untraced = max(0, hyper.epochs - self._traces)
-        if kind != self._kind or (
-            self._learner and self._learner.seen > untraced * len(examples.X)
-        ):
+        is_past = self._learner and self._learner.seen > untraced * len(examples.X)
+        if kind != self._kind or is_past:
             self._learner, self._kind = None, kind
 
         def learner(start: Network, rows: Examples, _: Hyperparameters, ceiling: float) -> Learner:
@@ -72,21 +67,13 @@ class Resumable:
             self._learner.make_room(hyper.epochs)
             return self._learner
 
-        deadline = perf_counter() + self._seconds
-        training = train(
-            start,
-            examples,
-            replace(hyper, epochs=untraced),
-            traced=False,
-            new_learner=learner,
-            is_due=lambda: perf_counter() > deadline,
-        )
+        deadline, run = now() + self._seconds, partial(train, start, examples)
+        brief = replace(hyper, epochs=untraced)
+        training = run(brief, traced=False, new_learner=learner, is_due=lambda: now() > deadline)
         if self._traces and training.epochs == untraced and training.outcome == "stopped":
-            training = train(start, examples, hyper, new_learner=learner)
+            training = run(hyper, new_learner=learner)
         if training.outcome == "diverged":  # which weights are kept depends on the whole record
-            training = train(
-                start, examples, replace(hyper, epochs=training.epochs), new_learner=new
-            )
+            training = run(replace(hyper, epochs=training.epochs), new_learner=new)
         if training.epochs == hyper.epochs or training.outcome != "stopped":
             self._ended = asked, training
         return training

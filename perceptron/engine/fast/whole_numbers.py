@@ -11,10 +11,9 @@ from fractions import Fraction
 import numpy as np
 
 from perceptron.engine.arrays import Array, denominator, whole
-from perceptron.engine.examples import Examples
-from perceptron.engine.hyperparameters import Hyperparameters
 from perceptron.engine.learner import PYTHON, Backend, Learner, filled
 from perceptron.engine.model import Network, Vector
+from perceptron.engine.trace import Examples, Hyperparameters
 
 _LARGEST_DELTA = 2
 
@@ -56,9 +55,8 @@ class WholeNumberLearner(Learner):
 
 def weight_unit(network: Network, *others: Fraction) -> int:
     """The least q for which one layer's numbers, and any others, are all whole 1/q ths."""
-    top = network.top
-    bias = () if top.bias is None else top.bias
-    return denominator([*top.weights.flat, *bias, network.threshold, network.band or 0, *others])
+    numbers = [number for part in network.parts for number in part.flat]
+    return denominator([*numbers, network.threshold, network.band or 0, *others])
 
 
 def counted_in(network: Network, p: int, q: int) -> Network:

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from perceptron.engine.arrays import Array
-from perceptron.engine.blas import one_thread
+from perceptron.engine.arrays import Array, one_thread
 from perceptron.engine.model import Layer, Network, product_in_order
 from perceptron.engine.scaling import Scaling
 

@@ -1,13 +1,23 @@
-"""The numbers that a slider or a family of curves can vary."""
+"""The numbers that a slider or a family of curves can vary, and the values that they take."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
+from math import ceil, floor
 from typing import Literal
 
+import numpy as np
+
+from perceptron import limits
 from perceptron.engine.arrays import Array, Number
 from perceptron.engine.model import Network
-from perceptron.experiment.analysis.worked_cases import in_arithmetic
+from perceptron.experiment.analysis.worked_cases import in_arithmetic, span
+from perceptron.experiment.privacy.statistics import round_up
 from perceptron.experiment.results import Results
 from perceptron.faults import Key, SpecError, quoted, suggestion
+
+_USUAL_FRAMES = 160  # shared out among the sliders
+_FEWEST_STOPS, _MOST_STOPS = 5, 21
 
 
 @dataclass(frozen=True)
@@ -58,3 +68,84 @@ def setting(results: Results, name: str, key: Key) -> Setting:
     if name.casefold() not in found:
         raise SpecError(key, f"{quoted(name)} cannot be varied. {suggestion(name, known)}")
     return found[name.casefold()]
+
+
+def usual_settings(results: Results) -> list[Setting]:
+    """The inputs, if they are few, and one of the model's own numbers."""
+    network, features = results.network, results.features
+    shift = Setting("bias")
+    if network.top.bias is None:
+        shift = Setting("weights" if results.spec.model.threshold is None else "threshold")
+    if all(feature.binary for feature in features):
+        inputs = [Setting("inputs", index) for index in range(min(len(features), 6))]
+        return inputs + [shift] * (network.single and len(inputs) <= 4)
+    inputs = [Setting("inputs", index) for index in range(len(features))]
+    if len(inputs) == 1:
+        return inputs + [shift] * network.single
+    return inputs if len(inputs) == 2 and not (network.single and results.data) else [shift]
+
+
+def slider_values(
+    results: Results,
+    setting: Setting,
+    x: Array,
+    among: Sequence[Setting],
+    low: Fraction | None,
+    high: Fraction | None,
+    step: Fraction | None,
+) -> list[Number]:
+    """Round values, and the lesson's own among them, so that a slider starts at the model."""
+    flags = [s for s in among if s.kind == "inputs" and results.features[s.index].binary]
+    if setting in flags and low is high is step is None:
+        return [Fraction(0), Fraction(1)]
+    is_learnt = results.is_dry_run and setting.kind != "inputs"
+    if is_learnt and None in (low, high, step):
+        return [Fraction(0)]  # how many there will be depends on training
+    now = setting.value(results.network, x)
+    usual = _reach(results, setting, float(now))
+    start, end = usual[0] if low is None else low, usual[1] if high is None else high
+    check_range(start, end, step)
+    if step is None:
+        share = (_USUAL_FRAMES / 2 ** min(len(flags), 20)) ** (1 / max(len(among) - len(flags), 1))
+        step = round_step(float(end - start) / (min(max(share, _FEWEST_STOPS), _MOST_STOPS) - 1))
+    first = step * ceil(Fraction(start) / step) if low is None else low
+    count = floor((Fraction(end) - first) / step) + 1
+    limits.FRAMES.check(count, (), "Use a larger `step`.")
+    values: list[Number] = [first + step * index for index in range(count)]
+    if start <= now <= end and Fraction(str(now)) not in values and not is_learnt:
+        values.append(now)
+    return sorted(values or [Fraction(start)])
+
+
+def nearest(values: Sequence[Number], own: Number) -> int:
+    """Where a slider starts."""
+    gaps = [abs(Fraction(str(value)) - Fraction(str(own))) for value in values]
+    return gaps.index(min(gaps))
+
+
+def check_range(low: Fraction, high: Fraction, step: Fraction | None) -> None:
+    if low >= high or (step is not None and step <= 0):
+        raise SpecError((), "A slider needs `from` below `to`, and a `step` above 0.")
+
+
+def _reach(results: Results, setting: Setting, now: float) -> tuple[Fraction, Fraction]:
+    network = results.network.in_floats()
+    seen = results.as_seen
+    spans = np.array([span(seen, index) for index in range(min(len(seen.features), 50))])
+    weights = abs(network.top.weights[0])
+    if setting.kind == "inputs":
+        low, high = span(results, setting.index)
+    elif setting.kind == "weights":
+        reach = abs(now) or weights.max() or 1
+        low, high = min(-reach, 2 * now), max(reach, 2 * now)
+    else:
+        # Far enough to carry the boundary half way across the figure.
+        sweep = weights.sum() if network.hidden else weights[:50] @ np.ptp(spans, axis=1)
+        reach = (sweep / (2 if network.decides else 3) or 1) / abs(float(network.bias_input) or 1)
+        low, high = now - reach, now + reach
+    return Fraction(f"{low:.15g}"), Fraction(f"{max(high, low + abs(low) * 1e-6):.15g}")
+
+
+def round_step(least: float) -> Fraction:
+    """The first of 1, 2, 5, 10, 20 … (at any scale) that is nearly large enough."""
+    return round_up(least * 0.75)

@@ -9,8 +9,8 @@ import numpy as np
 
 from perceptron.engine.arrays import Array, Number
 from perceptron.engine.model import Network
+from perceptron.experiment.learning.task import Rows
 from perceptron.experiment.privacy.statistics import round_up
-from perceptron.experiment.scored_rows import Rows
 from perceptron.read.data.standing_out import FEWEST_FOR_AVERAGE, FEWEST_FOR_SPREAD
 
 _MOST_CUTS = 40

@@ -1,4 +1,4 @@
-"""Two of the output neuron's numbers as a plane, in the units that the learner saw."""
+"""Two of the output neuron's numbers as a plane, in the learner's units, and the loss over it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,12 +7,15 @@ from functools import cached_property
 import numpy as np
 
 from perceptron.engine.arrays import Array
-from perceptron.engine.model import Network
+from perceptron.engine.model import Layer, Network
+from perceptron.engine.score import row_losses
 from perceptron.experiment.analysis.adjustable_numbers import Setting, setting
 from perceptron.experiment.results import Results
 from perceptron.faults import SpecError
 
 _NO_INPUT = np.empty(0)
+
+_SUMS_AT_ONCE = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,10 +71,8 @@ class WeightPlane:
         top = network.forward(learners_inputs(self.results, rows.X))[-1]
         constant = {"bias": float(network.bias_input), "threshold": -1.0}
         columns = [
-            np.full(rows.count, constant[each.kind])
-            if each.kind in constant
-            else top.x[:, each.index]
-            for each in self.axes
+            np.full(rows.count, constant[it.kind]) if it.kind in constant else top.x[:, it.index]
+            for it in self.axes
         ]
         return np.column_stack(columns), top.z[:, 0] - network.threshold
 
@@ -103,12 +104,10 @@ class WeightPlane:
     @property
     def is_slice(self) -> bool:
         """Whether the model has numbers besides these two."""
-        own = sum(
-            each.weights.size + np.size(() if each.bias is None else each.bias)
-            for each in self.network.layers
-        )
         has = {"weights": True, "bias": self.network.top.bias is not None, "threshold": False}
-        return own > sum(has[each.kind] for each in self.axes)
+        return sum(part.size for part in self.network.parts) > sum(
+            has[each.kind] for each in self.axes
+        )
 
     def leaves_the_plane(self, run: Results) -> bool:
         """Whether any of the other numbers is ever not where this plane holds it."""
@@ -139,3 +138,25 @@ def _numbers(network: Network) -> Array:
     biases = (0 * own.weights[:, 0] if own.bias is None else own.bias for own in network.layers)
     weights = (layer.weights.ravel() for layer in network.layers)
     return np.concatenate([*weights, *biases, [float(network.threshold)]])
+
+
+@np.errstate(all="ignore")  # far from the model a loss may overflow, and then has no contour
+def objectives(plane: WeightPlane, places: Array) -> Array:
+    """At each place: the mean loss of the training rows, plus any penalty."""
+    results, (A, c) = plane.results, plane.sums
+    rows, training = results.as_seen.rows, results.training
+    assert rows and training
+    hyper, network = training.hyper.in_floats(), plane.network
+    sums = network.forward(learners_inputs(results, rows.X))[-1].z
+    # Only the first output's sum depends on the place. This layer passes sums on as they are.
+    outputs = Layer(np.eye(network.outputs), None, network.top.activation)
+    top, targets = replace(network, layers=(outputs,)), rows.targets.astype(float)
+    means, batches = [], min(len(places), 1 + len(places) * sums.size // _SUMS_AT_ONCE)
+    for some in np.array_split(places, batches):
+        z = np.tile(sums, (len(some), 1))
+        z[:, 0] = (some @ A.T + c).ravel() + network.threshold
+        losses = row_losses(top, hyper.rule, np.tile(targets, (len(some), 1)), top.forward(z)[-1])
+        means.append(losses.reshape(len(some), -1).mean(axis=1))
+    if not (hyper.l1 or hyper.l2):
+        return np.concatenate(means)
+    return np.asarray(np.concatenate(means) + [hyper.penalty(plane.at(each)) for each in places])

@@ -11,7 +11,7 @@ from perceptron import limits
 from perceptron.engine.arrays import Array, Number
 from perceptron.engine.feature_map import Formulas
 from perceptron.engine.model import Network
-from perceptron.experiment.learning.feature_space import mapped
+from perceptron.experiment.learning.feature_parser import mapped
 from perceptron.experiment.results import Case, Results
 from perceptron.experiment.rounding_noise import passes_on_paper, shows_paper_values
 from perceptron.faults import Key, SpecError, quoted, suggestion
@@ -125,11 +125,8 @@ def span(results: Results, index: int) -> tuple[float, float]:
 def _nearest_turn(network: Network) -> Array:
     network = network.in_floats()
     weights = network.top.weights[0]
-    if (
-        not (network.single and network.linear)
-        or network.top.activation == "identity"
-        or not weights @ weights
-    ):
+    has_line = network.single and network.linear and network.top.activation != "identity"
+    if not (has_line and weights @ weights):
         return np.zeros(network.inputs)
     at_origin = network.work(np.zeros(network.inputs))[-1].z[0] - network.threshold
     return np.asarray(-at_origin * weights / (weights @ weights))

@@ -10,11 +10,11 @@ import numpy as np
 
 from perceptron import limits
 from perceptron.engine.arrays import Array
-from perceptron.engine.examples import Examples
 from perceptron.engine.geometry.least_squares import exact_least_squares, least_squares
 from perceptron.engine.model import ACTIVATIONS, Layer, Network
 from perceptron.engine.rules import signed
 from perceptron.engine.scaling import Scaling
+from perceptron.engine.trace import Examples
 from perceptron.experiment.learning.task import Task
 from perceptron.faults import Key, SpecError, counted, quoted, suggestion
 from perceptron.read.spec.model import Hidden, Model, Row
@@ -34,7 +34,7 @@ def build(model: Model, task: Task, names: Sequence[str], seed: int, exact: bool
     sizes = [len(names), *model.units, outputs]
 
     layers = []
-    for depth, layer in enumerate(_layers(model)):
+    for depth, layer in enumerate(list[Hidden | Model]([*model.hidden, model])):
         key = ("model",) if layer is model else ("model", "hidden", depth)
         inputs = [f"h{j + 1}" for j in range(sizes[depth])] if depth else names
         draw = _Draw(f"{seed} {depth}", sizes[depth], bool(model.hidden), exact)
@@ -76,7 +76,7 @@ def fitted(start: Network, examples: Examples, learns_bias: bool = True) -> Netw
 
 def in_both_units(start: Network, model: Model, scaling: Scaling) -> tuple[Network, Network]:
     """The start in the data's own units, as numbers are typed, and scaled, as they are drawn."""
-    first, (layer, *rest) = _layers(model)[0], start.layers
+    first, (layer, *rest) = model.hidden[0] if model.hidden else model, start.layers
     drawn = first.weights == "random"
     if not drawn and first.bias != "random":
         return start, scaling.scaled(start)
@@ -86,10 +86,6 @@ def in_both_units(start: Network, model: Model, scaling: Scaling) -> tuple[Netwo
     bias = converted.bias if isinstance(first.bias, list) else layer.bias
     scaled = replace(start, layers=(replace(layer, weights=weights, bias=bias), *rest))
     return scaling.unscaled(scaled), scaled
-
-
-def _layers(model: Model) -> list[Hidden | Model]:
-    return [*model.hidden, model]
 
 
 class _Draw:
@@ -133,8 +129,9 @@ def _weights(
 def _in_order(row: Row, inputs: Sequence[str], key: Key) -> list[Fraction]:
     if isinstance(row, list):
         if len(row) != len(inputs):
-            cause = f"`weights` has {counted(len(row), 'number')} for {_listed(inputs)}."
-            raise SpecError(key, f"{cause} {_count_fix(row, len(inputs))}")
+            names = ", ".join([*inputs[:8], *"…" * (len(inputs) > 8)])
+            whose = f"{counted(len(inputs), 'input')} ({names})"
+            raise _miscount(row, len(inputs), whose, "weights", key)
         return row
     known = {name.casefold() for name in inputs}
     by_name: dict[str, Fraction] = {}
@@ -165,19 +162,12 @@ def _bias(layer: Hidden | Model, neurons: int, draw: _Draw, key: Key) -> Array |
 def _each(numbers: list[Fraction], neurons: int, draw: _Draw, key: Key) -> Array:
     """One for each neuron, where a single one stands for all."""
     if len(numbers) not in (1, neurons):
-        cause = (
-            f"`{key[-1]}` has {counted(len(numbers), 'number')} for {counted(neurons, 'neuron')}."
-        )
-        raise SpecError(key, f"{cause} {_count_fix(numbers, neurons)}")
+        raise _miscount(numbers, neurons, counted(neurons, "neuron"), key[-1], key)
     return np.array(numbers * (neurons // len(numbers)), dtype=draw.dtype)
 
 
-def _listed(inputs: Sequence[str]) -> str:
-    more = ", …" if len(inputs) > 8 else ""
-    return f"{counted(len(inputs), 'input')} ({', '.join(inputs[:8])}{more})"
-
-
-def _count_fix(numbers: list[Fraction], wanted: int) -> str:
-    if wanted < len(numbers) <= 2 * wanted and all(each.denominator == 1 for each in numbers):
-        return "Give one for each. A decimal comma splits a number in two: write 0.5, not 0,5."
-    return "Give one for each."
+def _miscount(typed: list[Fraction], wanted: int, whose: str, name: object, key: Key) -> SpecError:
+    cause = f"`{name}` has {counted(len(typed), 'number')} for {whose}. Give one for each."
+    if wanted < len(typed) <= 2 * wanted and all(each.denominator == 1 for each in typed):
+        cause += " A decimal comma splits a number in two: write 0.5, not 0,5."
+    return SpecError(key, cause)

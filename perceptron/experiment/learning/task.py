@@ -1,19 +1,25 @@
-"""What a model is asked to predict: its activation, its classes and each row's target."""
+"""What a model is asked to predict, which rows it is held to, and how it does on them."""
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
+from math import floor
 
 import numpy as np
 
 from perceptron.engine.arrays import Array, taken
-from perceptron.engine.examples import Examples
 from perceptron.engine.model import ACTIVATIONS
 from perceptron.engine.rules import activations_for
+from perceptron.engine.score import Score
+from perceptron.engine.trace import Examples
 from perceptron.faults import SpecError, counted
 from perceptron.read.spec.model import Model
 from perceptron.read.spec.train import Train
 
 KEY = ("model", "activation")
+
+Parts = tuple[Array | slice, Array | None]
+"""The rows to train on, and any to hold out. A slice takes all of X without copying it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +53,12 @@ class Task:
         if X.dtype == object:
             answers = np.frompyfunc(Fraction, 1, 1)(answers.astype(object))
         return Examples(X, np.asarray(answers, dtype=X.dtype), labels, self.discrete, one_hot)
+
+    @property
+    def strata(self) -> Array:
+        """Each row's class. Without classes, all are of one."""
+        assert self.labels is not None
+        return self.labels if self.classes else np.zeros_like(self.labels)
 
 
 def task_of(model: Model, target: Target, train: Train | None = None) -> Task:
@@ -151,3 +163,77 @@ def _from_numbers(activation: str, values: Array) -> Task:
     # Rows of one class only, as in a single worked update.
     labels = fires[:, 0].astype(np.intp)
     return Task(activation, (str(low), str(high)), 1, np.array([[low], [high]]), labels, True)
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    index: Array  # into the data set, ascending
+    all_X: Array  # every row of the data set, in its own units and the run's arithmetic
+    task: Task  # of every row
+    labels: Array | None  # each row's class
+    targets: Array  # rows × output neurons: what each should give
+    score: Score
+
+    @property
+    def count(self) -> int:
+        return self.score.total
+
+    @cached_property
+    def class_counts(self) -> Array:
+        assert self.score.confusion is not None
+        return np.asarray(self.score.confusion.sum(axis=1))
+
+    @cached_property
+    def X(self) -> Array:
+        """A copy, if any rows are held out. With a million rows, prefer `count` and `take`."""
+        return self.all_X if self.count == len(self.all_X) else self.take(slice(None))
+
+    def take(self, picked: Array | slice | int) -> Array:
+        """The same as X[picked], without making the rest of X."""
+        return np.asarray(self.all_X.take(self.index[picked], axis=0))
+
+
+def split(task: Task, train: Train | None, held_out: Array | None = None) -> Parts:
+    if held_out is None and train and train.test:
+        held_out = _stratified(task.strata, train.test, train.seed)
+    if held_out is None:
+        return slice(None), None
+    return np.flatnonzero(~held_out), np.flatnonzero(held_out)
+
+
+def folds(strata: Array, count: int, seed: int) -> Array:
+    """Each row's fold. Dealt out class by class, so that each gets its share of every class."""
+    fold = np.empty(len(strata), int)
+    fold[np.lexsort([_random_keys(len(strata), seed), strata])] = np.arange(len(strata)) % count
+    return fold
+
+
+def _random_keys(rows: int, seed: int) -> Array:
+    # NumPy promises that a bit generator's raw stream will never change.
+    return np.random.PCG64(seed).random_raw(rows)
+
+
+def _stratified(strata: Array, share: Fraction, seed: int) -> Array:
+    """Whether each row is held out. Each class is, in its own proportion."""
+    counts = np.bincount(strata)
+    wanted = floor(share * len(strata) + Fraction(1, 2))
+    spare = np.maximum(counts - 1, 0)  # every class keeps a row to learn from
+    if not 0 < wanted <= spare.sum():
+        rows = counted(len(strata), "row")
+        if not wanted:
+            cause = f"This share of {rows} holds none out. Raise `test`, or remove it."
+        else:
+            cause = f"This share of {rows} leaves too few to learn from. Lower `test`."
+        raise SpecError(("train", "test"), cause)
+
+    due = counts * wanted / len(strata)
+    taken = np.minimum(due.astype(int), spare)
+    while taken.sum() < wanted:
+        taken[np.argmax(np.where(taken < spare, due - taken, -np.inf))] += 1
+
+    keys = _random_keys(len(strata), seed)
+    held = np.zeros(len(strata), dtype=bool)
+    for stratum in np.flatnonzero(taken):
+        members, count = np.flatnonzero(strata == stratum), taken[stratum]
+        held[members[np.argpartition(keys[members], count)[:count]]] = True
+    return held

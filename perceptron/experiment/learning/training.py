@@ -10,19 +10,16 @@ import numpy as np
 
 from perceptron import limits
 from perceptron.engine.arrays import Array, finite
-from perceptron.engine.examples import Examples
 from perceptron.engine.fast import train
 from perceptron.engine.fast.whole_numbers import takes_whole_steps
 from perceptron.engine.gradient import is_adaline
-from perceptron.engine.hyperparameters import Hyperparameters
 from perceptron.engine.kernel import Kernel
 from perceptron.engine.model import Network, multiplications
 from perceptron.engine.rules import Rule, optimizer_for, signed
 from perceptron.engine.scaling import Scaling
-from perceptron.engine.trace import Step, Training
+from perceptron.engine.trace import Examples, Hyperparameters, Step, Training
+from perceptron.experiment.learning.choices import in_own_units, rates_to_try, rule_of, scaling_for
 from perceptron.experiment.learning.initial_network import fitted, in_both_units
-from perceptron.experiment.learning.rate_and_scale import in_own_units, rates_to_try, scaling_for
-from perceptron.experiment.learning.rule_choice import rule_of
 from perceptron.experiment.learning.task import Task
 from perceptron.faults import SpecError, counted
 from perceptron.progress import progress
@@ -35,10 +32,11 @@ SEARCH = 100
 KERNEL_COST = 10
 """The multiplications that a kernel is reckoned to take for each input of each pair of rows."""
 
+LONG = 100_000_000
+"""The multiplications from which training is long enough for an author to wait for it."""
+
 TRIAL_WORK = 200_000
 """The multiplications that are tried before too many epochs are refused."""
-
-Trainer = Callable[[Network, Examples, Hyperparameters], Training]
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +44,22 @@ class Learnt:
     start: Network
     training: Training
     scaling: Scaling | None
+
+
+@dataclass(frozen=True, eq=False)
+class _Job:
+    model: Model
+    options: Train
+    hyper: Hyperparameters
+    traced: bool
+    compiled: bool | None
+
+    def train(self, start: Network, examples: Examples, hyper: Hyperparameters) -> Training:
+        run = partial(train, start, examples, hyper, traced=self.traced, compiled=self.compiled)
+        if hyper.epochs * multiplications(start, len(examples.X)) < LONG:
+            return run()
+        with progress("Training", hyper.epochs) as advance:
+            return run(advance=advance)
 
 
 @np.errstate(all="ignore")  # an overflow is an outcome or a fault, never a warning
@@ -79,12 +93,12 @@ def learn(
     hyper = replace(hyper, any_order=True) if any_order else hyper
     if options.order:
         hyper = replace(hyper, order=_order(options.order, len(X), index))
-    trainer = partial(_train, traced=traced, compiled=compiled)
+    job = _Job(model, options, hyper, traced, compiled)
     if model.kernel:
-        learnt = _with_kernel(model, options, start, examples, hyper, trainer)
+        learnt = _with_kernel(job, start, examples)
     else:
         fresh = None if isinstance(index, slice) else partial(task.examples, X, index)
-        learnt = _learn(model, options, start, examples, hyper, trainer, fresh)
+        learnt = _learn(job, start, examples, fresh)
     if not options.learn_threshold:
         return learnt
     training = learnt.training.map(as_threshold, partial(_step_with_threshold, hyper=hyper))
@@ -92,15 +106,10 @@ def learn(
 
 
 def _learn(
-    model: Model,
-    options: Train,
-    start: Network,
-    examples: Examples,
-    hyper: Hyperparameters,
-    trainer: Trainer,
-    fresh: Callable[[], Examples] | None = None,
+    job: _Job, start: Network, examples: Examples, fresh: Callable[[], Examples] | None = None
 ) -> Learnt:
     """Where `fresh` can make another copy of the examples, they are scaled in place."""
+    model, options, hyper = job.model, job.options, job.hyper
     if too_much := _work_fault(start, hyper, len(examples.X)):
         # A huge cap often means "until it converges", and that may be soon.
         hyper = replace(hyper, epochs=TRIAL_WORK // multiplications(start, len(examples.X)))
@@ -117,7 +126,7 @@ def _learn(
         seen = examples.map(lambda X: scaling.apply(X, X if fresh else None))
 
     for rate in rates_to_try(options, seen_start, seen, hyper):
-        training = trainer(seen_start, seen, replace(hyper, rate=rate))
+        training = job.train(seen_start, seen, replace(hyper, rate=rate))
         if training.outcome != "diverged":
             break
     if too_much and training.outcome != "converged":
@@ -128,25 +137,18 @@ def _learn(
     return Learnt(start, training, scaling)
 
 
-def _with_kernel(
-    model: Model,
-    options: Train,
-    start: Network,
-    examples: Examples,
-    hyper: Hyperparameters,
-    trainer: Trainer,
-) -> Learnt:
+def _with_kernel(job: _Job, start: Network, examples: Examples) -> Learnt:
     """The same training, on each row's likeness to every training row."""
-    assert model.kernel
-    key, X = ("model", "kernel"), examples.X
+    key, choice, scale, X = ("model", "kernel"), job.model.kernel, job.options.scale, examples.X
+    assert choice
     limits.KERNEL_ROWS.check(len(X), key, "Use fewer rows, or `features`.")
     every = len(X) + (len(examples.held_out.X) if examples.held_out else 0)
     limits.SUMS.check(len(X) * every, key, "Use fewer rows.")
     if start.exact:
         limits.EXACT_PASS.check(X.size * every, ("arithmetic",), "Use `arithmetic: float`.")
     limits.FLOAT_WORK.check(KERNEL_COST * X.size * every, key, "Use fewer rows or inputs.")
-    scaling = None if options.scale == "none" else Scaling.fitted(X, options.scale, shifts=True)
-    number, choice = Fraction if start.exact else float, model.kernel
+    scaling = None if scale == "none" else Scaling.fitted(X, scale, shifts=True)
+    number = Fraction if start.exact else float
     rows = scaling.apply(X) if scaling else X.copy()
     offset, gamma, signs = number(choice.offset), number(choice.gamma), signed(examples.targets)
     kernel = Kernel(choice.kind, choice.degree, offset, gamma, rows, signs, scaling)
@@ -155,16 +157,14 @@ def _with_kernel(
         cause = "This kernel's values are too large to work with."
         raise SpecError(key, f"{cause} Lower the `degree`, or add `scale: standard` under `train`.")
     start = start.with_top(np.full((start.outputs, len(X)), number(0), X.dtype), start.top.bias)
-    unscaled = options.replace(scale="none")
-    training = _learn(model, unscaled, start, seen, hyper, trainer).training
+    unscaled = replace(job, options=job.options.replace(scale="none"))
+    training = _learn(unscaled, start, seen).training
 
     def whole(network: Network) -> Network:
         return replace(network, feature_map=kernel)
 
     def on_inputs(step: Step) -> Step:
-        return replace(
-            step, x=X[step.row].copy(), before=whole(step.before), after=whole(step.after)
-        )
+        return replace(step.map(whole), x=X[step.row].copy())
 
     return Learnt(whole(start), training.map(whole, on_inputs), None)
 
@@ -208,8 +208,7 @@ def _step_with_threshold(step: Step, hyper: Hyperparameters) -> Step:
         name: (in_threshold(old, slot), in_threshold(new, slot))
         for slot, (name, (old, new)) in enumerate(step.remembered.items())
     }
-    before, after = as_threshold(step.before), as_threshold(step.after)
-    return replace(step, before=before, after=after, remembered=remembered)
+    return replace(step.map(as_threshold), remembered=remembered)
 
 
 def irrational_part(options: Train, rule: Rule) -> str | None:
@@ -313,12 +312,3 @@ def _adaline(start: Network, model: Model) -> Network:
         cause = f"Adaline cuts midway between its two labels, at {float(midway):g}."
         raise SpecError(("model", "threshold"), f"{cause} Remove `threshold`, or change the rule.")
     return replace(start, threshold=midway if start.exact else float(midway))
-
-
-def _train(
-    start: Network, examples: Examples, hyper: Hyperparameters, traced: bool, compiled: bool | None
-) -> Training:
-    if hyper.epochs * multiplications(start, len(examples.X)) < 10**8:
-        return train(start, examples, hyper, traced=traced, compiled=compiled)
-    with progress("Training", hyper.epochs) as advance:
-        return train(start, examples, hyper, traced=traced, compiled=compiled, advance=advance)

@@ -8,9 +8,11 @@ from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from typing import Any
 
+from perceptron import limits
 from perceptron.experiment.paths.formulas import evaluate
-from perceptron.experiment.paths.result_branches import Tree
-from perceptron.faults import Key, quoted
+from perceptron.experiment.paths.result_paths import NoValue, Tree
+from perceptron.experiment.results import Results
+from perceptron.faults import Key, SpecError, quoted
 from perceptron.read.spec.scalars import as_flag, as_number, as_word, is_number
 
 Bounds = tuple[Fraction | None, Fraction | None]
@@ -51,9 +53,8 @@ def bounds(wanted: object) -> Bounds | None:
     if not words.startswith(("at ", "between")):
         return None
     if not (found := _BOUNDS.fullmatch(words)):
-        raise ValueError(
-            f"Write {quoted(wanted)} as `at most 2`, `at least 2` or `between 1 and 2`."
-        )
+        forms = "`at most 2`, `at least 2` or `between 1 and 2`"
+        raise ValueError(f"Write {quoted(wanted)} as {forms}.")
     ends = found[1] or found[3], found[2] or found[4]
     low, high = (as_number(end) if end else None for end in ends)
     if low is not None and high is not None and low > high:
@@ -114,12 +115,45 @@ def written(value: Any) -> str:
 
 
 def _rounding_hint(got: Any, wanted: Any) -> str:
-    plain = isinstance(wanted, str) and is_number(wanted) and "/" not in wanted
-    if (
-        plain
-        and isinstance(got, Fraction | float)
-        and "." in wanted
-        and _matches(got, f"~{wanted}")
-    ):
+    is_decimal = isinstance(wanted, str) and is_number(wanted) and "." in wanted
+    may_be_rounded = is_decimal and "/" not in wanted and isinstance(got, Fraction | float)
+    if may_be_rounded and _matches(got, f"~{wanted}"):
         return f" To allow for rounding, write ~{wanted}."
     return ""
+
+
+def misses(results: Results, tree: Tree) -> Iterator[SpecError]:
+    """Holds a run to what its spec expects. Its `values` too must all be worked out."""
+    for value in tree.get("values", {}).values():
+        try:
+            value()
+        except SpecError as error:
+            yield error
+    expected = list(conditions(results.spec.expect))
+    if excess := limits.EXPECTATIONS.excess(len(expected)):
+        yield SpecError(("expect",), excess)
+        return
+    for condition in expected:
+        try:
+            if cause := condition.miss(tree):
+                yield SpecError(("expect", *condition.key), cause)
+        except NoValue as error:
+            yield error
+        except ValueError as error:
+            yield SpecError(("expect", *condition.key), str(error))
+
+    foreseen = {condition.path.casefold() for condition in expected}
+    runs: dict[Key, Results] = {(): results}
+    runs |= {("compare", name): other for name, other in results.compare.items()}
+    for key, run in runs.items():
+        path = ".".join(map(str, (*key, "train.outcome")))
+        if run.training and run.training.outcome == "diverged" and path.casefold() not in foreseen:
+            cure = "Give a smaller `rate`, smaller starting weights, or `scale: standard`."
+            if run.spec.train and run.spec.train.rate:
+                cure = "Lower `rate`, or leave it out to get a stable one."
+            yield SpecError(
+                (*key, "train", "rate"),
+                f"Training diverged in epoch {run.training.epochs}: each update overshot further "
+                f"than the last. {cure} If diverging is the lesson, put `{path}: diverged` under "
+                "`expect`.",
+            )

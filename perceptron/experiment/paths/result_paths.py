@@ -3,14 +3,24 @@
 import re
 from collections.abc import Container
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
-from perceptron.experiment.paths.result_branches import Tree
 from perceptron.experiment.privacy.withheld import Withheld
 from perceptron.faults import SpecError, counted, quoted, suggestion
 
+Tree = dict[str, Any]
+"""Mappings, lists, text, flags and numbers. A branch that is costly is a function, until used."""
+
 _MOST_DOTS = 20  # in one name
 _TRUE_LENGTHS = {"outputs": "data.rows", "train.progression": "train.updates"}
+
+
+@dataclass(frozen=True)
+class Saturated:
+    """An output that a float cannot tell from its curve's limit, which it never reaches."""
+
+    value: float
 
 
 class NoResult(SpecError):
@@ -32,9 +42,8 @@ def look_up(tree: Tree, path: str, *, whole: bool = False) -> Any:
             _check_whole(tree, parts[:done], node)
         step = _step(node, parts[done:], [tree.get("features", ()), tree["inputs"]])
         if step is None:
-            raise NoResult(
-                (), f"There is no result {quoted(path, 120)}. {_help(node, parts, done)}"
-            )
+            cause = f"There is no result {quoted(path, 120)}."
+            raise NoResult((), f"{cause} {_help(node, parts, done)}")
         node, done = step[0], done + step[1]
     if whole:
         _check_whole(tree, parts, opened(node))

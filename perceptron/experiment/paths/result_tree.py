@@ -1,41 +1,35 @@
 """The results by name: one tree serves `expect`, `{{ path }}`, `--json` and Python."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
-from perceptron.engine.model import UNDECIDED, Network, Pass
+import numpy as np
+
+from perceptron.engine.arrays import Array
+from perceptron.engine.gradient import deltas_of, gradient_from
+from perceptron.engine.model import UNDECIDED, Network, Pass, product_in_order
 from perceptron.engine.trace import Step
-from perceptron.experiment.analysis import gradients
-from perceptron.experiment.analysis.metrics import class_counts, midpoint
-from perceptron.experiment.paths.arithmetic import norm
-from perceptron.experiment.paths.formulas import with_values
-from perceptron.experiment.paths.result_branches import (
-    Tree,
-    known,
-    per_neuron,
-    score_branch,
-    step_branch,
-    training_branch,
-    weights_branch,
-)
-from perceptron.experiment.paths.result_paths import grown
-from perceptron.experiment.privacy.withheld import if_published
-from perceptron.experiment.repeated.spread import Folds, Runs, Spread
-from perceptron.experiment.results import (
-    Case,
-    Results,
-    Rows,
-    Trained,
-    WithData,
-    has_data,
-    is_trained,
-)
+from perceptron.experiment.analysis.metrics import baseline, class_counts, midpoint
+from perceptron.experiment.learning.task import Rows
+from perceptron.experiment.paths.formulas import norm, with_values
+from perceptron.experiment.paths.result_paths import Saturated, Tree, grown
+from perceptron.experiment.privacy.withheld import Blank, if_published
+from perceptron.experiment.repeated.spread import Runs, Spread
+from perceptron.experiment.results import Case, Results, Trained, WithData, has_data, is_trained
+from perceptron.experiment.rounding_noise import on_paper, shows_paper_values
 
 MOST_OUTPUTS, _MOST_LOSSES = 1000, 10_000
 _SCORED = {"score", "test"}
 
 ON_REQUEST = ("gradient", "losses", "progression")
 """No build works these out unless its page asks."""
+
+_NOISE = 1e-13  # as a share of the terms that were added
+_MOST_IN_ORDER = 2_000  # rows; to add more of them left to right is slow
+
+_UNSEEN = 1e-12  # a float this near to 1 prints as 1
 
 
 def tree(results: Results) -> Tree:
@@ -51,12 +45,11 @@ def tree(results: Results) -> Tree:
     if results.feature_space:
         branches["features"] = [feature.name for feature in results.feature_space.features]
     if has_data(results):
+        names = results.typed_classes
         branches["data"] = {
             "rows": results.statistics.count,
             "dropped": sum(reason.count for reason in results.data.left_out),
-            "counts": lambda: dict(
-                zip(results.typed_classes, class_counts(results).values(), strict=True)
-            ),
+            "counts": lambda: dict(zip(names, class_counts(results).values(), strict=True)),
         }
         branches["outputs"] = cache(partial(_outputs, results))
         branches["score"] = _score(results, results.rows)
@@ -68,11 +61,11 @@ def tree(results: Results) -> Tree:
         branches["test"] = _score(results, results.test)
     if is_trained(results):
         branches["start"] = cache(lambda: _model(results, results.start))
-        branches["train"] = training_branch(results.training) | _steps(results)
+        branches["train"] = _train(results)
     if runs := results.runs:
         branches["runs"] = cache(lambda: _runs(runs(), by_seed=not results.private))
     if folds := results.folds:
-        branches["folds"] = cache(lambda: _folds(folds()))
+        branches["folds"] = cache(lambda: {key: _spread(it) for key, it in folds().spreads.items()})
     if results.compare:
         branches["compare"] = {name: tree(other) for name, other in results.compare.items()}
     return with_values(branches, results.spec.values)
@@ -107,8 +100,7 @@ def _model(results: Results, network: Network) -> Tree:
     for branch, layer in zip(model.get("hidden", ()), network.hidden, strict=False):
         branch |= {} if layer.threshold is None else {"threshold": layer.threshold.tolist()}
     if is_trained(results) and results.training.learning_rule.descends:
-        rows, find = results.rows, partial(gradients.over_rows, results, network)
-        model["gradient"] = cache(lambda: _gradient(find(rows.X, rows.targets)))
+        model["gradient"] = cache(lambda: _gradient(_over_rows(results, network)))
     return model | known(parameters=network.parameters, midpoint=midpoint(network))
 
 
@@ -123,22 +115,42 @@ def _score(results: Results, rows: Rows) -> Tree:
     return score_branch(results, rows) | each
 
 
-def _steps(results: Trained) -> Tree:
+def _train(results: Trained) -> Tree:
     training = results.training
 
     def branch(step: Step) -> Tree:
-        gradient = cache(lambda: _gradient(gradients.of_a_step(results, step)))
-        return step_branch(step) | (
-            {"gradient": gradient} if training.learning_rule.descends else {}
+        top = step.passes[-1]
+        again = step.after.work(step.x)[-1] if step.updated else top
+        gradient = cache(lambda: _gradient(_of_a_step(results, step)))
+        return known(
+            epoch=step.epoch,
+            rate=step.rate,
+            z_after=per_neuron(again.z),
+            z=per_neuron(top.z),
+            output=per_neuron(top.output),
+            delta=per_neuron(step.deltas[-1]),
+            **weights_branch(step.after),
+            gradient=gradient if training.learning_rule.descends else None,
         )
 
     def weights(step: Step) -> Any:
         return per_neuron(results.whole(step.after).top.weights)
 
-    return {
-        "steps": cache(lambda: [cache(partial(branch, step)) for step in training.steps]),
-        "progression": cache(lambda: [partial(weights, s) for s in training.recorded_updates]),
-    }
+    return known(
+        rule=training.rule,
+        rate=training.rate,
+        outcome=training.outcome,
+        epochs=training.epochs,
+        updates=training.updates,
+        kept_epoch=training.kept_epoch,
+        mistakes=np.asarray(training.mistakes).tolist(),
+        loss=np.asarray(training.loss).tolist(),
+        row_mistakes=if_published(lambda: training.row_mistakes.tolist() or None),
+        test_wrong=list(training.test_wrong) or None,
+        test_loss=list(training.test_loss) or None,
+        steps=cache(lambda: [cache(partial(branch, step)) for step in training.steps]),
+        progression=cache(lambda: [partial(weights, step) for step in training.recorded_updates]),
+    )
 
 
 def _case(case: Case, results: Results) -> Tree:
@@ -157,9 +169,8 @@ def _case(case: Case, results: Results) -> Tree:
     if results.feature_space:
         values["features"] = case.passes[0].x.tolist()
     if case.verdict is not None:
-        values["class"] = (
-            "undecided" if case.verdict == UNDECIDED else results.typed_classes[case.verdict]
-        )
+        is_decided = case.verdict != UNDECIDED
+        values["class"] = results.typed_classes[case.verdict] if is_decided else "undecided"
     return values
 
 
@@ -175,10 +186,6 @@ def _runs(runs: Runs, *, by_seed: bool) -> Tree:
         part, _, name = path.partition(".")
         branches.setdefault(part, {})[name] = partial(_spread, spread, in_order=by_seed)
     return branches
-
-
-def _folds(folds: Folds) -> Tree:
-    return {name: _spread(spread) for name, spread in folds.spreads.items()}
 
 
 def _spread(spread: Spread, *, in_order: bool = True) -> Tree:
@@ -205,3 +212,103 @@ def _least_squares(results: Results) -> Tree:
         return {}
     weights = if_published(lambda: weights_branch(best.network)) or {}
     return weights | known(mse=best.mse, test_mse=best.test_mse)
+
+
+def per_neuron(values: Array) -> Any:
+    """One neuron's value stands alone, and several make a list."""
+    return values.tolist()[0] if len(values) == 1 else values.tolist()
+
+
+def known(**values: Any) -> Tree:
+    return {name: each for name, each in values.items() if not isinstance(each, Blank | None)}
+
+
+def weights_branch(network: Network) -> Tree:
+    biases = [
+        np.zeros(len(layer.weights), dtype=int) if layer.bias is None else layer.bias
+        for layer in network.layers
+    ]
+    hidden = [
+        {"weights": layer.weights.tolist(), "bias": bias.tolist()}
+        for layer, bias in zip(network.hidden, biases, strict=False)
+    ]
+    return known(
+        weights=per_neuron(network.top.weights),
+        bias=per_neuron(biases[-1]),
+        hidden=hidden or None,
+        threshold=network.threshold if network.learns_threshold else None,
+    )
+
+
+def score_branch(results: Results, rows: Rows) -> Tree:
+    score = rows.score
+    guess = baseline(results, rows)
+    return known(
+        total=score.total,
+        correct=score.correct,
+        wrong=None if score.correct is None else score.total - score.correct,
+        accuracy=score.accuracy,
+        baseline=guess and guess[1],
+        mse=score.mse,
+        loss=score.loss,
+        objective=None if rows is results.test else score.objective,
+    )
+
+
+@np.errstate(all="ignore")
+def _over_rows(results: Trained, network: Network) -> Network:
+    """The objective's gradient in the data's own units, though training may have seen others."""
+    X, targets = results.rows.X, results.rows.targets
+    X = network.feature_map(X) if network.feature_map else X
+    network, scaling = replace(network, feature_map=None), results.scaling
+    if scaling:
+        network, X = scaling.scaled(network), scaling.apply(X)
+    product = product_in_order if len(X) <= _MOST_IN_ORDER or network.exact else np.matmul
+    hyper, passes = results.training.hyper, network.forward(X, product)
+    deltas = deltas_of(network, passes, targets, hyper.rule, product)
+    found = gradient_from(network, [done.x for done in passes], deltas, hyper, product)
+    if shows_paper_values(results):  # where the terms cancel, as at a minimum, it is 0
+        terms = [-abs(each) for each in deltas]
+        terms[-1] -= abs(targets) * (network.top.activation == "identity")
+        sizes = gradient_from(network, [abs(done.x) for done in passes], terms, hyper, product)
+        found = found.map(lambda g, size: np.where(abs(g) < _NOISE * abs(size), 0.0, g), sizes)
+    return scaling.unscaled_gradient(found) if scaling else found
+
+
+@np.errstate(all="ignore")
+def _of_a_step(results: Trained, step: Step) -> Network:
+    """The same for that row's loss, and any penalty."""
+    inputs = [done.x[np.newaxis] for done in step.passes]
+    deltas = [delta[np.newaxis] for delta in step.deltas]
+    found = gradient_from(step.before, inputs, deltas, results.training.hyper)
+    return results.scaling.unscaled_gradient(found) if results.scaling else found
+
+
+def paper_tree(results: Results, tree_of: Callable[[Results], Tree]) -> Tree:
+    """The tree as prose quotes it, which must agree with the worked lines beside it."""
+    return _with_limits(tree_of(on_paper(results)), results)
+
+
+def _with_limits(tree: Tree, results: Results) -> Tree:
+    activation = results.network.activation
+    limits = () if activation.rational else activation.labels or (0, 1)
+
+    def marked(node: Any, is_output: bool = False) -> Any:
+        if callable(node):
+            return cache(lambda: marked(node(), is_output))
+        if isinstance(node, dict):
+            return {key: marked(each, key in ("output", "outputs")) for key, each in node.items()}
+        if isinstance(node, list) and (is_output or (node and callable(node[0]))):
+            return [marked(each, is_output) for each in node]
+        if is_output and isinstance(node, float):
+            is_limit = any(abs(node - limit) <= _UNSEEN * abs(limit) for limit in limits)
+            return Saturated(node) if is_limit else node
+        return node
+
+    own = {key: branch for key, branch in tree.items() if key != "compare"}
+    others = {
+        name: _with_limits(branch, results.compare[name])
+        for name, branch in tree.get("compare", {}).items()
+    }
+    tree = (marked(own) if limits else own) | ({"compare": others} if others else {})
+    return with_values(tree, results.spec.values)

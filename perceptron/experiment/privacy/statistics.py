@@ -7,13 +7,12 @@ from math import ceil, floor, log10
 
 import numpy as np
 
-from perceptron.engine.arrays import Array, denominator, pieces, standard_deviation
-from perceptron.engine.blas import one_thread
-from perceptron.engine.examples import Examples
+from perceptron.engine.arrays import Array, denominator, one_thread, pieces, standard_deviation
 from perceptron.engine.fast.whole_numbers import counted_in, in_whole_numbers, weight_unit
 from perceptron.engine.model import Network, multiplications
 from perceptron.engine.score import Score, score
-from perceptron.experiment.scored_rows import Rows
+from perceptron.engine.trace import Examples
+from perceptron.experiment.learning.task import Rows
 from perceptron.read.data.dataset import Dataset
 from perceptron.read.data.standing_out import FEWEST_FOR_AVERAGE, FEWEST_FOR_SPREAD
 
@@ -33,11 +32,8 @@ class Summary:
 
 
 class Statistics:
-    def __init__(
-        self, data: Dataset, network: Network, classes: int, rows: Rows, test: Rows | None
-    ) -> None:
-        self._data, self._network, self._classes = data, network, classes
-        self._rows, self._parts = rows, [each for each in (rows, test) if each]
+    def __init__(self, data: Dataset, network: Network, rows: Rows, test: Rows | None) -> None:
+        self._data, self._network, self._rows, self._test = data, network, rows, test
         self.count = len(data.X)
 
     def score(self, network: Network) -> Score | None:
@@ -48,17 +44,13 @@ class Statistics:
         if network.exact and network.linear and network.decides:
             unit, examples = self._whole_examples  # it decides the same, and far sooner
             network = counted_in(network, unit, weight_unit(network))
-        return score(network, examples, network.forward(examples.X)[-1], self._classes)
+        return score(
+            network, examples, network.forward(examples.X)[-1], len(self._rows.task.classes)
+        )
 
     @cached_property
     def _examples(self) -> Examples:
-        rows, network = self._rows, self._network
-        answers, labels = rows.targets, np.arange(rows.count)
-        if rows.labels is not None:
-            answers = np.zeros_like(answers, shape=(self._classes, network.outputs))
-            answers[labels := rows.labels] = rows.targets
-        one_hot = bool(self._classes) and network.outputs > 1
-        return Examples(rows.X, answers, labels, rows.score.right is not None, one_hot)
+        return self._rows.task.examples(self._rows.all_X, self._rows.index)
 
     @cached_property
     def _whole_examples(self) -> tuple[int, Examples]:
@@ -81,7 +73,7 @@ class Statistics:
         X = np.ascontiguousarray(self._data.X, dtype=float).view(np.uint64)
         factors = np.random.PCG64(0).random_raw(X.shape[1]) | np.uint64(1)
         hashes = np.concatenate([(part ^ part >> np.uint64(32)) @ factors for part in pieces(X)])
-        training, held_out = (np.sort(hashes[rows.index]) for rows in self._parts)
+        training, held_out = (np.sort(hashes[it.index]) for it in (self._rows, self._test) if it)
         return bool((training.take(training.searchsorted(held_out), mode="clip") == held_out).any())
 
     def bounds(self, index: int) -> tuple[float, float]:
@@ -115,27 +107,23 @@ class Statistics:
 
     def targets_by_input(self, index: int) -> list[Summary]:
         """Points (x, y), in bins along one input."""
-        along = self._data.X[:, index]
-        return _binned(np.column_stack([along, self._in_file_order("targets")[:, 0]]))
+        return _binned(np.column_stack([self._data.X[:, index], self._targets]))
 
     def residuals_by_prediction(self) -> list[Summary]:
         """Points (ŷ, y − ŷ), in bins along ŷ."""
         output = self._network.forward(self._rows.all_X)[-1].output[:, 0]
-        return _binned(np.column_stack([output, self._in_file_order("targets")[:, 0] - output]))
+        return _binned(np.column_stack([output, self._targets - output]))
 
     @cached_property
     def _groups(self) -> Array:
-        if self._classes:
-            return self._in_file_order("labels")
-        if self.decisions is None:
-            return np.zeros(self.count, dtype=int)
-        return (self._in_file_order("targets")[:, 0] > 0).astype(int)
+        if self._rows.task.classes or self.decisions is None:
+            return self._rows.task.strata
+        return (self._targets > 0).astype(int)
 
-    def _in_file_order(self, column: str) -> Array:
-        values = np.concatenate([getattr(rows, column) for rows in self._parts])
-        ordered = np.empty_like(values)
-        ordered[np.concatenate([rows.index for rows in self._parts])] = values
-        return ordered
+    @property
+    def _targets(self) -> Array:
+        """Every row's, for the first output neuron."""
+        return self._rows.task.examples(self._rows.all_X, slice(None)).targets[:, 0]
 
 
 def standardised(X: Array) -> Array:
@@ -186,9 +174,8 @@ def _rounded(covariance: Array) -> Array:
     exact = np.sqrt(covariance.diagonal())
     rounded = np.array([float(f"{each:.2g}") for each in exact])
     scale = np.outer(exact, exact)
-    return np.asarray(
-        (covariance / np.where(scale, scale, 1)).round(2) * np.outer(rounded, rounded)
-    )
+    correlations = (covariance / np.where(scale, scale, 1)).round(2)
+    return np.asarray(correlations * np.outer(rounded, rounded))
 
 
 def round_up(least: float) -> Fraction:

@@ -4,26 +4,60 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
+from functools import cache, lru_cache, partial
+from math import lcm
+from typing import cast
 
 import numpy as np
 
+from perceptron import limits
 from perceptron.cores import in_threads
+from perceptron.engine import fast
+from perceptron.engine.arrays import Array, denominator, fractions, whole
+from perceptron.engine.fast import whole_numbers
+from perceptron.engine.fast.whole_numbers import counted_in, takes_whole_steps, weight_unit
+from perceptron.engine.feature_map import Formulas
+from perceptron.engine.kernel import kernel_of
+from perceptron.engine.model import Network
 from perceptron.engine.trace import Training
-from perceptron.experiment.learning.split import folds
-from perceptron.experiment.learning.workload import TOO_MUCH, epoch_cost
-from perceptron.experiment.paths.result_branches import Tree, score_branch
-from perceptron.experiment.repeated.reruns import Rerun, reruns
+from perceptron.experiment.learning.feature_parser import mapped
+from perceptron.experiment.learning.initial_network import build
+from perceptron.experiment.learning.task import Parts, Task, folds, split
+from perceptron.experiment.learning.training import epoch_work, learn
+from perceptron.experiment.paths.result_paths import Tree
+from perceptron.experiment.paths.result_tree import score_branch
 from perceptron.experiment.repeated.spread import Folds, Runs, Spread
-from perceptron.experiment.results import Trained
-from perceptron.experiment.single_run import train_on
+from perceptron.experiment.results import Results, Trained
+from perceptron.experiment.single_run import scored_rows, train_on
 from perceptron.faults import SpecError
 from perceptron.progress import progress
+from perceptron.read.data.load import load
+from perceptron.read.data.shapes import classified_points, noisy_line
+from perceptron.read.spec.data import Generate
+from perceptron.read.spec.model import Hidden, Model
 from perceptron.read.spec.schema import Spec
+from perceptron.read.spec.train import Train
+
+Rerun = tuple[Training, Tree]
+"""How training went, and the scores by result path."""
+
+TOO_MUCH = "That counts every repeat. Use fewer of them, or fewer `epochs` or rows."
 
 _WORTH_A_THREAD = 200_000  # multiplications in one training
 
 _EVERY_EPOCH = 100
 """A curve has a point for each epoch up to this one, and as many again for all the later ones."""
+
+_FINEST_UNIT = 10**8  # in counting more finely, a float's rounding could reach half a unit
+
+
+def epoch_cost(results: Trained) -> tuple[limits.Limit, int]:
+    """The limit on repeating this training, and what each epoch counts towards it."""
+    hyper = results.training.hyper
+    in_fractions = results.network.exact and not takes_whole_steps(hyper)
+    limit = limits.EXACT_REPEATS if in_fractions else limits.FLOAT_WORK
+    return limit, epoch_work(results.network, hyper, results.rows.count)
 
 
 def _each(noun: str, count: int, first: Trained, run: Callable[[int], Rerun]) -> Iterator[Rerun]:
@@ -55,15 +89,14 @@ def repeated(spec: Spec, first: Trained) -> Runs:
     epochs, longest = _curve_epochs(spec.train.epochs), 0
     measured, outcomes = [], Counter[str]()
     curves: dict[str, list[list[float]]] = {"mistakes": [], "loss": []}
-    for training, scores in _each("run", spec.train.runs, first, reruns(spec, first)):
+    for training, scores in _each("run", spec.train.runs, first, _reruns(spec, first)):
         measured.append(run_measures(training, scores))
         outcomes[training.outcome] += 1
         longest = max(longest, training.epochs)
+        is_clean = training.outcome == "converged" and training.hyper.rule.may_converge
         for measure, curve in curves.items():
-            if len(values := getattr(training, measure)) or (
-                training.outcome == "converged" and training.hyper.rule.may_converge
-            ):
-                curve.append(_at(epochs, values, training))
+            if (values := getattr(training, measure)) or is_clean:
+                curve.append([*_at(epochs, values), 0 if is_clean else values[-1]])  # for good
     known = {measure: each for measure, each in curves.items() if each}
     return Runs(_spreads(measured), outcomes, epochs[: bisect_left(epochs, longest) + 1], known)
 
@@ -72,8 +105,7 @@ def cross_validated(spec: Spec, first: Trained) -> Folds:
     """Of the training rows alone, so that any held-out rows stay unseen."""
     assert spec.train and spec.train.folds
     data, count = first.data.take(first.rows.index), spec.train.folds
-    strata = np.zeros(len(data.X), int) if first.rows.labels is None else first.rows.labels
-    fold_of = folds(strata, count, spec.train.seed)
+    fold_of = folds(first.rows.task.strata[first.rows.index], count, spec.train.seed)
     if order := spec.train.order:
         numbers = {row + 1: place + 1 for place, row in enumerate(first.rows.index.tolist())}
         spec = spec.with_train(order=[numbers[n] for n in order if n in numbers])
@@ -106,10 +138,222 @@ def _curve_epochs(most: int) -> list[int]:
     return sorted({*range(1, _EVERY_EPOCH), *later.tolist()})[:most]
 
 
-def _at(epochs: list[int], values: list[float], training: Training) -> list[float]:
-    """Its values, and then the one that it would keep: 0 if it converged, or else its last."""
-    is_clean = training.outcome == "converged" and training.hyper.rule.may_converge
-    ending = 0 if is_clean else values[-1]
-    if len(values) > _EVERY_EPOCH:
-        values = [values[epoch - 1] for epoch in epochs if epoch <= len(values)]
-    return [*values, ending]
+def _at(epochs: list[int], values: list[float]) -> list[float]:
+    if len(values) <= _EVERY_EPOCH:
+        return values
+    return [values[epoch - 1] for epoch in epochs if epoch <= len(values)]
+
+
+def scores_by_path(results: Results) -> Tree:
+    parts = {"score": results.rows, "test": results.test}
+    branches = {name: score_branch(results, rows) for name, rows in parts.items() if rows}
+    return {f"{name}.{key}": each[key] for name, each in branches.items() for key in each}
+
+
+def _reruns(spec: Spec, first: Trained) -> Callable[[int], Rerun]:
+    """A function of how far to move the seeds."""
+    seen = cast(Trained, first.feature_space) if spec.features else first
+    draw = None
+    if spec.data and (asked := spec.data.generate):
+        draw = _Redraw(asked, first, seen)
+        if not draw.gives_the_first:
+            return partial(_in_full, spec, asked)
+    untraced = _Untraced(spec, seen, draw)
+    if not _suits_whole_numbers(untraced.train, seen) or (draw and not draw.unit):
+        return untraced.run
+    quick = cache(partial(_InWholeNumbers, spec, seen, draw))
+
+    def run(offset: int) -> Rerun:
+        try:
+            return quick().run(offset)
+        except OverflowError:
+            return untraced.run(offset)
+
+    return run
+
+
+def _in_full(spec: Spec, asked: Generate, offset: int) -> Rerun:
+    """The slow way, in which the made-up points are loaded as any data is."""
+    assert spec.train and spec.data
+    data = spec.data.replace(generate=asked.replace(seed=asked.seed + offset))
+    spec = spec.with_train(seed=spec.train.seed + offset).replace(cases={}, compare={})
+    results = train_on(spec, load(spec.replace(data=data)))
+    return results.training, scores_by_path(results)
+
+
+class _Redraw:
+    """Made-up points with their seed moved on, as the arrays that loading the spec would give."""
+
+    def __init__(self, asked: Generate, first: Trained, seen: Trained) -> None:
+        """`seen` is the first run in the space of its `features`, if it has any."""
+        self._asked, self._data, self._classes = asked, first.data, len(first.classes)
+        self._exact, self._were_fractions = seen.network.exact, seen.data.X.dtype == object
+        self._names = [each.name for each in first.features]
+        formulas = first.network.feature_map
+        self._formulas = formulas if isinstance(formulas, Formulas) else None
+        unit = self._formulas.denominator(asked.unit) if self._formulas else asked.unit
+        self.unit = unit if unit and unit <= _FINEST_UNIT and self._were_fractions else 0
+        """Every input is a whole number of 1/unit ths. It is 0 where no such unit is known."""
+        if self.unit and self.gives_the_first:
+            counts = self.counts(self.points(0)[0])
+            self.unit = self.unit if np.array_equal(counts, whole(seen.data.X, self.unit)) else 0
+
+    @property
+    def gives_the_first(self) -> bool:
+        """It does not where the spec rearranges the columns or the classes."""
+        (points, targets), data = self.points(0), self._data
+        if self._classes:
+            same = np.array_equal(targets, np.asarray(data.labels))
+        else:
+            same = np.array_equal(targets / self._asked.unit, np.asarray(data.values, float))
+        return same and np.array_equal(points / self._asked.unit, data.X.astype(float))
+
+    def points(self, offset: int) -> tuple[Array, Array]:
+        """Counted in their last decimal place, with each one's class, or its target so counted."""
+        seed = self._asked.seed + offset
+        if self._data.X.shape[1] == 1:
+            return noisy_line(self._asked, seed)
+        points, labels = classified_points(self._asked, seed, self._classes or 2, self._names)
+        return points, labels if self._classes else self._asked.unit * labels[:, np.newaxis]
+
+    def numbers(self, values: Array) -> Array:
+        """In the first run's arithmetic."""
+        return fractions(values) if self._exact else np.asarray(values, float)
+
+    def task(self, like: Task, targets: Array) -> Task:
+        if self._classes:
+            return replace(like, labels=targets)
+        return replace(like, answers=self.numbers(targets / self._asked.unit))
+
+    def inputs(self, points: Array) -> Array:
+        """What the model is given."""
+        if self.unit and not self._exact:
+            return self.counts(points) / self.unit
+        X = points / self._asked.unit
+        return self.numbers(self._features(fractions(X) if self._were_fractions else X))
+
+    def counts(self, points: Array) -> Array:
+        """The same, in 1/unit ths."""
+        if not self._formulas:
+            return points
+        return np.asarray(np.rint(self._features(points / self._asked.unit) * self.unit))
+
+    def _features(self, X: Array) -> Array:
+        if not self._formulas:
+            return X
+        return mapped(self._formulas, X, lambda row: f"row {row + 1} of the data")
+
+
+class _Untraced:
+    """It records no steps, judges held-out rows only at the end, and draws points as arrays."""
+
+    def __init__(self, spec: Spec, first: Trained, draw: _Redraw | None) -> None:
+        assert spec.train
+        self.model, self.train, self.first, self.draw = spec.model, spec.train, first, draw
+        self.hyper, self.task, self.X = first.training.hyper, first.rows.task, first.rows.all_X
+        layers: list[Model | Hidden] = [spec.model, *spec.model.hidden]
+        self.is_random = any("random" in (each.weights, each.bias) for each in layers)
+        self.start = lru_cache(1)(self._start)
+        # Each run alone may be too short to be worth compiling.
+        rows = spec.train.runs * first.training.presented
+        examples = self.task.examples(self.X, slice(None))
+        self.compiled = fast.repays_compiling(first.network, examples, self.hyper, rows) or None
+
+    def run(self, offset: int) -> Rerun:
+        task, X, seed = self.task, self.X, self.train.seed + offset
+        if self.draw:
+            points, targets = self.draw.points(offset)
+            task, X = self.draw.task(task, targets), self._inputs(self.draw, points)
+        train = self.train.replace(seed=seed) if self.train.test else self.train
+        parts = split(task, train, self.first.data.held_out)
+        training = self._learn(self.start(seed if self.is_random else 0), task, X, parts[0], seed)
+        return training, self._scores(training, task, X, parts)
+
+    def _inputs(self, draw: _Redraw, points: Array) -> Array:
+        return draw.inputs(points)
+
+    def _start(self, seed: int) -> Network:
+        names = [feature.name for feature in self.first.features]
+        return build(self.model, self.task, names, seed, self.first.network.exact)
+
+    def _learn(
+        self, start: Network, task: Task, X: Array, index: Array | slice, seed: int
+    ) -> Training:
+        train, compiled = self.train.replace(seed=seed), self.compiled
+        learnt = learn(self.model, train, task, start, X, index, traced=False, compiled=compiled)
+        return learnt.training
+
+    def _scores(self, training: Training, task: Task, X: Array, parts: Parts) -> Tree:
+        score = partial(scored_rows, training.network, task, X, training=training)
+        rows, test = (None if index is None else score(index) for index in parts)
+        return scores_by_path(replace(self.first, rows=rows, test=test))
+
+
+class _InWholeNumbers(_Untraced):
+    """One exact neuron, with its inputs counted in 1/p ths and its weights in 1/q ths, in floats.
+
+    It makes the same decisions as in fractions, and no run has to make or convert any. A run in
+    which a sum could have passed 2⁵³, and so been rounded, ends in an OverflowError.
+    """
+
+    def __init__(self, spec: Spec, first: Trained, draw: _Redraw | None) -> None:
+        super().__init__(spec, first, draw)
+        start, rate, kernel = first.start, Fraction(self.hyper.rate), kernel_of(first.network)
+        known = [*self.X.flat, start.bias_input, kernel.offset if kernel else 0]
+        self.unit = lcm(denominator(known), (draw and draw.unit) or 1)
+        # A kernel is a product of two rows' features, which are counted in that power of the unit.
+        self.p = self.unit ** (kernel.degree if kernel else 1)
+        self.q = lcm(100, weight_unit(start, rate / self.p))  # random weights are hundredths
+        self.X = whole(self.X, self.unit).astype(float)
+        self.hyper = replace(
+            self.hyper.in_floats(), rate=float(rate * self.q / self.p), epochs=self.train.epochs
+        )
+        self.kernel = kernel and replace(kernel, offset=float(kernel.offset * self.unit**2))
+        self.scored: dict[tuple[bytes, ...], Tree] = {}
+
+    def _inputs(self, draw: _Redraw, points: Array) -> Array:
+        return draw.counts(points) * float(self.unit // draw.unit)
+
+    def _start(self, seed: int) -> Network:
+        return counted_in(super()._start(seed), self.p, self.q).in_floats()
+
+    def _learn(
+        self, start: Network, task: Task, X: Array, index: Array | slice, seed: int
+    ) -> Training:
+        hyper, kernel, examples = self.hyper, self.kernel, task.examples(X, index)
+        if hyper.shuffle or hyper.picks_mistakes:
+            hyper = replace(hyper, seed=seed)
+        if kernel:
+            kernel = replace(kernel, rows=examples.X)
+            X, start = kernel(X), start.with_top(np.zeros((1, len(examples.X))), start.top.bias)
+            examples = replace(examples, X=X[index])
+        training = fast.train(start, examples, hyper, traced=False, compiled=self.compiled)
+        if not whole_numbers.fits_in_floats(start, X, hyper, training.updates):
+            raise OverflowError
+        if kernel:
+            return replace(training, network=replace(training.network, feature_map=kernel))
+        return training
+
+    def _scores(self, training: Training, task: Task, X: Array, parts: Parts) -> Tree:
+        """They all follow from the confusion matrices, and few different ones turn up."""
+        network, top = training.network, training.network.top
+        seen = network.feature_map(X) if network.feature_map else X
+        z = seen @ top.weights.T + (0 if top.bias is None else top.bias * network.bias_input)
+        cells = 3 * task.strata + network.classify(z) % 3  # the third verdict is "undecided"
+        key = tuple(np.bincount(cells[at]).tobytes() for at in parts if at is not None)
+        if key not in self.scored:
+            # Each is a mean of whole numbers or halves, so its float tells which fraction it is.
+            self.scored[key] = {
+                path: Fraction(it).limit_denominator(2 * len(X)) if isinstance(it, float) else it
+                for path, it in super()._scores(training, task, X, parts).items()
+            }
+        return self.scored[key]
+
+
+def _suits_whole_numbers(train: Train, first: Trained) -> bool:
+    if train.scale != "none" or train.keep == "average" or train.learn_threshold or train.order:
+        return False
+    if first.spec.model.weights == "least-squares":  # each run has a start of its own
+        return False
+    is_one_exact_neuron = first.start.exact and first.start.single
+    return is_one_exact_neuron and bool(first.classes) and takes_whole_steps(first.training.hyper)

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from perceptron import limits
 from perceptron.engine.arrays import Number
 from perceptron.engine.model import multiplications
-from perceptron.experiment.analysis.slider_values import check_range, round_step
+from perceptron.experiment.analysis.adjustable_numbers import check_range, round_step
 from perceptron.experiment.results import Results
 from perceptron.experiment.rounding_noise import on_paper
 from perceptron.experiment.single_run import run_on

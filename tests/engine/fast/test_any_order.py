@@ -4,7 +4,7 @@ from pytest import approx
 
 import perceptron
 from perceptron.engine import fast
-from perceptron.engine.fast import quick_maths, variants
+from perceptron.engine.fast import quick_maths
 
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(300, 11)).round()  # so that y · z is often 1, or a rounding error from it
@@ -16,7 +16,7 @@ def both(monkeypatch, rows=X, **options):
     with monkeypatch.context() as patch:
         patch.setattr(fast, "_compiled", lambda: None)
         plain = perceptron.fit(rows, Y, epochs=6, **options)
-    monkeypatch.setattr(variants, "LONG_FIT", 0)
+    monkeypatch.setattr(fast, "LONG_FIT", 0)
     return plain, perceptron.fit(rows, Y, epochs=6, **options)
 
 
@@ -46,7 +46,7 @@ def test_rows_whose_product_overflows_are_learnt_all_the_same(monkeypatch):
 
 
 def test_a_page_never_adds_in_any_order(monkeypatch, tmp_path):
-    monkeypatch.setattr(variants, "LONG_FIT", 0)
+    monkeypatch.setattr(fast, "LONG_FIT", 0)
     spec, train = tmp_path / "spec.yaml", "rule: delta, rate: 0.01, epochs: 5, runs: 2"
     spec.write_text(f"data: {{generate: moons}}\narithmetic: float\ntrain: {{{train}}}")
     results = perceptron.run(spec)

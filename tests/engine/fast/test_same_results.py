@@ -8,10 +8,9 @@ import numpy as np
 import pytest
 
 from perceptron.engine import fast
-from perceptron.engine.examples import Examples
-from perceptron.engine.hyperparameters import Hyperparameters
 from perceptron.engine.model import Layer, Network
 from perceptron.engine.rules import RULES
+from perceptron.engine.trace import Examples, Hyperparameters
 from perceptron.engine.train import train
 
 
@@ -90,7 +89,7 @@ def test_without_numba_a_long_exact_lesson_runs_in_python(tmp_path):
 def test_the_rest_of_the_engine_needs_nothing_from_here():
     script = """
 import numpy as np
-from perceptron.engine import geometry, rate, scaling, train
+from perceptron.engine import geometry, scaling, train
 from perceptron.engine.model import Layer, Network
 from perceptron.engine.rules import RULES
 X = np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]])

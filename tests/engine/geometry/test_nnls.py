@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.optimize import nnls as scipy_nnls
 
-from perceptron.engine.geometry import geometry, margin
+from perceptron.engine.geometry import geometry
 from perceptron.engine.geometry.nnls import nnls
 
 
@@ -32,5 +32,5 @@ def test_margins_of_badly_scaled_rows_are_those_that_scipy_gives(seed, monkeypat
         return found.margin, found.widest_margin.distance
 
     ours = margins()
-    monkeypatch.setattr(margin, "nnls", scipy_nnls)
+    monkeypatch.setattr("perceptron.engine.geometry.nnls.nnls", scipy_nnls)
     assert ours == pytest.approx(margins(), rel=1e-5)

@@ -15,11 +15,9 @@ from specs import saved
 
 import perceptron
 from perceptron.engine import fast
-from perceptron.engine.examples import Examples
-from perceptron.engine.fast import variants
-from perceptron.engine.hyperparameters import Hyperparameters
 from perceptron.engine.model import Layer, Network
 from perceptron.engine.rules import rule_for
+from perceptron.engine.trace import Examples, Hyperparameters
 
 RNG = np.random.default_rng(3)
 X = RNG.normal(size=(40, 3)).round(2)
@@ -120,7 +118,7 @@ def test_compiling_changes_no_bit_of_descent(batch):
 
 @pytest.mark.parametrize("rows", [37, 21001])  # the second is shared among threads
 def test_a_compiled_forward_pass_changes_no_bit(monkeypatch, rows):
-    monkeypatch.setattr(variants, "patience", lambda name: 0)
+    monkeypatch.setattr(fast, "patience", lambda name: 0)
     network = small_network("softmax", 13)
     table = np.random.default_rng(0).normal(size=(rows, X.shape[1]))
     assert np.array_equal(fast.forward(network, table, lambda z: z), network.forward(table)[-1].z)

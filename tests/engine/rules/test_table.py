@@ -10,10 +10,9 @@ from scipy.special import softmax
 from sklearn.linear_model import SGDClassifier
 
 from perceptron.engine import fast
-from perceptron.engine.examples import Examples
-from perceptron.engine.hyperparameters import Hyperparameters
 from perceptron.engine.model import ACTIVATIONS, Layer, Network
 from perceptron.engine.rules import TABLE, Loss, rule_for
+from perceptron.engine.trace import Examples, Hyperparameters
 
 FUNCTIONS = {"log": np.log, "exp": np.exp, "sqrt": np.sqrt, "tanh": np.tanh, "max": np.maximum}
 PAIRS = [(rule, activation) for rule in TABLE for activation in rule.suits]
