@@ -13,7 +13,6 @@ from hashlib import sha256
 from markupsafe import Markup
 
 from perceptron.lesson.explain.markup import tag
-from perceptron.lesson.questions.layout import singles
 from perceptron.lesson.questions.question import Question
 from perceptron.read.spec.schema import Spec
 
@@ -23,7 +22,7 @@ _NOT_PROSE = re.compile(r"<math.*?</math>|<img[^>]*>|[-−]?\d+", re.DOTALL)
 
 
 def checksum(question: Question, givens: str = "") -> str:
-    blanks = [[each.label, *getattr(each, "choices", ())] for each in singles(question)]
+    blanks = [[each.label, *getattr(each, "choices", ())] for each in question.blanks]
     statement = essence = _without_looks(question.statement)
     # Only its words tell what a literal is the answer to.
     if question.source or question.is_open:

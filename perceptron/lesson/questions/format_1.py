@@ -6,6 +6,7 @@ saved answers still open. No message in this file may change, in any language.
 """
 
 import re
+from collections.abc import Iterator
 from functools import reduce
 from zlib import crc32
 
@@ -49,6 +50,7 @@ from perceptron.lesson.questions.question import Question
 from perceptron.lesson.questions.rule import own_targets, simpler
 from perceptron.lesson.questions.statements import paragraph, parameters
 
+_SYMBOLS = {"delta": DELTA, "epsilon": EPSILON, "output": Y_HAT, "sum": Z, "target": Y}
 _REWORDED = {  # today's message, and the first. Any placeholder is one formula.
     "What is the predicted class?": tr_later("What is the verdict?"),
     "Which bias would put this input exactly on the decision boundary?": tr_later(
@@ -84,13 +86,11 @@ def _setting(question: Question, given: Given, results: Results) -> str:
         theta = equals(THETA, network.threshold)
         fixed = tr("Its threshold is {threshold}.", threshold=theta) if is_fixed else None
         neuron = tr("A neuron has {sum}.", sum=as_mathml(_sum(network)))
-        return sentences(neuron, fixed, _form(network, True), _verdict(network))
-    said = [_model(network), _form(network, kind != "z" and (kind != "flip" or network.single))]
+        return sentences(neuron, fixed, *_form(network, True), _verdict(network))
+    said = [_model(network), *_form(network, kind != "z" and (kind != "flip" or network.single))]
     if kind in ("update", "backprop", "table") or (kind == "mistakes" and question.parts[1:]):
-        hidden = tr(
-            "A hidden unit has {epsilon} in place of {delta}.", epsilon=EPSILON, delta=DELTA
-        )
-        said += [_rule(given), simpler(results), hidden * bool(network.hidden)]
+        hidden = tr("A hidden unit has {epsilon} in place of {delta}.", **_SYMBOLS)
+        said += [*_rule(given), simpler(results), hidden * bool(network.hidden)]
     elif kind == "mistakes" or (kind == "classify" and given.classes and network.decides):
         said.append(_verdict(network))
         if network.outputs > 1:
@@ -132,32 +132,25 @@ def _model(network: Network) -> str:
     return sentences(*hidden, tr("The output layer has {parameters}.", parameters=top))
 
 
-def _form(network: Network, outputs: bool) -> str:
+def _form(network: Network, outputs: bool) -> Iterator[str]:
     name, has_band = activation_label(network.top.activation), outputs and network.band is not None
-    layers = network.layers if outputs and not has_band else network.hidden
     features = listed(as_mathml(line.definition) for line in feature_definitions(network))
-    band = {"band": show(network.band or 0), "threshold": show(network.threshold)}
-    return _those_that_hold(
-        (tr("Its activation is {activation}.", activation=name), outputs),
-        (
-            tr("It is applied to {sum} − {threshold}.", sum=Z, threshold=THETA),
-            outputs and network.has_threshold and not network.decides,
-        ),
-        (
-            tr("The weights multiply the features {features}.", features=features),
-            features and not kernel_of(network),
-        ),
-        (
-            tr("Its bias input is {number}.", number=show(network.bias_input)),
-            network.bias_input != 1 and any(layer.bias is not None for layer in network.layers),
-        ),
-        (tr("An output whose sum is at most {band} from {threshold} is 0.", **band), has_band),
-        (_tie(network), any(layer.activation in ("step", "sign") for layer in layers)),
-        (
-            tr("Its output is the number of the first neuron with the largest sum."),
-            outputs and network.activation.picks_winner,
-        ),
-    )
+    if outputs:
+        yield tr("Its activation is {activation}.", activation=name)
+    if outputs and network.has_threshold and not network.decides:
+        yield tr("It is applied to {sum} − {threshold}.", sum=Z, threshold=THETA)
+    if features and not kernel_of(network):
+        yield tr("The weights multiply the features {features}.", features=features)
+    if network.bias_input != 1 and any(layer.bias is not None for layer in network.layers):
+        yield tr("Its bias input is {number}.", number=show(network.bias_input))
+    if has_band:
+        band = {"band": show(network.band or 0), "threshold": show(network.threshold)}
+        yield tr("An output whose sum is at most {band} from {threshold} is 0.", **band)
+    layers = network.layers if outputs and not has_band else network.hidden
+    if any(layer.activation in ("step", "sign") for layer in layers):
+        yield _tie(network)
+    if outputs and network.activation.picks_winner:
+        yield tr("Its output is the number of the first neuron with the largest sum.")
 
 
 def _verdict(network: Network) -> str:
@@ -172,7 +165,7 @@ def _tie(network: Network) -> str:
     return tr("A tie fires.") if network.tie_fires else tr("A tie does not fire.")
 
 
-def _rule(given: Given) -> str:
+def _rule(given: Given) -> Iterator[str]:
     network, options, rule = given.network, given.options, given.training.learning_rule
     by_mistakes, has_winner = rule.learns_from_mistakes, network.activation.picks_winner
     has_slope = rule.loss_name == "squared" and network.activation.slope_formula != "1"
@@ -202,65 +195,39 @@ def _rule(given: Given) -> str:
         [names[name], "←", *laid_out(parse_formula(move, names))] for name, move in moves.items()
     ]
     if decays:
-        t: Tokens = [Symbol("t")]
-        lines.append(
-            [names["rate"], "=", ALPHA, "÷", *(t if options.decay == "1/t" else [Root(t)])]
-        )
-    formulas, symbols = listed(map(as_mathml, lines)), {"delta": DELTA, "target": Y}
-    margin = {"product": spelt(times(Y, neurons(network, -1)[0].net(Z))), "margin": "1"}
-    is_hinge, loss = rule.loss_name == "hinge", tr(rule.loss_title)
+        t = Symbol("t")
+        lines.append([names["rate"], "=", ALPHA, "÷", t if options.decay == "1/t" else Root([t])])
+    formulas = listed(map(as_mathml, lines))
+    yield tr("The rule is {formulas}, with {values}.", formulas=formulas, values=listed(values))
+
+    product = spelt(times(Y, neurons(network, -1)[0].net(Z)))
+    words = _SYMBOLS | {"product": product, "margin": "1", "loss": tr(rule.loss_title)}
     is_contest = has_winner and by_mistakes and not rule.one_against_rest
     is_apart = by_mistakes and rule.one_against_rest and network.outputs > 1
     is_fixed = any(layer.bias is not None for layer in network.layers) and not options.learn_bias
-    return _those_that_hold(
-        (tr("The rule is {formulas}, with {values}.", formulas=formulas, values=listed(values)), 1),
-        (
-            tr(
-                "{delta} is {target} where {product} is at most {margin}, and otherwise 0.",
-                **symbols | margin,
-            ),
-            is_hinge,
-        ),
-        (
-            tr(
-                "The loss is {loss}, and {delta} is minus its derivative by the neuron's sum.",
-                loss=loss,
-                delta=DELTA,
-            ),
-            rule.descends and has_delta and not is_hinge,
-        ),
-        (
-            tr("In training, the output layer gives its sums and makes no decision."),
-            is_adaline(network, rule) and network.hidden,
-        ),
-        (
-            tr(
-                "{delta} is 1 for the true class, −1 for the one that beat it and 0 for the rest.",
-                delta=DELTA,
-            ),
-            is_contest,
-        ),
-        (own_targets(network, rule), not is_contest),
-        (
-            tr("Each neuron learns its own class against the rest, and is judged by itself."),
-            is_apart,
-        ),
-        (_tie(network), is_apart and has_winner),
-        (tr("The weights move only after a mistake."), by_mistakes),
-        (
-            tr("In training, a tie counts as giving the wrong output."),
-            by_mistakes and network.tie == "mistake" and network.band is None,
-        ),
-        (tr("Every velocity starts at 0."), options.momentum),
-        (
-            tr("The threshold moves as a bias whose input is −1."),
-            options.momentum and network.learns_threshold,
-        ),
-        (tr("The steps are counted from {start}.", start="t = 1"), decays),
-        (tr("No bias changes."), is_fixed),
-        (tr("The penalty is on the weights alone."), penalties and not is_fixed),
+    if rule.loss_name == "hinge":
+        yield tr(
+            "{delta} is {target} where {product} is at most {margin}, and otherwise 0.", **words
+        )
+    elif rule.descends and has_delta:
+        yield tr(
+            "The loss is {loss}, and {delta} is minus its derivative by the neuron's sum.", **words
+        )
+    if is_adaline(network, rule) and network.hidden:
+        yield tr("In training, the output layer gives its sums and makes no decision.")
+    contest = tr(
+        "{delta} is 1 for the true class, −1 for the one that beat it and 0 for the rest.", **words
     )
-
-
-def _those_that_hold(*said: tuple[str, object]) -> str:
-    return sentences(*(sentence for sentence, holds in said if holds))
+    yield contest if is_contest else own_targets(network, rule)
+    if is_apart:
+        yield tr("Each neuron learns its own class against the rest, and is judged by itself.")
+        yield _tie(network) * has_winner
+    yield tr("The weights move only after a mistake.") * by_mistakes
+    if by_mistakes and network.tie == "mistake" and network.band is None:
+        yield tr("In training, a tie counts as giving the wrong output.")
+    if options.momentum:
+        yield tr("Every velocity starts at 0.")
+        yield tr("The threshold moves as a bias whose input is −1.") * network.learns_threshold
+    yield tr("The steps are counted from {start}.", start="t = 1") * decays
+    yield tr("No bias changes.") * is_fixed
+    yield tr("The penalty is on the weights alone.") * bool(penalties and not is_fixed)

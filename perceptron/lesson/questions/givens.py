@@ -61,18 +61,13 @@ class Unstated(Exception):
 
 def givens(results: Results, paths: Sequence[str], asked: Sequence[str]) -> Markup:
     """It serves all the paths that are `asked` together, and gives none of them away."""
-    paths, asked = (
-        [path for path in some if not _needs_only_sizes(owner_of(results, path), path)]
-        for some in (paths, asked)
-    )
-    each = {
-        _of_one(owner_of(results, path), path, asked): owner_of(results, path) for path in paths
-    }
+    asked = [path for path in asked if not _needs_only_sizes(owner_of(results, path), path)]
+    owners = [(owner_of(results, path), path) for path in paths]
+    each = {_of_one(it, path, asked): it for it, path in owners if not _needs_only_sizes(it, path)}
     if len({id(owner) for owner in each.values()}) < 2:
         return html(list(each))
     names = {id(run): name for name, run in alternatives(results, any_inputs=True)}
-    headed = ((tag("p", tag("b", names[id(run)])), said) for said, run in each.items())
-    return html(headed)
+    return html((tag("p", tag("b", names[id(run)])), said) for said, run in each.items())
 
 
 def _needs_only_sizes(results: Results, path: str) -> bool:
@@ -133,12 +128,8 @@ def _shared(results: Results, own: list[str], asked: list[list[str]]) -> Markup:
     is_by_hand = has_rows and count <= _BY_HAND and network.exact
     # The penalty is on the weights as training saw them.
     is_scaled = results.scaling and any("objective" in each for each in asked)
-    trains = training and (
-        branches & _OF_TRAINING
-        or is_scaled
-        or kernel_of(network)
-        or (is_by_hand and _is_recorded(training))
-    )
+    needs_start = branches & _OF_TRAINING or is_scaled or kernel_of(network)
+    trains = training and (needs_start or (is_by_hand and _is_recorded(training)))
 
     def needs_rows(branch: str) -> bool:
         return bool(count and (trains or branch not in ("cases", "model")))
@@ -212,16 +203,13 @@ def _start(results: Trained) -> str:
     if not kernel_of(start):
         return _model(replace(start, feature_map=results.start.feature_map, sees_features=False))
     count, sign = COUNT.sub("i"), Y.sub("i")
-    biases = [
-        equals(n.bias, n.layer.bias[n.index], FINE)
-        for n in neurons(start, -1)
-        if n.layer.bias is not None
-    ]
-    thresholds = [equals(THETA, start.threshold, FINE)] * start.has_threshold
+    biases = zip(neurons(start, -1), () if start.top.bias is None else start.top.bias, strict=False)
+    fixed = [equals(neuron.bias, bias, FINE) for neuron, bias in biases]
+    fixed += [equals(THETA, start.threshold, FINE)] * start.has_threshold
     said = tr(
         "A kernel perceptron starts with {parameters}. Training row {row} has the weight {weight}, "
         "with its target read as −1 or 1.",
-        parameters=listed([f"{count} = 0", *biases, *thresholds], _MOST_INPUTS + 2),
+        parameters=listed([f"{count} = 0", *fixed], _MOST_INPUTS + 2),
         row=Symbol("i"),
         weight=f"{W.sub('i')} = {count}{sign}",
     )
@@ -248,15 +236,12 @@ def _scaling(results: Results) -> str | None:
     if not (scaling := kernel.scaling if kernel else results.scaling):
         return None
     first = neurons(results.network, 0)[0]
-    names = (
-        input_symbols(results.network) if kernel else map(first.input, range(len(scaling.shift)))
-    )
+    features = map(first.input, range(len(scaling.shift)))
+    names = input_symbols(results.network) if kernel else features
 
     def scaled(name: Symbol, shift: Number, spread: Number) -> Markup:
-        moved: Tokens = (
-            [name, "+" if shift < 0 else "−", show(abs(shift), FINE)] if shift else [name]
-        )
-        return as_mathml([Stacked(moved, [show(spread, FINE)])])
+        moved: Tokens = [name, "+" if shift < 0 else "−", show(abs(shift), FINE)]
+        return as_mathml([Stacked(moved if shift else [name], [show(spread, FINE)])])
 
     inputs = listed(map(scaled, names, scaling.shift, scaling.spread), _MOST_INPUTS)
     if kernel:
@@ -282,9 +267,8 @@ def _order(results: Trained) -> str:
         raise Unstated(f"a random order of more than {len(training.steps)} rows")
     taken = [str(step.row + 1) for step in training.steps]
     random = Random(" ".join(taken))
-    epochs = min(
-        hyper.epochs, _ORDERS_AT_A_TIME * max(1, ceil(training.epochs / _ORDERS_AT_A_TIME))
-    )
+    spells = max(1, ceil(training.epochs / _ORDERS_AT_A_TIME))
+    epochs = min(hyper.epochs, spells * _ORDERS_AT_A_TIME)
     if hyper.picks_mistakes:
         taken += map(str, random.choices(rows, k=epochs * len(rows) - len(taken)))
     elif hyper.shuffle:

@@ -1,7 +1,6 @@
 """A question's blanks and where they stand, the same on a page, on a sheet and in a quiz."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from itertools import count
@@ -16,35 +15,17 @@ from perceptron.lesson.questions.question import (
     ChoicePart,
     FreePart,
     ListPart,
+    NumberPart,
     OpenPart,
     Part,
     Question,
-    Single,
     WordPart,
-    prompt,
+    singles,
 )
 
 _FEWEST_LINES, _MOST_LINES = 4, 24  # of room to write
 _LINES_TO_ADD = 8  # to a program's starter
 _AS_TYPED = {"spellcheck": "false", "autocapitalize": "off", "autocorrect": "off", "wrap": "off"}
-
-
-def singles(question: Question) -> list[Single]:
-    """One for each blank, in the key's order."""
-    return [each for part in question.parts for each in split(part)]
-
-
-def split(part: Part) -> list[Single]:
-    if isinstance(part, FreePart):
-        return list(part.example)
-    if not isinstance(part, ListPart):
-        return [part]
-    places = (
-        f"{at // part.width + 1}, {at % part.width + 1}" if part.width else at + 1
-        for at in range(len(part.items))
-    )
-    pairs = zip(part.items, places, strict=True)
-    return [replace(item, label=f"{part.label} ({place})") for item, place in pairs]
 
 
 def laid_out(
@@ -56,7 +37,7 @@ def laid_out(
     def boxes(part: Part) -> Content:
         if not isinstance(part, ListPart) or (whole_lists and not part.width):
             return box(next(numbers), part)
-        cells = [box(next(numbers), each) for each in split(part)]
+        cells = [box(next(numbers), each) for each in singles([part])]
         if not part.width:
             return "( ", _between(f" {current_language().list_mark} ", cells), " )"
         rows = [_between(" ", cells[at:][: part.width]) for at in range(0, len(cells), part.width)]
@@ -64,14 +45,12 @@ def laid_out(
 
     def field(part: Part) -> Markup:
         is_block = isinstance(part, OpenPart) or (isinstance(part, ChoicePart) and part.written)
-        label = None if is_block and len(parts) == 1 else [prompt(part), " "]
+        is_equation = isinstance(part, NumberPart | ListPart)
+        prompt = f"{part.label} =" if is_equation else tr("{label}:", label=part.label)
+        label = None if is_block and len(parts) == 1 else [prompt, " "]
         return tag("span", label, boxes(part), class_="pc-field")
 
-    parts = [
-        each
-        for part in question.parts
-        for each in (part.example if isinstance(part, FreePart) else [part])
-    ]
+    parts = question.blanks if isinstance(question.parts[0], FreePart) else question.parts
     if grid := question.grid:
         cells, width = list(map(boxes, parts)), len(grid.columns)
         rows = (Row([head, *cells[n * width :][:width]]) for n, head in enumerate(grid.rows))

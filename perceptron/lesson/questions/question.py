@@ -1,12 +1,13 @@
 """A question, its parts and its known wrong answers. Labels and hints are plain text."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from hashlib import sha256
-from math import floor
+from math import floor, isfinite
 from string import ascii_uppercase
 
 from markupsafe import Markup
@@ -19,6 +20,8 @@ from perceptron.lesson.figures.marks import Chart
 from perceptron.lesson.questions.given import Given
 
 _LONGEST_TYPED = 6  # significant digits; an answer with more may be rounded
+NOISE = 1e-12  # of floating point, as a share of a number's size
+WORD_GAP = re.compile(r"(?<=[^\W\d_]{2})[- ](?=[^\W\d_]{2})")  # and not a minus, as in w-b
 
 
 @dataclass(frozen=True)
@@ -61,9 +64,9 @@ class NumberPart:
         """The right answer, as a student would write it."""
         return self.shown.text
 
-    def accepts(self, other: "Part") -> bool:
+    def accepts(self, other: "NumberPart") -> bool:
         """Whether that part's answer, exact or as it would be written, is right for this one."""
-        return isinstance(other, NumberPart) and any(
+        return any(
             abs(number - meaning(self.value)) <= self.tolerance + 1e-9 or number in self.roundings
             for number in (meaning(other.value), other.shown.value)
         )
@@ -83,10 +86,6 @@ class ListPart:
         if width := self.width:
             keys = [f"({joined(keys[at:][:width])})" for at in range(0, len(keys), width)]
         return f"({joined(keys)})"
-
-    def accepts(self, other: "Part") -> bool:
-        is_alike = isinstance(other, ListPart) and len(other.items) == len(self.items)
-        return is_alike and all(map(NumberPart.accepts, self.items, other.items))  # type: ignore[union-attr]
 
 
 @dataclass(frozen=True)
@@ -110,9 +109,6 @@ class ChoicePart:
         texts = {each.strip("().").upper() for each in self.choices}
         return letters if texts.isdisjoint(letters) else ""
 
-    def accepts(self, other: "Part") -> bool:
-        return other == self
-
     def shuffled(self, seed: str) -> "ChoicePart":
         """Sorted by a hash, which no release of Python changes and the old order has no part in."""
         hashes = [sha256(f"{seed} {each}".encode()).digest() for each in self.choices]
@@ -132,9 +128,6 @@ class WordPart:
     label: str
     key: str
 
-    def accepts(self, other: "Part") -> bool:
-        return other.key.casefold().split() == self.key.casefold().split()
-
 
 @dataclass(frozen=True)
 class OpenPart:
@@ -143,9 +136,6 @@ class OpenPart:
     label: str
     starter: str = ""  # the lines that a program begins from, where one is asked for
     key = ""
-
-    def accepts(self, other: "Part") -> bool:
-        return False
 
 
 @dataclass(frozen=True)
@@ -157,9 +147,20 @@ class Inequality:
     strict: bool
     hint: str  # for an answer that breaks it
 
-    def holds(self, numbers: Sequence[Number]) -> bool:
-        total = sum(c * number for c, number in zip(self.coefficients, numbers, strict=True))
-        return total > self.bound if self.strict else total >= self.bound
+    def holds(self, numbers: Sequence[float]) -> bool:
+        terms = [float(c) * number for c, number in zip(self.coefficients, numbers, strict=True)]
+        terms.append(-float(self.bound))
+        excess, noise = sum(terms), NOISE * max(map(abs, terms))
+        return isfinite(excess) and (excess > noise if self.strict else excess >= -noise)
+
+    def written(self, names: Sequence[str]) -> str:
+        terms = [
+            ("− " if factor < 0 else "+ ") + f"{show(abs(factor))} " * (abs(factor) != 1) + name
+            for factor, name in zip(self.coefficients, names, strict=True)
+            if factor
+        ]
+        total = re.sub("^− ", "−", " ".join(terms).removeprefix("+ ")) or "0"
+        return f"{total} {'>' if self.strict else '≥'} {show(self.bound)}"
 
 
 @dataclass(frozen=True)
@@ -173,11 +174,6 @@ class FreePart:
     @property
     def key(self) -> str:
         return joined(list(map(stated, self.example)))
-
-    def accepts(self, other: "Part") -> bool:
-        return isinstance(other, FreePart) and all(
-            condition.holds([each.value for each in other.example]) for condition in self.conditions
-        )
 
 
 Single = NumberPart | ChoicePart | WordPart | OpenPart  # one blank
@@ -230,6 +226,27 @@ class Question:
         return isinstance(self.parts[0], OpenPart)
 
     @property
+    def starter(self) -> str:
+        """Where the answer is a program."""
+        return self.parts[0].starter if isinstance(self.parts[0], OpenPart) else ""
+
+    @cached_property
+    def blanks(self) -> list[Single]:
+        return singles(self.parts)
+
+    @property
+    def key(self) -> str:
+        return joined(list(map(stated, self.parts)))
+
+    @property
+    def conditions(self) -> str:
+        """How to mark an answer that differs from the key, where many are right."""
+        if not isinstance(part := self.parts[0], FreePart):
+            return ""
+        each = [it.written([blank.label for blank in self.blanks]) for it in part.conditions]
+        return tr("Any answer is right if {conditions}.", conditions=joined(each))
+
+    @property
     def text(self) -> str:
         """What tells it from another question: its statement, and any choices in their order."""
         choices = (part.written for part in self.parts if isinstance(part, ChoicePart))
@@ -261,12 +278,10 @@ class Question:
         if self.kind != "question" or self.is_open:
             return self.working
         first, *others = self.parts
-        answer: Content = joined(list(map(stated, self.parts))) if others else first.key
+        answer: Content = self.key if others else first.key
         if isinstance(first, ChoicePart) and first.written and not others:
             answer = first.written[first.right]
-        return tag("p", labelled(tr("Answer"), tag("b", answer))) + html(
-            [self.shared, self.working]
-        )
+        return html([tag("p", labelled(tr("Answer"), tag("b", answer))), self.shared, self.working])
 
     @cached_property
     def figure(self) -> Illustration | None:
@@ -278,15 +293,28 @@ class Question:
         found = []
         for slip in self.find_slips():
             pairs = enumerate(zip(self.parts, slip.parts, strict=True))
-            if wrong := {at: part for at, (right, part) in pairs if not right.accepts(part)}:
+            if wrong := {at: part for at, (right, part) in pairs if not passes_for(part, right)}:
                 found.append((slip.hint, wrong))
         return found
 
 
-def prompt(part: Part) -> str:
-    """What stands before a blank, such as "z =" or "Verdict:"."""
-    is_equation = isinstance(part, NumberPart | ListPart)
-    return f"{part.label} =" if is_equation else tr("{label}:", label=part.label)
+def singles(parts: Iterable[Part]) -> list[Single]:
+    """One for each blank, in the key's order."""
+    found: list[Single] = []
+    for part in parts:
+        if isinstance(part, ListPart):
+            for at, item in enumerate(part.items):
+                place = f"{at // part.width + 1}, {at % part.width + 1}" if part.width else at + 1
+                found.append(replace(item, label=f"{part.label} ({place})"))
+        else:
+            found += part.example if isinstance(part, FreePart) else [part]
+    return found
+
+
+def passes_for(answer: Part, right: Part) -> bool:
+    """Whether a slip's answer would be marked right all the same."""
+    wanted, given = numbers_in([right]), numbers_in([answer])
+    return all(map(NumberPart.accepts, wanted, given)) if wanted else answer == right
 
 
 def stated(part: Part) -> str:
@@ -308,6 +336,11 @@ def _to_places(number: Number, places: int) -> Decimal:
     """Halves go away from zero, as at school."""
     units = floor(abs(meaning(number)) * 10**places + Fraction(1, 2))
     return Decimal(-units if number < 0 else units).scaleb(-places)
+
+
+def decimal(number: Number) -> Decimal:
+    """Without the noise in a float's last digits."""
+    return Decimal(f"{float(number) + 0:.13g}")
 
 
 def number(label: object, value: Number, places: int = 2, *, slack: bool = True) -> NumberPart:

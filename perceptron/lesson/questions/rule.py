@@ -20,12 +20,7 @@ from perceptron.lesson.explain.expressions import (
     plus,
     times,
 )
-from perceptron.lesson.explain.loss import (
-    loss_formula,
-    loss_scope,
-    loss_terms,
-    objective,
-)
+from perceptron.lesson.explain.loss import loss_formula, loss_scope, loss_terms, objective
 from perceptron.lesson.explain.matrices import in_matrices, transpose
 from perceptron.lesson.explain.neurons import neurons
 from perceptron.lesson.explain.notation import (
@@ -81,11 +76,8 @@ def the_rule(training: Training, rows: int) -> str:
         formulas += [formula for each in others for formula in rule_formulas(hyper, network, each)]
     update = {"moves": listed(map(in_prose, formulas), 12), "values": listed(values, 12)}
     if rule.learns_from_mistakes:
-        opening = tr(
-            "For each example, if {condition}, set {moves}, with {values}.",
-            condition=_mistake(rule, network),
-            **update,
-        )
+        update["condition"] = _mistake(rule, network)
+        opening = tr("For each example, if {condition}, set {moves}, with {values}.", **update)
     elif hyper.batch > 1:
         opening = tr(
             "For each batch of {count} examples, set {moves}, with {values}. Each example's term "
@@ -214,20 +206,14 @@ def _criterion(hyper: Hyperparameters, network: Network) -> str | None:
 
 def _mistake(rule: Rule, network: Network) -> str:
     """When a rule that learns from mistakes updates."""
-    if not rule.signed_targets:
-        return f"{Y_HAT} ≠ {Y}"
     neuron = neurons(network, -1)[0]
-    if network.band is not None or network.tie == "mistake":
+    if rule.signed_targets and (network.band is not None or network.tie == "mistake"):
         return f"{spelt(times(Y, neuron.net(Z)))} ≤ {show(network.band or 0, FINE)}"
-    if network.activation.labels == (-1, 1):
+    if not rule.signed_targets or network.activation.labels == (-1, 1):
         return f"{Y_HAT} ≠ {Y}"
-    return tr(
-        "{positive} and {below}, or {negative} and {above}",
-        positive=equals(Y, 1),
-        negative=equals(Y, -1),
-        below=fires(neuron, Z, negated=True),
-        above=fires(neuron, Z),
-    )
+    cases = {"positive": equals(Y, 1), "below": fires(neuron, Z, negated=True)}
+    cases |= {"negative": equals(Y, -1), "above": fires(neuron, Z)}
+    return tr("{positive} and {below}, or {negative} and {above}", **cases)
 
 
 def _tie(rule: Rule, network: Network) -> str | None:
@@ -279,27 +265,21 @@ def the_loss(rule: Rule, network: Network) -> str:
 
 
 def the_penalty(hyper: Hyperparameters, network: Network) -> str | None:
-    if not penalties(hyper):
+    if not (penalties := _stated(*penalty_sizes(hyper))):
         return None
     return tr(
         "The penalty is added to the mean loss: {formula}, with {values}. It takes in "
         "every weight of every layer, and no bias.",
         formula=as_mathml([OBJECTIVE, "=", *laid_out(objective(hyper, network, 0))]),
-        values=listed(penalties(hyper)),
+        values=listed(penalties),
     )
-
-
-def penalties(hyper: Hyperparameters) -> list[str]:
-    return _stated(*penalty_sizes(hyper))
 
 
 def simpler(results: Results) -> str:
     """Where a question's training is simpler than the lesson's."""
     has_batches = results.training and results.training.hyper.batch > 1
-    return sentences(
-        tr("Use no batches here: update after every row.") if has_batches else None,
-        unscaled(results),
-    )
+    singly = tr("Use no batches here: update after every row.") if has_batches else None
+    return sentences(singly, unscaled(results))
 
 
 def unscaled(results: Results) -> str | None:

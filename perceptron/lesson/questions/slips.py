@@ -49,7 +49,8 @@ def in_the_update(given: Given) -> Iterator[tuple[str, Given]]:
     network, options, rule = given.network, given.options, given.training.learning_rule
     assert options.rate and given.targets is not None
     yield tr("Did you reverse the sign of the update?"), given.with_options(rate=-options.rate)
-    yield tr("Did you leave out the rate {rate}?", rate=ALPHA), given.with_options(rate=1)
+    if options.rate != 1:
+        yield tr("Did you leave out the rate {rate}?", rate=ALPHA), given.with_options(rate=1)
     if network.top.bias is not None:
         yield tr("Did you forget to update the bias?"), given.with_options(learn_bias=False)
     if options.l1 or options.l2:

@@ -10,14 +10,21 @@ from typing import Any
 import numpy as np
 
 from perceptron.engine.arrays import Array, Number
+from perceptron.engine.feature_map import Formulas
 from perceptron.engine.gradient import is_adaline
 from perceptron.engine.kernel import Kernel, kernel_of
 from perceptron.engine.model import ACTIVATIONS, Layer, Network
 from perceptron.engine.rules import rule_for
+from perceptron.experiment.analysis.worked_cases import example, span
 from perceptron.experiment.results import Results
 from perceptron.lesson.explain.numbers import meaning
-from perceptron.lesson.questions.given import Given, class_label, class_target, has_features
-from perceptron.lesson.questions.lesson_facts import MOST_NEURONS, LessonFacts, parameters
+from perceptron.lesson.questions.given import (
+    Given,
+    class_label,
+    class_of,
+    class_target,
+    has_features,
+)
 from perceptron.read.spec.train import Train
 
 WHOLE = tuple(map(Fraction, (-3, -2, -1, 1, 2, 3)))
@@ -25,6 +32,8 @@ _TENTHS = tuple(Fraction(n, 10) for n in range(-9, 10) if n)
 _INPUTS = WHOLE[1:]
 _RATES = (Fraction(1, 10), Fraction(1, 5), Fraction(1, 2))
 _OWN_WEIGHTS, _OWN_INPUTS, _OWN_NUMBERS = 6, 20, 100  # attempts, before each is given up
+_MOST_INPUTS, _MOST_FEATURES, _MOST_NEURONS = 4, 5, 3  # the last in a layer
+_MOST_ROWS, _MOST_STEPS = 500, 30  # of the lesson, that are looked at
 _ROW_BY_ROW = {
     "epochs": 1,
     "stop": "never",
@@ -46,7 +55,6 @@ class SmallModel:
     ) -> None:
         """With `fresh` it only comes near the lesson's weights. `secret` ones it leaves alone."""
         self.results, self.random, self._fresh, self._secret = results, random, fresh, secret
-        self.lesson = LessonFacts(results, secret)
         self.original = results.network  # the lesson's own, at its full size
         self.attempt = 0  # at one question; later ones stray further from the lesson's numbers
         self.coin_toss = False  # kept over many attempts, so that retries favour no outcome
@@ -70,7 +78,7 @@ class SmallModel:
 
     def draw(self, rows: int = 1, *, learning: bool = False) -> Given | None:
         """A model and different inputs. For `learning` it is untrained, and they have targets."""
-        values: Sequence[Sequence[Fraction]] = self.lesson.input_values
+        values: Sequence[Sequence[Fraction]] = self.input_values
         is_own = bool(values) and self.keeps_inputs
         if learning and self.rule.descends and any(max(-v[0], v[-1]) > 10 for v in values):
             is_own = False
@@ -82,7 +90,7 @@ class SmallModel:
         if len(X) < min(rows, 3) or not any(map(any, X)):
             return None
         given = self.given(network, X, is_own)
-        if not _is_manageable(given) or self.lesson.works(given):
+        if not _is_manageable(given) or self._is_on_the_page(given):
             return None
         if not learning:
             return given
@@ -115,7 +123,7 @@ class SmallModel:
         width = original.layers[0].weights.shape[1]
         width, layers = width if is_own else inputs or min(width, 2), []
         for layer in (*original.hidden[:2], original.top):
-            count = min(len(layer.weights), MOST_NEURONS if layer is original.top else 2)
+            count = min(len(layer.weights), _MOST_NEURONS if layer is original.top else 2)
             weights = self.numbers([[choice(sizes) for _ in range(width)] for _ in range(count)])
             bias = None if layer.bias is None else self.numbers([choice(sizes) for _ in weights])
             fixed = None if layer.threshold is None else self.numbers([abs(choice(sizes))] * count)
@@ -124,7 +132,7 @@ class SmallModel:
         is_midway = is_adaline(original, self.rule) and not original.learns_threshold
         is_free = original.has_threshold and not is_midway
         network = self._in_form(layers, abs(choice(sizes)) if is_free else original.threshold)
-        if self._secret and parameters(network) == parameters(original):
+        if self._secret and _parameters(network) == _parameters(original):
             return self.made_up(is_own, inputs, whole=whole)
         if self.kernel:
             return self._with_kernel(network, self.kernel)
@@ -150,13 +158,13 @@ class SmallModel:
 
     def _target(self, given: Given, x: Array) -> Any:
         """The lesson's own, or else what its model says; for made-up inputs, any."""
-        network, known = given.network, self.lesson.target(x)
+        network, known = given.network, self.own_target(x)
         # Numbers to predict may be out of reach of any small model. A class never is.
         is_kept = given.classes or self.attempt < _OWN_NUMBERS
         if known is not None and len(known) == network.outputs and is_kept:
             return known
         if given.is_own:
-            return self.lesson.prediction(x)
+            return self._prediction(x)
         if given.classes or network.activation.one_for_each_class:
             return class_target(network, self.random.randrange(max(2, network.outputs)))
         choices = network.activation.labels or (1, 2, 3, 4)
@@ -195,7 +203,7 @@ class SmallModel:
     @cached_property
     def _own_network(self) -> Network | None:
         original, tidied = self.original, np.frompyfunc(_tidied, 1, 1)
-        is_wide = any(len(layer.weights) > MOST_NEURONS for layer in original.layers)
+        is_wide = any(len(layer.weights) > _MOST_NEURONS for layer in original.layers)
         if is_wide or original.hidden[1:] or (original.hidden and self.results.training):
             return None
         layers = [
@@ -205,7 +213,94 @@ class SmallModel:
             for each in original.map(lambda values: self.numbers(tidied(values))).layers
         ]
         own = self._in_form(layers, original.threshold)
-        return own if max(map(abs, parameters(own))) <= 50 and layers[0].weights.any() else None
+        return own if max(map(abs, _parameters(own))) <= 50 and layers[0].weights.any() else None
+
+    @cached_property
+    def input_values(self) -> list[list[Fraction]]:
+        """What each input may be, in order.
+
+        There are none where they would not suit a pencil, or would give something away. The model
+        is then made up too, and neither its weights nor its targets owe anything to the lesson's.
+        """
+        results, network, features = self.results, self.original, self.original.feature_map
+        if (
+            results.private
+            or self._secret
+            or results.scaling
+            or network.inputs > _MOST_INPUTS
+            or network.outputs > _MOST_NEURONS
+            or network.layers[0].weights.shape[1] > _MOST_FEATURES
+            or (features and not (isinstance(features, Formulas) and features.rational))
+            or any(feature.group for feature in results.features)
+        ):
+            return []
+        values = [self._values_of(index) for index in range(network.inputs)]
+        return values if all(values) else []
+
+    def own_target(self, x: Array) -> Array | None:
+        """Where these inputs are one of the lesson's rows."""
+        return self._rows.get(tuple(map(float, x)))
+
+    def _prediction(self, x: Array) -> list[int] | list[float]:
+        """What the lesson's model says, as a target."""
+        network = self.original.in_floats()
+        with np.errstate(all="ignore"):
+            top = network.forward(x[np.newaxis].astype(float))[-1]
+        if self.results.classes:
+            return class_target(network, max(0, network.classify(top.z)[0]))
+        if network.activation.normalises:
+            return class_target(network, int(top.z.argmax()))
+        output = np.nan_to_num(top.output[0]).clip(-1e6, 1e6)
+        return list(np.round(output, 1 if network.activation.labels else 0).tolist())
+
+    def contradicts(self, X: Array, labels: list[int]) -> bool:
+        """Whether any of the lesson's rows is put in another class."""
+        known = zip(map(self.own_target, X), labels, strict=True) if self.results.classes else ()
+        return any(y is not None and class_of(self.original, y) != label for y, label in known)
+
+    def _is_on_the_page(self, given: Given) -> bool:
+        """Whether the page may well show this very sum: as a case, in a table or in a step."""
+        is_alike = self.input_values and given.network.parameters == self.original.parameters
+        if not is_alike or _parameters(given.network) not in self._shown_weights:
+            return False
+        points = (tuple(map(float, x)) for x in given.X)
+        return any(set(x) <= {0, 1} or x in self._rows or x in self._shown_cases for x in points)
+
+    def _values_of(self, index: int) -> list[Fraction]:
+        results = self.results
+        if results.features[index].binary:
+            return [Fraction(0), Fraction(1)]
+        if results.data and set(results.data.X[:_MOST_ROWS, index]) == {-1, 1}:
+            return [Fraction(-1), Fraction(1)]
+        low, high = span(results, index)
+        whole = [n for n in range(-100, 101) if n and low <= n <= high]
+        tenths = [n for n in range(-30, 31) if n and low <= n / 10 <= high]
+        values = [Fraction(n) for n in whole] if whole[2:] else [Fraction(n, 10) for n in tenths]
+        return values if values[2:] else []
+
+    @cached_property
+    def _rows(self) -> dict[tuple[float, ...], Array]:
+        if self.results.private or self.original.inputs > _MOST_INPUTS:
+            return {}
+        return {
+            tuple(map(float, x)): y
+            for rows in filter(None, [self.results.test, self.results.rows])
+            for x, y in zip(rows.take(slice(_MOST_ROWS)), rows.targets, strict=False)
+        }
+
+    @cached_property
+    def _shown_cases(self) -> set[tuple[float, ...]]:
+        cases = [*self.results.cases.values(), example(self.results)]
+        return {tuple(map(float, case.x)) for case in cases}
+
+    @cached_property
+    def _shown_weights(self) -> set[tuple[float, ...]]:
+        results = self.results
+        steps = results.training.recorded_updates[:_MOST_STEPS] if results.training else []
+        networks = [results.network, results.start, *(step.after for step in steps)]
+        # Rounded too, since a sum with the same weights to fewer digits is hardly a new one.
+        shown = map(_parameters, networks)
+        return {tuple(round(n, places) for n in each) for each in shown for places in (1, 2)}
 
 
 @np.errstate(all="ignore")
@@ -245,3 +340,9 @@ def _is_tidy(number: Number) -> bool:
 
 def _tidied(number: Number) -> Fraction:
     return meaning(number) if _is_tidy(number) else Fraction(round(meaning(number) * 10), 10)
+
+
+def _parameters(network: Network) -> tuple[float, ...]:
+    arrays = (each for layer in network.layers for each in (layer.weights, layer.bias))
+    numbers = (value for each in arrays if each is not None for value in each.flat)
+    return (*map(float, numbers), float(network.threshold))

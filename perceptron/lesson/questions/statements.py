@@ -52,18 +52,18 @@ def model(network: Network, *, outputs: bool = True) -> str:
         has = tr("Hidden layer {number} has {parameters}.", **own)
         layers.append(sentences(has, computes(network, depth)))
     is_listed = kernel_of(network) or (network.single and not in_matrices(network))
-    said, top = [], (parameters if is_listed else _matrices)(network, -1)
+    top = (parameters if is_listed else _matrices)(network, -1)
     if kernel := kernel_of(network):
         rows = [equals(Symbol(X.name, row=n), row) for n, row in enumerate(kernel.rows, 1)]
         kept = {"rows": listed(rows), "parameters": top}
-        said.append(tr("A kernel perceptron has the rows {rows}, with {parameters}.", **kept))
+        said = tr("A kernel perceptron has the rows {rows}, with {parameters}.", **kept)
     elif network.hidden:
-        said.append(tr("The output layer has {parameters}.", parameters=top))
+        said = tr("The output layer has {parameters}.", parameters=top)
     elif network.single:
-        said.append(tr("A neuron has {parameters}.", parameters=top))
+        said = tr("A neuron has {parameters}.", parameters=top)
     else:
-        said.append(tr("A layer of neurons has {parameters}.", parameters=top))
-    last = sentences(*said, computes(network, -1, outputs=outputs))
+        said = tr("A layer of neurons has {parameters}.", parameters=top)
+    last = sentences(said, computes(network, -1, outputs=outputs))
     # Styled in place, since a quiz has no stylesheet of ours.
     return sentences(*(tag("span", each, style="display:block") for each in layers), last)
 
@@ -114,13 +114,10 @@ def computes(network: Network, depth: int, *, outputs: bool = True) -> str:
     own = definitions(network, depth)[0][: 1 + (outputs and not activation.decides)]
     lines += [[*laid_out(line.name), *line.steps[-1]] for line in own]
     formulas = listed(map(as_mathml, lines), len(lines))
+    said = [tr("It computes {formulas}.", formulas=formulas)]
     if network.bias_input != 1 and neuron.layer.bias is not None:
-        constant = equals(X.sub(0), network.bias_input, FINE)
-        said = [
-            tr("With {constant}, it computes {formulas}.", constant=constant, formulas=formulas)
-        ]
-    else:
-        said = [tr("It computes {formulas}.", formulas=formulas)]
+        x0 = equals(X.sub(0), network.bias_input, FINE)
+        said = [tr("With {constant}, it computes {formulas}.", constant=x0, formulas=formulas)]
     if outputs and activation.decides and not activation.picks_winner:
         said.append(_decision(neuron))
     if others and (activation.decides or activation.normalises or not in_matrices(network)):

@@ -3,32 +3,16 @@
 import re
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 
 from markupsafe import Markup
 
 from perceptron.language import sentences, tr
 from perceptron.lesson.explain.markup import Content, tag
 from perceptron.lesson.questions.layout import laid_out, worth
-from perceptron.lesson.questions.question import ChoicePart, NumberPart, WordPart
-from perceptron.publish.homework.blanks import (
-    Blank,
-    accepted,
-    answer_text,
-    blanks,
-    conditions,
-    decimal,
-    is_essay,
-)
-from perceptron.publish.homework.question_bank import (
-    Variant,
-    instructions,
-    unstyled,
-    variants,
-    with_files,
-    xml_file,
-)
-from perceptron.publish.homework.sheets import Sheet
+from perceptron.lesson.questions.question import ChoicePart, NumberPart, Question, WordPart, decimal
+from perceptron.publish.homework import question_bank as bank
+from perceptron.publish.homework.question_bank import Blank, unstyled
+from perceptron.publish.homework.sheets import Problem, Sheet
 
 _PLACE = Markup("<gap>")
 
@@ -41,30 +25,29 @@ def moodle_xml(title: str, sheets: Sequence[Sheet]) -> bytes:
         return tag("question", tag("category", _text(path)), type="category")
 
     items = []
-    if said := instructions(sheets):
+    if said := bank.instructions(sheets):
         content = tag("name", _text(tr("Instructions"))), _html("questiontext", unstyled(said))
         items += [category(tr("Instructions")), tag("question", content, type="description")]
-    for each in variants(sheets):
-        name = tr("Question {number}", number=f"{each[0].number:02}")
-        marks = each[0].question.marks
+    for number, variants in enumerate(bank.variants(sheets), start=1):
+        name, marks = tr("Question {number}", number=f"{number:02}"), variants[0].question.marks
         # A quiz gives 1 to any random question, until its teacher types what the category says.
         items.append(category(name if marks == 1 else f"{name} ({worth(marks)})"))
-        items += map(_question, each)
-    return xml_file(tag("quiz", [["\n", item] for item in items], "\n"))
+        items += [_question(bank.variant_name(number, n), it) for n, it in enumerate(variants, 1)]
+    return bank.xml_file(tag("quiz", [["\n", item] for item in items], "\n"))
 
 
-def _question(variant: Variant) -> Markup:
-    question, text = variant.question, unstyled(variant.statement)
-    gaps = blanks(question)
-    if not is_essay(question) and any(isinstance(gap.part, NumberPart) for gap in gaps):
+def _question(name: str, problem: Problem) -> Markup:
+    question, text = problem.question, unstyled(bank.statement(problem))
+    gaps = bank.blanks(question)
+    if any(isinstance(gap.part, NumberPart) for gap in gaps):
         # Moodle reads 0,93 as 93 unless its own language has a decimal comma. A point is safe.
         how = tr(
             "Type numbers as in {example}: with a point, and no comma or fraction.", example="-0.25"
         )
         text += unstyled(tag("p", how))
     rest: Content = None
-    if is_essay(question):
-        kind, rest = "essay", _essay(variant)
+    if not gaps:
+        kind, rest = "essay", _essay(question)
     elif len(gaps) == 1:
         kind, rest = _single(gaps[0])
     else:
@@ -76,42 +59,50 @@ def _question(variant: Variant) -> Markup:
         first, *after = text.replace("{", "&#123;").split(_PLACE)
         filled = (f"{{{weight}:{_gap(gap)}}}{more}" for gap, more in zip(gaps, after, strict=True))
         kind, text = "cloze", first + "".join(filled)
-    return tag(
-        "question",
-        tag("name", _text(variant.name)),
-        _html("questiontext", text),
-        _html("generalfeedback", unstyled(variant.feedback)),
-        tag("defaultgrade", f"{decimal(question.marks):f}"),
-        rest,
-        type=kind,
-    )
+    head = tag("name", _text(name)), _html("questiontext", text)
+    solution = _html("generalfeedback", unstyled(bank.feedback(question)))
+    grade = tag("defaultgrade", f"{decimal(question.marks):f}")
+    return tag("question", head, solution, grade, rest, type=kind)
 
 
-def _essay(variant: Variant) -> Content:
-    question = variant.question
-    marking = tag("p", sentences(f"{answer_text(question)}.", *conditions(question)))
-    return (
-        tag("responsefieldlines", "15" if question.is_open else "5"),
-        _html("graderinfo", unstyled(question.solution if question.is_open else marking)),
-        tag("responseformat", "editor" if question.is_open else "plain"),
-        tag("responserequired", "1"),
-    )
+def _essay(question: Question) -> Iterator[Markup]:
+    marking = tag("p", sentences(f"{question.key}.", question.conditions))
+    form = "monospaced" if question.starter else "editor" if question.is_open else "plain"
+    yield tag("responsefieldlines", "15" if question.is_open else "5")
+    yield _html("graderinfo", unstyled(question.solution if question.is_open else marking))
+    yield tag("responseformat", form) + tag("responserequired", "1")
+    if question.starter:
+        yield tag("responsetemplate", _text(question.starter), format="plain_text")
+
+
+def _answers(blank: Blank) -> Iterator[tuple[str, bool, str | None]]:
+    """Each with whether it is right, and any hint. Moodle takes the first that fits."""
+    if isinstance(part := blank.part, ChoicePart):
+        hints = {wrong.key: hint for wrong, hint in blank.slips}
+        yield from ((it, at == part.right, hints.get(it)) for at, it in enumerate(part.choices))
+    elif isinstance(part, WordPart):  # where a bare * would be a wildcard
+        yield from ((it.replace("*", r"\*"), True, None) for it in bank.spellings(part.key))
+    else:
+        for each, hint in [(part, None), *blank.slips]:
+            assert isinstance(each, NumberPart)
+            yield from ((f"{n:f}:{within:f}", not hint, hint) for n, within in bank.accepted(each))
 
 
 def _single(blank: Blank) -> tuple[str, Content]:
     """Moodle's type for a question with one blank, and its answers."""
-    if isinstance(part := blank.part, WordPart):
-        return "shortanswer", [tag("usecase", "0"), _answer(_text(_no_wildcard(part)), True)]
+    part, answers = blank.part, []
+    for at, (text, is_right, hint) in enumerate(_answers(blank)):
+        content: Content = _text(text)
+        if isinstance(part, NumberPart):
+            content = list(map(tag, ("text", "tolerance"), text.split(":")))
+        elif isinstance(part, ChoicePart):
+            content = _with_files(unstyled((part.written or part.choices)[at]))
+        feedback = _html("feedback", unstyled(hint))
+        answers.append(tag("answer", content, feedback, fraction=100 * is_right, format="html"))
+    if isinstance(part, WordPart):
+        return "shortanswer", [tag("usecase", "0"), answers]
     if not isinstance(part, ChoicePart):
-        return "numerical", [
-            _answer([tag("text", f"{number:f}"), tag("tolerance", f"{within:f}")], not hint, hint)
-            for number, within, hint in _numbers(blank)
-        ]
-    hints = {wrong.key: hint for wrong, hint in blank.slips}
-    answers = [
-        _answer(_with_files(unstyled(shown)), index == part.right, hints.get(part.choices[index]))
-        for index, shown in enumerate(part.written or part.choices)
-    ]
+        return "numerical", answers
     numbering = tag("answernumbering", "ABCD" if part.letters else "none")
     order = tag("shuffleanswers", str(int(part.shuffles))), numbering
     return "multichoice", [tag("single", "true"), order, answers]
@@ -124,7 +115,7 @@ def _html(element: str, text: str) -> Markup:
 def _with_files(text: str) -> Content:
     # Moodle's editor would stack a formula's symbols, unless its style says that it is maths.
     text = re.sub(r'<math\b(?![^>]*display="block")', '<math style="display: inline math"', text)
-    text, files = with_files(text, "@@PLUGINFILE@@")
+    text, files = bank.with_files(text, "@@PLUGINFILE@@")
     return _text(text), [
         tag("file", b64encode(content).decode(), name=name, path="/", encoding="base64")
         for name, content in files.items()
@@ -132,41 +123,18 @@ def _with_files(text: str) -> Content:
 
 
 def _text(text: str) -> Markup:
-    """As CDATA, since Moodle's importer drops a space that stands between two entities."""
-    return Markup(f"<text><![CDATA[{text.replace(']]>', ']]]]><![CDATA[>')}]]></text>")
-
-
-def _numbers(blank: Blank) -> Iterator[tuple[Decimal, Decimal, str | None]]:
-    """Each with its tolerance and, if it is wrong, its hint. Moodle takes the first that fits."""
-    for part, hint in [(blank.part, None), *blank.slips]:
-        assert isinstance(part, NumberPart)
-        yield from ((number, tolerance, hint) for number, tolerance in accepted(part))
-
-
-def _answer(content: Content, is_right: bool, hint: str | None = None) -> Markup:
-    feedback = _html("feedback", unstyled(hint))
-    return tag("answer", content, feedback, fraction=100 * is_right, format="html")
-
-
-def _no_wildcard(part: WordPart) -> str:
-    return part.key.replace("*", r"\*")
+    return tag("text", bank.cdata(text))
 
 
 def _gap(blank: Blank) -> str:
-    def option(answer: str, is_right: bool, hint: str | None) -> str:
-        return ("=" if is_right else "%0%") + answer + (f"#{_in_gap(hint)}" if hint else "")
-
-    if isinstance(part := blank.part, WordPart):
-        return f"SHORTANSWER:={_in_gap(_no_wildcard(part), is_html=False)}"
-    if isinstance(part, ChoicePart):
-        hints = {wrong.key: hint for wrong, hint in blank.slips}
-        choices = (
-            option(_in_gap(each), index == part.right, hints.get(each))
-            for index, each in enumerate(part.choices)
-        )
-        return f"MULTICHOICE{'_S' * part.shuffles}:{'~'.join(choices)}"
-    numbers = (option(f"{n:f}:{within:f}", not hint, hint) for n, within, hint in _numbers(blank))
-    return f"NUMERICAL:{'~'.join(numbers)}"
+    is_word = isinstance(part := blank.part, WordPart)
+    kind = "SHORTANSWER" if is_word else "NUMERICAL"
+    kind = "MULTICHOICE" + "_S" * part.shuffles if isinstance(part, ChoicePart) else kind
+    options = []
+    for text, is_right, hint in _answers(blank):
+        feedback = f"#{_in_gap(hint)}" if hint else ""
+        options.append(("=" if is_right else "%0%") + _in_gap(text, is_html=not is_word) + feedback)
+    return f"{kind}:{'~'.join(options)}"
 
 
 def _in_gap(text: str, *, is_html: bool = True) -> str:

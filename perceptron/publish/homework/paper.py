@@ -1,10 +1,12 @@
-"""Sheets to print, and their key, both to print and as a spreadsheet."""
+"""Sheets to print or to type in, their key, and a table for answers that come on paper."""
 
 import re
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
+from importlib.resources import files
+from itertools import zip_longest
 
 from markupsafe import Markup
 
@@ -12,55 +14,21 @@ from perceptron.language import current_language, labelled, tr
 from perceptron.lesson.blocks.output import figure
 from perceptron.lesson.explain.markup import Content, as_cell, html, tag
 from perceptron.lesson.page.training_csv import as_csv
-from perceptron.lesson.questions.layout import control, laid_out, singles, worth
-from perceptron.lesson.questions.question import ChoicePart, NumberPart, Part, Question, Single
+from perceptron.lesson.questions.layout import control, hand_in_button, laid_out, worth
+from perceptron.lesson.questions.question import (
+    ChoicePart,
+    NumberPart,
+    Part,
+    Question,
+    Single,
+    decimal,
+)
 from perceptron.publish.export.stylesheet import stylesheet
-from perceptron.publish.homework.blanks import answer_text, conditions, decimal
 from perceptron.publish.homework.sheets import Sheet
 
 _META = '<meta charset="utf-8"><meta name="viewport" content="width=device-width">'
+_BOM = "\N{BYTE ORDER MARK}"  # by which Excel knows UTF-8
 _PICTURE = re.compile(r'<img src="(data:[^"]+)"')
-_STYLE = Markup("""<style>
-.pc-pages { width: 100%; table-layout: fixed; border-spacing: 0; font: inherit; }
-.pc-pages > thead td { display: flex; justify-content: space-between; align-items: baseline;
-  gap: 2em; margin-bottom: 0.6em; border-bottom: 1px solid; overflow-wrap: anywhere; }
-.pc-pages > thead :is(h1, p) { margin: 0 0 0.2em; font-size: 1.1em; font-weight: 700; }
-.pc-pages .pc-long { width: 14em; }
-.pc-sheet .pc-exercise { margin: 0; padding-left: 1.8em; }
-.pc-sheet .pc-exercise.pc-exercise > li { margin-bottom: 0.8em; }
-.pc-sheet .pc-exercise.pc-exercise > li:has(.pc-worked) { break-inside: auto; }
-.pc-sheet li > p { margin-block: 0.3em; }
-.pc-sheet .pc-setting:first-child, .pc-sheet .pc-setting:first-child + p:not([class]) {
-  display: inline; margin-right: 0.3em; }
-.pc-sheet .pc-room { margin-top: 2.6em; }
-.pc-sheet .pc-room:has(textarea, pc-choices b) { margin-top: 0.4em; }
-.pc-sheet .pc-exercise { --pc-reach: 0px; }
-.pc-sheet .pc-room input[type="text"] { padding: 0; border-width: 0 0 1px; border-radius: 0; }
-.pc-sheet .pc-room input[type="text"]:not([data-word]) { width: 3.6em; text-align: center; }
-.pc-sheet .pc-figure { max-width: 20em; margin: 0.4em 0; }
-.pc-sheet mark { box-decoration-break: clone; line-height: 2; }
-.pc-rows { font-size: 0.85em; }
-.pc-sheet .pc-table.pc-table :is(td, th) { padding-block: 0.05em; }
-.pc-sheet .pc-room .pc-table.pc-table td { padding-top: 0.6em; }
-.pc-instructions p { margin-block: 0.4em; }
-.pc-givens { clear: both; }
-.pc-givens p { margin-block: 0.4em; break-after: avoid; }
-.pc-typed, .pc-marked { max-width: 44em; margin: 2em auto; padding-inline: 0.5em;
-  font: 11pt/1.5 system-ui, sans-serif; }
-.pc-typed .pc-room.pc-room { flex: 1; min-width: 0; margin-top: 0.4em; }
-.pc-typed .pc-exercise.pc-exercise { --pc-reach: 2em; }
-.pc-marked [data-state] { color: var(--pc-red); }
-.pc-marked :is([data-state="right"], [data-state="followed"]) { color: var(--pc-green); }
-.pc-marked blockquote { margin: 0; white-space: pre-wrap; }
-.pc-marked :is(blockquote, bdi, li) { overflow-wrap: anywhere; }
-.pc-marked .pc-field:has(blockquote) { flex: 1 1 100%; }
-.pc-comment, .pc-marked > header p { padding: 0.3em 0.7em; background: var(--pc-wash); }
-.pc-comment strong { margin-inline-end: 0.6em; }
-.pc-marked > header { font-size: 1.3em; font-weight: 700; }
-.pc-marked > header small { font-size: 0.75em; font-weight: 400; }
-.pc-report .pc-table.pc-table { width: 100%; }
-.pc-report td:last-child { white-space: nowrap; }
-</style>""")
 
 
 def worksheets(title: str, sheets: Sequence[Sheet]) -> str:
@@ -70,6 +38,39 @@ def worksheets(title: str, sheets: Sequence[Sheet]) -> str:
 def answer_key(title: str, sheets: Sequence[Sheet]) -> str:
     pages = [printed(title, sheet, partial(_done, set()), is_key=True) for sheet in sheets]
     return document(tr("{title}: answers", title=title), pages)
+
+
+def own_files(title: str, sheets: Sequence[Sheet]) -> dict[str, bytes]:
+    """One for each student to type in, which needs no other file."""
+    script = tag("script", _file("assets/answers.js"))
+    pages = (document(title, [_to_type_in(title, it), script], whole_font=False) for it in sheets)
+    names = file_names([str(sheet.student or sheet.number) for sheet in sheets])
+    return {f"students/{name}": page.encode() for name, page in zip(names, pages, strict=True)}
+
+
+def _to_type_in(title: str, sheet: Sheet) -> Content:
+    student, codes = sheet.student, enumerate((it.checksum for it in sheet.problems), start=1)
+
+    def boxes(question: Question, name: str) -> Markup:
+        number, code = next(codes)
+        # Browsers keep one store for all files, so what is typed is kept by whose sheet it is.
+        key = f"sheet {title} {student.identity if student else sheet.number} {number} {code[-8:]}"
+        return tag("pc-answer", to_do(question, name), data_key=key, data_checksum=code)
+
+    button = hand_in_button(*("own", student.name, student.id) if student else [sheet.number])
+    clear = tag("pc-clear", tag("button", tr("Clear my answers"), type="button"), hidden=True)
+    return tag("main", printed(title, sheet, boxes), button, clear, class_="pc-typed")
+
+
+def file_names(names: Sequence[str]) -> list[str]:
+    """Of a page for each, which every system allows and tells apart."""
+    taken: dict[str, str] = {}
+    for name in names:
+        stem = "-".join(re.findall(r"\w+", name))[:60] or "student"
+        while stem.casefold() in taken or re.fullmatch(r"(?i)con|prn|aux|nul|(com|lpt)\d", stem):
+            stem += f"-{len(taken) + 1}"
+        taken[stem.casefold()] = f"{stem}.html"
+    return list(taken.values())
 
 
 def printed(
@@ -124,16 +125,21 @@ def _done(above: set[Markup], question: Question, name: str) -> Content:
         letter = f"{first.letters[first.right]}: " if first.letters else None
         answers = tag("p", tag("mark", letter, first.written[first.right]))
     elif not question.is_open:
-        answers = tag("p", tag("mark", answer_text(question)))
-    return answers, [tag("p", each) for each in conditions(question)], working
+        answers = tag("p", tag("mark", question.key))
+    return answers, question.conditions and tag("p", question.conditions), working
 
 
 def document(title: str, sheets: Content, *, whole_font: bool = True) -> str:
-    style = stylesheet(whole_font=whole_font), _STYLE
+    style = stylesheet(whole_font=whole_font), tag("style", _file("publish/homework/paper.css"))
     body, pictures = _with_each_picture_once(html(sheets))
     head = Markup(_META), tag("title", title), style, pictures
     whole = tag("html", tag("head", head), tag("body", body), lang=current_language().code)
     return f"<!doctype html>{whole}"
+
+
+@cache
+def _file(path: str) -> Markup:
+    return Markup((files("perceptron") / path).read_text(encoding="utf-8"))
 
 
 def _with_each_picture_once(body: Markup) -> tuple[Markup, Markup | None]:
@@ -155,15 +161,13 @@ def key_csv(sheets: Sequence[Sheet]) -> str:
     """With a row for each blank."""
     whose = [tr("Name"), tr("ID")] if sheets[0].student else [tr("Sheet")]
     header = [*whose, tr("Question"), tr("Part"), tr("Answer"), tr("Tolerance"), tr("Note")]
-    rows = []
-    for sheet in sheets:
-        student = sheet.student
-        whose = [as_cell(student.name), as_cell(student.id)] if student else [str(sheet.number)]
-        for number, problem in enumerate(sheet.problems, start=1):
-            note = as_cell(" ".join(conditions(problem.question)))
-            for part in singles(problem.question):
-                rows.append([*whose, str(number), as_cell(part.label), *_answer(part), note])
-    return "\N{BYTE ORDER MARK}" + as_csv(header, rows)  # Excel needs the mark
+    rows = (
+        [*_whose(sheet), n, as_cell(part.label), *_answer(part), as_cell(it.question.conditions)]
+        for sheet in sheets
+        for n, it in enumerate(sheet.problems, start=1)
+        for part in it.question.blanks
+    )
+    return _BOM + as_csv(header, rows)
 
 
 def _answer(part: Single) -> tuple[str, str]:
@@ -178,3 +182,24 @@ def _answer(part: Single) -> tuple[str, str]:
 
 def _number(number: Decimal) -> str:
     return f"{number:f}".replace(".", current_language().decimal_mark)
+
+
+def empty_table(sheets: Sequence[Sheet], checksum: str) -> str:
+    """Its first blank's heading says which paper it is for, and each other's has its number."""
+    blanks: list[str] = []
+    for names in zip_longest(*map(_blank_names, sheets)):
+        name = names[0] if len(set(names)) == 1 else tr("Answer")
+        blanks.append(f"{name} [{len(blanks) + 1 if blanks else checksum}]")
+    whose = ["Name", "ID"] if sheets[0].student else ["Sheet", "Name", "ID"]
+    rows = (_whose(each) + [""] * (len(blanks) + 2 * (not each.student)) for each in sheets)
+    return _BOM + as_csv([*whose, *blanks], rows)
+
+
+def _blank_names(sheet: Sheet) -> list[str]:
+    questions = enumerate((each.question for each in sheet.problems), start=1)
+    return [f"{number}. {part.label}" for number, each in questions for part in each.blanks]
+
+
+def _whose(sheet: Sheet) -> list[str]:
+    student = sheet.student
+    return [as_cell(student.name), as_cell(student.id)] if student else [str(sheet.number)]

@@ -1,7 +1,7 @@
 """QTI 1.2 as Canvas reads it: a quiz with a group for each question, which picks one variant."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from hashlib import sha256
@@ -12,17 +12,18 @@ from perceptron.language import current_language, labelled, tr
 from perceptron.lesson.explain.markup import Content, tag
 from perceptron.lesson.page.downloads import zipped
 from perceptron.lesson.questions.layout import laid_out
-from perceptron.lesson.questions.question import ChoicePart, NumberPart, Part, Single, stated
-from perceptron.publish.homework.blanks import Blank, accepted, blanks, decimal, is_essay
-from perceptron.publish.homework.question_bank import (
-    Variant,
-    instructions,
-    unstyled,
-    variants,
-    with_files,
-    xml_file,
+from perceptron.lesson.questions.question import (
+    ChoicePart,
+    NumberPart,
+    Part,
+    Question,
+    Single,
+    WordPart,
+    decimal,
+    stated,
 )
-from perceptron.publish.homework.sheets import Sheet
+from perceptron.publish.homework import question_bank as bank
+from perceptron.publish.homework.sheets import Problem, Sheet
 
 _QTI = "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
 _PACKAGE = "http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1"
@@ -31,92 +32,60 @@ _RESPONSE = "response1"
 Marking = tuple[str, Content, Content, Content]
 """Canvas's name for the type, what follows the statement, the responses and their conditions."""
 
-Rich = Callable[[Content], Markup]
-"""Gives HTML as QTI's material, and keeps its pictures for the package."""
-
 
 def qti_zip(title: str, sheets: Sequence[Sheet]) -> bytes:
-    groups = variants(sheets)
+    groups = bank.variants(sheets)
     # Canvas replaces what has the same identifier, so another quiz needs another.
-    texts = (variant.problem.text for each in groups for variant in each)
+    texts = (problem.text for each in groups for problem in each)
     quiz = "q" + sha256(" ".join([title, *texts]).encode()).hexdigest()[:12]
-    pictures: dict[str, bytes] = {}
-
-    def rich(content: Content) -> Markup:
-        text, files = with_files(unstyled(content), f"$IMS-CC-FILEBASE$/{quiz}")
-        pictures.update(files)
-        return _material(text, "html")
-
-    sections = [_group(quiz, each, rich) for each in groups]
-    if said := instructions(sheets):
-        content = _metadata("text_only_question", Fraction()), tag("presentation", rich(said))
+    sections = [_group(quiz, number, each) for number, each in enumerate(groups, start=1)]
+    if said := bank.instructions(sheets):
+        content = _metadata("text_only_question", Fraction()), tag("presentation", _html(said))
         sections.insert(0, tag("item", content, ident=f"{quiz}_0", title=tr("Instructions")))
     whole = tag("section", sections, ident="root_section")
-    assessment = tag("assessment", whole, ident=quiz, title=title)
-    files = {f"{quiz}/{quiz}.xml": xml_file(tag("questestinterop", assessment, xmlns=_QTI))}
+    root = tag("questestinterop", tag("assessment", whole, ident=quiz, title=title), xmlns=_QTI)
+    text, pictures = bank.with_files(root, f"$IMS-CC-FILEBASE$/{quiz}")
+    files = {f"{quiz}/{quiz}.xml": bank.xml_file(text)}
     files |= {f"{quiz}/{name}": content for name, content in pictures.items()}
-    resources = [
-        tag(
-            "resource",
-            tag("file", href=path),
-            identifier=f"{quiz}_file_{index}" if index else quiz,
-            type="webcontent" if index else "imsqti_xmlv1p2",
-            href=path,
-        )
-        for index, path in enumerate(files)
-    ]
+    resources = []
+    for at, path in enumerate(files):
+        name, kind = (f"{quiz}_file_{at}", "webcontent") if at else (quiz, "imsqti_xmlv1p2")
+        file = tag("file", href=path)
+        resources.append(tag("resource", file, identifier=name, type=kind, href=path))
     about = tag("metadata", tag("schema", "IMS Content"), tag("schemaversion", "1.1.3"))
     parts = about, tag("organizations"), tag("resources", resources)
     manifest = tag("manifest", parts, identifier=f"{quiz}_manifest", xmlns=_PACKAGE)
-    return zipped({"imsmanifest.xml": xml_file(manifest)} | files)
+    return zipped({"imsmanifest.xml": bank.xml_file(manifest)} | files)
 
 
-def _group(quiz: str, each: Sequence[Variant], rich: Rich) -> Markup:
+def _group(quiz: str, number: int, variants: Sequence[Problem]) -> Markup:
     # Canvas takes the marks of a group's questions from the group.
-    points = tag("points_per_item", f"{decimal(each[0].question.marks):f}")
+    points = tag("points_per_item", f"{decimal(variants[0].question.marks):f}")
     one = tag("selection", tag("selection_number", "1"), tag("selection_extension", points))
-    return tag(
-        "section",
-        tag("selection_ordering", one),
-        [["\n", _item(quiz, variant, rich)] for variant in each],
-        ident=f"{quiz}_{each[0].number}",
-        title=tr("Question {number}", number=each[0].number),
-    )
+    items, ident = [tag("selection_ordering", one)], f"{quiz}_{number}"
+    for index, problem in enumerate(variants, start=1):
+        content, name = _item(problem, quiz[:5]), bank.variant_name(number, index)
+        items.append("\n" + tag("item", content, ident=f"{ident}_{index}", title=name))
+    return tag("section", items, ident=ident, title=tr("Question {number}", number=number))
 
 
-def _item(quiz: str, variant: Variant, rich: Rich) -> Markup:
-    question, ident = variant.question, f"{quiz}_{variant.number}_{variant.index}"
-    gaps = [] if is_essay(question) else blanks(question)
-    if not gaps:
-        kind, below, responses, marks = _essay()
-    elif len(gaps) > 1 or _is_too_fine(part := gaps[0].part):
-        kind, below, responses, marks = _several(variant, gaps, quiz[:5])
-    elif isinstance(part, ChoicePart):
-        kind, below, responses, marks = _choice(part, rich)
-    elif isinstance(part, NumberPart):
-        kind, below, responses, marks = _number(part)
-    else:
-        kind, below, responses, marks = _word(part)
+def _item(problem: Problem, prefix: str) -> Iterator[Markup]:
+    question, gaps = problem.question, bank.blanks(problem.question)
+    is_several = gaps[1:] or any(_is_too_fine(gap.part) for gap in gaps)
+    kind, below, responses, marks = _several(question, prefix) if is_several else _single(question)
+    yield _metadata(kind, question.marks)
+    yield tag("presentation", _html(tag("div", bank.statement(problem), below)), responses)
     # Canvas counts every number that a question lists as right, so slips are told in a list.
     slips = [tag("li", labelled(stated(wrong), hint)) for gap in gaps for wrong, hint in gap.slips]
-    feedback = {"general_fb": variant.feedback}
+    feedback = {"general_fb": bank.feedback(question)}
     if slips:
         lead = tag("p", tr("If you gave one of these answers:"))
         feedback["general_incorrect_fb"] = [lead, tag("ul", slips)]
-    first, *last = (_shows(name) for name in feedback)
+    first, *last = map(_shows, feedback)
     score = tag("decvar", maxvalue=100, minvalue=0, varname="SCORE", vartype="Decimal")
-    return tag(
-        "item",
-        _metadata(kind, question.marks),
-        tag("presentation", rich(tag("div", variant.statement, below)), responses),
-        tag("resprocessing", tag("outcomes", score), first, marks, last),
-        [
-            tag("itemfeedback", tag("flow_mat", rich(said)), ident=name)
-            for name, said in feedback.items()
-        ],
-        ident=ident,
-        title=variant.name,
-    )
+    yield tag("resprocessing", tag("outcomes", score), first, marks, last)
+    for name, said in feedback.items():
+        yield tag("itemfeedback", tag("flow_mat", _html(said)), ident=name)
 
 
 def _metadata(kind: str, marks: Fraction) -> Markup:
@@ -129,63 +98,56 @@ def _metadata(kind: str, marks: Fraction) -> Markup:
 
 def _is_too_fine(part: Single) -> bool:
     """For a numerical question, where older Canvas rounds what is typed to four places."""
-    return isinstance(part, NumberPart) and Fraction(accepted(part)[0][0]) * 10**4 % 1 != 0
+    return isinstance(part, NumberPart) and Fraction(bank.accepted(part)[0][0]) * 10**4 % 1 != 0
 
 
-def _essay() -> Marking:
-    return "essay_question", None, _typed(), None
-
-
-def _number(part: NumberPart) -> Marking:
+def _single(question: Question) -> Marking:
     def within(number: Decimal, tolerance: Decimal) -> Markup:
         low, high = _test("vargte", f"{number - tolerance:f}"), f"{number + tolerance:f}"
         return tag("or", _test("varequal", f"{number:f}"), tag("and", low, _test("varlte", high)))
 
-    marks = [_scores(within(*each)) for each in accepted(part)]
-    return "numerical_question", _how_to_type(), _typed(fibtype="Decimal"), marks
+    match part := question.parts[0]:
+        case NumberPart():
+            marks = [_scores(within(*each)) for each in bank.accepted(part)]
+            return "numerical_question", _how_to_type(), _typed(fibtype="Decimal"), marks
+        case WordPart():
+            marks = [_scores(_test("varequal", each)) for each in bank.spellings(part.key)]
+            return "short_answer_question", None, _typed(), marks
+        case ChoicePart():
+            marks = [_scores(_test("varequal", f"{_RESPONSE}_{part.right}"))]
+            # Canvas strips what looks like a tag from plain text.
+            options = _options(_RESPONSE, map(_html, part.written or part.choices))
+            return "multiple_choice_question", None, options, marks
+    return "essay_question", question.starter and tag("pre", question.starter), _typed(), None
 
 
-def _word(part: Single) -> Marking:
-    return "short_answer_question", None, _typed(), _scores(_test("varequal", part.key))
-
-
-def _choice(part: ChoicePart, rich: Rich) -> Marking:
-    marks = _scores(_test("varequal", f"{_RESPONSE}_{part.right}"))
-    # Canvas strips what looks like a tag from plain text.
-    options = _options(_RESPONSE, map(rich, part.written or part.choices))
-    return "multiple_choice_question", None, options, marks
-
-
-def _several(variant: Variant, gaps: Sequence[Blank], prefix: str) -> Marking:
+def _several(question: Question, prefix: str) -> Marking:
     """Blanks are matched as text, so each lists the ways to write its answer."""
-    parts = [gap.part for gap in gaps]
+    parts = question.blanks
     are_menus = all(isinstance(part, ChoicePart) for part in parts)
-    names = [f"{prefix}{index}" for index in range(len(parts))]  # which no user's text holds
-    responses, marks = [], list[Markup]()
-    for name, part in zip(names, parts, strict=True):
-        response = f"response_{name}"
+    responses, marks = [], []
+    for at, part in enumerate(parts):
+        name, response = f"{prefix}{at}", f"response_{prefix}{at}"  # which no user's text holds
         if are_menus and isinstance(part, ChoicePart):
             options, right = part.choices, [part.right]
         else:
             options = tuple(dict.fromkeys(_spellings(part)))
             right = list(range(len(options)))
-        responses.append(_options(response, map(_material, options), name))
+        responses.append(_options(response, map(_plain, options), name))
         tests = [_test("varequal", f"{response}_{index}", response) for index in right]
         test = tag("or", tests) if tests[1:] else tests
         # Each share is rounded, and yet they add up to the whole.
-        before, after = (
-            round(Decimal(100 * n) / len(parts), 4) for n in (len(marks), len(marks) + 1)
-        )
+        before, after = (round(Decimal(100 * n) / len(parts), 4) for n in (at, at + 1))
         marks.append(_scores(test, f"{after - before:f}", "Add"))
 
     def box(index: int, part: Part) -> str:
         is_typed = isinstance(part, ChoicePart) and not are_menus
         choices = f" ({' / '.join(part.choices)})" if isinstance(part, ChoicePart) else ""
-        return f"[{names[index]}]" + choices * is_typed
+        return f"[{prefix}{index}]" + choices * is_typed
 
     how = _how_to_type() if any(isinstance(part, NumberPart) for part in parts) else None
     kind = "multiple_dropdowns_question" if are_menus else "fill_in_multiple_blanks_question"
-    return kind, [how, laid_out(variant.question, box)], responses, marks
+    return kind, [how, laid_out(question, box)], responses, marks
 
 
 def _how_to_type() -> Markup:
@@ -194,7 +156,7 @@ def _how_to_type() -> Markup:
 
 def _spellings(part: Single) -> Iterator[str]:
     if not isinstance(part, NumberPart):
-        yield from (part.key, part.key.replace("−", "-"))
+        yield from bank.spellings(part.key)
         return
     numbers = list(part.roundings) or [decimal(part.value)]
     if part.roundings:
@@ -219,12 +181,16 @@ def _options(response: str, options: Iterator[Markup], label: str = "") -> Marku
         tag("response_label", material, ident=f"{response}_{index}")
         for index, material in enumerate(options)
     ]
-    choices = label and _material(label), tag("render_choice", labels)
+    choices = label and _plain(label), tag("render_choice", labels)
     return tag("response_lid", choices, ident=response, rcardinality="Single")
 
 
-def _material(text: str, kind: str = "plain") -> Markup:
-    return tag("material", tag("mattext", text, texttype=f"text/{kind}"))
+def _plain(text: str) -> Markup:
+    return tag("material", tag("mattext", text, texttype="text/plain"))
+
+
+def _html(content: Content) -> Markup:
+    return tag("material", tag("mattext", bank.cdata(bank.unstyled(content)), texttype="text/html"))
 
 
 def _test(relation: str, value: str, response: str = _RESPONSE) -> Markup:

@@ -3,8 +3,11 @@
 import re
 from base64 import b64decode
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from decimal import Decimal
 from hashlib import sha256
+from itertools import product
+from typing import NamedTuple
 
 from markupsafe import Markup
 
@@ -13,10 +16,18 @@ from perceptron.lesson.blocks.output import figure
 from perceptron.lesson.explain.markup import Content, html, tag
 from perceptron.lesson.figures import svg
 from perceptron.lesson.questions.layout import laid_out
-from perceptron.lesson.questions.question import Question
-from perceptron.publish.homework.blanks import conditions, is_essay
+from perceptron.lesson.questions.question import (
+    WORD_GAP,
+    NumberPart,
+    Question,
+    Single,
+    decimal,
+    passes_for,
+    singles,
+)
 from perceptron.publish.homework.sheets import Problem, Sheet
 
+_MOST_GAPS = 4  # between words that are tried both ways, which doubles the spellings each time
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # Neither platform has our stylesheet, so what a class did is written into the element.
 _INLINE = {
@@ -39,32 +50,62 @@ _PICTURE = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Variant:
-    number: int  # of the question
-    index: int  # among its variants, from 1
-    problem: Problem
+class Blank(NamedTuple):
+    part: Single
+    slips: list[tuple[Single, str]]  # wrong answers, each with its hint
 
-    @property
-    def question(self) -> Question:
-        return self.problem.question
 
-    @property
-    def name(self) -> str:
-        return tr("Question {number}, variant {index}", number=self.number, index=self.index)
+def blanks(question: Question) -> list[Blank]:
+    """A quiz judges each blank by itself, so a slip is named only where it first goes wrong.
 
-    @property
-    def statement(self) -> Content:
-        """All that stands above the blanks."""
-        question, drawn = self.question, self.question.figure
-        picture = figure(drawn.chart, "", drawn.alt).html("figure") if drawn else None
-        has_unknowns = is_essay(question) and not question.is_open
-        unknowns = laid_out(question, lambda *_: "…") if has_unknowns else None
-        return self.problem.givens, question.statement, picture, unknowns
+    There are none where many answers are right, since a quiz must leave those to a person.
+    """
+    if question.is_open or question.conditions:
+        return []
+    found = [Blank(part, []) for part in question.blanks]
+    for hint, wrong in question.slips:
+        answers = singles(wrong.get(at, part) for at, part in enumerate(question.parts))
+        for blank, answer in zip(found, answers, strict=True):
+            if not passes_for(answer, blank.part):
+                if not any(passes_for(answer, known) for known, _ in blank.slips):
+                    blank.slips.append((answer, hint))
+                break
+    return found
 
-    @property
-    def feedback(self) -> Content:
-        return [tag("p", each) for each in conditions(self.question)], self.question.solution
+
+def accepted(part: NumberPart) -> list[tuple[Decimal, Decimal]]:
+    """Numbers, each with its tolerance, that together cover what is right. The key is first."""
+    if not part.roundings:
+        return [(decimal(part.value), Decimal(0))]
+    value, tolerance = decimal(part.value), decimal(part.tolerance)
+    first, *finer = part.roundings
+    beyond = [each for each in finer if abs(each - value) > tolerance and each != first]
+    return [(first, Decimal(0)), (value, tolerance), *((each, Decimal(0)) for each in beyond)]
+
+
+def spellings(word: str) -> list[str]:
+    """A quiz matches text, so it is told the other ways to write a word that a page takes."""
+    bare = word.removesuffix(".")
+    first, *rest = WORD_GAP.split(bare, maxsplit=_MOST_GAPS)
+    ways = [bare, *map("".join, product([first], *([f"-{it}", f" {it}"] for it in rest)))]
+    ways += [each.replace("−", "-") for each in ways]
+    return list(dict.fromkeys([word, *ways, *(f"{each}." for each in ways)]))
+
+
+def statement(problem: Problem) -> Content:
+    """All that stands above the blanks."""
+    question, drawn = problem.question, problem.question.figure
+    picture = figure(drawn.chart, "", drawn.alt).html("figure") if drawn else None
+    unknowns = laid_out(question, lambda *_: "…") if question.conditions else None
+    return problem.givens, question.statement, picture, unknowns
+
+
+def feedback(question: Question) -> Content:
+    return question.conditions and tag("p", question.conditions), question.solution
+
+
+def variant_name(number: int, index: int) -> str:
+    return tr("Question {number}, variant {index}", number=number, index=index)
 
 
 def instructions(sheets: Sequence[Sheet]) -> Markup:
@@ -73,26 +114,18 @@ def instructions(sheets: Sequence[Sheet]) -> Markup:
     return Markup() if others else first
 
 
-def variants(sheets: Sequence[Sheet]) -> list[list[Variant]]:
+def variants(sheets: Sequence[Sheet]) -> list[list[Problem]]:
     """For each question, its different forms."""
     has_head = bool(instructions(sheets))
-    papers = (
-        [
-            it if has_head else replace(it, givens=sheet.instructions + it.givens)
-            for it in sheet.problems
-        ]
-        for sheet in sheets
-    )
-    asked = zip(*papers, strict=True)
-    different = ({problem.text: problem for problem in each}.values() for each in asked)
-    return [
-        [Variant(number, index, problem) for index, problem in enumerate(problems, start=1)]
-        for number, problems in enumerate(different, start=1)
-    ]
+    found: list[dict[str, Problem]] = [{} for _ in sheets[0].problems]
+    for sheet in sheets:
+        for forms, it in zip(found, sheet.problems, strict=True):
+            problem = it if has_head else replace(it, givens=sheet.instructions + it.givens)
+            forms[problem.text] = problem
+    return [list(each.values()) for each in found]
 
 
 def unstyled(content: Content) -> str:
-    """HTML as plain `str`, so that XML escapes it."""
     text = str(html(content))
     for pattern, replacement in _INLINE.items():
         text = re.sub(pattern, replacement, text)
@@ -114,5 +147,10 @@ def with_files(text: str, folder: str) -> tuple[str, dict[str, bytes]]:
     return _PICTURE.sub(linked, text), files
 
 
-def xml_file(root: Markup) -> bytes:
+def cdata(text: str) -> Markup:
+    """In place of entities, between two of which Moodle's importer would drop a space."""
+    return Markup(f"<![CDATA[{text.replace(']]>', ']]]]><![CDATA[>')}]]>")
+
+
+def xml_file(root: str) -> bytes:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{_NOT_XML.sub(" ", root)}\n'.encode()

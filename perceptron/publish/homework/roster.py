@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from perceptron import limits
-from perceptron.faults import Note, SpecError, counted, quoted, suggestion
+from perceptron.faults import Note, counted, quoted, suggestion
+from perceptron.publish.homework.cells import IN_POWERS, id_in, saved_rows
 from perceptron.read.data.columns.cells import Gaps, refusal
-from perceptron.read.data.files.data_file import DataFile, Record
-from perceptron.read.data.files.file_source import all_rows
+from perceptron.read.data.files.data_file import Record
 from perceptron.read.data.text_matching import cleaned, folded
 from perceptron.read.data.vocabulary import (
     are_common_names,
@@ -33,6 +33,7 @@ _NO_STUDENT = re.compile(
 _HEADINGS = ("headings", "person", "first", "last", "name")  # lists of words
 _MOST_BYTES = 10_000_000
 _NOBODY = "No student is listed. Write a name on each line, below `Name`."
+_ROUNDED = "A spreadsheet has rounded this id. Format the column as text, and save again."
 _NAME_THEM = "Give their headings, or their numbers if there is no header, with --name and --id."
 _UNCLEAR = f"It is not clear which columns hold the names. {_NAME_THEM}"
 
@@ -68,11 +69,7 @@ def read_roster(
     """The students, and notes of which the last says how the file was read."""
     if file.stat().st_size > _MOST_BYTES:
         raise refusal(file, 1, "This is too large for a roster. Keep only the names and ids.")
-    try:
-        saved = all_rows(DataFile(file, file.read_bytes()), split_at_spaces=False)
-    except SpecError:
-        raise refusal(file, 1, "This is not a table. Save the roster as CSV or xlsx.") from None
-    rows = [(line, list(map(cleaned, cells))) for line, cells in saved]
+    rows = [(line, list(map(cleaned, cells))) for line, cells in saved_rows(file)]
     rows = [row for row in rows if re.match(r"(?!#[# ]).*[^\W_]", ",".join(row[1]))]
     if not rows:
         raise refusal(file, 1, _NOBODY)
@@ -103,10 +100,8 @@ def read_roster(
     if 3 * namesakes.total() > max(len(students), 6):
         cause = "Too many of these names repeat for this to be a list of students."
         raise refusal(file, 1, f"{cause} Which columns hold them? {_NAME_THEM}")
-    name, ids = (
-        " and ".join(map(columns.title, columns.names)),
-        " or else ".join(map(columns.title, columns.ids)),
-    )
+    name = " and ".join(map(columns.title, columns.names))
+    ids = " or else ".join(map(columns.title, columns.ids))
     reading = (
         f"Read {counted(len(students), 'student')}, from {quoted(next(iter(students.values())))} "
         f"on. Names: {name}. Ids: {ids or 'none'}. Lines without a student: "
@@ -141,9 +136,7 @@ def _columns(file: Path, rows: list[Record], names: Sequence[str], id_name: str 
     if "github_username" in cells:  # Its `name` is whatever a student calls themselves on GitHub.
         named = [at for at, cell in enumerate(cells) if cell.endswith("identifier")]
     # Of several, the shortest heading wins, so that the columns' order changes no sheet.
-    ids = [
-        at for kind in ("id", "login") for at in sorted(headed[kind], key=lambda at: len(cells[at]))
-    ]
+    ids = [at for it in ("id", "login") for at in sorted(headed[it], key=lambda n: len(cells[n]))]
     ids = [place(id_name)] if id_name else ids
     if not (named := list(map(place, names)) or named):
         texts = [[_cell(row, at) for row in body if _cell(row, at) not in _NO_ID] for at in places]
@@ -234,7 +227,9 @@ def _listed(
         if is_heading or is_label(words) or is_remark:
             yield line, None
         elif name or own:
-            has_begun, own = True, id_as_typed(own, file, line)
+            has_begun, own = True, id_in(own)
+            if IN_POWERS.fullmatch(own):
+                raise refusal(file, line, _ROUNDED)
             yield line, Student(name, own, tuple(ids[1:])) if name else Student(own, "")
         elif has_begun:
             raise refusal(file, line, "This row has neither a name nor an id. Add one.")
@@ -255,19 +250,6 @@ def _is_head_count(name: str) -> bool:
         return False
     rest = list(set(words) - numbers - listed("person", "number", "fillers"))
     return is_label(rest) if rest else words[0].isdecimal() or ":" in name
-
-
-def id_as_typed(own: str, file: Path, line: int) -> str:
-    """Spreadsheets save the id 20240117 as 20240117.0, '20240117, 20,240,117 or 2.0240117E+07."""
-    if parts := re.fullmatch(r"(\d)[.,](\d+)[eE]\+(\d\d?)", own):
-        digits, size = parts[1] + parts[2], int(parts[3]) + 1
-        if size - len(digits) > 2:
-            cause = "A spreadsheet has rounded this id. Format the column as text, and save again."
-            raise refusal(file, line, cause)
-        return digits.ljust(size, "0")[:size]
-    if re.fullmatch(r"\d{1,3}([,. ])\d{3}(\1\d{3})*", own):
-        return re.sub(r"\D", "", own)
-    return re.sub(r"^'|(?<=\d)[.,]00?$", "", own)
 
 
 def _cell(cells: Sequence[str], place: int) -> str:

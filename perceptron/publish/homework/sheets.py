@@ -17,11 +17,11 @@ from perceptron.lesson.explain.markup import html
 from perceptron.lesson.page.cached_run import CachedRun
 from perceptron.lesson.page.page_items import Placed
 from perceptron.lesson.questions.answer_paths import paths_of
+from perceptron.lesson.questions.checksums import checksum, combined
+from perceptron.lesson.questions.kinds import KINDS
 from perceptron.lesson.questions.question import Question
-from perceptron.publish.homework.redrawing import has_random_parts
-from perceptron.publish.homework.requirements import Requirements
 from perceptron.publish.homework.roster import Student
-from perceptron.publish.homework.variants import Variants
+from perceptron.publish.homework.variants import Variants, has_random_parts
 
 _USUAL_QUESTIONS = 4
 _MOST_REPEATS = 200
@@ -39,6 +39,10 @@ class Problem:
     @property
     def text(self) -> str:
         return self.givens + self.question.text
+
+    @property
+    def checksum(self) -> str:
+        return checksum(self.question, self.givens)
 
 
 @dataclass(frozen=True)
@@ -68,10 +72,9 @@ class Homework:
         has_own = any(isinstance(each.block, own.Question) for each in self._placed)
         is_random = any(map(has_random_parts, experiment.spec.experiments().values()))
         self._redraws = has_own and is_random and not experiment.is_private
-        requirements = Requirements(experiment)
-        if not (self._redraws or requirements.met_by(experiment.results)):
-            raise requirements.refusal()
-        self._variants = Variants(experiment, requirements)
+        self._variants = Variants(experiment)
+        if not (self._redraws or self._variants.meets_requirements(experiment.results)):
+            raise self._variants.refusal()
         self._shown = for_page(experiment.results)
         for each in self._placed:
             with each.source.locating(*each.key):
@@ -81,6 +84,14 @@ class Homework:
     @property
     def hides_answers(self) -> bool:
         return any(each.block.hides_answers for each in self._placed)
+
+    def specimen(self) -> Sheet:
+        """A sheet that is nobody's, and so stands for the paper whoever is in the class."""
+        return self.for_students([Student("", "")])[0]
+
+    def checksum(self, specimen: Sheet) -> str:
+        terms = repr(self.experiment.spec.homework.require)
+        return combined((each.checksum for each in specimen.problems), terms)
 
     def for_students(self, students: Sequence[Student]) -> list[Sheet]:
         sheets = [
@@ -95,7 +106,7 @@ class Homework:
         sheets = list(islice(self._different(), wanted))
         if not exactly or len(sheets) == wanted:
             return sheets
-        is_worked_out = any(it.paths or not it.results for it in sheets[0].problems)
+        is_worked_out = any(it.paths or it.question.kind in KINDS for it in sheets[0].problems)
         if is_worked_out and not self._redraws:
             cause = f"This lesson gives only {counted(len(sheets), 'different worksheet')}."
             fix = "Ask for fewer, or add an `exercise` or raise its `count`."
@@ -156,11 +167,10 @@ class Homework:
                 length = block.count or max(_USUAL_QUESTIONS, len(block.ask))
                 block = block.model_copy(update={"count": length})
             questions = block.questions(subject, f"{seed} {index}" if index else seed)
-            if not isinstance(block, own.Question):
-                return [Problem(each, Markup(), index) for each in questions]
-            givens = block.givens(subject)
-            paths = paths_of(subject, block.formulas)
-            problems = [Problem(each, givens, index, subject, paths) for each in questions]
-        if not self._redraws:
+            problems = [Problem(each, Markup(), index) for each in questions]
+            if isinstance(block, own.Question):
+                givens, paths = block.givens(subject), paths_of(subject, block.formulas)
+                problems = [Problem(each, givens, index, subject, paths) for each in questions]
+        if not (self._redraws or isinstance(block, Exercise)):
             self._fixed[index] = problems
         return problems

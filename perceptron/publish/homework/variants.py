@@ -1,23 +1,32 @@
-"""Which redrawings of a lesson are fair to set.
+"""A lesson drawn again with other seeds, and which of those draws are fair to set.
 
 The terms come from a pilot study of the spec, never from the class or the questions. So a student's
 variant stays the same when others join, or when a question is corrected.
 """
 
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
+from fractions import Fraction
 from functools import cached_property
 from itertools import count
 from math import ceil
+from numbers import Real
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
+from perceptron import limits
+from perceptron.engine.model import Layer
+from perceptron.experiment.paths.conditions import Condition, conditions, written
+from perceptron.experiment.paths.formulas import evaluate
+from perceptron.experiment.paths.result_branches import Tree
+from perceptron.experiment.paths.result_tree import tree
 from perceptron.experiment.results import Results
 from perceptron.experiment.run import run
-from perceptron.faults import Refusal, SpecError
+from perceptron.faults import Refusal, SpecError, counted
 from perceptron.lesson.page.cached_run import CachedRun
-from perceptron.publish.homework.redrawing import redrawn
-from perceptron.publish.homework.requirements import Requirements
+from perceptron.read.spec.model import Hidden, Model
+from perceptron.read.spec.schema import Alternative, Spec
 
 # Changing any of these changes the sheets that teachers have already handed out.
 _ENOUGH = 40  # variants like the lesson's own, at which the pilot ends
@@ -25,6 +34,11 @@ _FEWEST_DRAWS, _MOST_DRAWS = 20, 1000
 _MOST_MULTIPLICATIONS = 1_000_000
 _RAREST_VARIANT = 200  # one draw in so many must meet the requirements
 _RAREST_WORK = 50  # and one in so many take the work that is aimed at
+_OF_WORK = re.compile(r"train\.(updates|epochs|mistakes)", re.IGNORECASE)
+
+_KEY = ("homework", "require")
+_Part = TypeVar("_Part", Spec, Alternative)
+_Layer = TypeVar("_Layer", Model, Hidden)
 
 
 class Work(NamedTuple):
@@ -56,37 +70,64 @@ class _Draw(NamedTuple):
         return cls(work, (work.updates, tuple(w for each in layers for w in each.weights.flat)))
 
 
-class _Terms(NamedTuple):
-    aim: Work | None
-    answers: Sequence[Counter[Hashable]]  # how often each came up in the pilot
-
-    def chance(self, draw: _Draw) -> float:
-        """Of being set. A common answer is thinned out until it is no commoner than the average."""
-        if self.aim and not draw.work.is_about(self.aim):
-            return 0
-        pairs = zip(self.answers, draw.answers, strict=True)
-        return min(seen.total() / len(seen) / max(1, seen[answer]) for seen, answer in pairs)
-
-
 class Variants:
-    def __init__(self, experiment: CachedRun, requirements: Requirements) -> None:
-        self._experiment, self._requirements = experiment, requirements
+    def __init__(self, experiment: CachedRun) -> None:
+        self._experiment, self._source = experiment, experiment.source
+        self._required = list(conditions(experiment.spec.homework.require))
+        with self._source.locating():
+            limits.EXPECTATIONS.check(len(self._required), _KEY)
+        self._tried: list[list[tuple[bool, Any]]] = []  # each variant's `_judged`, for a refusal
 
     def for_seed(self, seed: str) -> Iterator[Results]:
         """Fair variants, without end. The pilot has shown that they are there to be found."""
-        terms, random = self._terms, Random(f"{seed} thinning")
+        (aim, counts), random = self._terms, Random(f"{seed} thinning")
         for results in self._draws(seed):
-            is_set = random.random() < terms.chance(_Draw.of(results))
-            if is_set and self._requirements.met_by(results):
+            draw = _Draw.of(results)
+            # A common answer is thinned out until it is no commoner than the average.
+            pairs = zip(counts, draw.answers, strict=True)
+            chance = min(seen.total() / len(seen) / max(1, seen[answer]) for seen, answer in pairs)
+            is_set = random.random() < chance and (not aim or draw.work.is_about(aim))
+            if is_set and self.meets_requirements(results):
                 yield results
+
+    def meets_requirements(self, results: Results) -> bool:
+        found = tree(results) if self._required else {}
+        self._tried.append([self._judged(each, found) for each in self._required])
+        return all(holds for holds, _ in self._tried[-1])
+
+    def refusal(self) -> Refusal:
+        """It names the requirement that held least often, and what was seen."""
+        tried, seen = len(self._tried), list(zip(*self._tried, strict=True))
+        held = [sum(holds for holds, _ in each) for each in seen]
+        met = sum(all(holds for holds, _ in each) for each in self._tried)
+        rarest = self._required[at := held.index(min(held))]
+        cause = f"held in {held[at] or 'none'} of {tried:,} variants"
+        if tried == 1:
+            cause = "does not hold, and every sheet has the same model and data"
+        elif met < held[at]:
+            cause += f", and all the conditions together in {met or 'none'}"
+        saw = _described(rarest.path, [value for _, value in seen[at]])
+        cause = f"`{rarest.path}: {written(rarest.wanted)}` {cause}. {saw}"
+        return Refusal(self._source.fault((*_KEY, *rarest.key), cause))
+
+    def _judged(self, condition: Condition, found: Tree) -> tuple[bool, Any]:
+        """Whether it holds, and its result or else why there is none."""
+        try:
+            value = evaluate(found, condition.path)
+        except SpecError as error:  # such as a seventh step, which another variant may have
+            return False, SpecError((), error.cause)
+        try:
+            return not condition.miss(found), value
+        except ValueError as error:
+            raise Refusal(self._source.fault((*_KEY, *condition.key), str(error))) from None
 
     def _draws(self, seed: str) -> Iterator[Results]:
         """A line that is drawn at random may leave all the points on one side of it."""
-        experiment, locating, failures = self._experiment, self._experiment.source.locating, 0
+        experiment, locating, failures = self._experiment, self._source.locating, 0
         for attempt in count():
             try:
                 with locating():
-                    spec = redrawn(experiment.spec, experiment.results, f"{seed} {attempt}")
+                    spec = _redrawn(experiment.spec, experiment.results, f"{seed} {attempt}")
                     results = run(spec, experiment.files, locating)
                     if any(map(_has_one_class, _experiments(results))):
                         cause = "With other seeds, the examples are nearly always of one class."
@@ -99,14 +140,16 @@ class Variants:
                 yield results
 
     @cached_property
-    def _terms(self) -> _Terms:
-        own = None if self._requirements.set_the_work else Work.of(self._experiment.results)
+    def _terms(self) -> tuple[Work | None, list[Counter[Hashable]]]:
+        """The work to aim at, and how often each answer came up in the pilot."""
+        is_work_set = any(_OF_WORK.search(each.path) for each in self._required)
+        own = None if is_work_set else Work.of(self._experiment.results)
         found, draws = self._pilot(own)
         if len(found) < ceil(draws / _RAREST_VARIANT):
-            raise self._requirements.refusal()
+            raise self.refusal()
         aim = own and _aim(own, [each.work for each in found], ceil(draws / _RAREST_WORK))
         kept = [each.answers for each in found if not aim or each.work.is_about(aim)]
-        return _Terms(aim, list(map(Counter, zip(*kept, strict=True))))
+        return aim, list(map(Counter, zip(*kept, strict=True)))
 
     def _pilot(self, own: Work | None) -> tuple[list[_Draw], int]:
         """The draws that meet the requirements, and how many were made. No clock decides that."""
@@ -114,7 +157,7 @@ class Variants:
         draws = spent = alike = 0
         for results in self._draws("pilot"):
             draws, spent = draws + 1, spent + _multiplications(results)
-            if self._requirements.met_by(results):
+            if self.meets_requirements(results):
                 found.append(_Draw.of(results))
                 alike += not own or found[-1].work.is_about(own)
             is_spent = spent > _MOST_MULTIPLICATIONS and (found or draws >= _FEWEST_DRAWS)
@@ -127,6 +170,19 @@ def _aim(own: Work, found: Sequence[Work], fewest: int) -> Work | None:
     """The lesson's own work, or else the nearest that is not rare. To start right is no work."""
     aims = sorted(dict.fromkeys([own, *found]), key=lambda aim: (not aim.updates, aim.gap(own)))
     return next((aim for aim in aims if sum(work.is_about(aim) for work in found) >= fewest), None)
+
+
+def _described(path: str, seen: list[Any]) -> str:
+    if not (values := [each for each in seen if not isinstance(each, SpecError)]):
+        return str(seen[-1])
+    commonest = Counter(map(written, values)).most_common(3)
+    saw = "was most often " + ", ".join(f"{it} ({counted(n, 'time')})" for it, n in commonest)
+    if len(commonest) == 1:
+        saw = f"was {commonest[0][0]}"
+    elif all(isinstance(each, Real) and not isinstance(each, bool) for each in values):
+        low, middle, high = (written(sorted(values)[at]) for at in (0, len(values) // 2, -1))
+        saw = f"went from {low} to {high}, with a median of {middle}"
+    return f"`{path}` {saw}. Loosen the requirement, or change the data or the training."
 
 
 def _has_one_class(results: Results) -> bool:
@@ -146,3 +202,45 @@ def _multiplications(results: Results) -> int:
 
 def _experiments(results: Results) -> list[Results]:
     return [results, *results.compare.values()]
+
+
+def has_random_parts(spec: Spec) -> bool:
+    train, layers = spec.train, list[Model | Hidden]([spec.model, *spec.model.hidden])
+    return bool(
+        (spec.data and spec.data.generate)
+        or any("random" in (layer.weights, layer.bias) for layer in layers)
+        or (train and (train.shuffle or train.test or train.folds or train.pick == "mistake"))
+    )
+
+
+def _redrawn(spec: Spec, first: Results, seed: str) -> Spec:
+    """With new seeds. All move alike, so alternatives that shared points or a start still do."""
+    by = Random(seed).randrange(1, 2**31)
+    others = {name: _reseeded(own, first.compare[name], by) for name, own in spec.compare.items()}
+    return _reseeded(spec, first, by).replace(compare=others, expect={})
+
+
+def _reseeded(part: _Part, first: Results, by: int) -> _Part:
+    changes: dict[str, Any] = {}
+    if train := part.train:
+        changes["train"] = train.replace(seed=train.seed + by)
+    elif model := part.model:  # Only `train` has a seed for the weights, so they are written in.
+        random, (*hidden, top) = Random(by), first.start.layers
+        pairs = zip(model.hidden, hidden, strict=True)
+        layers = [_with_random_weights(layer, like, random) for layer, like in pairs]
+        changes["model"] = _with_random_weights(model, top, random).replace(hidden=layers)
+    if (data := part.data) and (points := data.generate):
+        changes["data"] = data.replace(generate=points.replace(seed=points.seed + by))
+    return part.replace(**changes)
+
+
+def _with_random_weights(layer: _Layer, like: Layer, random: Random) -> _Layer:
+    def hundredths(count: int) -> list[Fraction]:
+        return [Fraction(random.randint(-50, 50), 100) for _ in range(count)]
+
+    changes: dict[str, Any] = {}
+    if layer.weights == "random":
+        changes["weights"] = [hundredths(len(row)) for row in like.weights]
+    if layer.bias == "random" or (changes and isinstance(layer, Hidden) and layer.bias is None):
+        changes["bias"] = hundredths(len(like.weights))
+    return layer.replace(**changes)

@@ -1,21 +1,26 @@
-"""A lesson's questions as files to hand out, each sheet with numbers of its own."""
+"""A lesson's questions as files to hand out, and what a teacher should know of them first."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from statistics import median_low
 from typing import NamedTuple
 
-from perceptron.faults import Fault, Note, Refusal
+from perceptron.experiment.results import Results
+from perceptron.faults import Fault, Note, Refusal, counted
+from perceptron.lesson.questions.answer_paths import owner_of, within_owner
+from perceptron.lesson.questions.givens import weights_would_tell
 from perceptron.publish.export.terminal_report import checked
-from perceptron.publish.homework import paper, review
-from perceptron.publish.homework.blanks import is_essay
-from perceptron.publish.homework.handing_in import empty_table, own_files
+from perceptron.publish.homework import paper
 from perceptron.publish.homework.moodle import moodle_xml
 from perceptron.publish.homework.qti import qti_zip
 from perceptron.publish.homework.roster import read_roster
-from perceptron.publish.homework.sheets import Homework, Sheet
+from perceptron.publish.homework.sheets import Homework, Problem, Sheet
 
 _BANKS = {"moodle": ("moodle.xml", moodle_xml), "qti": ("qti.zip", qti_zip)}
 _USUAL_VARIANTS = 20
+_MOST_PRODUCTS = 250  # which is about an hour with a pencil
+_FEWEST_TO_COMPARE = 8
 
 
 class Handouts(NamedTuple):
@@ -49,30 +54,84 @@ def handouts(
             sheets = homework.numbered(count or _USUAL_VARIANTS, exactly=False)
         else:
             sheets = homework.numbered(count or 1, exactly=True)
-        for block, doubt in review.doubts(sheets):
-            homework.note(block, doubt)
+        for number, variants in enumerate(zip(*(it.problems for it in sheets), strict=True), 1):
+            for doubt in _doubts(variants, is_quiz=kind in _BANKS):
+                homework.note(variants[0].block, f"Question {number} {doubt}")
         files = {}
         if kind in _BANKS:
             ending, write = _BANKS[kind]
             files[f"{file.stem}-{ending}"] = write(title, sheets)
-            _note_essays(homework, sheets)
         if kind == "moodle" and any(each.question.marks != 1 for each in sheets[0].problems):
             fix = "In the quiz, give each the marks that its category's name says."
             homework.note(0, f"Moodle gives 1 mark to any random question. {fix}")
         if kind == "html":
             files["worksheets.html"] = paper.worksheets(title, sheets).encode()
             files["answer-key.html"] = paper.answer_key(title, sheets).encode()
-            files["answers.csv"] = empty_table(homework, sheets).encode()
-            files |= own_files(title, sheets)
+            checksum = homework.checksum(homework.specimen())
+            files["answers.csv"] = paper.empty_table(sheets, checksum).encode()
+            files |= paper.own_files(title, sheets)
         if kind == "csv" or (kind == "html" and students):
             files["answer-key.csv"] = paper.key_csv(sheets).encode()
-    notes, work = homework.notes + notes, review.spread_of_work(sheets)
+    notes, work = homework.notes + notes, _spread_of_work(sheets)
     return Handouts(files, len(sheets), homework.hides_answers, notes, work)
 
 
-def _note_essays(homework: Homework, sheets: list[Sheet]) -> None:
-    cause = "has many right answers, so it is an essay question for you to mark."
-    for sheet in sheets:
-        for number, problem in enumerate(sheet.problems, start=1):
-            if is_essay(problem.question) and not problem.question.is_open:
-                homework.note(problem.block, f"Question {number} {cause}")
+class _Effort(NamedTuple):
+    """The training that a student does by hand."""
+
+    steps: int
+    updates: int
+    products: int  # a step multiplies by every weight, and an update does so again
+    is_trivial: bool  # a whole run is asked for, and there is hardly one
+
+
+def _spread_of_work(sheets: Sequence[Sheet]) -> str | None:
+    """Of the longest training that each sheet asks for."""
+    efforts = [list(filter(None, map(_effort, sheet.problems))) for sheet in sheets]
+    if not all(efforts):
+        return None
+    steps, updates, *_ = zip(*map(max, efforts), strict=True)
+    return f"Training by hand takes {_spread(updates, 'update')} in {_spread(steps, 'step')}."
+
+
+def _doubts(variants: Sequence[Problem], *, is_quiz: bool) -> Iterator[str]:
+    """About one question, as it stands on each sheet."""
+    efforts, count = list(filter(None, map(_effort, variants))), len(variants)
+    trivial = sum(each.is_trivial for each in efforts)
+    keys = Counter(each.question.key for each in variants if each.paths)
+    if efforts and (longest := max(efforts)).products > _MOST_PRODUCTS:
+        takes = f"{counted(longest.steps, 'step')} and {longest.products:,} multiplications"
+        cure = "Use fewer rows or `epochs`, or bound `train.updates` under `homework.require`."
+        yield f"is too long for a pencil: it takes up to {takes}. {cure}"
+    elif 4 * trivial > len(efforts):
+        cure = "Use harder data, such as `random-line`, and `require` more `train.updates`."
+        sheets = f"{trivial:,} of {counted(len(efforts), 'sheet')}"
+        yield f"is trivial on {sheets}, where training makes one update or none. {cure}"
+    elif count >= _FEWEST_TO_COMPARE and 4 * (alike := max(keys.values(), default=0)) > 3 * count:
+        yield f"has the same answer on {alike:,} of {count:,} sheets, so it can be copied."
+    if is_quiz and variants[0].question.conditions:
+        yield "has many right answers, so it is an essay question for you to mark."
+
+
+def _effort(problem: Problem) -> _Effort | None:
+    efforts = (_effort_for(problem.results, path) for path in problem.paths if problem.results)
+    return max(filter(None, efforts), default=None)
+
+
+def _effort_for(results: Results, path: str) -> _Effort | None:
+    results, (branch, *rest) = owner_of(results, path), within_owner(path)
+    training = results.training
+    if not (training and branch in ("model", "train") and weights_would_tell(results, path)):
+        return None
+    steps, updates = training.presented, training.updates
+    is_trivial = training.learning_rule.learns_from_mistakes and updates <= 1 < steps
+    if rest[:1] == ["steps"] and rest[1:] and rest[1].isdigit():
+        steps, is_trivial = int(rest[1]), False
+        updates = sum(step.updated for step in training.steps[:steps])
+    return _Effort(steps, updates, (steps + updates) * results.weight_count, is_trivial)
+
+
+def _spread(counts: Sequence[int], noun: str) -> str:
+    if min(counts) == max(counts):
+        return counted(counts[0], noun)
+    return f"{min(counts):,} to {max(counts):,} {noun}s (median {median_low(counts):,})"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain, count, islice, pairwise
 from pathlib import Path
 
@@ -10,11 +11,10 @@ from perceptron import limits
 from perceptron.faults import Fault, Note, counted, quoted
 from perceptron.language import tr
 from perceptron.lesson.questions.checksums import PATTERN, agree
-from perceptron.lesson.questions.layout import singles
 from perceptron.lesson.questions.question import OpenPart, Single
-from perceptron.publish.homework.handing_in import blank_names
+from perceptron.publish.homework.cells import id_in, rows_of, text_in
 from perceptron.publish.homework.roster import Student
-from perceptron.publish.marking.cells import id_in, rows_of
+from perceptron.publish.homework.sheets import Problem
 from perceptron.publish.marking.papers import Paper, Papers, Submission, Unmarkable
 from perceptron.publish.marking.scoring import state_of
 from perceptron.read.data.columns.cells import refusal
@@ -41,14 +41,15 @@ def from_table(file: Path, papers: Papers) -> Iterator[Submission | Fault]:
     own = table.divided(found)
     # Without the heading that names its paper, only the answers can tell which they are to.
     if not table.checksum and table.sheet is None:
-        page = table.divided([(replace(each, paper="page"), cells) for each, cells in found])
+        on_page = partial(replace, paper="page", problems=papers.page)
+        page = table.divided([(on_page(each), cells) for each, cells in found])
         filled = sum(bool(cells[at]) for _, cells in found for at in table.blanks.values())
-        if _right(page, papers) > max(_right(own, papers), filled / 2):
+        if _right(page) > max(_right(own), filled / 2):
             yield Note(file, table.line, "These answer the site's page, and are marked by it.")
             yield from page
             return
     if not own:
-        wanted = len(_keys(found[0][0], papers))
+        wanted = len(_keys(found[0][0].problems))
         cause = f"This has {counted(len(table.blanks), 'column')} of answers, and the key has"
         fix = "Give a student's id or name, and then a column for each blank."
         raise refusal(file, table.line, f"{cause} {counted(wanted, 'blank')}. {fix}")
@@ -61,7 +62,7 @@ class _Table:
     """Which column holds what."""
 
     def __init__(self, file: Path, papers: Papers) -> None:
-        self.file, self.papers, rows = file, papers, rows_of(file)
+        self.file, self.papers, rows = file, papers, rows_of(file, text_in)
         top = next((at for at, (_, cells) in enumerate(rows[:5]) if any(map(_kind, cells))), 0)
         (self.line, header), self.body = rows[top], rows[top + 1 :]
         if any(papers.with_id(cell) or papers.named(cell) for cell in header[:1]):
@@ -86,7 +87,7 @@ class _Table:
         self.id = headed.get("id", headed.get("login"))
         if papers.roster and not self.checksum:
             # Under any heading, and rather than a form's own `ID`, which counts its replies.
-            leading = places[: max(1, len(places) - len(blank_names(papers.specimen)))]
+            leading = places[: max(1, len(places) - len(_keys(papers.specimen.problems)))]
             known = {at: sum(map(self._is_known, columns[at])) for at in [*kinds, *leading]}
             others = [at for at in known if at not in (*self.names, self.sheet) and known[at]]
             self.id = max(others, key=known.__getitem__, default=None if self.names else self.id)
@@ -129,19 +130,15 @@ class _Table:
         is_as_set = self.id is None or Student(name, id_).identity == student.identity
         if self.checksum and paper == "own" and not is_as_set:
             raise Unmarkable(f"The roster has {quoted(student)}. {_SAME_PAPER}")
-        self.papers.problems(student, paper)
-        return Submission(self.file, line, student, paper, [])
+        return Submission(self.file, line, student, paper, self.papers.problems(student, paper), [])
 
     def divided(self, rows: Sequence[tuple[Submission, list[str]]]) -> list[Submission]:
         """Into questions, with or without columns for the open ones. None if neither fits."""
-        papers = [self.papers.problems(each.student, each.paper) for each, _ in rows]
-        questions = [[problem.question for problem in paper] for paper in papers]
+        questions = [[problem.question for problem in each.problems] for each, _ in rows]
         if self.checksum:
             self._check_columns(rows)
         for has_open in (True, False):
-            sizes = [
-                [len(singles(q)) * (has_open or not q.is_open) for q in it] for it in questions
-            ]
+            sizes = [[len(q.blanks) * (has_open or not q.is_open) for q in it] for it in questions]
             widths = set(map(sum, sizes))
             is_wider = len(self.blanks) > max(widths) > min(widths)  # for a sheet longer than these
             if self.checksum or is_wider or len(self.blanks) == max(widths):
@@ -153,7 +150,7 @@ class _Table:
 
     def _check_columns(self, rows: Sequence[tuple[Submission, list[str]]]) -> None:
         for each, _ in rows:
-            for number, key in enumerate(_keys(each, self.papers), start=1):
+            for number, key in enumerate(_keys(each.problems), start=1):
                 if not (number in self.blanks or isinstance(key, OpenPart)):
                     cause = f"No heading has [{number}], which is for {quoted(key.label)}."
                     raise refusal(self.file, self.line, f"{cause} Keep those of answers.csv.")
@@ -169,29 +166,22 @@ def _kind(heading: str) -> str:
     return "" if (kind := heading_kind(heading)) == "numbering" else kind
 
 
-def _keys(submission: Submission, papers: Papers) -> list[Single]:
-    problems = papers.problems(submission.student, submission.paper)
-    return [key for each in problems for key in singles(each.question)]
+def _keys(problems: Sequence[Problem]) -> list[Single]:
+    return [key for each in problems for key in each.question.blanks]
 
 
-def _right(submissions: Sequence[Submission], papers: Papers) -> int:
-    states = (map(state_of, _keys(each, papers), chain(*each.typed)) for each in submissions)
+def _right(submissions: Sequence[Submission]) -> int:
+    states = (map(state_of, _keys(each.problems), chain(*each.typed)) for each in submissions)
     return list(chain(*states)).count("right")
 
 
 def _by_the_answers(table: _Table, submissions: Sequence[Submission]) -> Iterator[Note]:
     """Where two students' keys differ, their own must be more often what they wrote."""
-    answered, papers = [each for each in submissions if not each.is_empty], table.papers
-    leads = []
+    answered, leads = [each for each in submissions if not each.is_empty], []
     for one, other in pairwise([*answered, *answered[:1]]):
-        blanks = zip(
-            chain(*one.typed),
-            chain(*other.typed),
-            _keys(one, papers),
-            _keys(other, papers),
-            strict=False,
-        )
-        for text, others_text, key, others_key in blanks:
+        texts = chain(*one.typed), chain(*other.typed)
+        keys = _keys(one.problems), _keys(other.problems)
+        for text, others_text, key, others_key in zip(*texts, *keys, strict=False):
             state = state_of(key, text)
             if key.key != others_key.key and state in ("right", "wrong") and text != others_text:
                 leads.append((state == "right") - (state_of(others_key, text) == "right"))

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
+from markupsafe import Markup
+
 from perceptron.language import cited, labelled, sentences, tr
 from perceptron.lesson.explain.markup import Content, tag
 from perceptron.lesson.questions.layout import laid_out
-from perceptron.lesson.questions.question import ChoicePart, FreePart, Part
+from perceptron.lesson.questions.question import ChoicePart, FreePart, Part, Question
 from perceptron.publish.homework import paper
 from perceptron.publish.homework.sheets import Sheet
 from perceptron.publish.marking.gradebook import Marks, total, written
@@ -30,7 +32,7 @@ def _comments(answer: Marked, marks: Fraction | None) -> Content:
     def box(at: int, part: Part) -> Content:
         state, typed, key = answer.states[at], answer.typed[at], answer.keys[at].key
         if state == "open":
-            return tag("blockquote", typed or "–", dir="auto")
+            return quotation(question, typed)
         if isinstance(part, ChoicePart) and part.written:
             chosen = choice_in(part, typed)
             typed, key = typed if chosen is None else part.written[chosen], part.written[part.right]
@@ -53,6 +55,13 @@ def _comments(answer: Marked, marks: Fraction | None) -> Content:
         tag("p", tag("strong", earned), " ", sentences(*said), class_="pc-comment"),
         tag("details", tag("summary", tr("Worked solution")), solution) if solution else None,
     )
+
+
+def quotation(question: Question, typed: str) -> Markup:
+    """A program is only ever text here. Nothing runs it, or even parses it."""
+    if question.starter and typed:
+        return tag("blockquote", tag("pre", tag("code", typed)), dir="ltr")
+    return tag("blockquote", typed or "–", dir="auto")
 
 
 def _out_of(marks: Fraction | None, worth: Fraction | None) -> str:

@@ -12,12 +12,13 @@ from perceptron.language import current_language
 from perceptron.lesson.explain.markup import as_cell
 from perceptron.lesson.page.training_csv import as_csv
 from perceptron.lesson.questions.checksums import agree
-from perceptron.publish.homework.handing_in import file_names
+from perceptron.publish.homework.cells import id_in, rows_of, text_in
+from perceptron.publish.homework.paper import file_names
 from perceptron.publish.homework.roster import Student
-from perceptron.publish.marking.cells import id_in, rows_of
 from perceptron.publish.marking.papers import Papers, Submission
 from perceptron.publish.marking.spellings import readings
 from perceptron.read.data.columns.cells import refusal
+from perceptron.read.data.text_matching import cleaned
 
 MARKS = "marks.csv"
 RECORD = ".marks.json"  # of what we wrote in it, and of the answers, which each run marks again
@@ -57,9 +58,7 @@ class Gradebook:
     def feedback_files(self) -> dict[Student, str]:
         """Ask once every student is known."""
         names = file_names(list(map(str, self.students.values())))
-        return {
-            it: f"feedback/{name}" for it, name in zip(self.students.values(), names, strict=True)
-        }
+        return dict(zip(self.students.values(), map("feedback/{}".format, names), strict=True))
 
     def take(self, new: Submission) -> None:
         """In place of any that the student handed in before."""
@@ -78,9 +77,8 @@ class Gradebook:
 
     def marks(self, student: Student) -> Marks:
         ours = dict(enumerate(map(_number, self._ours.get(student.identity, ()))))
-        return list(
-            map((ours | self._teachers.get(student.identity, {})).get, range(len(self.worth)))
-        )
+        given = ours | self._teachers.get(student.identity, {})
+        return list(map(given.get, range(len(self.worth))))
 
     def total(self, student: Student) -> str:
         return written(total(self.marks(student)))
@@ -105,10 +103,7 @@ class Gradebook:
             "paper": self.papers.checksum,
             "marks": self._ours,
             "totals": {each.identity: self.total(each) for each in students},
-            "answers": {
-                identity: [it.paper, self.papers.checksum_of(it.student, it.paper), it.typed]
-                for identity, it in self.submissions.items()
-            },
+            "answers": {k: [it.paper, it.checksum, it.typed] for k, it in self.submissions.items()},
         }
         return {
             MARKS: marks.encode("utf-8-sig"),
@@ -124,22 +119,24 @@ class Gradebook:
             cause = f"Without {RECORD} beside it, your marks in this cannot be told from ours."
             raise refusal(self.file, 1, f"{cause} Choose another folder.") from None
         self._check_paper(paper, self.papers.checksum)
-        (top, header), *rows = rows_of(self.file)
+        (top, header), *rows = rows_of(self.file, cleaned)
         known = ["Name", "ID", *self.headings, "Total"]
         if lost := next((each for each in known if header.count(each) != 1), None):
             raise refusal(self.file, top, f"There must be one column headed {quoted(lost)}.")
         header = [each or f"Column {at + 1}" for at, each in enumerate(header)]
         for line, row in rows:
             cells = dict(zip(header, row, strict=True))
-            student = Student(cells["Name"], id_in(cells["ID"]))
+            student = Student(text_in(cells["Name"]), id_in(text_in(cells["ID"])))
             if (identity := student.identity) in self._teachers or "E+" in student.id:
                 cause = "This row's student is in doubt. Give each one row, with their id in full."
                 raise refusal(self.file, line, cause)
             student = self.students.setdefault(identity, student)
             if identity in ours:
                 self._ours[identity], (paper, checksum, typed) = ours[identity], answers[identity]
-                self._check_paper(checksum, self.papers.checksum_of(student, paper))
-                self.submissions[identity] = Submission(self.file, line, student, paper, typed)
+                problems = self.papers.problems(student, paper)
+                kept = Submission(self.file, line, student, paper, problems, typed)
+                self._check_paper(checksum, kept.checksum)
+                self.submissions[identity] = kept
             marks = [cells[heading] for heading in self.headings]
             self._teachers[identity] = self._own_marks(line, marks, self.marks(student))
             self._remarks[identity] = {k: v for k, v in cells.items() if v and k not in known}

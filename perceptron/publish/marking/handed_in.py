@@ -13,10 +13,9 @@ from pydantic import BaseModel, Field, ValidationError
 from perceptron import limits
 from perceptron.faults import Fault, Note, quoted
 from perceptron.lesson.questions.checksums import PATTERN, agree
-from perceptron.lesson.questions.layout import split
-from perceptron.lesson.questions.question import ChoicePart, ListPart, Question
+from perceptron.lesson.questions.question import ChoicePart, ListPart, Part, Question, singles
 from perceptron.publish.homework.roster import Student
-from perceptron.publish.marking.papers import Papers, Submission, Unmarkable
+from perceptron.publish.marking.papers import Papers, Submission, Unmarkable, checksums
 from perceptron.publish.marking.scoring import items_of
 from perceptron.read.data.text_matching import cleaned
 from perceptron.read.data.vocabulary import words_of
@@ -56,9 +55,7 @@ def from_zip(file: Path, papers: Papers) -> Iterator[Submission | Fault]:
         yield Fault(file, 1, "This zip is damaged. Download it again.")
         return
     with archive:
-        members = [
-            each for each in archive.filelist if re.search(r"(^|/)[^/.][^/]*$", each.filename)
-        ]
+        members = [it for it in archive.filelist if re.search(r"(^|/)[^/.][^/]*$", it.filename)]
         named = [(file / each.filename.lstrip("/"), partial(opened, each)) for each in members]
         yield from from_files(file, named, papers)
 
@@ -72,12 +69,11 @@ def from_files(
     for file, opener in files:
         try:
             handed = _read(opener)
-            student = papers.student(
-                *(" ".join(cleaned(it).split()) for it in (handed.name, handed.id))
-            )
-            _check_sender(file, student, papers.roster)
-            reworded = _reworded(handed, *papers.checksums(student, handed.sheet))
-            pairs = zip(papers.problems(student, handed.sheet), handed.questions, strict=True)
+            name, id_ = (" ".join(cleaned(it).split()) for it in (handed.name, handed.id))
+            _check_sender(file, student := papers.student(name, id_), papers.roster)
+            problems = papers.problems(student, handed.sheet)
+            reworded = _reworded(handed, *checksums(handed.sheet, problems))
+            pairs = zip(problems, handed.questions, strict=True)
             typed = [_blanks(it.question, own.values, handed.sheet == "page") for it, own in pairs]
         except Unmarkable as why:
             yield Fault(file, 1, str(why))
@@ -85,22 +81,21 @@ def from_files(
         for number in reworded:
             cause = f"Question {number} has been reworded, but its numbers and answer are the same."
             yield Note(papers.homework.experiment.file, 1, cause)
-        yield Submission(file, 1, student, handed.sheet, typed, is_file=True)
+        yield Submission(file, 1, student, handed.sheet, problems, typed, is_file=True)
 
 
 def _read(opener: Opener) -> _File:
+    limit = limits.HANDED_IN
     try:
         with opener() as stream:
-            content = stream.read(limits.HANDED_IN.most + 1)
+            content = stream.read(limit.most + 1)
     except _DAMAGE:
         raise Unmarkable("It is damaged, or needs a password.") from None
     content = content.removeprefix("\N{BYTE ORDER MARK}".encode())
     if not content.lstrip().startswith(b"{"):
         raise Unmarkable("It is not a file that Hand in saved.")
-    if limits.HANDED_IN.excess(len(content)):
-        raise Unmarkable(
-            f"It is past the limit of {limits.HANDED_IN.most:,} {limits.HANDED_IN.of}."
-        )
+    if len(content) > limit.most:
+        raise Unmarkable(f"It is past the limit of {limit.most:,} {limit.of}.")
     try:
         return _File.model_validate_json(content)
     except ValidationError as error:
@@ -137,18 +132,16 @@ def _reworded(handed: _File, checksums: list[str], givens: list[str]) -> list[in
 
 def _blanks(question: Question, values: list[str], whole_lists: bool) -> list[str]:
     """A choice is saved as its place, and a page has one box for a list."""
-    boxes = [
-        box
-        for part in question.parts
-        for box in (
-            [part] if whole_lists and isinstance(part, ListPart) and not part.width else split(part)
-        )
-    ]
+    boxes: list[Part] = []
+    for part in question.parts:
+        is_whole = whole_lists and isinstance(part, ListPart) and not part.width
+        boxes += [part] if is_whole else singles([part])
     if len(boxes) != len(values):
         raise Unmarkable("It is damaged. Ask for it again.")
     typed = []
     for box, value in zip(boxes, values, strict=True):
         if isinstance(box, ChoicePart):
             value = {str(at): text for at, text in enumerate(box.choices)}.get(value, "")
-        typed += items_of(box, value) if isinstance(box, ListPart) else [value.strip()]
+        text = value if question.starter and value.strip() else value.strip()  # indents count
+        typed += items_of(box, value) if isinstance(box, ListPart) else [text]
     return typed

@@ -45,10 +45,10 @@ def mark(
         files, answers = {}, {}
         for each in book.submissions.values():
             student = book.students[each.student.identity]
-            problems = papers.problems(student, each.paper)
-            answers[student] = own = list(map(marked, (it.question for it in problems), each.typed))
+            questions = (problem.question for problem in each.problems)
+            answers[student] = own = list(map(marked, questions, each.typed))
             book.enter(student, [answer.marks for answer in own])
-            page = feedback(title, Sheet(1, student, problems), own, book.marks(student))
+            page = feedback(title, Sheet(1, student, each.problems), own, book.marks(student))
             files[book.feedback_files[student]] = page.encode()
         faults = [each for each in remarks if not isinstance(each, Note)]
         files["report.html"] = report(title, book, answers, faults).encode()

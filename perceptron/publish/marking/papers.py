@@ -15,10 +15,9 @@ from perceptron.lesson.blocks.assessment.question import Question
 from perceptron.lesson.explain.markup import as_cell
 from perceptron.lesson.page.page_items import Placed
 from perceptron.lesson.questions.checksums import checksum, combined, of_givens
-from perceptron.publish.homework.handing_in import paper_checksum, specimen
+from perceptron.publish.homework.cells import id_in, text_in
 from perceptron.publish.homework.roster import Student
 from perceptron.publish.homework.sheets import Homework, Problem, Sheet
-from perceptron.publish.marking.cells import id_in, text_in
 from perceptron.read.data.vocabulary import words_of
 
 Paper = Literal["own", "page"] | int
@@ -35,12 +34,26 @@ class Submission:
     line: int
     student: Student
     paper: Paper
+    problems: Sequence[Problem]
     typed: Sequence[Sequence[str]]  # for each question, the text of each blank
     is_file: bool = False  # which is handed in even when it is empty, as a row is not
 
     @property
     def is_empty(self) -> bool:
         return not any(map(any, self.typed))
+
+    @property
+    def checksum(self) -> str:
+        questions, givens = checksums(self.paper, self.problems)
+        return combined(questions, " ".join(givens))
+
+
+def checksums(paper: Paper, problems: Sequence[Problem]) -> tuple[list[str], list[str]]:
+    """Of each question, and of the givens that a page states apart from them."""
+    if paper != "page":
+        return [each.checksum for each in problems], []
+    givens = [of_givens(each.givens) for each in problems if each.givens]
+    return [checksum(each.question) for each in problems], givens
 
 
 class Papers:
@@ -49,10 +62,10 @@ class Papers:
     def __init__(self, homework: Homework, roster: Sequence[Student]) -> None:
         self.homework, self.roster = homework, roster
         try:
-            self.specimen, self.has_sheets = specimen(homework), True
+            self.specimen, self.has_sheets = homework.specimen(), True
         except Refusal:  # No sheet could state all that a question needs, but its page can.
-            self.specimen, self.has_sheets = Sheet(1, None, self._page), False
-        self.checksum = paper_checksum(homework, self.specimen)
+            self.specimen, self.has_sheets = Sheet(1, None, self.page), False
+        self.checksum = homework.checksum(self.specimen)
         others = [(Student("", it).identity, each) for each in roster for it in each.other_ids]
         owners = Counter(id_ for id_, _ in set(others))
         self._ids = {id_: each for id_, each in others if owners[id_] == 1}
@@ -76,10 +89,8 @@ class Papers:
         claimed = Student(name or id_, id_)
         if not self.roster:
             # They must be the same student when marks.csv is read again.
-            if (
-                Student(text_in(as_cell(name or id_)), id_in(text_in(as_cell(id_)))) != claimed
-                or "E+" in id_
-            ):
+            again = Student(text_in(as_cell(claimed.name)), id_in(text_in(as_cell(id_))))
+            if again != claimed or "E+" in id_:
                 raise Unmarkable(f"{quoted(claimed)} cannot be a name and an id in marks.csv.")
             return claimed
         if not (name or self.with_id(id_)):  # a column of ids may hold a name
@@ -98,7 +109,7 @@ class Papers:
 
     def problems(self, student: Student, paper: Paper) -> Sequence[Problem]:
         if paper == "page":
-            return self._page
+            return self.page
         if not self.has_sheets:
             raise Unmarkable("It answers a sheet, and this spec gives none. Has it changed?")
         if paper == "own":
@@ -115,20 +126,8 @@ class Papers:
             raise Unmarkable(f"There is no sheet {paper}.")
         return self._numbered[paper - 1]
 
-    def checksums(self, student: Student, paper: Paper) -> tuple[list[str], list[str]]:
-        """Of each question, and of the givens that a page states apart from them."""
-        problems = self.problems(student, paper)
-        if paper != "page":
-            return [checksum(each.question, each.givens) for each in problems], []
-        givens = [of_givens(each.givens) for each in problems if each.givens]
-        return [checksum(each.question) for each in problems], givens
-
-    def checksum_of(self, student: Student, paper: Paper) -> str:
-        questions, givens = self.checksums(student, paper)
-        return combined(questions, " ".join(givens))
-
     @cached_property
-    def _page(self) -> list[Problem]:
+    def page(self) -> list[Problem]:
         experiment, found = self.homework.experiment, []
         for item in experiment.page()[0]:
             if isinstance(item, Placed) and isinstance(block := item.block, Assessment):

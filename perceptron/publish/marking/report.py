@@ -16,6 +16,7 @@ from perceptron.lesson.explain.tables import Column, Row, table
 from perceptron.lesson.questions.question import ChoicePart, Question, WordPart
 from perceptron.publish.homework import paper
 from perceptron.publish.homework.roster import Student
+from perceptron.publish.marking.feedback import quotation
 from perceptron.publish.marking.gradebook import Gradebook, total, written
 from perceptron.publish.marking.scoring import Marked, State, choice_in
 
@@ -34,8 +35,8 @@ def report(title: str, book: Gradebook, answers: Answers, faults: Sequence[Fault
             for student, own in answers.items():
                 pairs = zip(own[at].states, own[at].typed, strict=True) if own[at:] else ()
                 for text in dict.fromkeys(text for it, text in pairs if it == state):
-                    quotation = tag("blockquote", text or "–", dir="auto")
-                    yield str(at + 1), link(student), quotation, written(book.marks(student)[at])
+                    quoted = quotation(own[at].question, text)
+                    yield str(at + 1), link(student), quoted, written(book.marks(student)[at])
 
     totals = [total(book.marks(each)) or Fraction() for each in answers]
     summary = tr(

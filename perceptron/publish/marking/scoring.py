@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from math import isfinite
 from typing import Literal
 
 from perceptron import limits
 from perceptron.language import current_language
-from perceptron.lesson.questions.layout import singles
 from perceptron.lesson.questions.question import (
+    NOISE,
     ChoicePart,
     FreePart,
     ListPart,
@@ -17,13 +16,13 @@ from perceptron.lesson.questions.question import (
     OpenPart,
     Question,
     Single,
+    singles,
 )
 from perceptron.publish.marking.spellings import plain, readings, words
 from perceptron.read.data.text_matching import folded
 
 State = Literal["right", "followed", "wrong", "unread", "empty", "open"]
 
-_NOISE = 1e-12  # of floating point, as a share of a number's size
 _LARGEST = 10**6  # to follow through from
 _DRIFT = 0.005  # how far a step may move when it starts from weights that were rounded to 3 places
 
@@ -44,7 +43,7 @@ class Marked:
 
 
 def marked(question: Question, typed: Sequence[str]) -> Marked:
-    keys = singles(question)
+    keys = question.blanks
     answer = Marked(question, typed, keys, list(map(state_of, keys, typed)))
     if isinstance(first := question.parts[0], FreePart):
         return _by_conditions(first, answer)
@@ -59,7 +58,7 @@ def marked(question: Question, typed: Sequence[str]) -> Marked:
 
 
 def _followed_through(answer: Marked, own: Question, width: int) -> Marked:
-    keys, states = singles(own), list(answer.states)
+    keys, states = own.blanks, list(answer.states)
     drift = _DRIFT * any(isinstance(key, NumberPart) and key.slack for key in answer.keys)
     for at, (key, part, text) in enumerate(zip(answer.keys, keys, answer.typed, strict=True)):
         # A step that was not worked, from its first column on, earns nothing for standing still.
@@ -112,7 +111,7 @@ def items_of(part: ListPart, text: str) -> list[str]:
 
 def _is_near(part: NumberPart, number: float, leeway: float = 0) -> bool:
     value = float(part.value)
-    within = max(part.tolerance, leeway) + _NOISE * abs(value)
+    within = max(part.tolerance, leeway) + NOISE * abs(value)
     return abs(number - value) <= within or number in map(float, part.roundings)
 
 
@@ -128,8 +127,7 @@ def _to_go_on_with(key: Single, text: str, state: State) -> Fraction | None:
 
 def _with_slips(answer: Marked, width: int) -> Marked:
     """A known slip is named where it accounts for every blank of a step that is filled in."""
-    question = answer.question
-    known = [(it.hint, singles(replace(question, parts=it.parts))) for it in question.find_slips()]
+    known = [(each.hint, singles(each.parts)) for each in answer.question.find_slips()]
     found, typed = [], answer.typed
     for step in (range(start, start + width) for start in range(0, len(typed), width)):
         if wrong := [at for at in step if answer.states[at] == "wrong"]:
@@ -148,9 +146,6 @@ def _by_conditions(part: FreePart, answer: Marked) -> Marked:
         return replace(answer, states=[it if it != "right" else "wrong" for it in answer.states])
     numbers = [readings(text)[0][0] for text in answer.typed]
     for condition in part.conditions:
-        terms = [float(c) * n for c, n in zip(condition.coefficients, numbers, strict=True)]
-        terms.append(-float(condition.bound))
-        excess, noise = sum(terms), _NOISE * max(map(abs, terms))
-        if not (isfinite(excess) and (excess > noise if condition.strict else excess >= -noise)):
+        if not condition.holds(numbers):
             return replace(answer, states=["wrong"] * len(numbers), slips=[(0, condition.hint)])
     return replace(answer, states=["right"] * len(numbers))

@@ -6,13 +6,13 @@ import unicodedata
 
 from perceptron import limits
 from perceptron.language import current_language
+from perceptron.lesson.questions.question import WORD_GAP
 
 _DECIMAL = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.ASCII | re.IGNORECASE)
 _POWER = re.compile(
     r"(?:([\d.])\s*[xX×*·⋅]\s*|(?<![\d.]))10\s*(?:\^|\*\*)\s*[({]?\s*([-+]?\d+)(?:\s*[)}])?"
 )
 _LABEL = re.compile(r"[^\W\d_]+[\s_{[(]*(\d*)[\]})]?\s*[=≈←:]\s*")  # of an item, as in w1 =
-_HYPHEN = re.compile(r"(?<=[^\W\d_]{2})-(?=[^\W\d_]{2})")  # and not a minus, as in w-b
 _DIVIDERS = ("[;、]", ",", r",\s+", r",?\s+")
 
 
@@ -39,7 +39,7 @@ def plain(text: str) -> str:
 
 
 def words(text: str) -> list[str]:
-    return _HYPHEN.sub(" ", plain(text[: limits.TYPED.most])).lower().split()
+    return WORD_GAP.sub(" ", plain(text[: limits.TYPED.most])).lower().split()
 
 
 def _quotient(text: str) -> float:

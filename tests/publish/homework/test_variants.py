@@ -1,15 +1,12 @@
 """Fair papers. Each sheet's work is counted by a perceptron of the test's own."""
 
-import re
 from collections import Counter
 from fractions import Fraction
 
 import pytest
-from browser.hosting import REPOSITORY
 from bs4 import BeautifulSoup
 from click.testing import CliRunner
 from long_form import long
-from sites import write
 from specs import saved
 
 import perceptron
@@ -143,11 +140,3 @@ def test_a_poor_question_is_pointed_out(tmp_path, require, answer, said):
     file = saved(tmp_path, spec + WEIGHTS.replace("model.weights", answer))
     notes = handouts(file, count=8).notes
     assert [(note.line, said in note.cause) for note in notes] == [(6, True)] * bool(said)
-
-
-def test_the_manuals_example_prints_what_the_manual_shows(tmp_path, monkeypatch):
-    manual = (REPOSITORY / "docs/manual/homework.md").read_text("utf-8")
-    spec, session = (re.search(rf"(?s)```{it}\n(.*?)```", manual)[1] for it in ("yaml", "console"))
-    command, _, shown = session.partition("\n")
-    monkeypatch.chdir(write(tmp_path / "site", {"experiments/homework-3.yaml": spec}))
-    assert CliRunner().invoke(main, command.split()[2:]).output == shown

@@ -12,7 +12,6 @@ from long_form import one_in
 from specs import saved
 
 from perceptron.language import language, speaking
-from perceptron.lesson.questions.layout import singles
 from perceptron.lesson.questions.question import ChoicePart, ListPart, NumberPart, WordPart
 from perceptron.publish.export.terminal_report import checked
 from perceptron.publish.homework.sheets import Homework
@@ -110,7 +109,7 @@ def test_one_slip_in_a_table_costs_one_blank(tmp_path, lesson):
         answer = marked(question, filled_in(Careless(question.statement), question))
         assert answer.marks == 1 - Fraction(1, len(answer.states))
         [(at, _)] = answer.slips
-        assert singles(question)[at].label.startswith("Step 1: w")
+        assert question.blanks[at].label.startswith("Step 1: w")
         followed += answer.states.count("followed")
     assert followed
 
@@ -126,7 +125,7 @@ def test_a_known_slip_in_one_step_is_named(tmp_path):
 @pytest.mark.parametrize("lesson", LESSONS[:2])
 def test_a_table_that_was_not_worked_has_nothing_to_follow(tmp_path, lesson):
     for question in asked(tmp_path, lesson, "table"):
-        size = len(singles(question))
+        size = len(question.blanks)
         for text in ("0", "999", "1e308"):
             assert "followed" not in marked(question, [text] * size).states
         assert (
@@ -148,7 +147,7 @@ def test_a_slip_outside_a_table_is_named(tmp_path):
 def test_any_weights_that_work_earn_all_the_marks_and_others_none(tmp_path):
     [question] = asked(tmp_path, "data: and\ntrain: {}", "weights", count=1)
     student, values = Student(question.statement), range(-3, 4)
-    tried = list(map(list, product(values, repeat=len(singles(question)))))
+    tried = list(map(list, product(values, repeat=len(question.blanks))))
     marks = [marked(question, [str(n / 10) for n in each]).marks for each in tried]
     assert marks == [student.works(each) for each in tried]
     assert any(marks)
@@ -159,6 +158,6 @@ def test_no_typing_breaks_the_marking_of_a_table(tmp_path):
     for lesson in (LESSONS[2], LESSONS[3]):
         [question] = asked(tmp_path, lesson, "table", count=1)
         for _ in range(4):
-            answer = marked(question, dice.choices(texts, k=len(singles(question))))
+            answer = marked(question, dice.choices(texts, k=len(question.blanks)))
             assert 0 <= answer.marks < 1
             assert answer.question.solution

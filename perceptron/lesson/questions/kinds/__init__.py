@@ -1,10 +1,11 @@
 """The table of generated kinds. Each is one function, in the file of its family."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 from itertools import cycle, islice
 from random import Random
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from perceptron.experiment.results import Results
 from perceptron.faults import SpecError
@@ -18,50 +19,38 @@ from perceptron.lesson.questions.statements import paragraph
 _ATTEMPTS, _FOR_A_NEW_ONE = 2000, 200
 
 
-@dataclass(frozen=True)
-class Kind:
-    pose: Callable[[SmallModel], Question | None]
-    """One attempt, which gives nothing if its numbers make a poor question."""
-    unsuited: Callable[[SmallModel], str | None] = lambda small: None
-    """Why it cannot be asked of this lesson, if it cannot."""
-
-
-KindName = Literal[
-    "z",
-    "classify",
-    "flip",
-    "forward",
-    "weights",
-    "line",
-    "update",
-    "table",
-    "mistakes",
-    "converges",
-    "backprop",
-    "loss",
-]
-
-KINDS: dict[KindName, Kind] = {
-    "z": Kind(forward.weighted_sum),
-    "classify": Kind(forward.classify),
-    "flip": Kind(forward.flip),
-    "forward": Kind(forward.forward_pass),
-    "weights": Kind(separating.gate, separating.not_one_neuron),
-    "line": Kind(separating.line, separating.not_one_neuron),
-    "update": Kind(training.update, training.untrainable),
-    "table": Kind(training.training_table, training.why_no_table),
-    "mistakes": Kind(training.mistakes, training.why_no_mistakes),
-    "converges": Kind(separating.converges, separating.why_no_convergence),
-    "backprop": Kind(training.backprop, training.why_no_backprop),
-    "loss": Kind(loss.pose, loss.unsuited),
+KINDS: dict[str, Callable[[SmallModel], Question | None]] = {
+    "z": forward.weighted_sum,
+    "classify": forward.classify,
+    "flip": forward.flip,
+    "forward": forward.forward_pass,
+    "weights": separating.gate,
+    "line": separating.line,
+    "update": training.update,
+    "table": training.training_table,
+    "mistakes": training.mistakes,
+    "converges": separating.converges,
+    "backprop": training.backprop,
+    "loss": loss.pose,
 }
+"""Each makes one attempt, and gives nothing if its numbers make a poor question.
+
+One that cannot be asked of the lesson raises a `SpecError` that says why.
+"""
+
+if TYPE_CHECKING:
+    KindName = str
+else:
+    KindName = Literal[*KINDS]
 
 
 def check(results: Results, kinds: Sequence[KindName]) -> None:
-    small = SmallModel(results, Random())
+    small = SmallModel(results, Random(0))
     for index, name in enumerate(kinds):
-        if reason := KINDS[name].unsuited(small):
-            raise SpecError(("ask", index), f"`{name}` does not suit this lesson. {reason}")
+        try:
+            KINDS[name](small)
+        except SpecError as why:
+            raise SpecError(("ask", index), f"`{name}` does not suit this lesson. {why}") from None
 
 
 def generated(
@@ -76,13 +65,13 @@ def generated(
             if not attempt % _FOR_A_NEW_ONE:
                 small.coin_toss = small.random.random() < 0.5
             small.attempt = attempt
-            question = KINDS[name].pose(small)
+            question = KINDS[name](small)
             if question and (question.statement not in asked or attempt > _FOR_A_NEW_ONE):
                 break
         else:
             raise SpecError(("ask",), f"No `{name}` question on this model suits a pencil.")
         asked.add(question.statement)
-        yield _with_rounded_answers(question)
+        yield replace(question, find_solution=partial(_with_rounded_answers, question))
 
 
 def _usual(small: SmallModel) -> list[KindName]:
@@ -92,25 +81,17 @@ def _usual(small: SmallModel) -> list[KindName]:
     if original.hidden or small.kernel:
         return ["forward", "classify", "mistakes" if small.results.classes else "z"]
     if is_trained:
-        first: KindName = "forward" if original.feature_map else "classify"
-        return [
-            first,
-            "update",
-            "loss" if rule.descends else "mistakes" if rule.learns_from_mistakes else "table",
-        ]
+        last = "loss" if rule.descends else "mistakes" if rule.learns_from_mistakes else "table"
+        return ["forward" if original.feature_map else "classify", "update", last]
     if original.top.activation == "identity":
         return ["classify"]
     can_flip = original.activation.labels and (original.top.bias is not None or original.threshold)
     return ["z", "classify", "flip"] if can_flip else ["z", "classify"]
 
 
-def _with_rounded_answers(question: Question) -> Question:
+def _with_rounded_answers(question: Question) -> Content:
     """The working has its own number of digits, so it ends with those that were asked for."""
-
-    def solution() -> Content:
-        rounded = [p for p in question.parts if any(each.slack for each in numbers_in([p]))]
-        answers = listed(map(stated, rounded), len(rounded))
-        said = tr("Rounded as asked, from all their digits: {answers}.", answers=answers)
-        return question.solution, paragraph(said) if rounded else None
-
-    return replace(question, find_solution=solution)
+    rounded = [part for part in question.parts if any(it.places for it in numbers_in([part]))]
+    answers = listed(map(stated, rounded), len(rounded))
+    said = tr("Rounded as asked, from all their digits: {answers}.", answers=answers)
+    return question.solution, paragraph(said) if rounded else None

@@ -1,27 +1,23 @@
 """The kinds that put one input through a model."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from fractions import Fraction
 from functools import partial
-from math import floor
 
-from perceptron.engine.arrays import Number
 from perceptron.engine.kernel import kernel_of
 from perceptron.experiment.results import Case, Results
 from perceptron.language import listed, sentences, tr, tr_plural
 from perceptron.lesson.explain.cards import working
-from perceptron.lesson.explain.expressions import Quotient, Value, minus
+from perceptron.lesson.explain.expressions import Expression, Quotient, Value, minus
 from perceptron.lesson.explain.forward_pass import forward_lines
 from perceptron.lesson.explain.markup import Content, tag
-from perceptron.lesson.explain.neurons import Neuron, neurons
+from perceptron.lesson.explain.neurons import neurons
 from perceptron.lesson.explain.notation import THETA, Y_HAT, X, Z
-from perceptron.lesson.explain.numbers import digits_to_tell, equals, meaning, show
+from perceptron.lesson.explain.numbers import equals, show
 from perceptron.lesson.explain.worked_lines import work, worked_lines
 from perceptron.lesson.questions.given import Given
 from perceptron.lesson.questions.question import (
     ChoicePart,
-    NumberPart,
     Part,
     Question,
     Slip,
@@ -40,7 +36,7 @@ def weighted_sum(small: SmallModel) -> Question | None:
     parts = _sums(given)
     ask = with_precision(tr("Find {sum}.", sum=listed(part.label for part in parts)), parts)
     setting = model(given.network, outputs=False)
-    return _question("z", given, setting, ask, _sums, lambda: _up_to_the_sums(given))
+    return _question("z", given, setting, ask, _sums, partial(_up_to_the_sums, given))
 
 
 def _question(
@@ -58,7 +54,7 @@ def _sums(given: Given) -> list[Part]:
 
 def classify(small: SmallModel) -> Question | None:
     """Give the verdict or, where the model makes no decision, the output."""
-    if not (given := small.draw()) or small.lesson.contradicts(given.X, given.verdicts):
+    if not (given := small.draw()) or small.contradicts(given.X, given.verdicts):
         return None
     network, parts = given.network, _verdict_or_outputs(given)
     setting = model(network)
@@ -69,10 +65,7 @@ def classify(small: SmallModel) -> Question | None:
         ask = tr("Find the output, to two decimal places.")
     else:
         ask = with_precision(tr_plural("Find the output.", "Find the outputs.", len(parts)), parts)
-
-    def solution() -> Content:
-        return _up_to_the_verdict(small.results, given), _rounding(parts)
-
+    solution = partial(_up_to_the_verdict, small.results, given)
     return _question("classify", given, setting, ask, _verdict_or_outputs, solution)
 
 
@@ -86,23 +79,9 @@ def _verdict_or_outputs(given: Given) -> list[Part]:
     return [number(n.output, output[n.index], slack=slack) for n in neurons(network, -1)]
 
 
-def _rounding(parts: list[Part]) -> Content:
-    part, *others = parts
-    if others or not (isinstance(part, NumberPart) and part.places) or part.slack:
-        return None
-    # The working may print 0.52498 as 0.525, which would round the other way.
-    halfway = (floor(meaning(part.value) * 100) + Fraction(1, 2)) / 100
-    said = tr(
-        "So {output}, which is {rounded} to two places.",
-        output=equals(Y_HAT, part.value, digits_to_tell(part.value, [halfway])),
-        rounded=tag("b", part.key),
-    )
-    return tag("p", said)
-
-
 def forward_pass(small: SmallModel) -> Question | None:
     """Do a forward pass: any features, every hidden output, then the sums and the outputs."""
-    if not (given := small.draw()) or small.lesson.contradicts(given.X, given.verdicts):
+    if not (given := small.draw()) or small.contradicts(given.X, given.verdicts):
         return None
     ask = with_precision(tr("Do the forward pass."), _every_value(given))
     solution = partial(_up_to_the_verdict, small.results, given)
@@ -116,16 +95,10 @@ def _every_value(given: Given) -> list[Part]:
         return [number(n.output, passes[depth].output[n.index], 3) for n in neurons(network, depth)]
 
     first, features = neurons(network, 0)[0], passes[0].x if network.feature_map else ()
-    return [
-        *(number(first.input(i), value, 3) for i, value in enumerate(features)),
-        *(part for depth in range(len(network.hidden)) for part in outputs(depth)),
-        *_sums(given),
-        *(
-            [number(Y_HAT, passes[-1].output[0])]
-            if network.activation.picks_winner
-            else outputs(-1)
-        ),
-    ]
+    parts: list[Part] = [number(first.input(i), value, 3) for i, value in enumerate(features)]
+    parts += [part for depth in range(len(network.hidden)) for part in outputs(depth)]
+    last = [number(Y_HAT, passes[-1].output[0])] if network.activation.picks_winner else outputs(-1)
+    return [*parts, *_sums(given), *last]
 
 
 def flip(small: SmallModel) -> Question | None:
@@ -152,43 +125,34 @@ def flip(small: SmallModel) -> Question | None:
     old = 0 if network.top.bias is None else network.top.bias[neuron.index]
     constant = 1 if network.top.bias is None else network.bias_input
     change = (goal.number - z[neuron.index]) / constant
-
-    def answer(bias: Number) -> list[Part]:
-        return [number(neuron.bias, bias, 3)]
-
-    def find_slips() -> list[Slip]:
-        return [
-            Slip(tr("Did you move the bias the wrong way?"), answer(old - change)),
-            Slip(tr("That is the change in the bias. What is its new value?"), answer(change)),
-        ]
-
-    parts = [number(THETA, z[0], 3)] if moves_threshold else answer(old + change)
+    part = number(THETA, z[0], 3) if moves_threshold else number(neuron.bias, old + change, 3)
     lacking = network.top.bias is None and not moves_threshold
     verdict = predicts(network) if network.single and network.activation.labels else None
     said = statement(
         [sentences(model(network, outputs=network.single), verdict)],
         the_input(given),
         tr("Suppose that a bias {bias} is added to {sum}.", **values) if lacking else None,
-        ask=with_precision(ask, parts),
+        ask=with_precision(ask, [part]),
     )
-    if moves_threshold:
-        close = tr("So {tie}.", tie=equals(f"{THETA} = {Z}", z[0]))
-        return Question(
-            "flip", said, parts, lambda: [_up_to_the_sums(given), tag("p", close)], given=given
-        )
-    solution = partial(_closing_the_gap, given, neuron, goal, old, constant, old + change)
-    return Question("flip", said, parts, solution, find_slips, given=given)
 
+    def solution() -> Iterator[Content]:
+        yield _up_to_the_sums(given)
+        if moves_threshold:
+            yield tag("p", tr("So {tie}.", tie=equals(f"{THETA} = {Z}", z[0])))
+            return
+        gap: Expression = Value(z[neuron.index], neuron.sum)
+        gap = minus(gap, goal) if goal.number else gap
+        gap = gap if constant == 1 else Quotient(gap, Value(constant, X.sub(0)))
+        line = work(neuron.bias, minus(Value(old, neuron.bias), gap), old + change, relation="←")
+        tie = equals(neuron.sum, goal.number)
+        yield tag("p", tr("The bias must close the gap to {goal}:", goal=tie)), worked_lines([line])
 
-def _closing_the_gap(
-    given: Given, neuron: Neuron, goal: Value, old: Number, constant: Number, new: Number
-) -> Content:
-    z = Value(given.first[-1].z[neuron.index], neuron.sum)
-    gap = minus(z, goal) if goal.number else z
-    gap = gap if constant == 1 else Quotient(gap, Value(constant, X.sub(0)))
-    line = work(neuron.bias, minus(Value(old, neuron.bias), gap), new, relation="←")
-    said = tr("The bias must close the gap to {goal}:", goal=equals(neuron.sum, goal.number))
-    return [_up_to_the_sums(given), tag("p", said), worked_lines([line])]
+    wrong = [
+        (tr("Did you move the bias the wrong way?"), old - change),
+        (tr("That is the change in the bias. What is its new value?"), change),
+    ]
+    known = [Slip(hint, [number(neuron.bias, b, 3)]) for hint, b in wrong if not moves_threshold]
+    return Question("flip", said, [part], solution, lambda: known, given=given)
 
 
 def _up_to_the_sums(given: Given) -> Content:

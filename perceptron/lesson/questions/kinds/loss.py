@@ -5,6 +5,7 @@ from math import log
 from perceptron.engine.arrays import Array, Number
 from perceptron.engine.rules import Rule, signed
 from perceptron.engine.score import row_losses
+from perceptron.faults import SpecError
 from perceptron.language import tr
 from perceptron.lesson.explain.cards import card
 from perceptron.lesson.explain.expressions import Quotient, Value, plus
@@ -16,22 +17,18 @@ from perceptron.lesson.explain.update import target_text
 from perceptron.lesson.explain.worked_lines import work, worked_lines
 from perceptron.lesson.questions.given import Given
 from perceptron.lesson.questions.question import Part, Question, Slip, number, with_precision
-from perceptron.lesson.questions.rule import own_targets, penalties, the_loss, the_penalty, unscaled
+from perceptron.lesson.questions.rule import own_targets, the_loss, the_penalty, unscaled
 from perceptron.lesson.questions.slips import in_the_sum, slips
 from perceptron.lesson.questions.small_model import SmallModel
 from perceptron.lesson.questions.statements import model, rows_table, statement
 
 
-def unsuited(small: SmallModel) -> str | None:
-    if not small.rule.descends:
-        return f"The `{small.rule.name}` rule descends no loss. Add a `loss` under `train`."
-    if small.original.decides and not small.results.training:
-        return "It is not trained, and its decisions have no loss of their own."
-    return None
-
-
 def pose(small: SmallModel) -> Question | None:
     rule = small.rule
+    if not rule.descends:
+        raise SpecError((), f"The `{rule.name}` rule descends no loss. Add a `loss` under `train`.")
+    if small.original.decides and not small.results.training:
+        raise SpecError((), "It is not trained, and its decisions have no loss of their own.")
     if not (given := small.draw(3 if small.original.single else 2, learning=True)):
         return None
     network, losses = given.network, _losses(rule, given)
@@ -46,18 +43,13 @@ def pose(small: SmallModel) -> Question | None:
         mean = losses.sum() / rows
         parts: list[Part] = [number(LOSS.sub(n), loss, 3) for n, loss in enumerate(losses, 1)]
         parts.append(number(tr("Mean"), mean, 3))
-        return [*parts, number(OBJECTIVE, mean + penalty, 3)] if penalties(hyper) else parts
+        return [*parts, number(OBJECTIVE, mean + penalty, 3)] if hyper.l1 or hyper.l2 else parts
 
-    facts = [
-        the_loss(rule, network),
-        own_targets(network, rule),
-        unscaled(small.results),
-        the_penalty(hyper, network),
-    ]
-
+    facts = [the_loss(rule, network), own_targets(network, rule), unscaled(small.results)]
     ask = tr("Find each row's loss, and their mean.")
-    if penalties(hyper):
+    if hyper.l1 or hyper.l2:
         ask = tr("Find each row's loss, their mean, and {objective}.", objective=OBJECTIVE)
+        facts.append(the_penalty(hyper, network))
     parts = answer(losses)
     rows = rows_table(network, given.X, {Y: [target_text(network, y) for y in targets]})
 
@@ -97,7 +89,7 @@ def _solution(rule: Rule, given: Given) -> Content:
     total = plus(*(Value(loss, LOSS.sub(row)) for row, loss in enumerate(losses, 1)))
     mean, hyper = losses.sum() / len(losses), given.training.hyper
     lines = [work(MEAN_LOSS, Quotient(total, Value(len(losses))), mean)]
-    if penalties(hyper):
+    if hyper.l1 or hyper.l2:
         formula = objective(hyper, given.network, mean)
         lines.append(work(OBJECTIVE, formula, mean + hyper.penalty(given.network)))
     return cards, worked_lines(lines)

@@ -1,18 +1,21 @@
 """The kinds about points that a neuron must put on the right sides."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import product
 
 import numpy as np
 
-from perceptron.engine.model import UNDECIDED, Network
-from perceptron.language import listed, sentences, tr
+from perceptron.engine.model import UNDECIDED
+from perceptron.faults import SpecError
+from perceptron.language import listed, sentences, tr, tr_later
 from perceptron.lesson.explain import style
 from perceptron.lesson.explain.markup import Content
 from perceptron.lesson.explain.neurons import input_symbols, neurons
 from perceptron.lesson.explain.notation import THETA, Y, Z
-from perceptron.lesson.explain.numbers import equals, meaning, show, vector
+from perceptron.lesson.explain.numbers import equals, meaning, vector
 from perceptron.lesson.figures.marks import Mark, Markers
 from perceptron.lesson.figures.plot import Axis, Plot
 from perceptron.lesson.questions.given import Given, class_label
@@ -42,7 +45,8 @@ _GRID = tuple(map(Fraction, range(-4, 5)))
 
 def gate(small: SmallModel) -> Question | None:
     """Find weights for a gate. Any that give its truth table are right."""
-    original, values = small.original, small.lesson.input_values
+    _check_one_neuron(small)
+    original, values = small.original, small.input_values
     is_own = bool(original.feature_map) and len(values) in (2, 3) and small.keeps_inputs
     inputs = len(values) if is_own else 2 + (small.coin_toss or not small.keeps_inputs)
     levels = values[0] if values and len(values[0]) == 2 else (0, 1)
@@ -54,16 +58,11 @@ def gate(small: SmallModel) -> Question | None:
     if not _is_worth_asking(given):
         return None
     # The lesson's own gate is solved on its page.
-    is_known = all(small.lesson.target(x) is not None for x in given.X)
-    if is_known and not small.lesson.contradicts(given.X, given.verdicts):
+    is_known = all(small.own_target(x) is not None for x in given.X)
+    if is_known and not small.contradicts(given.X, given.verdicts):
         return None
-    part, rows = _any_weights(given), rows_table(network, given.X, {Y: _class_labels(given)})
-    ask = tr(
-        "Find {unknowns} for this gate. Any that work are right.",
-        unknowns=listed(each.label for each in part.example),
-    )
-    said = statement([_the_neuron(network)], tr("Here is a new gate."), rows=rows, ask=ask)
-    return Question("weights", said, [part], lambda: _one_answer(given, part), given=given)
+    ask = tr_later("Find {unknowns} for this gate. Any that work are right.")
+    return _finding_weights("weights", given, ask, tr("Here is a new gate."))
 
 
 def _is_worth_asking(given: Given) -> bool:
@@ -76,47 +75,32 @@ def _is_worth_asking(given: Given) -> bool:
 
 def line(small: SmallModel) -> Question | None:
     """Place a line between two classes of points. Any that parts them is right."""
+    _check_one_neuron(small)
     network = small.made_up(inputs=2, whole=True)
     many = small.given(network, small.points([_GRID] * 2, 4 * _EACH))
     nets = (many.passes[-1].z[:, 0] - network.threshold).astype(float)
     # The nearest on each side, so that a careless line will not do.
-    clear = [
-        row for row in abs(nets).argsort(kind="stable") if abs(nets[row]) > (network.band or 0)
-    ]
+    clear = [at for at in abs(nets).argsort(kind="stable") if abs(nets[at]) > (network.band or 0)]
     sides = [[row for row in clear if side * nets[row] > 0][:_EACH] for side in (-1, 1)]
     given = small.given(network, many.X[sorted(sides[0] + sides[1])])
-    if len(given.X) < 2 * _EACH or small.lesson.contradicts(given.X, given.verdicts):
+    if len(given.X) < 2 * _EACH or small.contradicts(given.X, given.verdicts):
         return None
-    part, rows = _any_weights(given), rows_table(network, given.X, {Y: _class_labels(given)})
-    ask = tr(
-        "Place the line: find {unknowns} that get every row right. Any that work are right.",
-        unknowns=listed(each.label for each in part.example),
+    ask = tr_later(
+        "Place the line: find {unknowns} that get every row right. Any that work are right."
     )
-    return Question(
-        "line",
-        statement([_the_neuron(network)], rows=rows, ask=ask),
-        [part],
-        lambda: _one_answer(given, part),
-        find_figure=lambda: _scatter(given, given.verdicts),
-        given=given,
-    )
-
-
-def why_no_convergence(small: SmallModel) -> str | None:
-    original, rule = small.original, small.rule
-    if not rule.learns_from_mistakes:
-        return f"The `{rule.name}` rule does not stop when every row is right."
-    if small.kernel or not (
-        original.single or (original.activation.picks_winner and not rule.one_against_rest)
-    ):
-        return "It is about one neuron, or about `argmax` under the `perceptron` rule."
-    return None
+    figure = partial(_scatter, given, given.verdicts)
+    return replace(_finding_weights("line", given, ask), find_figure=figure)
 
 
 def converges(small: SmallModel) -> Question | None:
     """Say whether the perceptron rule converges on some points: whether they are separable."""
+    train, original, rule = small.results.spec.train, small.original, small.rule
+    if not rule.learns_from_mistakes:
+        raise SpecError((), f"The `{rule.name}` rule does not stop when every row is right.")
+    is_contest = original.activation.picks_winner and not rule.one_against_rest
+    if small.kernel or not (original.single or is_contest):
+        raise SpecError((), "It is about one neuron, or `argmax` under the `perceptron` rule.")
     network = small.made_up(inputs=2, whole=True)
-    train, original = small.results.spec.train, small.original
     has_bias = original.learns_threshold or (
         original.top.bias is not None and (not train or train.learn_bias)
     )
@@ -134,7 +118,7 @@ def converges(small: SmallModel) -> Question | None:
         labels[1], labels[2:4] = labels[0], [(labels[0] + 1) % max(2, network.outputs)] * 2
     if len(set(points)) < _ROWS or abs(given.X).max() > 4 or len(set(labels)) < 2:
         return None
-    if (is_separable and not leads.all()) or small.lesson.contradicts(given.X, labels):
+    if (is_separable and not leads.all()) or small.contradicts(given.X, labels):
         return None
     order = small.random.sample(range(_ROWS), _ROWS)
     given, labels = replace(given, X=given.X[order]), [labels[each] for each in order]
@@ -152,54 +136,56 @@ def converges(small: SmallModel) -> Question | None:
         "converges",
         statement([], who, bias, rows=rows_table(network, given.X, {Y: names}), ask=ask),
         [ChoicePart(tr("Answer"), (tr("yes"), tr("no")), int(not is_separable))],
-        lambda: _why_separable(given, names) if is_separable else _why_inseparable(*corners),
+        lambda: _why_separable(given, names) if is_separable else _why_inseparable(corners),
         find_figure=lambda: _scatter(given, labels),
     )
 
 
-def _why_separable(given: Given, names: list[str]) -> Content:
-    sums = {Z: list(map(vector, given.passes[-1].z)), Y: names}
-    return [
-        paragraph(
-            tr("Yes: some weights get every row right."), model(given.network, outputs=False)
-        ),
-        rows_table(given.network, given.X, sums),
-        paragraph(tr("So the rows are separable, and the convergence theorem applies.")),
-    ]
+def _why_separable(given: Given, names: list[str]) -> Iterator[Content]:
+    yes = tr("Yes: some weights get every row right.")
+    yield paragraph(yes, model(given.network, outputs=False)), _with_sums(given, names)
+    yield paragraph(tr("So the rows are separable, and the convergence theorem applies."))
 
 
-def _why_inseparable(a: int, b: int, c: int, d: int) -> Content:
+def _why_inseparable(corners: list[int]) -> Content:
     said = tr(
         "No. The point midway between rows {a} and {b}, of one class, is also midway between rows "
         "{c} and {d}, of another. No straight boundary can part the two pairs, so every epoch "
         "has a mistake.",
-        a=min(a, b),
-        b=max(a, b),
-        c=min(c, d),
-        d=max(c, d),
+        **dict(zip("abcd", sorted(corners[:2]) + sorted(corners[2:]), strict=True)),
     )
     return paragraph(said)
 
 
-def not_one_neuron(small: SmallModel) -> str | None:
-    if not small.original.single or small.kernel:
-        return "It asks for the weights of one neuron, and this model is more than that."
-    if not small.original.activation.labels:
-        return f"It asks for verdicts, and `{small.original.top.activation}` gives none."
-    return None
+def _check_one_neuron(small: SmallModel) -> None:
+    original = small.original
+    if not original.single or small.kernel:
+        raise SpecError((), "It asks for the weights of one neuron, and this model has more.")
+    if not original.activation.labels:
+        raise SpecError((), f"It asks for verdicts, and `{original.top.activation}` gives none.")
 
 
-def _class_labels(given: Given) -> list[str]:
-    """Of the model's own verdicts, which serve as targets."""
-    return [class_label(given.network, verdict) for verdict in given.verdicts]
-
-
-def _the_neuron(network: Network) -> str:
-    """One whose weights are still to be found."""
-    fixed = None
-    if network.threshold and not _asks_threshold(network):
+def _finding_weights(kind: str, given: Given, ask: str, *facts: str) -> Question:
+    """The model's own verdicts serve as targets, so its weights are one right answer."""
+    network, part, fixed = given.network, _any_weights(given), None
+    targets = {Y: [class_label(network, verdict) for verdict in given.verdicts]}
+    if network.threshold and network.top.bias is not None:
         fixed = tr("Its threshold is {threshold}.", threshold=equals(THETA, network.threshold))
-    return sentences(tr("Take one neuron."), fixed, computes(network, -1), predicts(network))
+    neuron = sentences(tr("Take one neuron."), fixed, computes(network, -1), predicts(network))
+    ask = tr(ask, unknowns=listed(each.label for each in part.example))
+
+    def solution() -> Content:
+        answer = listed(map(stated, part.example))
+        one = tr("There are many answers. One is {answer}, which gives:", answer=answer)
+        return paragraph(one), _with_sums(given, targets[Y])
+
+    said = statement([neuron], *facts, rows=rows_table(network, given.X, targets), ask=ask)
+    return Question(kind, said, [part], solution, given=given)
+
+
+def _with_sums(given: Given, targets: list[str]) -> Content:
+    sums = list(map(vector, given.passes[-1].z))
+    return rows_table(given.network, given.X, {Z: sums, Y: targets})
 
 
 def _any_weights(given: Given) -> FreePart:
@@ -210,33 +196,17 @@ def _any_weights(given: Given) -> FreePart:
     if network.top.bias is not None:
         example.append(number(neuron.bias, network.top.bias[0]))
         constants = [network.bias_input]
-    elif _asks_threshold(network):
+    elif network.has_threshold:
         example, constants, bound = [*example, number(THETA, network.threshold)], [-1], 0
     conditions = []
     for row, (x, fires) in enumerate(zip(given.passes[0].x, given.verdicts, strict=True), 1):
         side = 1 if fires else -1
-        conditions.append(
-            Inequality(
-                coefficients=tuple(side * meaning(each) for each in (*x, *constants)),
-                bound=side * meaning(bound) + meaning(network.band or 0),
-                strict=network.band is not None or bool(fires) != network.tie_fires,
-                hint=tr("These numbers get row {number} wrong.", number=row),
-            )
-        )
+        coefficients = tuple(side * meaning(each) for each in (*x, *constants))
+        least = side * meaning(bound) + meaning(network.band or 0)
+        is_strict = network.band is not None or bool(fires) != network.tie_fires
+        hint = tr("These numbers get row {number} wrong.", number=row)
+        conditions.append(Inequality(coefficients, least, is_strict, hint))
     return FreePart(tr("Answer"), tuple(example), tuple(conditions))
-
-
-def _asks_threshold(network: Network) -> bool:
-    return network.top.bias is None and network.has_threshold
-
-
-def _one_answer(given: Given, part: FreePart) -> Content:
-    sums = [str(show(z)) for z in given.passes[-1].z[:, 0]]
-    said = tr(
-        "There are many answers. One is {answer}, which gives:",
-        answer=listed(map(stated, part.example)),
-    )
-    return paragraph(said), rows_table(given.network, given.X, {Z: sums, Y: _class_labels(given)})
 
 
 def _scatter(given: Given, labels: list[int]) -> Illustration:

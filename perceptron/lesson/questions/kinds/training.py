@@ -2,15 +2,21 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
+from itertools import islice
+from math import inf
 
 import numpy as np
 from markupsafe import Markup
 
 from perceptron.engine.arrays import Array
+from perceptron.engine.examples import Examples
+from perceptron.engine.learner import Learner
 from perceptron.engine.model import ACTIVATIONS, Network
-from perceptron.engine.rules import Rule
 from perceptron.engine.trace import Step
+from perceptron.experiment.learning.training import as_threshold
+from perceptron.faults import SpecError
 from perceptron.language import listed, sentences, tr, tr_plural
 from perceptron.lesson.explain.cards import step_card, step_working
 from perceptron.lesson.explain.markup import Content
@@ -21,7 +27,6 @@ from perceptron.lesson.explain.numbers import vector
 from perceptron.lesson.explain.tables import Column, Row, table
 from perceptron.lesson.explain.update import target_text
 from perceptron.lesson.explain.verdicts import is_tie
-from perceptron.lesson.questions.follow_through import Written, carried_on
 from perceptron.lesson.questions.given import Given
 from perceptron.lesson.questions.question import (
     Grid,
@@ -48,19 +53,19 @@ _PLACES = 4
 _VISIBLE = 0.001  # a change that is well clear of the last place
 
 Place = tuple[int, int, int]  # of a weight: its layer, its neuron and its input
+Written = Sequence[Fraction | None]  # for each blank, with None where it has no number to use
 
 
 def update(small: SmallModel) -> Question | None:
     """Do one update by the lesson's rule."""
     if small.original.hidden:
         return backprop(small, "update")
+    _check_trainable(small)
     if not (given := small.draw(learning=True)):
         return None
     network = given.network
-    is_right = (
-        given.classes and given.verdicts == given.labels and not is_tie(network, given.first[-1])
-    )
-    if (small.rule.learns_from_mistakes and is_right) or not _is_clear(given):
+    is_right = given.verdicts == given.labels and not is_tie(network, given.first[-1])
+    if (small.rule.learns_from_mistakes and given.classes and is_right) or not _is_clear(given):
         return None
     step = given.training.steps[0]
     if not step.deltas[-1].any() or abs(step.after.top.weights - network.top.weights).max() < 0.01:
@@ -71,15 +76,10 @@ def update(small: SmallModel) -> Question | None:
 def _one_step(kind: str, small: SmallModel, given: Given, ask: str, answer: Answer) -> Question:
     step, parts = given.training.steps[0], answer(given)
     target = tr("The target is {target}.", target=f"{Y} = {target_text(step.before, step.target)}")
-    setting, ask = _model_and_rule(small, given), _with_precision(given, ask, parts)
-    return Question(
-        kind,
-        statement(setting, the_input(given), target, ask=ask),
-        parts,
-        lambda: step_working(step, given.training),
-        lambda: slips(answer, given, in_the_update, in_the_sum),
-        given=given,
-    )
+    said = _statement(small, given, ask, parts, the_input(given), target)
+    solution = partial(step_working, step, given.training)
+    find_slips = partial(slips, answer, given, in_the_update, in_the_sum)
+    return Question(kind, said, parts, solution, find_slips, given=given)
 
 
 def _new_weights(asked: Given, given: Given) -> list[Part]:
@@ -90,14 +90,11 @@ def _new_weights(asked: Given, given: Given) -> list[Part]:
     ]
 
 
-def why_no_backprop(small: SmallModel) -> str | None:
-    if not small.original.hidden:
-        return "It has no `hidden` layer to pass an error back to. Ask for `update`."
-    return untrainable(small)
-
-
 def backprop(small: SmallModel, kind: str = "backprop") -> Question | None:
     """One step of backpropagation: every neuron's error, and a new weight at each end."""
+    if not small.original.hidden:
+        raise SpecError((), "It has no `hidden` layer to pass an error back to. Ask for `update`.")
+    _check_trainable(small)
     if not (given := small.draw(learning=True)) or not _is_clear(given):
         return None
     network, step = given.network, given.training.steps[0]
@@ -130,14 +127,11 @@ def _errors_and_weights(places: list[Place], given: Given) -> list[Part]:
     return parts
 
 
-def why_no_table(small: SmallModel) -> str | None:
-    if small.original.hidden:
-        return "A network has too many weights for a table. Ask for `backprop`."
-    return untrainable(small)
-
-
 def training_table(small: SmallModel) -> Question | None:
     """Fill in the training table, for one pass through a few rows."""
+    if small.original.hidden:
+        raise SpecError((), "A network has too many weights for a table. Ask for `backprop`.")
+    _check_trainable(small)
     rule = small.rule
     rows = 4 if small.original.single and not rule.descends else 3
     if not (given := small.draw(rows, learning=True)) or not _is_clear(given):
@@ -148,15 +142,12 @@ def training_table(small: SmallModel) -> Question | None:
         return None
     parts, heads = _cells(given, steps), [str(name) for name, _ in _line(given, steps[0])]
     ask = tr("Train on each row in turn. Fill in the table, with the weights after each step.")
-    setting = _model_and_rule(small, given)
     return Question(
         "table",
-        statement(setting, rows=_rows_to_learn(given), ask=_with_precision(given, ask, parts)),
+        _statement(small, given, ask, parts),
         parts,
         lambda: [_steps_table(given), [step_card(step, given.training) for step in steps]],
-        lambda: slips(
-            lambda each: _cells(given, _steps_of(each)), given, in_the_update, in_the_sum
-        ),
+        lambda: slips(lambda it: _cells(given, _steps_of(it)), given, in_the_update, in_the_sum),
         grid=Grid(tr("Step"), [str(step.number) for step in steps], heads),
         given=given,
         follow=partial(_followed, given),
@@ -164,13 +155,14 @@ def training_table(small: SmallModel) -> Question | None:
 
 
 def _followed(asked: Given, question: Question, written: Written) -> Question:
+    """The table again, with each step going on from the weights that a student wrote."""
     steps = asked.training.steps
     learnt = sum(len(values) for _, values in _learnt(asked, asked.network, one_by_one=False))
     width = len(written) // len(steps)
     weights = [written[end - learnt : end] for end in range(width, len(written) + 1, width)]
 
     def cells(given: Given) -> list[Part]:
-        own = carried_on(given, weights, has_bias=asked.options.learn_bias)
+        own = _carried_on(given, weights, has_bias=asked.options.learn_bias)
         return _cells(asked, own) if _steps_of(given) else []
 
     def solution() -> Content:
@@ -181,6 +173,38 @@ def _followed(asked: Given, question: Question, written: Written) -> Question:
 
     find_slips = partial(slips, cells, asked, in_the_update, in_the_sum)
     return replace(question, parts=cells(asked), find_solution=solution, find_slips=find_slips)
+
+
+@np.errstate(all="ignore")
+def _carried_on(given: Given, written: Sequence[Written], *, has_bias: bool) -> Iterator[Step]:
+    """`written` has, for each step, each neuron's new weights and any bias or threshold."""
+    steps, targets = given.training.steps, given.targets
+    start, X = steps[0].before, np.array([step.x for step in steps])
+    if has_threshold := start.learns_threshold:  # which is learnt as a bias of −θ
+        start = start.with_top(start.top.weights, np.array([-start.threshold]))
+        start = replace(start, threshold=0 * start.threshold, learns_threshold=False)
+    assert targets is not None
+    is_discrete = bool(given.classes) or start.decides
+    one_hot = bool(given.classes) and start.outputs > 1
+    rows = Examples(X, targets.astype(X.dtype), np.arange(len(X)), is_discrete, one_hot)
+    learner = Learner(start, rows, given.training.hyper, inf)
+    told = as_threshold if has_threshold else lambda network: network
+    for step, own in zip(steps, written, strict=True):
+        before = learner.network()
+        learner.learn(step.number)
+        after = learner.network()
+        yield replace(step, before=told(before), after=told(after))
+        learner.go_on_from(_overwritten(after, own, has_bias, has_threshold))
+
+
+def _overwritten(network: Network, written: Written, has_bias: bool, negated: bool) -> Network:
+    own, typed = network.map(np.copy), iter(written)
+    for k, row in enumerate(own.top.weights):
+        for i, weight in enumerate(islice(typed, len(row))):
+            row[i] = row[i] if weight is None else weight
+        if own.top.bias is not None and (has_bias or negated) and (b := next(typed)) is not None:
+            own.top.bias[k] = -b if negated else b
+    return own
 
 
 def _line(asked: Given, step: Step) -> list[tuple[Symbol, Array]]:
@@ -202,21 +226,14 @@ def _cells(asked: Given, steps: Iterable[Step]) -> list[Part]:
     ]
 
 
-def why_no_mistakes(small: SmallModel) -> str | None:
-    if small.results.classes or _is_of_training(small):
-        return None
-    return "It has no classes, so no row is right or wrong."
-
-
 def mistakes(small: SmallModel) -> Question | None:
     """Count the mistakes: those of training where the rule learns from them, or else a model's."""
+    is_of_training = small.results.training and small.rule.learns_from_mistakes and not small.kernel
+    if not (is_of_training or small.results.classes):
+        raise SpecError((), "It has no classes, so no row is right or wrong.")
     if not (given := small.draw(4, learning=True)):
         return None
-    return _of_training(small, given) if _is_of_training(small) else _of_a_model(given)
-
-
-def _is_of_training(small: SmallModel) -> bool:
-    return bool(small.results.training) and small.rule.learns_from_mistakes and not small.kernel
+    return _of_training(small, given) if is_of_training else _of_a_model(given)
 
 
 def _of_training(small: SmallModel, given: Given) -> Question | None:
@@ -224,22 +241,17 @@ def _of_training(small: SmallModel, given: Given) -> Question | None:
     if not _is_clear(given) or not given.training.mistakes[0]:
         return None
     ask = tr("Train on the rows in order, for two epochs. How many mistakes are made in each?")
-    said = tr("A step is a mistake where its {delta} is not 0.", delta=DELTA)
+    said, parts = _statement(small, given, ask, ()), _by_epoch(given)
+    note = paragraph(tr("A step is a mistake where its {delta} is not 0.", delta=DELTA))
+    find_slips = partial(slips, _by_epoch, given, in_the_sum, in_the_update)
     return Question(
-        "mistakes",
-        statement(_model_and_rule(small, given), rows=_rows_to_learn(given), ask=ask),
-        _by_epoch(given),
-        lambda: [_steps_table(given), paragraph(said)],
-        lambda: slips(_by_epoch, given, in_the_sum, in_the_update),
-        given=given,
+        "mistakes", said, parts, lambda: [_steps_table(given), note], find_slips, given=given
     )
 
 
 def _by_epoch(given: Given) -> list[Part]:
     counts = enumerate(given.training.mistakes, 1)
-    return [
-        number(tr("Mistakes in epoch {number}", number=epoch), count) for epoch, count in counts
-    ]
+    return [number(tr("Mistakes in epoch {number}", number=n), count) for n, count in counts]
 
 
 def _of_a_model(given: Given) -> Question | None:
@@ -249,29 +261,23 @@ def _of_a_model(given: Given) -> Question | None:
 
     def solution() -> Content:
         verdicts = [class_name(given.classes, each) for each in given.verdicts]
-        worked = {
-            str(Z): list(map(vector, given.passes[-1].z)),
-            tr("Predicted class"): verdicts,
-            **truth,
-        }
+        worked = {str(Z): list(map(vector, given.passes[-1].z)), tr("Predicted class"): verdicts}
         said = tr_plural(
             "It gets row {rows} wrong.",
             "It gets rows {rows} wrong.",
             len(wrong),
             rows=listed(wrong),
         )
-        return rows_table(network, given.X, worked), paragraph(said)
+        return rows_table(network, given.X, worked | truth), paragraph(said)
+
+    def count(given: Given) -> list[Part]:
+        return [number(tr("Mistakes"), len(_wrong_rows(given)))]
 
     setting = sentences(model(network), predicts(network, given.classes))
     rows, ask = rows_table(network, given.X, truth), tr("How many of the rows does it get wrong?")
-    return Question(
-        "mistakes",
-        statement([setting], rows=rows, ask=ask),
-        _count(given),
-        solution,
-        lambda: slips(_count, given, in_the_sum),
-        given=given,
-    )
+    said = statement([setting], rows=rows, ask=ask)
+    find_slips = partial(slips, count, given, in_the_sum)
+    return Question("mistakes", said, count(given), solution, find_slips, given=given)
 
 
 def _wrong_rows(given: Given) -> list[int]:
@@ -279,16 +285,11 @@ def _wrong_rows(given: Given) -> list[int]:
     return [row for row, (verdict, label) in pairs if verdict != label]
 
 
-def _count(given: Given) -> list[Part]:
-    return [number(tr("Mistakes"), len(_wrong_rows(given)))]
-
-
-def untrainable(small: SmallModel) -> str | None:
+def _check_trainable(small: SmallModel) -> None:
     if small.kernel:
-        return "A `kernel` has counts in place of weights. Ask for `forward` or `mistakes`."
+        raise SpecError((), "A `kernel` has counts, not weights. Ask for `forward` or `mistakes`.")
     if any(ACTIVATIONS[layer.activation].decides for layer in small.original.hidden):
-        return "No gradient passes its hidden units, so no rule can train it."
-    return None
+        raise SpecError((), "No gradient passes its hidden units, so no rule can train it.")
 
 
 def _steps_of(given: Given) -> list[Step]:
@@ -299,35 +300,28 @@ def _steps_of(given: Given) -> list[Step]:
 
 def _is_clear(given: Given) -> bool:
     """Whether it trains to the end, and no step rests on rounding or on a ReLU's corner."""
-    steps, margin = _steps_of(given), given.training.learning_rule.margin or 0
+    steps, rule = _steps_of(given), given.training.learning_rule
     has_corner = any(layer.activation == "relu" for layer in given.network.layers)
     if given.network.exact and not (has_corner or given.options.decay != "none"):
         return bool(steps)
-    nets = (abs(net) for step in steps for net in _nets(step, given.training.learning_rule))
-    return bool(steps) and all(min(net, abs(net - margin)) > 0.01 for net in nets)
+    for step in steps:  # The output layer's sums are measured from where the rule measures them.
+        z, y = step.passes[-1].z, step.target.argmax()
+        nets = np.delete(z - z[y], y) if rule.against_true_class else z - step.before.threshold
+        if not all(min(net, abs(net - (rule.margin or 0))) > 0.01 for net in abs(nets)):
+            return False
+    return bool(steps)
 
 
-def _nets(step: Step, rule: Rule) -> Array:
-    """The output layer's sums, from where the rule measures them."""
-    z, true = step.passes[-1].z, step.target.argmax()
-    return np.delete(z - z[true], true) if rule.against_true_class else z - step.before.threshold
-
-
-def _model_and_rule(small: SmallModel, given: Given) -> list[str]:
-    rule = the_rule(given.training, len(given.X))
-    return [model(given.network), sentences(rule, simpler(small.results))]
-
-
-def _with_precision(given: Given, ask: str, parts: Sequence[Part]) -> str:
-    return with_precision(ask, parts, significant=not given.training.hyper.optimizer.takes_step)
-
-
-def _rows_to_learn(given: Given) -> Markup:
-    """Their targets are as the rule reads them."""
-    steps = given.training.steps[: len(given.X)]
-    return rows_table(
-        given.network, given.X, {Y: [target_text(given.network, s.target) for s in steps]}
-    )
+def _statement(
+    small: SmallModel, given: Given, ask: str, parts: Sequence[Part], *example: str
+) -> Markup:
+    """The model, the rule, and one `example` or else the rows, with the rule's own targets."""
+    network, training = given.network, given.training
+    rule = sentences(the_rule(training, len(given.X)), simpler(small.results))
+    targets = [target_text(network, step.target) for step in training.steps[: len(given.X)]]
+    rows = None if example else rows_table(network, given.X, {Y: targets})
+    ask = with_precision(ask, parts, significant=not training.hyper.optimizer.takes_step)
+    return statement([model(network), rule], *example, rows=rows, ask=ask)
 
 
 def _learnt(given: Given, network: Network, *, one_by_one: bool) -> Iterator[tuple[Symbol, Array]]:
@@ -346,22 +340,12 @@ def _learnt(given: Given, network: Network, *, one_by_one: bool) -> Iterator[tup
 
 def _steps_table(given: Given) -> Markup:
     """The whole training, one step to a row."""
-    network, steps = given.network, given.training.steps
-    weights = [dict(_learnt(given, step.after, one_by_one=False)) for step in steps]
-    heads = [tr("Step"), tr("Row"), Z, Y, DELTA]
+    heads, rows = [tr("Step"), tr("Row"), Z, Y, DELTA], []
+    for step in given.training.steps:
+        weights = dict(_learnt(given, step.after, one_by_one=False))
+        seen = [vector(step.passes[-1].z), target_text(given.network, step.target)]
+        learnt = map(vector, [printed_deltas(step)[-1], *weights.values()])
+        rows.append(Row([str(step.number), str(step.row + 1), *seen, *learnt]))
     columns = [Column(str(each)) for each in heads]
-    columns += [Column(str(name), divided=not n) for n, name in enumerate(weights[0])]
-    rows = (
-        Row(
-            [
-                str(step.number),
-                str(step.row + 1),
-                vector(step.passes[-1].z),
-                target_text(network, step.target),
-                vector(printed_deltas(step)[-1]),
-                *map(vector, after.values()),
-            ]
-        )
-        for step, after in zip(steps, weights, strict=True)
-    )
+    columns += [Column(str(name), divided=not n) for n, name in enumerate(weights)]
     return table(tr("The steps of training"), columns, rows)
