@@ -268,7 +268,7 @@ def _of_a_model(given: Given) -> Question | None:
             len(wrong),
             rows=listed(wrong),
         )
-        return rows_table(network, given.X, worked | truth), paragraph(said)
+        return rows_table(network, given.X, {**worked, **truth}), paragraph(said)
 
     def count(given: Given) -> list[Part]:
         return [number(tr("Mistakes"), len(_wrong_rows(given)))]
