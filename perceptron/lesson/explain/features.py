@@ -1,26 +1,38 @@
-"""A model's features as formulas, as worked lines and as labels."""
+"""What a first layer's weights multiply, where that is not the inputs: features, or a kernel.
 
-from collections.abc import Sequence
-from fractions import Fraction
+The kernel perceptron has z = Σ αᵢyᵢK(x⁽ⁱ⁾, x) + b.
+"""
+
+from dataclasses import replace
+
+import numpy as np
 
 from perceptron.engine.arrays import Array, Number
 from perceptron.engine.feature_map import FUNCTIONS, Formulas
-from perceptron.engine.kernel import kernel_of
+from perceptron.engine.kernel import Kernel, kernel_of
 from perceptron.engine.model import Network
-from perceptron.lesson.explain.expressions import (
+from perceptron.language import tr
+from perceptron.lesson.explain.algebra import (
     Call,
     Expression,
     Value,
+    divided,
     from_syntax,
     function_name,
+    is_call,
+    minus,
+    negative,
+    plus,
+    raised,
+    times,
+    written,
 )
-from perceptron.lesson.explain.kernel import kernel_definition, kernel_lines
-from perceptron.lesson.explain.neurons import input_symbols
-from perceptron.lesson.explain.notation import PHI, K
-from perceptron.lesson.explain.tokens import laid_out
-from perceptron.lesson.explain.worked_lines import WorkedLine, work
+from perceptron.lesson.explain.neurons import Neuron, input_symbols
+from perceptron.lesson.explain.notation import COUNT, PHI, E, K, Symbol, X
+from perceptron.lesson.explain.worked_lines import WorkedLine, defined, work
 
-MOST_FEATURES = 12
+MOST_ROWS = 8
+_MOST_INPUTS = 12  # or features
 
 
 def feature_formulas(network: Network, x: Array | None = None) -> list[Expression]:
@@ -29,29 +41,96 @@ def feature_formulas(network: Network, x: Array | None = None) -> list[Expressio
         return [K.sub(row + 1) for row in range(len(kernel.rows))]
     if not isinstance(network.feature_map, Formulas):
         return []
-    inputs: Sequence[Expression] = input_symbols(network)
-    if x is not None:
-        inputs = [Value(number, symbol) for number, symbol in zip(x, inputs, strict=True)]
-    names = {str(index): each for index, each in enumerate(inputs)}
+    inputs = enumerate(input_symbols(network))
+    names = {str(i): symbol if x is None else Value(x[i], symbol) for i, symbol in inputs}
     return [from_syntax(tree, names, _call) for tree in network.feature_map.trees]
+
+
+def _call(name: str, parts: tuple[Expression, ...]) -> Expression:
+    on_paper = abs if name == "abs" else lambda number: float(FUNCTIONS[name](float(number)))
+    return Call(function_name(name), parts, on_paper)
 
 
 def feature_definitions(network: Network) -> list[WorkedLine]:
     if kernel := kernel_of(network):
         return [kernel_definition(kernel)]
-    formulas = feature_formulas(network)[:MOST_FEATURES]
-    return [WorkedLine(PHI.sub(n), (["=", *laid_out(f)],)) for n, f in enumerate(formulas, 1)]
+    formulas = feature_formulas(network)[:_MOST_INPUTS]
+    return [defined(PHI.sub(n), formula) for n, formula in enumerate(formulas, 1)]
 
 
-def feature_lines(network: Network, x: Array, features: Array) -> list[WorkedLine]:
-    if kernel := kernel_of(network):
-        return kernel_lines(kernel, network, x, features)
-    pairs = zip(feature_formulas(network, x)[:MOST_FEATURES], features, strict=False)
-    return [work(PHI.sub(n), formula, value) for n, (formula, value) in enumerate(pairs, 1)]
+def feature_lines(network: Network, x: Array, values: Array) -> list[WorkedLine]:
+    """For a kernel: any scaling of x, then its value for each of the first support vectors."""
+    if not (kernel := kernel_of(network)):
+        formulas = feature_formulas(network, x)[:_MOST_INPUTS]
+        return [work(PHI.sub(i + 1), formula, values[i]) for i, formula in enumerate(formulas)]
+    lines, seen = [], kernel.seen(x)
+    if scaling := kernel.scaling:
+        for j, symbol in enumerate(input_symbols(network)[:_MOST_INPUTS]):
+            moved = minus(Value(x[j], symbol), Value(scaling.shift[j]))
+            scaled = divided(moved, Value(scaling.spread[j]))
+            lines.append(work(symbol, scaled, seen[j], relation="←"))
+    for row in counted_rows(network)[:MOST_ROWS]:
+        in_full = _of(kernel, _comparison(kernel, kernel.rows[row], seen))
+        name, formula = K.sub(row + 1), _formula(kernel, row + 1)
+        rational = kernel.kind != "rbf" or (kernel.rows[row] == seen).all()
+        lines.append(work(name, formula, values[row], in_full=in_full, rational=rational))
+    return lines
 
 
-def _call(name: str, arguments: tuple[Expression, ...]) -> Expression:
-    def on_paper(number: Fraction) -> Number:
-        return abs(number) if name == "abs" else float(FUNCTIONS[name](float(number)))
+def count_of(neuron: Neuron, row: int | str) -> Symbol:
+    """αᵢ, for a row counted from 1."""
+    return COUNT.sub(*neuron.sum.indices, row)
 
-    return Call(function_name(name), arguments, on_paper)
+
+def counts(network: Network) -> Array:
+    """For each output neuron and training row. Its weight is αᵢyᵢ, and yᵢ is ±1."""
+    return np.asarray(abs(network.top.weights))
+
+
+def counted_rows(network: Network) -> list[int]:
+    """The support vectors: rows that were ever a mistake, and so have a term in the sum."""
+    return list(np.flatnonzero(counts(network).any(axis=0)).tolist())
+
+
+def count_note() -> str:
+    count, row = COUNT.sub("i"), Symbol("i")
+    return tr("{count} grows with each mistake on training example {row}.", count=count, row=row)
+
+
+def kernel_sum(neuron: Neuron) -> Expression:
+    return written("∑", count_of(neuron, "i"), neuron.target.sub("i"), K.sub("i"))
+
+
+def kernel_term(kernel: Kernel, neuron: Neuron, row: int, kernel_value: Number) -> Expression:
+    alpha, y = counts(neuron.network)[neuron.index, row], kernel.signs[row, neuron.index]
+    count, likeness = Value(alpha, count_of(neuron, row + 1)), Value(kernel_value, K.sub(row + 1))
+    return times(count, Value(int(y)), likeness)
+
+
+def kernel_definition(kernel: Kernel) -> WorkedLine:
+    return defined(K.sub("i"), Call(str(K), (replace(X, row="i"), X)), _formula(kernel, "i"))
+
+
+def _formula(kernel: Kernel, row: int | str) -> Expression:
+    own = replace(X, row=row)
+    if kernel.kind == "rbf":
+        return _of(kernel, [raised(written("‖", minus(own, X), "‖"), Value(2))])
+    return _of(kernel, [written(own, "·", X)])
+
+
+def _comparison(kernel: Kernel, own: Array, x: Array) -> list[Expression]:
+    """The terms of the squared distance or the dot product. Of very many, their total."""
+    is_rbf = kernel.kind == "rbf"
+    if len(x) > _MOST_INPUTS:
+        return [Value(((own - x) ** 2 if is_rbf else own * x).sum())]
+    pairs = [(Value(a), Value(b)) for a, b in zip(own, x, strict=True)]
+    return [raised(minus(a, b), Value(2)) if is_rbf else times(a, b) for a, b in pairs]
+
+
+def _of(kernel: Kernel, terms: list[Expression]) -> Expression:
+    if kernel.kind == "rbf":
+        factors = [] if kernel.gamma == 1 else [Value(kernel.gamma)]
+        return raised(E, negative(times(*factors, plus(*terms))))
+    base = plus(*terms, *[Value(kernel.offset)] * bool(kernel.offset))
+    bracketed = written("(", base, ")") if is_call(base, "row") else base
+    return base if kernel.degree == 1 else raised(bracketed, Value(kernel.degree))

@@ -11,29 +11,35 @@ from perceptron.engine.kernel import kernel_of
 from perceptron.engine.model import Network, Pass
 from perceptron.experiment.analysis.contributions import contributions, exponentials
 from perceptron.language import sentences, tr
-from perceptron.lesson.explain.expressions import (
-    OMITTED,
+from perceptron.lesson.explain.algebra import (
     Call,
     Expression,
-    Negative,
-    Power,
-    Quotient,
     Value,
+    divided,
+    is_call,
+    is_unrounded,
     minus,
+    negative,
     parse_formula,
     plus,
-    printed_numbers,
+    raised,
     shortened,
     times,
 )
-from perceptron.lesson.explain.features import feature_formulas, feature_lines
-from perceptron.lesson.explain.kernel import MOST_ROWS, counted_rows, kernel_sum, kernel_term
+from perceptron.lesson.explain.features import (
+    MOST_ROWS,
+    counted_rows,
+    feature_formulas,
+    feature_lines,
+    kernel_sum,
+    kernel_term,
+)
 from perceptron.lesson.explain.matrices import dot, fits, gathered, in_matrices, layer_lines
-from perceptron.lesson.explain.neurons import Neuron, neurons
+from perceptron.lesson.explain.neurons import Neuron, bias_input, neurons
 from perceptron.lesson.explain.notation import E, Symbol, X
 from perceptron.lesson.explain.numbers import DIGITS, digits_to_tell, equals, joined, show, vector
-from perceptron.lesson.explain.tokens import Tokens, laid_out
-from perceptron.lesson.explain.worked_lines import WorkedLine, work
+from perceptron.lesson.explain.typesetting import Tokens, laid_out
+from perceptron.lesson.explain.worked_lines import WorkedLine, defined, work
 
 MOST_TERMS = 20
 MOST_NEURONS = 6
@@ -43,11 +49,11 @@ _LARGEST, _TOTAL = Symbol("M"), Symbol("S")  # in a softmax
 
 def sum_formula(neuron: Neuron) -> Expression:
     if kernel_of(neuron.network):
-        return plus(kernel_sum(neuron), *_bias_term(neuron))
+        return _total(neuron, [kernel_sum(neuron)])
     count = neuron.layer.weights.shape[1]
     sources = [*range(min(count, 4)), *range(4, count)[-1:]]
     terms = shortened([times(neuron.weight(i), neuron.input(i)) for i in sources])
-    return plus(*dot(terms), *_bias_term(neuron))
+    return _total(neuron, dot(terms))
 
 
 def definitions(network: Network, depth: int, *, weights: bool = False) -> list[list[WorkedLine]]:
@@ -60,8 +66,7 @@ def definitions(network: Network, depth: int, *, weights: bool = False) -> list[
 
     def line(forms: Sequence[Sequence[Expression]], is_whole: bool) -> WorkedLine:
         together = (gathered([[own] for own in each]) for each in zip(*forms, strict=True))
-        name, *formulas = together if is_whole else forms[0]
-        return WorkedLine(name, tuple(["=", *laid_out(each)] for each in formulas))
+        return defined(*together if is_whole else forms[0])
 
     for group in [layer] if is_whole else [[neuron] for neuron in layer]:
         total = line([(n.sum, sum_formula(n)) for n in group], is_whole)
@@ -69,68 +74,54 @@ def definitions(network: Network, depth: int, *, weights: bool = False) -> list[
             numbers = _with_matrices(group) if is_whole else with_weights(group[0])
             total = replace(total, steps=(*total.steps, numbers))
         # A softmax adds up entries, so the first stands for them all.
-        outputs = [(n.output, *output_formulas(n, n.sum)) for n in group]
+        outputs = [(n.output, *_output_formulas(n, n.sum)) for n in group]
         output = line(outputs, is_whole and not layer[0].activation.normalises)
         found.append([total] if layer[0].is_output and network.decides else [total, output])
     return found
 
 
 def _with_matrices(layer: Sequence[Neuron]) -> Tokens:
-    sums = []
-    for n in layer:
-        terms = [
-            times(Value(w, n.weight(i)), n.input(i)) for i, w in enumerate(n.layer.weights[n.index])
-        ]
-        sums.append(plus(*dot(terms), *_bias_term(n)))
-    is_exact = all(number.exact for each in sums for number in printed_numbers(each, DIGITS))
-    return ["=" if is_exact else "≈", *laid_out(gathered([[each] for each in sums]), DIGITS)]
+    sources = range(layer[0].layer.weights.shape[1])
+    sums = [_total(n, dot([times(n.weighing(i), n.input(i)) for i in sources])) for n in layer]
+    relation = "=" if all(map(is_unrounded, sums)) else "≈"
+    return [relation, *laid_out(gathered([[each] for each in sums]), DIGITS)]
 
 
 def with_weights(neuron: Neuron) -> Tokens:
     """The sum with its weights in, after = or ≈, such as = 2x₁ + x₂ − 10."""
-    weights, bias = neuron.layer.weights[neuron.index], neuron.layer.bias
-    sources = counted_rows(neuron.network) if kernel_of(neuron.network) else []
-    sources = sources or list(range(len(weights)))
-    numbers = list(weights[sources[:MOST_TERMS]])
-    features = [] if neuron.depth else feature_formulas(neuron.network)
-    terms = [
-        _multiple(w, features[i] if features else neuron.input(i))
-        for i, w in zip(sources, numbers, strict=False)
-    ]
-    terms += [OMITTED] * (len(sources) > MOST_TERMS)
-    if bias is not None:
-        numbers.append(own := bias[neuron.index])
-        terms.append(Value(own) if neuron.network.bias_input == 1 else _multiple(own, X.sub(0)))
-    return ["=" if all(show(each).exact for each in numbers) else "≈", *laid_out(plus(*terms))]
+    network, weights = neuron.network, neuron.layer.weights[neuron.index]
+    sources = (kernel_of(network) and counted_rows(network)) or range(len(weights))
+    features = [] if neuron.depth else feature_formulas(network)
+    seen = {i: features[i] if features else neuron.input(i) for i in sources[:MOST_TERMS]}
+    terms = [_multiple(weights[i], each) for i, each in seen.items()]
+    terms += ["…"] * (len(sources) > MOST_TERMS)
+    if neuron.layer.bias is not None:
+        bias = neuron.layer.bias[neuron.index]
+        terms.append(Value(bias) if network.bias_input == 1 else _multiple(bias, X.sub(0)))
+    return ["=" if all(map(is_unrounded, terms)) else "≈", *laid_out(plus(*terms))]
 
 
-def output_formulas(neuron: Neuron, z: Expression) -> list[Expression]:
+def _output_formulas(neuron: Neuron, z: Expression) -> list[Expression]:
     """The activation of z, less any threshold. The sigmoid goes by its letter, then in full."""
     if neuron.activation.normalises:
-        powers: list[Expression] = [Power(E, each.sum) for each in neurons(neuron.network, -1)]
-        return [Quotient(powers[neuron.index], plus(*shortened(powers)), stacked=True)]
+        powers = [raised(E, each.sum) for each in neurons(neuron.network, -1)]
+        return [divided(powers[neuron.index], plus(*shortened(powers)), stacked=True)]
     net = neuron.net(z)
     formula = parse_formula(neuron.activation.formula, {"z": net})
-    has_letter = formula != net and not isinstance(formula, Call)
-    return [Call("σ", (net,)), formula] if has_letter else [formula]
+    return [Call("σ", (net,)), formula] if is_call(formula, "/") else [formula]
 
 
 def _sum_line(neuron: Neuron, done: Pass, exact: bool) -> WorkedLine:
-    weights = neuron.layer.weights[neuron.index]
     split = contributions(neuron.network, neuron.depth, neuron.index, done.x, MOST_TERMS)
-    terms = [
-        times(Value(weights[i], neuron.weight(i)), Value(done.x[i], neuron.input(i)))
-        for i in split.sources
-    ]
     if kernel := kernel_of(neuron.network):
-        terms = [kernel_term(kernel, neuron, i, done.x[i]) for i in split.sources if weights[i]]
-        terms = terms or [Value(0)]
+        counted = (i for i in split.sources if neuron.layer.weights[neuron.index, i])
+        terms = [kernel_term(kernel, neuron, i, done.x[i]) for i in counted] or [Value(0)]
     else:
-        terms = dot(terms)
-    terms += [] if split.rest is None else [Value(split.rest)]
-    in_full, z = plus(*terms, *_bias_term(neuron)), done.z[neuron.index]
-    formula, digits = sum_formula(neuron), z_digits(neuron, done)
-    return work(neuron.sum, formula, z, digits, in_full=in_full, exact=exact)
+        pairs = ((neuron.weighing(i), Value(done.x[i], neuron.input(i))) for i in split.sources)
+        terms = dot([times(*pair) for pair in pairs])
+    in_full = _total(neuron, terms if split.rest is None else [*terms, Value(split.rest)])
+    z, digits = done.z[neuron.index], z_digits(neuron, done)
+    return work(neuron.sum, sum_formula(neuron), z, digits, in_full=in_full, exact=exact)
 
 
 def _output_line(neuron: Neuron, done: Pass, exact: bool) -> WorkedLine:
@@ -143,8 +134,9 @@ def _output_line(neuron: Neuron, done: Pass, exact: bool) -> WorkedLine:
         value: Number = activation.curve(net, np)[0]
         return value
 
-    formula = output_formulas(neuron, Value(done.z[neuron.index], neuron.sum))[0]
-    formula = replace(formula, function=on_paper) if isinstance(formula, Call) else formula
+    formula = _output_formulas(neuron, neuron.z(done))[0]
+    if isinstance(formula, Call) and not is_call(formula, "+"):  # which is the identity's z − θ
+        formula = replace(formula, function=on_paper)
     digits, rational = z_digits(neuron, done), is_exact_output(neuron, done)
     line = work(neuron.output, formula, output, digits, exact=exact, rational=rational)
     if activation.decides:  # rounding z did not change the decision
@@ -251,26 +243,25 @@ def z_digits(neuron: Neuron, done: Pass) -> int:
     return digits_to_tell(done.z[neuron.index], {neuron.threshold - band, neuron.threshold + band})
 
 
-def _bias_term(neuron: Neuron) -> list[Expression]:
+def _total(neuron: Neuron, terms: list[Expression]) -> Expression:
+    """With any bias."""
     if neuron.layer.bias is None:
-        return []
-    bias, constant = Value(neuron.layer.bias[neuron.index], neuron.bias), neuron.network.bias_input
-    return [bias if constant == 1 else times(bias, Value(constant, X.sub(0)))]
+        return plus(*terms)
+    bias = Value(neuron.layer.bias[neuron.index], neuron.bias)
+    return plus(*terms, times(bias, *bias_input(neuron.network)))
 
 
 def _multiple(number: Number, symbol: Expression) -> Expression:
     if (shown := show(number)).exact and abs(shown.value) == 1:
-        return symbol if number > 0 else Negative(symbol)
+        return symbol if number > 0 else negative(symbol)
     return times(Value(number), symbol)
 
 
 def _softmax_lines(worked: Sequence[Neuron], done: Pass) -> list[WorkedLine]:
     """Each exponential, their total, and each one's share of it."""
     values, shift = exponentials(done.z)
-    powers = []
-    for neuron in neurons(worked[0].network, -1):
-        own = Value(done.z[neuron.index], neuron.sum)
-        powers.append(Power(E, minus(own, Value(shift, _LARGEST)) if shift else own))
+    sums = (neuron.z(done) for neuron in neurons(worked[0].network, -1))
+    powers = [raised(E, minus(z, Value(shift, _LARGEST)) if shift else z) for z in sums]
     terms: list[Expression] = [Value(v, power) for v, power in zip(values, powers, strict=True)]
     lines = [
         work(powers[k], powers[k], values[k], rational=done.z[k] == shift).without_formula()
@@ -282,6 +273,6 @@ def _softmax_lines(worked: Sequence[Neuron], done: Pass) -> list[WorkedLine]:
     lines.append(work(_TOTAL, formula, total, in_full=in_full, rational=(done.z == shift).all()))
     shares = []
     for n in worked:
-        share, output = Quotient(terms[n.index], Value(total, _TOTAL)), done.output[n.index]
+        share, output = divided(terms[n.index], Value(total, _TOTAL)), done.output[n.index]
         shares.append([[work(n.output, share, output, rational=is_exact_output(n, done))]])
     return lines + layer_lines(worked[0].network, shares)

@@ -1,108 +1,11 @@
-"""The kernel perceptron, z = Σ αᵢyᵢK(x⁽ⁱ⁾, x) + b, as formulas and as worked lines."""
+"""Moved."""
 
-from dataclasses import replace
-
-import numpy as np
-
-from perceptron.engine.arrays import Array, Number
-from perceptron.engine.kernel import Kernel
-from perceptron.engine.model import Network
-from perceptron.language import tr
-from perceptron.lesson.explain.expressions import (
-    Call,
-    Expression,
-    Negative,
-    Power,
-    Quotient,
-    Sum,
-    Value,
-    Written,
-    minus,
-    plus,
-    times,
-    written,
+from perceptron.lesson.explain.features import (
+    count_note,
+    count_of,
+    counted_rows,
+    counts,
+    kernel_definition,
 )
-from perceptron.lesson.explain.neurons import Neuron, input_symbols
-from perceptron.lesson.explain.notation import COUNT, E, K, Symbol, X
-from perceptron.lesson.explain.tokens import laid_out
-from perceptron.lesson.explain.worked_lines import WorkedLine, work
 
-MOST_ROWS = 8
-_MOST_INPUTS = 12
-
-
-def count_of(neuron: Neuron, row: int | str) -> Symbol:
-    """αᵢ, for a row counted from 1."""
-    return COUNT.sub(*neuron.sum.indices, row)
-
-
-def counts(network: Network) -> Array:
-    """For each output neuron and training row. Its weight is αᵢyᵢ, and yᵢ is ±1."""
-    return np.asarray(abs(network.top.weights))
-
-
-def counted_rows(network: Network) -> list[int]:
-    """The support vectors: rows that were ever a mistake, and so have a term in the sum."""
-    return list(np.flatnonzero(counts(network).any(axis=0)).tolist())
-
-
-def count_note() -> str:
-    count, row = COUNT.sub("i"), Symbol("i")
-    return tr("{count} grows with each mistake on training example {row}.", count=count, row=row)
-
-
-def kernel_sum(neuron: Neuron) -> Expression:
-    return written("∑", count_of(neuron, "i"), neuron.target.sub("i"), K.sub("i"))
-
-
-def kernel_term(kernel: Kernel, neuron: Neuron, row: int, kernel_value: Number) -> Expression:
-    alpha, y = counts(neuron.network)[neuron.index, row], kernel.signs[row, neuron.index]
-    count, likeness = Value(alpha, count_of(neuron, row + 1)), Value(kernel_value, K.sub(row + 1))
-    return times(count, Value(int(y)), likeness)
-
-
-def kernel_definition(kernel: Kernel) -> WorkedLine:
-    sides = Call(str(K), (replace(X, row="i"), X)), _formula(kernel, "i")
-    return WorkedLine(K.sub("i"), tuple(["=", *laid_out(side)] for side in sides))
-
-
-def kernel_lines(kernel: Kernel, network: Network, x: Array, values: Array) -> list[WorkedLine]:
-    """Any scaling of x, then the kernel's value for each of the first support vectors."""
-    lines, seen = [], kernel.seen(x)
-    if scaling := kernel.scaling:
-        for j, symbol in enumerate(input_symbols(network)[:_MOST_INPUTS]):
-            moved = minus(Value(x[j], symbol), Value(scaling.shift[j]))
-            scaled = Quotient(moved, Value(scaling.spread[j]))
-            lines.append(work(symbol, scaled, seen[j], relation="←"))
-    for row in counted_rows(network)[:MOST_ROWS]:
-        in_full = _of(kernel, _comparison(kernel, kernel.rows[row], seen))
-        name, formula = K.sub(row + 1), _formula(kernel, row + 1)
-        rational = kernel.kind != "rbf" or (kernel.rows[row] == seen).all()
-        lines.append(work(name, formula, values[row], in_full=in_full, rational=rational))
-    return lines
-
-
-def _formula(kernel: Kernel, row: int | str) -> Expression:
-    own = replace(X, row=row)
-    if kernel.kind == "rbf":
-        return _of(kernel, [Power(written("‖", minus(own, X), "‖"), Value(2))])
-    return _of(kernel, [written(own, "·", X)])
-
-
-def _comparison(kernel: Kernel, own: Array, x: Array) -> list[Expression]:
-    """The terms of the squared distance or the dot product. Of very many, their total."""
-    is_rbf = kernel.kind == "rbf"
-    if len(x) > _MOST_INPUTS:
-        return [Value(((own - x) ** 2 if is_rbf else own * x).sum())]
-    pairs = [(Value(a), Value(b)) for a, b in zip(own, x, strict=True)]
-    return [Power(minus(a, b), Value(2)) if is_rbf else times(a, b) for a, b in pairs]
-
-
-def _of(kernel: Kernel, terms: list[Expression]) -> Expression:
-    if kernel.kind == "rbf":
-        factors = [] if kernel.gamma == 1 else [Value(kernel.gamma)]
-        return Power(E, Negative(times(*factors, plus(*terms))))
-    base = plus(*terms, *([Value(kernel.offset)] if kernel.offset else []))
-    if kernel.degree == 1:
-        return base
-    return Power(Sum((base,)) if isinstance(base, Written) else base, Value(kernel.degree))
+__all__ = ["count_note", "count_of", "counted_rows", "counts", "kernel_definition"]

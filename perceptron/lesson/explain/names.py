@@ -11,13 +11,11 @@ from perceptron.experiment.analysis.adjustable_numbers import Setting
 from perceptron.experiment.analysis.decision_regions import DecisionRegions
 from perceptron.experiment.results import Case, Results, with_minus_sign
 from perceptron.language import cited, labelled, listed, tr, tr_in
-from perceptron.lesson.explain.features import feature_formulas
-from perceptron.lesson.explain.kernel import counts
+from perceptron.lesson.explain.features import counts, feature_formulas
 from perceptron.lesson.explain.neurons import input_symbols, neurons
 from perceptron.lesson.explain.notation import COUNT, THETA, Y_HAT, B, Symbol, W
 from perceptron.lesson.explain.numbers import equals, show, vector
-from perceptron.lesson.explain.tokens import laid_out
-from perceptron.lesson.explain.typesetting import as_text
+from perceptron.lesson.explain.typesetting import spelt
 from perceptron.read.data.dataset import Feature
 
 
@@ -39,7 +37,7 @@ def weight_labels(results: Results) -> list[str]:
         return input_labels(results)
     if any(map(is_named, results.features)):
         return [feature.name for feature in results.feature_space.features]
-    return [as_text(laid_out(formula)) for formula in feature_formulas(results.network)]
+    return [spelt(formula) for formula in feature_formulas(results.network)]
 
 
 def in_feature_space(results: Results) -> Results:

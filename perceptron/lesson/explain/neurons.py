@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from perceptron.engine.arrays import Array, Number
 from perceptron.engine.kernel import kernel_of
-from perceptron.engine.model import ACTIVATIONS, Network
+from perceptron.engine.model import ACTIVATIONS, Network, Pass
 from perceptron.engine.trace import Step
-from perceptron.lesson.explain.expressions import Expression, Value, minus
+from perceptron.lesson.explain.algebra import Expression, Value, minus
 from perceptron.lesson.explain.notation import PHI, THETA, K, Symbol, X, current_notation
 
 _ALONE = "sum", "output", "error", "weights", "bias"
@@ -30,10 +30,8 @@ class Neuron:
 
     @property
     def threshold(self) -> Number:
-        own = self.layer.threshold
-        return (
-            self.network.threshold if self.is_output else 0 if own is None else own.item(self.index)
-        )
+        own = 0 if self.layer.threshold is None else self.layer.threshold.item(self.index)
+        return self.network.threshold if self.is_output else own
 
     @property
     def theta(self) -> Symbol | None:
@@ -49,14 +47,18 @@ class Neuron:
     def weight(self, source: int) -> Symbol:
         return self.weights.sub(*self.input(source).indices)
 
+    def weighing(self, source: int) -> Value:
+        return Value(self.layer.weights[self.index, source], self.weight(source))
+
+    def z(self, done: Pass) -> Value:
+        return Value(done.z[self.index], self.sum)
+
     def input(self, source: int) -> Symbol:
         if self.depth:
             return Neuron(self.network, self.depth - 1, source).output
         if kernel_of(self.network):
             return K.sub(source + 1)
-        if self.network.feature_map or self.network.sees_features:
-            return PHI.sub(source + 1)
-        return _raw_input(self.network, source)
+        return PHI.sub(source + 1) if self.network.feature_map else _given(self.network, source)
 
 
 @lru_cache(maxsize=4096)
@@ -79,11 +81,15 @@ def printed_deltas(step: Step) -> Sequence[Array]:
 
 
 def input_symbols(network: Network) -> list[Symbol]:
-    """Of whatever the network is given: the raw inputs or, in a training step, their features."""
+    return [_given(network, source) for source in range(network.inputs)]
+
+
+def _given(network: Network, source: int) -> Symbol:
+    """A raw input or, in a training step, a feature."""
     if network.sees_features:
-        return [PHI.sub(source + 1) for source in range(network.inputs)]
-    return [_raw_input(network, source) for source in range(network.inputs)]
-
-
-def _raw_input(network: Network, source: int) -> Symbol:
+        return PHI.sub(source + 1)
     return X if network.inputs == 1 and network.single else X.sub(source + 1)
+
+
+def bias_input(network: Network) -> list[Expression]:
+    return [] if network.bias_input == 1 else [Value(network.bias_input, X.sub(0))]

@@ -16,7 +16,8 @@ from html import unescape
 from typing import NamedTuple, TypeVar
 
 from perceptron.faults import SpecError, quoted, suggestion
-from perceptron.lesson.explain.latex import LatexError, latex
+from perceptron.lesson.explain.latex import latex
+from perceptron.lesson.explain.latex_macros import LatexError
 
 _LETTERS = {
     "inputs": "xu",

@@ -16,8 +16,8 @@ from perceptron.engine.arrays import Array
 from perceptron.engine.model import Network
 from perceptron.engine.trace import Step
 from perceptron.language import tr, tr_later, tr_plural
-from perceptron.lesson.explain.expressions import Expression
-from perceptron.lesson.explain.kernel import count_of
+from perceptron.lesson.explain.algebra import Expression
+from perceptron.lesson.explain.features import count_of
 from perceptron.lesson.explain.neurons import input_symbols, neurons
 from perceptron.lesson.explain.notation import COUNT, Symbol, holding
 from perceptron.lesson.explain.tables import Column

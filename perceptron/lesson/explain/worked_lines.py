@@ -14,17 +14,19 @@ from markupsafe import Markup
 
 from perceptron.engine.arrays import Number
 from perceptron.language import tr
-from perceptron.lesson.explain.expressions import (
-    Expression,
-    Value,
-    by_hand,
-    magnitude,
-    printed_numbers,
-)
+from perceptron.lesson.explain.algebra import Expression, Value, by_hand, is_unrounded, magnitude
 from perceptron.lesson.explain.markup import tag
 from perceptron.lesson.explain.numbers import ALL_DIGITS, DIGITS, Shown, meaning, rounded, show
-from perceptron.lesson.explain.tokens import Quantity, Table, Tokens, is_tall, laid_out
-from perceptron.lesson.explain.typesetting import as_mathml, as_text, maths, spelt
+from perceptron.lesson.explain.typesetting import (
+    Quantity,
+    Tokens,
+    as_mathml,
+    as_text,
+    is_tall,
+    laid_out,
+    maths,
+    spelt,
+)
 
 _LONG_LINE, _LONG_TERM = 62, 30  # characters
 _ROUNDING, _UNDERFLOW = Fraction(1, 10**9), Fraction(1, 10**290)
@@ -44,7 +46,7 @@ class Working:
     result: Number
     relation: str
     digits: int  # in the result
-    cancelled: Fraction  # the size of any terms that cancelled on the way to its numbers
+    cancelled: Number  # the size of any terms that cancelled on the way to its numbers
 
     def settle(self, fewest: int) -> None:
         """Find the fewest `places`, from so many, that bring a student to the engine's result."""
@@ -90,6 +92,11 @@ class WorkedLine:
         return replace(self, steps=self.steps[1:])
 
 
+def defined(name: Expression, *formulas: Expression) -> WorkedLine:
+    """A line in symbols alone."""
+    return WorkedLine(name, tuple(["=", *laid_out(formula)] for formula in formulas))
+
+
 def work(
     name: Expression,
     formula: Expression,
@@ -98,7 +105,7 @@ def work(
     *,
     relation: str = "=",
     in_full: Expression | None = None,
-    cancelled: Fraction = Fraction(0),
+    cancelled: Number = 0,
     exact: bool = True,
     rational: bool = True,
 ) -> WorkedLine:
@@ -109,7 +116,7 @@ def work(
     """
     done = Working(name, formula, in_full or formula, result, relation, digits, cancelled)
     done.settle(digits)
-    unrounded = all(number.exact for number in printed_numbers(done.in_full, done.places))
+    unrounded = is_unrounded(done.in_full, done.places)
     substitution, sign = laid_out(done.in_full, done.places), "=" if exact and unrounded else "≈"
     steps = [[relation, *laid_out(formula)], [sign, *substitution]]
     if unrounded and steps[0] == ["=", *substitution]:  # a constant, with nothing to substitute
@@ -126,7 +133,7 @@ def work(
 def worked_lines(lines: Iterable[WorkedLine]) -> Markup:
     rows, has_matrix = [], False
     for line in lines:
-        has_matrix |= any(isinstance(token, Table) for step in line.steps for token in step)
+        has_matrix |= any(map(is_tall, line.steps))
         steps = [tag("span", map(as_mathml, _unbreakable(step))) for step in line.steps]
         if line.in_floats:
             steps.append(tag("small", _float_note(as_mathml(line.in_floats)), class_="pc-drift"))
@@ -171,7 +178,7 @@ def _split_before(signs: tuple[str, ...], tokens: Tokens) -> list[Tokens]:
     depth = 0
     for before, token in pairwise(["", *tokens]):
         sign = token if isinstance(token, str) else ""
-        if not depth and (sign in signs or type(before) is type(token) is Table):
+        if not depth and (sign in signs or (not sign and is_tall([before]) and is_tall([token]))):
             parts.append([])
         parts[-1].append(token)
         depth += (sign == "(") - (sign == ")")

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from markupsafe import Markup
 
 from perceptron.faults import SpecError
-from perceptron.lesson.explain.latex import Formulas, LatexError
+from perceptron.lesson.explain.latex import Formulas
+from perceptron.lesson.explain.latex_macros import LatexError
 from perceptron.lesson.explain.markup import inert, literal
 from perceptron.lesson.prose.delimiters import (
     MATHS,

@@ -19,9 +19,8 @@ from perceptron.lesson.explain.numbers import (
     show,
     significant,
 )
-from perceptron.lesson.explain.tokens import bracketed
 from perceptron.lesson.explain.training_claims import outcome_word
-from perceptron.lesson.explain.typesetting import as_latex
+from perceptron.lesson.explain.typesetting import as_latex, bracketed
 
 # LaTeX has double braces of its own, so in maths a path needs a dot, or spaces round it.
 _IN_MATHS = re.compile(

@@ -13,7 +13,7 @@ from pytest import approx
 from specs import AND, MAZUR, refusal, saved
 
 from perceptron.engine.rules import TABLE
-from perceptron.lesson.explain import chain_rule
+from perceptron.lesson.explain import loss as losses
 from perceptron.lesson.explain.expressions import Value
 from perceptron.lesson.explain.worked_lines import Disagreement
 from perceptron.lesson.page.cached_run import CachedRun
@@ -97,7 +97,7 @@ def test_it_can_be_told_another_row_and_the_trained_weights(tmp_path):
 
 
 def test_a_factor_that_is_not_the_engines_stops_the_build(tmp_path, monkeypatch):
-    monkeypatch.setattr(chain_rule, "bias_input", lambda network: [Value(2)])
+    monkeypatch.setattr(losses, "bias_input", lambda network: [Value(2)])
     with pytest.raises(Disagreement):
         worked(tmp_path, MAZUR, "bias.1")
 
