@@ -115,3 +115,51 @@ class Combination(RandomSpec):
             self.spec["data"]["image"] = [1, self.inputs]
         of = self.some(of=["other"], compare=[[]]) if "compare" in self.spec else {}
         return {name: self.some(0.4, **_OPTIONS.get(name, {})) | of}
+
+
+_VALUES = ["norm(model.weights)", "model.weights / 2", "ln(1 + train.epochs)", "[1/3, data.rows]"]
+_VALUES += ["max(model.weights) - min(model.weights)", "1 - score.accuracy", "sum(outputs)"]
+_ANSWERS = ["model.weights", "model.bias", "train.updates", "train.epochs", "score.accuracy", "26"]
+_ANSWERS += ["values.v", "2 * values.v", "outputs", "score.loss", "[1, -2]"]
+_TARGETS = ["x1 - x2", "x1^2 + x2^2 - 0.6", "x1*x2", "sin(3*x1) - x2", "ln(x1 + 2) - 0.5", "1/x1"]
+
+
+class Course(Combination):
+    """A mixture with other ways to descend, named values, and blocks that ask or take a case."""
+
+    def __init__(self, seed: int) -> None:
+        super().__init__(seed)
+        spec, model, train = self.spec, self.spec["model"], self.spec["train"]
+        if train["rule"] == "delta" or self.chance(0.05):
+            train |= self.some(0.4, optimizer=["adam"], tolerance=["0.001", "0.1"])
+            for key, rival in (("optimizer", "momentum"), ("tolerance", "stop")):
+                if key in train and self.chance(0.9):
+                    train.pop(rival, None)
+        if self.activation == "argmax" and self.chance(0.5):
+            train |= {"rule": "delta", "loss": "multiclass-hinge"}
+        if self.chance(0.03 if {"hidden", "kernel"} & model.keys() else 0.2):
+            model["weights"] = "least-squares"
+            model.pop("bias", None)
+        if self.origin == "generate":
+            asked = spec["data"]["generate"]
+            asked |= self.some(0.4, flip=["0.1", "0.5", 1], decimals=[0, 1], range=[[-3, 3]])
+            if self.chance(0.5):
+                del asked["shape"]
+                asked["target"] = self.pick(*_TARGETS)
+        spec["values"] = {"v": self.pick(*_VALUES)}
+        spec["page"] = [self._asking() for _ in range(self.pick(1, 1, 2))]
+
+    def _asking(self) -> Any:
+        question = {"ask": self.pick("What is it?", [{"text": "Train it."}, "points", "rule"])}
+        question |= self.some(0.9, answer=_ANSWERS) | self.some(places=[2], answers=["no"])
+        code = {"write": self.pick("predict", "update", "train", "loss", "gradient")}
+        return self.pick(
+            {"question": question},
+            {"code": code | self.some(0.15, answers=["no"])},
+            {"code": code},
+            {"try": self.some(fit=["yes", "no"])},
+            {"chain_rule": self.some(0.4, mean=["yes"], **_OPTIONS["chain_rule"])},
+            {"text": "It is {{ values.v }}, or {{ 100 * values.v | 2 }}."},
+            self.pick("points", "rule", "exercise", "outcome", "steps"),
+            self._block(),
+        )

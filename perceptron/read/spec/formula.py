@@ -19,6 +19,7 @@ WORD = r"[^\W²³]"
 
 _SIGNS = {"^": "**", "²": "**2", "³": "**3", "−": "-", "×": "*", "·": "*", "÷": "/"}
 _SIGNS |= {sign: sign for sign in ("**", *"+-*/(),[]")}
+_SPELLINGS = _SIGNS | {"ln": "log"}
 _NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
 _ARITHMETIC = re.compile(r"[\d\s.e()+−*/^×·÷-]+")
 _HOW = "Write it with + - * / ^ and round brackets, as in 2*(1 + 3^2)."
@@ -38,14 +39,14 @@ def parse(
     """
     leaves: list[ast.expr] = []
     token = re.compile(
-        rf"(?P<call>{any_of([*FUNCTIONS, *of_lists])})(?=\s*\()|(?P<name>{names})(?!{WORD})"
+        rf"(?P<call>{any_of(['ln', *FUNCTIONS, *of_lists])})(?=\s*\()|(?P<name>{names})(?!{WORD})"
         rf"|(?P<number>{_NUMBER})|(?P<sign>{any_of(_SIGNS)})|(?P<other>{WORD}+)|\S"
     )
 
     def word(found: re.Match[str]) -> str:
         """For Python's parser, with each number and name held back as a leaf."""
         if found["call"] or found["sign"]:
-            return found["call"] or _SIGNS[found["sign"]]
+            return _SPELLINGS.get(found[0], found[0])
         if not found.lastgroup:
             raise SpecError((), f"{quoted(found[0])} has no meaning in a formula. {_HOW}")
         if found["number"]:

@@ -201,7 +201,7 @@ class Spec(Section):
     features: Features | None = Field(
         None,
         description="What the model sees, in order: expressions in the inputs' names with numbers, "
-        "`+ - * / ^` and `sin cos exp log abs sqrt`; or `{degree: 2}`. Omitted: the inputs.",
+        "`+ - * / ^` and `sin cos exp ln log abs sqrt`; or `{degree: 2}`. Omitted: the inputs.",
     )
     model: Model = Field(default_factory=Model, description="The neuron or network.")
     data: Data | None = Field(None, description="Rows to score or to learn from.")
