@@ -5,7 +5,7 @@ from random import Random
 
 import pencil
 import pytest
-from combinations import Combination
+from combinations import Combination, Course
 from pages import inspect, page, rows, words
 from specs import refusal
 
@@ -22,10 +22,11 @@ compare:
 """
 
 
-def test_a_mixture_of_keys_is_refused_at_a_line_or_makes_a_sound_page(tmp_path, long):
+@pytest.mark.parametrize(("draw", "lines"), [(Combination, 3.75), (Course, 1)])
+def test_a_mixture_of_keys_is_refused_at_a_line_or_makes_a_sound_page(tmp_path, long, draw, lines):
     built, redone, count = 0, 0, 80 if long else 20
     for seed in range(count):
-        drawn = Combination(seed)
+        drawn = draw(seed)
         try:
             with warnings.catch_warnings(action="error"):
                 lesson = build(drawn.save(tmp_path), "lesson", tmp_path)
@@ -35,7 +36,7 @@ def test_a_mixture_of_keys_is_refused_at_a_line_or_makes_a_sound_page(tmp_path, 
         built += 1
         redone += inspect(lesson, decimal_comma="language" in drawn.spec)
     assert built > 0.375 * count
-    assert redone > 3.75 * count
+    assert redone > lines * count
 
 
 def test_any_text_is_a_feature_or_is_refused_at_its_key():
