@@ -472,3 +472,12 @@ def test_published_rows_bring_only_the_columns_in_use(tmp_path):
     lab = Lab(tmp_path, "data: {file: rows.csv, ignore: name, publish: rows}\ntrain: {}\n")
     assert lab.rows[0] == ["41.207", "33.517", "0"]
     assert "rows.csv" not in str(lab.still)
+
+
+def test_a_feature_of_the_lessons_own_can_be_unticked_and_ticked_again(tmp_path):
+    lab = Lab(tmp_path, "data: xor\nfeatures: [x1, x2, x1^3]\ntrain: {epochs: 3}\n", "features")
+    lab.do("feature", "x1^3")
+    assert "features" not in lab.state["spec"]
+    assert 'value="x1^3"' in lab.parts["settings"]
+    lab.do("feature", "x1^3")
+    assert lab.state["spec"]["features"] == ["x1", "x2", "x1^3"]

@@ -79,10 +79,12 @@ def _instructions(view: LabPlane, controls: list[str]) -> tuple[str, str]:
     )
 
 
-def settings(state: State, results: Results, controls: list[str]) -> Markup:
+def settings(state: State, results: Results, controls: list[str], features: list[str]) -> Markup:
+    """`features` are the lesson's, whose boxes stay when they are unticked."""
     groups = {tr("Data"): _data(state, results)}
     if is_trained(results):
-        groups |= {tr("Model"): _model(state, results), tr("Learning"): _learning(state, results)}
+        groups[tr("Model")] = _model(state, results, features)
+        groups[tr("Learning")] = _learning(state, results)
     return html(
         tag("fieldset", tag("legend", title), shown)
         for title, offered in groups.items()
@@ -128,8 +130,8 @@ def _data(state: State, results: Results) -> Widgets:
     yield "data", _button("again", tr("New points"), disabled=not made)
 
 
-def _model(state: State, results: Results) -> Widgets:
-    seen, offered = features_of(state), offered_features(state)
+def _model(state: State, results: Results, features: list[str]) -> Widgets:
+    seen, offered = features_of(state), offered_features(state, features)
     is_full, boxes = len(seen) == limits.LAB_FEATURES.most, []
     for each, label in zip(offered, _feature_labels(offered, results), strict=True):
         on = each in seen

@@ -163,11 +163,13 @@ def _shown(state: State, act: Act, options: dict[str, Any]) -> dict[str, Any]:
     if act.count and (behind or plays_on) and not answer["wait"]:
         turn = _IN_TURN[act.count % len(_IN_TURN)]
         return answer | {"parts": panels.drawn(*_MOVING, turn) | fields}
+    # A link may have other inputs, which the lesson's features would not fit.
+    features = options["features"] if list(state.spec["inputs"]) == options["inputs"] else []
     answer["parts"] = panels.drawn() | {
         **fields,
         "bar": controls.bar(offered, options["saves"]),
         "tools": controls.tools(state, view, offered),
-        "settings": controls.settings(state, results, offered),
+        "settings": controls.settings(state, results, offered, features),
     }
     answer["grips"] = gestures.grips(view, state.line, offered)
     answer["said"] = sentences(ring and _place(view, act.chosen), panels.summary())

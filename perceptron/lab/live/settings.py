@@ -43,8 +43,7 @@ def changed(state: State, results: Results, name: str, value: str) -> State:
         case "feature":
             seen = features_of(state)
             seen = [each for each in seen if each != value] + [value] * (value not in seen)
-            offered = offered_features(state)
-            seen.sort(key=offered.index)
+            seen.sort(key=offered_features(state, [value]).index)
             is_plain = seen == list(state.spec["inputs"])
             return _without_weights(state.with_keys(features=None if is_plain else seen))
     return _with_layers(state, results, name, value)
@@ -65,13 +64,14 @@ def features_of(state: State) -> list[str]:
     return list(state.spec.get("features") or state.spec["inputs"])
 
 
-def offered_features(state: State) -> list[str]:
-    """The usual ones, as the spec spells those that it has, and then any others of its own."""
+def offered_features(state: State, others: list[str]) -> list[str]:
+    """The usual ones, as the spec spells those that it has, and then any others."""
     names = list(state.spec["inputs"])
     terms = [f"x{n}" if name[0].isdigit() else name for n, name in enumerate(names, start=1)]
     further = "*".join(terms) if len(terms) == 2 else f"{terms[0]}^3"
     usual = [*names, *(f"{x}^2" for x in terms), further, *(f"sin({x})" for x in terms)]
-    return list({_canonical(each): each for each in [*usual, *features_of(state)]}.values())
+    every = [*usual, *others, *features_of(state)]
+    return list({_canonical(each): each for each in every}.values())
 
 
 def _canonical(feature: str) -> str:

@@ -76,7 +76,8 @@ class Lab(Block):
         options["values"] = results.spec.values if self.goal else {}
         options["epochs"] = results.spec.train.epochs if results.spec.train else 0
         options["saves"] = results.spec.downloads is None or "spec" in results.spec.downloads
-        name = live_name("lab", self)
+        name, spec = live_name("lab", self), lab_spec(results)
+        options |= {"inputs": list(spec["inputs"]), "features": spec.get("features", [])}
         shown: dict[str, Markup] = {}
         if self.figure:
             shown = Panels(name, results, LabPlane(results), self.goal, self.task).drawn()
@@ -103,7 +104,7 @@ class Lab(Block):
             ),
             class_=classes("pc-lab", not self.figure and "pc-folded pc-needs-engine"),
             data_options=_json(options | {"name": name, "wording": wording()}),
-            data_start=_json({"spec": lab_spec(results)}),
+            data_start=_json({"spec": spec}),
         )
         yield tag("div", lab, class_="pc-figure") if self.figure else lab
 
