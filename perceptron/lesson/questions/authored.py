@@ -1,28 +1,50 @@
-"""A teacher's answer, as a part of a question: a result, a formula's value or a literal."""
+"""A teacher's answer, as a part of a question: a result, a formula, a literal or a choice."""
 
 import re
+from collections.abc import Sequence
+from contextlib import suppress
+from decimal import Decimal
 from difflib import get_close_matches
+from functools import partial
+from html import unescape
+from itertools import pairwise
+from string import ascii_lowercase
 from typing import Any
+
+from markupsafe import Markup
 
 from perceptron.experiment.paths.formulas import evaluate
 from perceptron.experiment.paths.result_branches import Tree
 from perceptron.experiment.paths.result_paths import NoResult, opened
 from perceptron.experiment.privacy.withheld import if_published
 from perceptron.experiment.results import Results
-from perceptron.faults import SpecError, counted, quoted
-from perceptron.language import listed, tr
+from perceptron.faults import SpecError, counted, quoted, suggestion
+from perceptron.language import listed, tr, tr_in
 from perceptron.lesson.explain.notation import with_printed_deltas
+from perceptron.lesson.explain.numbers import meaning
+from perceptron.lesson.explain.plain_text import plain
 from perceptron.lesson.explain.training_claims import outcome_word
-from perceptron.lesson.questions.answer_paths import owner_of, within_owner
-from perceptron.lesson.questions.question import ChoicePart, ListPart, NumberPart, Part, WordPart
+from perceptron.lesson.prose.formulas_and_values import Inserts
+from perceptron.lesson.questions.answer_paths import ResultPath
+from perceptron.lesson.questions.question import (
+    ChoicePart,
+    ListPart,
+    NumberPart,
+    Part,
+    WordPart,
+    numbers_in,
+)
+from perceptron.read.spec.scalars import read_at
 from perceptron.read.spec.schema import NOTHING_TO_WORK_OUT
 
-NAMES_A_PATH = re.compile(r"[^\W\d]{2}\.\w")
+_NAMES_A_PATH = re.compile(r"[^\W\d]{2}\.\w")
 _MOST_ITEMS, _MOST_CELLS = 30, 64
 _OUTCOMES = ("converged", "stopped", "diverged")
 _WORDS = re.compile(r"(?=.*[^\W\d_])(?:[^\W_]|[-'’,] ?| )+[.!?]?")
 _CLOSE = 0.85  # as difflib measures it: about one slip in seven letters
 _AS_WORDS = "If you mean the words themselves, write '\"{}\"'."
+_LETTERS = r"\b[a-e]\)?(?:,| and| or| &) \(?[a-e]\b"  # as in "A and C"
+_NUMBER = r"\d*\.?\d+"
 
 
 def part_of(results: Results, tree: Tree, label: str, answer: str, places: int | None) -> Part:
@@ -32,41 +54,38 @@ def part_of(results: Results, tree: Tree, label: str, answer: str, places: int |
     if (word := answer.casefold()) in ("true", "false"):
         return ChoicePart(label, (tr("true"), tr("false")), int(word == "false"))
     try:
-        formula = with_printed_deltas(in_square(answer))
+        formula = with_printed_deltas(_in_square(answer))
         value = word == "yes" if word in ("yes", "no") else evaluate(tree, formula)
     except SpecError as error:
-        if not NAMES_A_PATH.search(answer) and (
-            isinstance(error, NoResult) or _WORDS.fullmatch(answer)
-        ):
+        is_unknown = isinstance(error, NoResult)
+        if not _NAMES_A_PATH.search(answer) and (is_unknown or _WORDS.fullmatch(answer)):
             return _word(tree, label, answer)
-        if results.spec.is_bare and isinstance(error, NoResult) and not results.spec.values:
-            raise SpecError(
-                (), f"There is no result {quoted(answer)}. {NOTHING_TO_WORK_OUT}"
-            ) from None
+        cause = error.cause
+        if is_unknown and results.spec.is_bare and not results.spec.values:
+            cause = f"There is no result {quoted(answer)}. {NOTHING_TO_WORK_OUT}"
         private = " Results that give private rows away cannot be asked." * bool(results.private)
-        raise SpecError((), error.cause + private) from None
+        raise SpecError((), cause + private) from None
     if isinstance(value, bool):
         return ChoicePart(label, (tr("yes"), tr("no")), int(not value))
     if isinstance(value, str):
-        return _class_or_outcome(label, answer, value, results)
+        return _class_or_outcome(label, ResultPath.of(results, answer), value)
     return _numbers(label, answer, value, places)
 
 
-def in_square(text: str) -> str:
+def _in_square(text: str) -> str:
     """A list of numbers may be typed in round brackets, as a page prints it."""
     is_list = "," in text and re.fullmatch(r"\([-−+\d./,()\s]+\)", text)
     return text.replace("(", "[").replace(")", "]") if is_list else text
 
 
 def _numbers(label: str, answer: str, value: Any, places: int | None) -> NumberPart | ListPart:
-    if _is_number(value):
+    if not isinstance(value, list | dict):
         return NumberPart(label, value, places)
     if isinstance(value, list) and value:
         is_matrix = all(isinstance(row, list) and len(row) == len(value[0]) for row in value)
         items = [each for row in value for each in row] if is_matrix else value
-        if 0 < len(items) <= (_MOST_CELLS if is_matrix else _MOST_ITEMS) and all(
-            map(_is_number, items)
-        ):
+        are_numbers = not any(isinstance(each, bool | str | list | dict) for each in items)
+        if are_numbers and 0 < len(items) <= (_MOST_CELLS if is_matrix else _MOST_ITEMS):
             parts = tuple(NumberPart(label, each, places) for each in items)
             return ListPart(label, parts, len(value[0]) if is_matrix else 0)
     if isinstance(value, dict):
@@ -78,21 +97,15 @@ def _numbers(label: str, answer: str, value: Any, places: int | None) -> NumberP
     raise SpecError((), f"An answer is {kinds}. {quoted(answer, 120)} {holds}. {fix}".strip())
 
 
-def _is_number(value: Any) -> bool:
-    return not isinstance(value, bool | str | list | dict)
-
-
-def _class_or_outcome(label: str, path: str, value: str, results: Results) -> ChoicePart:
+def _class_or_outcome(label: str, path: ResultPath, value: str) -> ChoicePart:
     """The choices are the classes of the experiment that the path leads into."""
-    names = within_owner(path)
-    if names[-2:] == ["train", "outcome"]:
+    if (path.branch, *path.rest) == ("train", "outcome"):
         return ChoicePart(label, tuple(map(outcome_word, _OUTCOMES)), _OUTCOMES.index(value))
-    if not (names[-1] == "class" or names[0] == "classes"):
-        cause = f"{quoted(path, 120)} is a word, and no class."
+    if not (path.rest[-1:] == ["class"] or path.branch == "classes"):
+        cause = f"{quoted(path.text, 120)} is a word, and no class."
         raise SpecError((), f"{cause} Write that word as the answer, or give `choices`.")
-    owner = owner_of(results, path)
-    choices = (*owner.classes, *[tr("undecided")] * (owner.network.band is not None))
-    right = [*owner.typed_classes, value].index(value)  # past the classes, it is undecided
+    choices = (*path.owner.classes, *[tr("undecided")] * (path.owner.network.band is not None))
+    right = [*path.owner.typed_classes, value].index(value)  # past the classes, it is undecided
     return ChoicePart(label, choices, right)
 
 
@@ -113,3 +126,106 @@ def _word(tree: Tree, label: str, word: str) -> WordPart:
 
 def _letters(text: str) -> str:
     return re.sub(r"[\W_]", "", text.casefold())
+
+
+def in_a_line(typed: str, tree: Tree) -> tuple[Markup, str]:
+    """Text with maths and values: as HTML, and plain for a menu or a spreadsheet."""
+    written = Inserts().caption(typed, partial(evaluate, tree))
+    return written, " ".join(unescape(plain(written)).split())
+
+
+def named(typed: Sequence[str], answer: str) -> int | None:
+    """The choice whose text the answer is."""
+    for fold in (str, str.casefold):
+        if fold(answer) in (texts := list(map(fold, typed))):
+            return texts.index(fold(answer))
+    return None
+
+
+class Choices:
+    def __init__(self, results: Results, tree: Tree, typed: Sequence[str]) -> None:
+        self._results, self._tree, self._typed = results, tree, typed
+        self._written: dict[str, Markup] = {}  # by its plain text
+        for at, each in enumerate(typed):
+            written, text = read_at(("choices", at), partial(in_a_line, tree=tree), each)
+            if text in self._written:
+                raise SpecError(("choices", at), f"Two choices read {quoted(text)}.")
+            self._written[text] = written
+        self._texts, self._values = tuple(self._written), list(map(self._value, typed))
+
+    def part(self, label: str, answer: str, shuffles: bool | None) -> ChoicePart:
+        """Its faults have no key."""
+        right = named(self._typed, answer)
+        right = self._given_by(answer) if right is None else right
+        shuffles = not self._is_ordered() if shuffles is None else shuffles
+        return ChoicePart(label, self._texts, right, tuple(self._written.values()), shuffles)
+
+    def _value(self, typed: str) -> Any:
+        """Of a choice that is a number or a list, typed or filled in."""
+        bare = re.sub(r"^\{\{(.*)\}\}$", r"\1", typed.strip("$ ")).replace("%", "/100")
+        if "{{" in typed or not re.search(r"[^\W\d]", bare):
+            with suppress(SpecError):
+                return evaluate(self._tree, _in_square(bare.strip()))
+        return None
+
+    def _given_by(self, answer: str) -> int:
+        try:
+            value = evaluate(self._tree, _in_square(answer))
+        except SpecError as error:
+            is_path = _NAMES_A_PATH.search(answer)
+            cause = f"{quoted(answer)} is none of the choices. {suggestion(answer, self._typed)}"
+            raise SpecError((), error.cause if is_path else cause) from None
+        words = [value] if isinstance(value, str) else []
+        if isinstance(value, bool):
+            words = ["yes", "true", tr("true")] if value else ["no", "false", tr("false")]
+        part, key = None, value
+        with suppress(*[SpecError] * bool(words)):
+            part = part_of(self._results, self._tree, "", answer, None)
+            key = part.key
+            words.append(key)  # a class, or yes or no, as the page calls it
+        folded = [word.casefold() for word in words]
+        fits = [
+            text.casefold() in folded or own == value
+            for text, own in zip(self._texts, self._values, strict=True)
+        ]
+        if part and not any(fits):
+            fits = [self._rounds(at, part) for at in range(len(fits))]
+        if sum(fits) != 1:
+            which = "several" if any(fits) else "none"
+            cause = f"{quoted(answer, 120)} gives {quoted(key)}, which fits {which} of the choices."
+            raise SpecError((), cause)
+        return fits.index(True)
+
+    def _rounds(self, index: int, part: Part) -> bool:
+        """Whether a choice is that part's numbers, to the decimal places that it has."""
+        own, typed, numbers = self._values[index], self._typed[index], numbers_in([part])
+        items, digits = own if isinstance(own, list) else [own], re.findall(_NUMBER, typed)
+        if own is None or "." not in typed or not len(items) == len(digits) == len(numbers):
+            return False
+        share = Decimal("0.005" if "%" in typed else "0.5")
+        halves = (share.scaleb(int(Decimal(each).as_tuple().exponent)) for each in digits)
+        return all(
+            not isinstance(item, list) and abs(meaning(item) - meaning(number.value)) <= half
+            for item, number, half in zip(items, numbers, halves, strict=True)
+        )
+
+    def _is_ordered(self) -> bool:
+        """Numbers that rise or fall, A to D, yes before no, or a choice that speaks of others."""
+        texts = [text.casefold() for text in self._texts]
+        if texts[:2] in (["yes", "no"], ["true", "false"], [tr("yes"), tr("no")]):
+            return True
+        if texts == list(ascii_lowercase[: len(texts)]):
+            return True
+        # Values that are filled in might always put the right one in the same place.
+        typed = (it for it, text in zip(self._values, self._typed, strict=True) if "{{" not in text)
+        numbers = [value for value in typed if not isinstance(value, list | None)]
+        rises = {a < b for a, b in pairwise(numbers)}
+        if len(rises) == 1 and len(numbers) >= len(texts) - 1:
+            return True
+        english = "the above|all above|of these|of them|both|neither"
+        own = tr_in(
+            "words in a choice that speaks of the others", "the above|of these|both|neither"
+        )
+        words = "|".join(map(re.escape, f"{english}|{own}".split("|")))
+        pattern = rf"(?<![a-zà-ÿ])(?:{words})(?![a-zà-ÿ])|{_LETTERS}"
+        return any(re.search(pattern, text) for text in texts)

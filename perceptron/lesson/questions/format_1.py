@@ -69,8 +69,8 @@ def saved_as(question: Question, results: Results, *, marked: bool) -> str:
         # It began the first paragraph, whose words stand for themselves here as "…".
         opening = str(paragraph(setting, "…")).removesuffix("…</p>")
         text = opening + text[3:] if text.startswith("<p>") else str(paragraph(setting)) + text
-    keys = [part.key for part in question.parts if marked]
-    return f"{crc32(' '.join([text, *keys]).encode()):08x}"
+    keys = [question.key] if question.conditions else [part.key for part in question.parts]
+    return f"{crc32(' '.join([text, *keys * marked]).encode()):08x}"
 
 
 def _as_first_worded(text: str, pair: tuple[str, str]) -> str:

@@ -34,24 +34,16 @@ from perceptron.lesson.explain.numbers import equals, joined, show, vector
 from perceptron.lesson.explain.tokens import Stacked, Tokens
 from perceptron.lesson.explain.typesetting import as_mathml
 from perceptron.lesson.explain.update import target_text
-from perceptron.lesson.questions.answer_paths import is_distance, owner_of, within_owner
+from perceptron.lesson.questions import statements as say
+from perceptron.lesson.questions.answer_paths import ResultPath
 from perceptron.lesson.questions.rule import own_targets, the_loss, the_penalty, the_rule, the_stop
-from perceptron.lesson.questions.statements import (
-    FINE,
-    computes,
-    model,
-    paragraph,
-    predicts,
-    rows_table,
-)
+from perceptron.lesson.questions.statements import FINE
 
 _BY_HAND, _MOST_ROWS, _MOST_INPUTS = 20, 200, 12
 _ROWS_IN_A_TABLE = 20
 _ORDERS_AT_A_TIME = 10
 _OF_TRAINING = {"model", "start", "train"}  # results that the trained weights would give away
-_OF_OTHER_RUNS = {"runs", "folds"}
 _OF_DATA = {"data", "geometry", "least_squares"}  # these need no model
-_WORKED_FROM_WEIGHTS = {"midpoint", "gradient", "parameters"}
 _LOSSES = {"loss", "losses", "test_loss", "objective", "gradient"}
 
 
@@ -59,101 +51,75 @@ class Unstated(Exception):
     """What an answer depends on, and no statement can hold."""
 
 
-def givens(results: Results, paths: Sequence[str], asked: Sequence[str]) -> Markup:
+def givens(results: Results, paths: Sequence[ResultPath], asked: Sequence[ResultPath]) -> Markup:
     """It serves all the paths that are `asked` together, and gives none of them away."""
-    asked = [path for path in asked if not _needs_only_sizes(owner_of(results, path), path)]
-    owners = [(owner_of(results, path), path) for path in paths]
-    each = {_of_one(it, path, asked): it for it, path in owners if not _needs_only_sizes(it, path)}
+    asked = [it for it in asked if not (_needs_only_sizes(it) or it.branch in ("runs", "folds"))]
+    try:
+        each = {_of_one(path, asked): path.owner for path in paths if not _needs_only_sizes(path)}
+    except Withheld:
+        raise Unstated("weights that would give a private row away") from None
     if len({id(owner) for owner in each.values()}) < 2:
         return html(list(each))
     names = {id(run): name for name, run in alternatives(results, any_inputs=True)}
     return html((tag("p", tag("b", names[id(run)])), said) for said, run in each.items())
 
 
-def _needs_only_sizes(results: Results, path: str) -> bool:
-    network = results.network
+def _needs_only_sizes(path: ResultPath) -> bool:
+    network = path.owner.network
     is_usual = all(it.bias is not None for it in network.layers) and not network.learns_threshold
-    return within_owner(path)[1:] == ["parameters"] and is_usual
+    return path.rest == ["parameters"] and is_usual
 
 
-def whole_problem(results: Results, asked: Sequence[str]) -> Markup:
+def whole_problem(results: Results, asked: Sequence[ResultPath]) -> Markup:
     """For an open question, where the lesson is small enough to work by hand."""
-    if results.spec.is_bare or (results.data and results.statistics.count > _BY_HAND):
-        return Markup()
-    paths = ["train" if results.training else "score" if results.data else "model"]
-    with suppress(Unstated):
-        return givens(results, paths, [*asked, *paths, *["cases"] * (not asked)])
+    if not (results.spec.is_bare or (results.data and results.statistics.count > _BY_HAND)):
+        branch = "train" if results.training else "score" if results.data else "model"
+        whole, cases = ResultPath.of(results, branch), ResultPath.of(results, "cases")
+        with suppress(Unstated):
+            return givens(results, [whole], [whole, *(asked or [cases])])
     return Markup()
 
 
-def _of_one(results: Results, path: str, paths: Sequence[str]) -> Markup:
-    own, training = within_owner(path), results.training
-    asked = [each for each in map(within_owner, paths) if each[0] not in _OF_OTHER_RUNS]
-    if own[0] in _OF_OTHER_RUNS:
-        raise Unstated("other runs of training, with their own random numbers")
-    if own == ["data", "dropped"]:
-        raise Unstated("the rows that were left out")
-    if training and _LOSSES & {*own} and not training.learning_rule.descends:
-        raise Unstated("a loss, and this rule descends none")
-    try:
-        return _shared(results, own, asked)
-    except Withheld:
-        raise Unstated("weights that would give a private row away") from None
-
-
-def is_given(results: Results, path: str) -> bool:
-    """Whether the answer is itself a part of the statement, such as a weight that is not learnt."""
-    branch, *rest = within_owner(path)
-    is_typed = branch == "start" or (branch == "model" and not results.training)
-    is_worked = bool(_WORKED_FROM_WEIGHTS & {*rest[:1]})
-    return (is_typed and not is_worked) or rest == ["rate"] or rest[1:2] == ["inputs"]
-
-
-def weights_would_tell(results: Results, path: str) -> bool:
-    """Whether the model's weights are this answer, or would spare a student the training."""
-    branch, *rest = within_owner(path)
-    if not results.training:  # the weights are a given, unless they are what is asked for
-        return branch == "model" and not _WORKED_FROM_WEIGHTS & {*rest[:1]}
-    is_setting = rest in (["rate"], ["parameters"]) or rest[1:2] == ["inputs"]
-    return not (is_setting or branch in ("data", "classes"))
-
-
-def _shared(results: Results, own: list[str], asked: list[list[str]]) -> Markup:
+def _of_one(path: ResultPath, asked: Sequence[ResultPath]) -> Markup:
+    results, branches = path.owner, {each.branch for each in asked}
     training, network = results.training, results.network
+    if path.branch in ("runs", "folds"):
+        raise Unstated("other runs of training, with their own random numbers")
+    if (path.branch, *path.rest) == ("data", "dropped"):
+        raise Unstated("the rows that were left out")
+    if training and path.has(*_LOSSES) and not training.learning_rule.descends:
+        raise Unstated("a loss, and this rule descends none")
     if network.inputs > _MOST_INPUTS:
         raise Unstated(f"more than {_MOST_INPUTS} inputs")
-    branches = {each[0] for each in asked}
     count = results.statistics.count if results.data else 0
     has_rows = 0 < count <= _MOST_ROWS and not results.private
     is_by_hand = has_rows and count <= _BY_HAND and network.exact
     # The penalty is on the weights as training saw them.
-    is_scaled = results.scaling and any("objective" in each for each in asked)
+    is_scaled = results.scaling and any(each.has("objective") for each in asked)
     needs_start = branches & _OF_TRAINING or is_scaled or kernel_of(network)
     trains = training and (needs_start or (is_by_hand and _is_recorded(training)))
-
-    def needs_rows(branch: str) -> bool:
-        return bool(count and (trains or branch not in ("cases", "model")))
-
-    if needs_rows(own[0]) and not has_rows:
+    rowless = set() if trains else {"cases", "model"}
+    if count and path.branch not in rowless and not has_rows:
         raise Unstated("private rows" if results.private else f"more than {_MOST_ROWS} rows")
-    said: list[Content] = [paragraph(*_names(results))]
-    if has_rows and any(map(needs_rows, branches)):
+
+    said: list[Content] = [say.paragraph(*_names(results))]
+    if has_rows and branches - rowless:
         said.append(_tables(results))
-    if results.cases and "cases" in branches:
+    if "cases" in branches and results.cases:
         said.append(tag("ul", [tag("li", _case(results, name)) for name in results.cases]))
     if branches - _OF_DATA:
         # Numbers as the classes' names would only be confused with the outputs.
         has_names = any(not name.lstrip("+−").isdigit() for name in results.classes)
-        classes = results.classes if has_names or any("class" in each for each in asked) else ()
-        verdict = predicts(network, classes) if results.classes else None
+        classes = results.classes if has_names or any(it.has("class") for it in asked) else ()
+        verdict = say.predicts(network, classes) if results.classes else None
         if trains and is_trained(results):
             is_start_alone = branches - _OF_DATA == {"start"} and not results.scaling
-            said.append(paragraph(_start(results), verdict))
+            said.append(say.paragraph(_start(results), verdict))
             said.append(None if is_start_alone else _recipe(results))
         else:
             rule = training.learning_rule if training and branches != {"cases"} else None
             targets = own_targets(network, rule) if rule else None
-            said.append(paragraph(_model(network), verdict, targets))
+            said.append(say.paragraph(_model(network), verdict, targets))
     return tag("div", said, class_="pc-givens")
 
 
@@ -183,7 +149,7 @@ def _tables(results: Results) -> Iterator[Content]:
         texts = [target_text(network, y) if is_class else vector(y, 12, 12) for y in targets]
         for at in range(0, rows.count, _ROWS_IN_A_TABLE):
             part = slice(at, at + _ROWS_IN_A_TABLE)
-            yield rows_table(network, rows.X[part], {Y: texts[part]}, first=at + 1)
+            yield say.rows_table(network, rows.X[part], {Y: texts[part]}, first=at + 1)
 
     headings = tr("The data"), tr("Rows kept back from training")
     for heading, rows in zip(headings, (results.rows, results.test), strict=True):
@@ -194,7 +160,7 @@ def _tables(results: Results) -> Iterator[Content]:
 def _model(network: Network) -> str:
     if any(max(layer.weights.shape) > _MOST_INPUTS for layer in network.layers):
         raise Unstated(f"more than {_MOST_INPUTS} features, or neurons in a layer")
-    return model(network)
+    return say.model(network)
 
 
 def _start(results: Trained) -> str:
@@ -213,7 +179,7 @@ def _start(results: Trained) -> str:
         row=Symbol("i"),
         weight=f"{W.sub('i')} = {count}{sign}",
     )
-    return sentences(said, computes(start, -1))
+    return sentences(said, say.computes(start, -1))
 
 
 def _recipe(results: Trained) -> Markup:
@@ -221,7 +187,7 @@ def _recipe(results: Trained) -> Markup:
     training = results.training
     if training.outcome == "diverged":
         raise Unstated("where training blew up")
-    return paragraph(
+    return say.paragraph(
         _scaling(results),
         the_rule(training, results.rows.count),
         _order(results),
@@ -297,16 +263,17 @@ def _kept(results: Trained) -> str | None:
     )
 
 
-def definitions(results: Results, path: str, is_signed: bool) -> Iterator[str | None]:
+def definitions(path: ResultPath, is_signed: bool) -> Iterator[str | None]:
     """Of a result that books define in more than one way."""
-    training, network, names = results.training, results.network, set(within_owner(path))
-    if _needs_only_sizes(results, path):
+    results, names = path.owner, {path.branch, *path.rest}
+    training, network = results.training, results.network
+    if _needs_only_sizes(path):
         sizes = [network.layers[0].weights.shape[1], *(len(it.weights) for it in network.layers)]
         layers = " → ".join(map(str, sizes))
         yield tr("The layers have the sizes {sizes}, and every neuron has a bias.", sizes=layers)
     if results.private:
         return
-    if is_signed and is_distance(path):
+    if is_signed and path.is_distance:
         yield tr("A distance is negative on the side of the boundary where the sum is smaller.")
     if training and names & _LOSSES and training.learning_rule.descends:
         yield the_loss(training.learning_rule, network)

@@ -13,7 +13,6 @@ from perceptron.lesson.explain.numbers import joined, show
 from perceptron.lesson.explain.tables import Column, Row, table
 from perceptron.lesson.questions.question import (
     ChoicePart,
-    FreePart,
     ListPart,
     NumberPart,
     OpenPart,
@@ -32,7 +31,7 @@ def laid_out(
     question: Question, box: Callable[[int, Part], Content], *, whole_lists: bool = False
 ) -> Content:
     """Each label with its boxes, or a grid of them. `box` is given each blank and its number."""
-    numbers = count()
+    parts, numbers = question.parts, count()
 
     def boxes(part: Part) -> Content:
         if not isinstance(part, ListPart) or (whole_lists and not part.width):
@@ -50,11 +49,10 @@ def laid_out(
         label = None if is_block and len(parts) == 1 else [prompt, " "]
         return tag("span", label, boxes(part), class_="pc-field")
 
-    parts = question.blanks if isinstance(question.parts[0], FreePart) else question.parts
-    if grid := question.grid:
-        cells, width = list(map(boxes, parts)), len(grid.columns)
-        rows = (Row([head, *cells[n * width :][:width]]) for n, head in enumerate(grid.rows))
-        return table(tr("Your answers"), list(map(Column, [grid.corner, *grid.columns])), rows)
+    if width := len(question.columns):
+        cells, heads = list(map(boxes, parts)), map(Column, [tr("Step"), *question.columns])
+        rows = (Row([str(n + 1), *cells[n * width :][:width]]) for n in range(len(cells) // width))
+        return table(tr("Your answers"), list(heads), rows)
     return tag("p", _between(" ", list(map(field, parts))), class_="pc-fields")
 
 
@@ -62,12 +60,17 @@ def _between(gap: str, items: list[Content]) -> Content:
     return items[0], [[gap, each] for each in items[1:]]
 
 
-def control(question: Question, part: Part, name: str, **attributes: object) -> Markup:
+def control(
+    question: Question, part: Part, name: str, *, menus: bool = False, **attributes: object
+) -> Markup:
     """What a student types in or chooses from. No other in its document may have the `name`."""
     attributes["aria_label"] = part.label
-    if isinstance(part, ChoicePart):
+    if isinstance(part, ChoicePart) and (part.written or not menus):
         return tag("pc-choices", _radio_buttons(part, name), role="radiogroup", **attributes)
     attributes["autocomplete"] = "off"
+    if isinstance(part, ChoicePart):
+        options = [tag("option", text, value=index) for index, text in enumerate(part.choices)]
+        return tag("select", tag("option", tr("Choose…"), value=""), options, **attributes)
     if isinstance(part, OpenPart) and part.starter:
         lines = len(part.starter.splitlines()) + _LINES_TO_ADD
         attributes |= _AS_TYPED

@@ -13,7 +13,7 @@ from string import ascii_uppercase
 from markupsafe import Markup
 
 from perceptron.engine.arrays import Array, Number
-from perceptron.language import labelled, sentences, tr, tr_plural
+from perceptron.language import labelled, tr
 from perceptron.lesson.explain.markup import Content, html, tag
 from perceptron.lesson.explain.numbers import DIGITS, Shown, joined, meaning, show
 from perceptron.lesson.figures.marks import Chart
@@ -21,7 +21,6 @@ from perceptron.lesson.questions.given import Given
 
 _LONGEST_TYPED = 6  # significant digits; an answer with more may be rounded
 NOISE = 1e-12  # of floating point, as a share of a number's size
-WORD_GAP = re.compile(r"(?<=[^\W\d_]{2})[- ](?=[^\W\d_]{2})")  # and not a minus, as in w-b
 
 
 @dataclass(frozen=True)
@@ -36,11 +35,11 @@ class NumberPart:
     @cached_property
     def roundings(self) -> list[Decimal]:
         """The value rounded as asked or as printed, then to one and two more places."""
-        if self.places is not None:
-            fewest = self.places
-        elif is_short(self.value):
-            return []
-        else:
+        if (fewest := self.places) is None:
+            shown = show(self.value)
+            digits = shown.digits.lstrip("-").replace(".", "").strip("0")
+            if shown.exact and shown.denominator == 1 and len(digits) <= _LONGEST_TYPED:
+                return []
             fewest = max(0, DIGITS - 1 - Decimal(float(self.value)).adjusted())
         return [_to_places(self.value, places) for places in range(fewest, fewest + 3)]
 
@@ -63,13 +62,6 @@ class NumberPart:
     def key(self) -> str:
         """The right answer, as a student would write it."""
         return self.shown.text
-
-    def accepts(self, other: "NumberPart") -> bool:
-        """Whether that part's answer, exact or as it would be written, is right for this one."""
-        return any(
-            abs(number - meaning(self.value)) <= self.tolerance + 1e-9 or number in self.roundings
-            for number in (meaning(other.value), other.shown.value)
-        )
 
 
 @dataclass(frozen=True)
@@ -163,44 +155,9 @@ class Inequality:
         return f"{total} {'>' if self.strict else '≥'} {show(self.bound)}"
 
 
-@dataclass(frozen=True)
-class FreePart:
-    """One number for each unknown. Any that meet every condition are right."""
-
-    label: str
-    example: tuple[NumberPart, ...]  # one right answer, whose labels name the unknowns
-    conditions: tuple[Inequality, ...]
-
-    @property
-    def key(self) -> str:
-        return joined(list(map(stated, self.example)))
-
-
 Single = NumberPart | ChoicePart | WordPart | OpenPart  # one blank
-Part = Single | ListPart | FreePart
-
-
-@dataclass(frozen=True)
-class Slip:
-    """The answers that a known mistake leads to, one for each part."""
-
-    hint: str
-    parts: Sequence[Part]
-
-
-@dataclass(frozen=True)
-class Illustration:
-    chart: Chart
-    alt: str
-
-
-@dataclass(frozen=True)
-class Grid:
-    """Headings under which the parts may be laid out, row by row. Their labels do without it."""
-
-    corner: str
-    rows: Sequence[str]
-    columns: Sequence[str]
+Part = Single | ListPart
+Slip = tuple[str, Sequence[Part]]  # the hint for a known mistake, and the answers that it leads to
 
 
 @dataclass(frozen=True, eq=False)
@@ -212,13 +169,14 @@ class Question:
     parts: Sequence[Part]
     find_solution: Callable[[], Content]
     find_slips: Callable[[], Sequence[Slip]] = tuple
-    find_figure: Callable[[], Illustration | None] = lambda: None
-    grid: Grid | None = None
-    given: Given | None = None  # where it states a model of its own
+    find_figure: Callable[[], tuple[Chart, str]] | None = None  # with words for a screen reader
     find_shared: Callable[[], Iterable[Markup]] = tuple  # working that others may need too
+    given: Given | None = None  # where it states a model of its own
+    conditions: Sequence[Inequality] = ()  # any numbers that meet them are as right as its parts
     marks: Fraction = Fraction(1)  # shared equally among its blanks
     source: str = ""  # the paths and formulas that answer a teacher's own, and never a literal
-    # Of a table of steps: gives it again, with each step going on from a student's numbers.
+    columns: Sequence[str] = ()  # of a table of steps, which its parts fill row by row
+    # Gives such a table again, with each step going on from a student's numbers.
     follow: Callable[["Question", Sequence[Fraction | None]], "Question"] | None = None
 
     @property
@@ -239,12 +197,10 @@ class Question:
         return joined(list(map(stated, self.parts)))
 
     @property
-    def conditions(self) -> str:
+    def rubric(self) -> str:
         """How to mark an answer that differs from the key, where many are right."""
-        if not isinstance(part := self.parts[0], FreePart):
-            return ""
-        each = [it.written([blank.label for blank in self.blanks]) for it in part.conditions]
-        return tr("Any answer is right if {conditions}.", conditions=joined(each))
+        each = [it.written([part.label for part in self.parts]) for it in self.conditions]
+        return tr("Any answer is right if {conditions}.", conditions=joined(each)) if each else ""
 
     @property
     def text(self) -> str:
@@ -283,20 +239,6 @@ class Question:
             answer = first.written[first.right]
         return html([tag("p", labelled(tr("Answer"), tag("b", answer))), self.shared, self.working])
 
-    @cached_property
-    def figure(self) -> Illustration | None:
-        return self.find_figure()
-
-    @cached_property
-    def slips(self) -> list[tuple[str, dict[int, Part]]]:
-        """Each hint, with the parts that its slip gets wrong, by their place."""
-        found = []
-        for slip in self.find_slips():
-            pairs = enumerate(zip(self.parts, slip.parts, strict=True))
-            if wrong := {at: part for at, (right, part) in pairs if not passes_for(part, right)}:
-                found.append((slip.hint, wrong))
-        return found
-
 
 def singles(parts: Iterable[Part]) -> list[Single]:
     """One for each blank, in the key's order."""
@@ -307,14 +249,21 @@ def singles(parts: Iterable[Part]) -> list[Single]:
                 place = f"{at // part.width + 1}, {at % part.width + 1}" if part.width else at + 1
                 found.append(replace(item, label=f"{part.label} ({place})"))
         else:
-            found += part.example if isinstance(part, FreePart) else [part]
+            found.append(part)
     return found
 
 
 def passes_for(answer: Part, right: Part) -> bool:
     """Whether a slip's answer would be marked right all the same."""
-    wanted, given = numbers_in([right]), numbers_in([answer])
-    return all(map(NumberPart.accepts, wanted, given)) if wanted else answer == right
+    if not (keys := numbers_in([right])):
+        return answer == right
+    return all(
+        any(
+            abs(number - meaning(key.value)) <= key.tolerance + 1e-9 or number in key.roundings
+            for number in (meaning(own.value), own.shown.value)  # exact, or as it would be written
+        )
+        for key, own in zip(keys, numbers_in([answer]), strict=False)
+    )
 
 
 def stated(part: Part) -> str:
@@ -325,22 +274,10 @@ def stated(part: Part) -> str:
     return labelled(part.label, part.key)
 
 
-def is_short(number: Number) -> bool:
-    """Whether it can be typed in full, as a decimal."""
-    shown = show(number)
-    digits = shown.digits.lstrip("-").replace(".", "").strip("0")
-    return shown.exact and shown.denominator == 1 and len(digits) <= _LONGEST_TYPED
-
-
 def _to_places(number: Number, places: int) -> Decimal:
     """Halves go away from zero, as at school."""
     units = floor(abs(meaning(number)) * 10**places + Fraction(1, 2))
     return Decimal(-units if number < 0 else units).scaleb(-places)
-
-
-def decimal(number: Number) -> Decimal:
-    """Without the noise in a float's last digits."""
-    return Decimal(f"{float(number) + 0:.13g}")
 
 
 def number(label: object, value: Number, places: int = 2, *, slack: bool = True) -> NumberPart:
@@ -359,23 +296,3 @@ def numbers(label: object, values: Array, places: int = 2) -> Part:
 def numbers_in(parts: Sequence[Part]) -> list[NumberPart]:
     items = (n for part in parts for n in (part.items if isinstance(part, ListPart) else [part]))
     return [each for each in items if isinstance(each, NumberPart)]
-
-
-def with_precision(ask: str, parts: Sequence[Part], *, significant: bool = False) -> str:
-    """What is asked, and how to round where any answer needs that.
-
-    Working that divides by tiny numbers must keep `significant` digits, and not decimal places.
-    """
-    rounded = next((each for each in numbers_in(parts) if each.places), None)
-    if not (rounded and rounded.places):
-        return ask
-    keep = tr("Keep {count} decimal places as you work.", count=max(4, rounded.places + 1))
-    if significant:
-        keep = tr("Keep {count} significant digits as you work.", count=rounded.places + 3)
-    return sentences(ask, keep if rounded.slack else None, rounding(rounded.places))
-
-
-def rounding(places: int) -> str:
-    if not places:
-        return tr("Round to a whole number.")
-    return tr_plural("Round to {count} decimal place.", "Round to {count} decimal places.", places)

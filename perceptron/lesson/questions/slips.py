@@ -15,8 +15,8 @@ Changes = Callable[[Given], Iterator[tuple[str, Given]]]
 
 def slips(answer: Answer, given: Given, *kinds: Changes) -> list[Slip]:
     """A slip that makes training blow up leads to no answer."""
-    found = (Slip(hint, answer(changed)) for kind in kinds for hint, changed in kind(given))
-    return [slip for slip in found if slip.parts]
+    changes = (each for kind in kinds for each in kind(given))
+    return [(hint, parts) for hint, changed in changes if (parts := answer(changed))]
 
 
 def in_the_sum(given: Given) -> Iterator[tuple[str, Given]]:

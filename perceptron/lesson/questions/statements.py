@@ -8,7 +8,7 @@ from markupsafe import Markup
 from perceptron.engine.arrays import Array
 from perceptron.engine.kernel import kernel_of
 from perceptron.engine.model import Network
-from perceptron.language import cited, listed, sentences, tr
+from perceptron.language import cited, listed, sentences, tr, tr_plural
 from perceptron.lesson.explain.features import feature_definitions
 from perceptron.lesson.explain.forward_pass import definitions
 from perceptron.lesson.explain.kernel import counts, kernel_definition
@@ -22,6 +22,7 @@ from perceptron.lesson.explain.tables import Column, Row, table
 from perceptron.lesson.explain.tokens import Tokens, laid_out, matrix
 from perceptron.lesson.explain.typesetting import as_mathml, spelt
 from perceptron.lesson.questions.given import Given
+from perceptron.lesson.questions.question import Part, numbers_in
 
 FINE = 8
 """Significant digits in a number that is given, so that an answer worked from it is right."""
@@ -193,3 +194,23 @@ def rows_table(
         for n, x in enumerate(X)
     )
     return table(tr("The rows"), columns, rows)
+
+
+def with_precision(ask: str, parts: Sequence[Part], *, significant: bool = False) -> str:
+    """What is asked, and how to round where any answer needs that.
+
+    Working that divides by tiny numbers must keep `significant` digits, and not decimal places.
+    """
+    rounded = next((each for each in numbers_in(parts) if each.places), None)
+    if not (rounded and rounded.places):
+        return ask
+    keep = tr("Keep {count} decimal places as you work.", count=max(4, rounded.places + 1))
+    if significant:
+        keep = tr("Keep {count} significant digits as you work.", count=rounded.places + 3)
+    return sentences(ask, keep if rounded.slack else None, rounding(rounded.places))
+
+
+def rounding(places: int) -> str:
+    if not places:
+        return tr("Round to a whole number.")
+    return tr_plural("Round to {count} decimal place.", "Round to {count} decimal places.", places)

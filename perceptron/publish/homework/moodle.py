@@ -9,7 +9,8 @@ from markupsafe import Markup
 from perceptron.language import sentences, tr
 from perceptron.lesson.explain.markup import Content, tag
 from perceptron.lesson.questions.layout import laid_out, worth
-from perceptron.lesson.questions.question import ChoicePart, NumberPart, Question, WordPart, decimal
+from perceptron.lesson.questions.question import ChoicePart, NumberPart, Question, WordPart
+from perceptron.lesson.questions.spellings import ways_to_write
 from perceptron.publish.homework import question_bank as bank
 from perceptron.publish.homework.question_bank import Blank, unstyled
 from perceptron.publish.homework.sheets import Problem, Sheet
@@ -61,12 +62,12 @@ def _question(name: str, problem: Problem) -> Markup:
         kind, text = "cloze", first + "".join(filled)
     head = tag("name", _text(name)), _html("questiontext", text)
     solution = _html("generalfeedback", unstyled(bank.feedback(question)))
-    grade = tag("defaultgrade", f"{decimal(question.marks):f}")
+    grade = tag("defaultgrade", f"{bank.decimal(question.marks):f}")
     return tag("question", head, solution, grade, rest, type=kind)
 
 
 def _essay(question: Question) -> Iterator[Markup]:
-    marking = tag("p", sentences(f"{question.key}.", question.conditions))
+    marking = tag("p", sentences(f"{question.key}.", question.rubric))
     form = "monospaced" if question.starter else "editor" if question.is_open else "plain"
     yield tag("responsefieldlines", "15" if question.is_open else "5")
     yield _html("graderinfo", unstyled(question.solution if question.is_open else marking))
@@ -81,7 +82,7 @@ def _answers(blank: Blank) -> Iterator[tuple[str, bool, str | None]]:
         hints = {wrong.key: hint for wrong, hint in blank.slips}
         yield from ((it, at == part.right, hints.get(it)) for at, it in enumerate(part.choices))
     elif isinstance(part, WordPart):  # where a bare * would be a wildcard
-        yield from ((it.replace("*", r"\*"), True, None) for it in bank.spellings(part.key))
+        yield from ((it.replace("*", r"\*"), True, None) for it in ways_to_write(part.key))
     else:
         for each, hint in [(part, None), *blank.slips]:
             assert isinstance(each, NumberPart)

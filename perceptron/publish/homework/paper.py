@@ -11,19 +11,13 @@ from itertools import zip_longest
 from markupsafe import Markup
 
 from perceptron.language import current_language, labelled, tr
-from perceptron.lesson.blocks.output import figure
+from perceptron.lesson.blocks.assessment.assessment import picture
 from perceptron.lesson.explain.markup import Content, as_cell, html, tag
 from perceptron.lesson.page.training_csv import as_csv
 from perceptron.lesson.questions.layout import control, hand_in_button, laid_out, worth
-from perceptron.lesson.questions.question import (
-    ChoicePart,
-    NumberPart,
-    Part,
-    Question,
-    Single,
-    decimal,
-)
+from perceptron.lesson.questions.question import ChoicePart, NumberPart, Part, Question, Single
 from perceptron.publish.export.stylesheet import stylesheet
+from perceptron.publish.homework.question_bank import decimal
 from perceptron.publish.homework.sheets import Sheet
 
 _META = '<meta charset="utf-8"><meta name="viewport" content="width=device-width">'
@@ -109,9 +103,7 @@ def to_do(question: Question, name: str) -> Content:
     def box(index: int, part: Part) -> Markup:
         return control(question, part, f"{name}-{index}")
 
-    drawn = question.figure
-    picture = figure(drawn.chart, "", drawn.alt).html(name) if drawn else None
-    return picture, tag("div", laid_out(question, box), class_="pc-room")
+    return picture(question, name), tag("div", laid_out(question, box), class_="pc-room")
 
 
 def _done(above: set[Markup], question: Question, name: str) -> Content:
@@ -119,14 +111,14 @@ def _done(above: set[Markup], question: Question, name: str) -> Content:
     working = [each for each in question.shared if each not in above], question.working
     above.update(question.shared)
     first, answers = question.parts[0], None
-    if question.grid:
+    if question.columns:
         answers = laid_out(question, lambda _, part: tag("b", part.key))
     elif isinstance(first, ChoicePart) and first.written and not question.parts[1:]:
         letter = f"{first.letters[first.right]}: " if first.letters else None
         answers = tag("p", tag("mark", letter, first.written[first.right]))
     elif not question.is_open:
         answers = tag("p", tag("mark", question.key))
-    return answers, question.conditions and tag("p", question.conditions), working
+    return answers, question.rubric and tag("p", question.rubric), working
 
 
 def document(title: str, sheets: Content, *, whole_font: bool = True) -> str:
@@ -162,7 +154,7 @@ def key_csv(sheets: Sequence[Sheet]) -> str:
     whose = [tr("Name"), tr("ID")] if sheets[0].student else [tr("Sheet")]
     header = [*whose, tr("Question"), tr("Part"), tr("Answer"), tr("Tolerance"), tr("Note")]
     rows = (
-        [*_whose(sheet), n, as_cell(part.label), *_answer(part), as_cell(it.question.conditions)]
+        [*_whose(sheet), n, as_cell(part.label), *_answer(part), as_cell(it.question.rubric)]
         for sheet in sheets
         for n, it in enumerate(sheet.problems, start=1)
         for part in it.question.blanks

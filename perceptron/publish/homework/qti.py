@@ -19,9 +19,9 @@ from perceptron.lesson.questions.question import (
     Question,
     Single,
     WordPart,
-    decimal,
     stated,
 )
+from perceptron.lesson.questions.spellings import ways_to_write
 from perceptron.publish.homework import question_bank as bank
 from perceptron.publish.homework.sheets import Problem, Sheet
 
@@ -60,7 +60,7 @@ def qti_zip(title: str, sheets: Sequence[Sheet]) -> bytes:
 
 def _group(quiz: str, number: int, variants: Sequence[Problem]) -> Markup:
     # Canvas takes the marks of a group's questions from the group.
-    points = tag("points_per_item", f"{decimal(variants[0].question.marks):f}")
+    points = tag("points_per_item", f"{bank.decimal(variants[0].question.marks):f}")
     one = tag("selection", tag("selection_number", "1"), tag("selection_extension", points))
     items, ident = [tag("selection_ordering", one)], f"{quiz}_{number}"
     for index, problem in enumerate(variants, start=1):
@@ -91,7 +91,10 @@ def _item(problem: Problem, prefix: str) -> Iterator[Markup]:
 def _metadata(kind: str, marks: Fraction) -> Markup:
     fields = [
         tag("qtimetadatafield", tag("fieldlabel", label), tag("fieldentry", entry))
-        for label, entry in (("question_type", kind), ("points_possible", f"{decimal(marks):f}"))
+        for label, entry in (
+            ("question_type", kind),
+            ("points_possible", f"{bank.decimal(marks):f}"),
+        )
     ]
     return tag("itemmetadata", tag("qtimetadata", fields))
 
@@ -106,12 +109,12 @@ def _single(question: Question) -> Marking:
         low, high = _test("vargte", f"{number - tolerance:f}"), f"{number + tolerance:f}"
         return tag("or", _test("varequal", f"{number:f}"), tag("and", low, _test("varlte", high)))
 
-    match part := question.parts[0]:
+    match part := None if question.conditions else question.parts[0]:
         case NumberPart():
             marks = [_scores(within(*each)) for each in bank.accepted(part)]
             return "numerical_question", _how_to_type(), _typed(fibtype="Decimal"), marks
         case WordPart():
-            marks = [_scores(_test("varequal", each)) for each in bank.spellings(part.key)]
+            marks = [_scores(_test("varequal", each)) for each in ways_to_write(part.key)]
             return "short_answer_question", None, _typed(), marks
         case ChoicePart():
             marks = [_scores(_test("varequal", f"{_RESPONSE}_{part.right}"))]
@@ -156,13 +159,13 @@ def _how_to_type() -> Markup:
 
 def _spellings(part: Single) -> Iterator[str]:
     if not isinstance(part, NumberPart):
-        yield from bank.spellings(part.key)
+        yield from ways_to_write(part.key)
         return
-    numbers = list(part.roundings) or [decimal(part.value)]
+    numbers = list(part.roundings) or [bank.decimal(part.value)]
     if part.roundings:
         unit = Decimal(1).scaleb(int(numbers[0].as_tuple().exponent))
         near = (numbers[0] - unit, numbers[0] + unit)
-        numbers += [n for n in near if abs(n - decimal(part.value)) <= part.tolerance]
+        numbers += [n for n in near if abs(n - bank.decimal(part.value)) <= part.tolerance]
     for number in numbers:
         places = -int(number.normalize().as_tuple().exponent)
         for each in range(max(0, places), max(places + 1, 3) + 1):

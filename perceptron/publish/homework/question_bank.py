@@ -6,28 +6,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 from hashlib import sha256
-from itertools import product
 from typing import NamedTuple
 
 from markupsafe import Markup
 
+from perceptron.engine.arrays import Number
 from perceptron.language import tr
-from perceptron.lesson.blocks.output import figure
+from perceptron.lesson.blocks.assessment.assessment import picture
 from perceptron.lesson.explain.markup import Content, html, tag
 from perceptron.lesson.figures import svg
 from perceptron.lesson.questions.layout import laid_out
-from perceptron.lesson.questions.question import (
-    WORD_GAP,
-    NumberPart,
-    Question,
-    Single,
-    decimal,
-    passes_for,
-    singles,
-)
+from perceptron.lesson.questions.question import NumberPart, Question, Single, passes_for, singles
 from perceptron.publish.homework.sheets import Problem, Sheet
 
-_MOST_GAPS = 4  # between words that are tried both ways, which doubles the spellings each time
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # Neither platform has our stylesheet, so what a class did is written into the element.
 _INLINE = {
@@ -63,14 +54,18 @@ def blanks(question: Question) -> list[Blank]:
     if question.is_open or question.conditions:
         return []
     found = [Blank(part, []) for part in question.blanks]
-    for hint, wrong in question.slips:
-        answers = singles(wrong.get(at, part) for at, part in enumerate(question.parts))
-        for blank, answer in zip(found, answers, strict=True):
+    for hint, parts in question.find_slips():
+        for blank, answer in zip(found, singles(parts), strict=True):
             if not passes_for(answer, blank.part):
                 if not any(passes_for(answer, known) for known, _ in blank.slips):
                     blank.slips.append((answer, hint))
                 break
     return found
+
+
+def decimal(number: Number) -> Decimal:
+    """Without the noise in a float's last digits."""
+    return Decimal(f"{float(number) + 0:.13g}")
 
 
 def accepted(part: NumberPart) -> list[tuple[Decimal, Decimal]]:
@@ -83,25 +78,15 @@ def accepted(part: NumberPart) -> list[tuple[Decimal, Decimal]]:
     return [(first, Decimal(0)), (value, tolerance), *((each, Decimal(0)) for each in beyond)]
 
 
-def spellings(word: str) -> list[str]:
-    """A quiz matches text, so it is told the other ways to write a word that a page takes."""
-    bare = word.removesuffix(".")
-    first, *rest = WORD_GAP.split(bare, maxsplit=_MOST_GAPS)
-    ways = [bare, *map("".join, product([first], *([f"-{it}", f" {it}"] for it in rest)))]
-    ways += [each.replace("−", "-") for each in ways]
-    return list(dict.fromkeys([word, *ways, *(f"{each}." for each in ways)]))
-
-
 def statement(problem: Problem) -> Content:
     """All that stands above the blanks."""
-    question, drawn = problem.question, problem.question.figure
-    picture = figure(drawn.chart, "", drawn.alt).html("figure") if drawn else None
+    question = problem.question
     unknowns = laid_out(question, lambda *_: "…") if question.conditions else None
-    return problem.givens, question.statement, picture, unknowns
+    return problem.givens, question.statement, picture(question, "figure"), unknowns
 
 
 def feedback(question: Question) -> Content:
-    return question.conditions and tag("p", question.conditions), question.solution
+    return question.rubric and tag("p", question.rubric), question.solution
 
 
 def variant_name(number: int, index: int) -> str:

@@ -16,7 +16,7 @@ from perceptron.lesson.blocks.assessment.prose import still
 from perceptron.lesson.explain.markup import html
 from perceptron.lesson.page.cached_run import CachedRun
 from perceptron.lesson.page.page_items import Placed
-from perceptron.lesson.questions.answer_paths import paths_of
+from perceptron.lesson.questions.answer_paths import ResultPath, paths_of
 from perceptron.lesson.questions.checksums import checksum, combined
 from perceptron.lesson.questions.kinds import KINDS
 from perceptron.lesson.questions.question import Question
@@ -33,8 +33,7 @@ class Problem:
     question: Question
     givens: Markup  # the model and the data, where the statement does not hold them
     block: int = 0  # which of the page's assessments asked it
-    results: Results | None = None  # of a teacher's own question, with those that answer it
-    paths: Sequence[str] = ()
+    paths: Sequence[ResultPath] = ()  # the results that answer a teacher's own question
 
     @property
     def text(self) -> str:
@@ -170,7 +169,7 @@ class Homework:
             problems = [Problem(each, Markup(), index) for each in questions]
             if isinstance(block, own.Question):
                 givens, paths = block.givens(subject), paths_of(subject, block.formulas)
-                problems = [Problem(each, givens, index, subject, paths) for each in questions]
+                problems = [Problem(each, givens, index, paths) for each in questions]
         if not (self._redraws or isinstance(block, Exercise)):
             self._fixed[index] = problems
         return problems

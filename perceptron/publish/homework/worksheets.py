@@ -6,10 +6,7 @@ from pathlib import Path
 from statistics import median_low
 from typing import NamedTuple
 
-from perceptron.experiment.results import Results
 from perceptron.faults import Fault, Note, Refusal, counted
-from perceptron.lesson.questions.answer_paths import owner_of, within_owner
-from perceptron.lesson.questions.givens import weights_would_tell
 from perceptron.publish.export.terminal_report import checked
 from perceptron.publish.homework import paper
 from perceptron.publish.homework.moodle import moodle_xml
@@ -114,21 +111,18 @@ def _doubts(variants: Sequence[Problem], *, is_quiz: bool) -> Iterator[str]:
 
 
 def _effort(problem: Problem) -> _Effort | None:
-    efforts = (_effort_for(problem.results, path) for path in problem.paths if problem.results)
-    return max(filter(None, efforts), default=None)
-
-
-def _effort_for(results: Results, path: str) -> _Effort | None:
-    results, (branch, *rest) = owner_of(results, path), within_owner(path)
-    training = results.training
-    if not (training and branch in ("model", "train") and weights_would_tell(results, path)):
-        return None
-    steps, updates = training.presented, training.updates
-    is_trivial = training.learning_rule.learns_from_mistakes and updates <= 1 < steps
-    if rest[:1] == ["steps"] and rest[1:] and rest[1].isdigit():
-        steps, is_trivial = int(rest[1]), False
-        updates = sum(step.updated for step in training.steps[:steps])
-    return _Effort(steps, updates, (steps + updates) * results.weight_count, is_trivial)
+    efforts = []
+    for path in problem.paths:
+        results, training = path.owner, path.owner.training
+        if training and path.branch in ("model", "train") and path.follows_from_weights(results):
+            steps, updates = training.presented, training.updates
+            is_trivial = training.learning_rule.learns_from_mistakes and updates <= 1 < steps
+            if path.step:
+                steps, is_trivial = path.step, False
+                updates = sum(step.updated for step in training.steps[:steps])
+            products = (steps + updates) * results.weight_count
+            efforts.append(_Effort(steps, updates, products, is_trivial))
+    return max(efforts, default=None)
 
 
 def _spread(counts: Sequence[int], noun: str) -> str:

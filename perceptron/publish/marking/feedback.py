@@ -8,7 +8,7 @@ from markupsafe import Markup
 from perceptron.language import cited, labelled, sentences, tr
 from perceptron.lesson.explain.markup import Content, tag
 from perceptron.lesson.questions.layout import laid_out
-from perceptron.lesson.questions.question import ChoicePart, FreePart, Part, Question
+from perceptron.lesson.questions.question import ChoicePart, Part, Question
 from perceptron.publish.homework import paper
 from perceptron.publish.homework.sheets import Sheet
 from perceptron.publish.marking.gradebook import Marks, total, written
@@ -36,7 +36,7 @@ def _comments(answer: Marked, marks: Fraction | None) -> Content:
         if isinstance(part, ChoicePart) and part.written:
             chosen = choice_in(part, typed)
             typed, key = typed if chosen is None else part.written[chosen], part.written[part.right]
-        has_key = state not in _SIGNS and not isinstance(question.parts[0], FreePart)
+        has_key = state not in _SIGNS and not question.conditions
         own = tag("bdi", typed or "–"), " ", _SIGNS.get(state, "✗")
         return tag("span", own, data_state=state), [" ", tag("b", key)] if has_key else None
 

@@ -10,7 +10,6 @@ from perceptron.language import current_language
 from perceptron.lesson.questions.question import (
     NOISE,
     ChoicePart,
-    FreePart,
     ListPart,
     NumberPart,
     OpenPart,
@@ -18,7 +17,7 @@ from perceptron.lesson.questions.question import (
     Single,
     singles,
 )
-from perceptron.publish.marking.spellings import plain, readings, words
+from perceptron.lesson.questions.spellings import plain, readings, words
 from perceptron.read.data.text_matching import folded
 
 State = Literal["right", "followed", "wrong", "unread", "empty", "open"]
@@ -45,14 +44,14 @@ class Marked:
 def marked(question: Question, typed: Sequence[str]) -> Marked:
     keys = question.blanks
     answer = Marked(question, typed, keys, list(map(state_of, keys, typed)))
-    if isinstance(first := question.parts[0], FreePart):
-        return _by_conditions(first, answer)
+    if question.conditions:
+        return _by_conditions(answer)
     if "wrong" not in answer.states:
         return answer
     # One number all through a table is no working, though it may follow from itself.
-    if question.follow and question.grid and len(set(filter(None, typed))) > 1:
+    if question.follow and len(set(filter(None, typed))) > 1:
         own = question.follow(question, list(map(_to_go_on_with, keys, typed, answer.states)))
-        width = len(keys) // len(question.grid.rows)
+        width = len(keys) * len(question.columns) // len(question.parts)
         return _with_slips(_followed_through(answer, own, width), width)
     return _with_slips(answer, len(keys))
 
@@ -127,7 +126,7 @@ def _to_go_on_with(key: Single, text: str, state: State) -> Fraction | None:
 
 def _with_slips(answer: Marked, width: int) -> Marked:
     """A known slip is named where it accounts for every blank of a step that is filled in."""
-    known = [(each.hint, singles(each.parts)) for each in answer.question.find_slips()]
+    known = [(hint, singles(parts)) for hint, parts in answer.question.find_slips()]
     found, typed = [], answer.typed
     for step in (range(start, start + width) for start in range(0, len(typed), width)):
         if wrong := [at for at in step if answer.states[at] == "wrong"]:
@@ -140,12 +139,12 @@ def _with_slips(answer: Marked, width: int) -> Marked:
     return replace(answer, slips=found)
 
 
-def _by_conditions(part: FreePart, answer: Marked) -> Marked:
+def _by_conditions(answer: Marked) -> Marked:
     """Its blanks are right or wrong together."""
     if not {"right", "wrong"}.issuperset(answer.states):
         return replace(answer, states=[it if it != "right" else "wrong" for it in answer.states])
     numbers = [readings(text)[0][0] for text in answer.typed]
-    for condition in part.conditions:
+    for condition in answer.question.conditions:
         if not condition.holds(numbers):
             return replace(answer, states=["wrong"] * len(numbers), slips=[(0, condition.hint)])
     return replace(answer, states=["right"] * len(numbers))

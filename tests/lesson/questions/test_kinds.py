@@ -17,7 +17,13 @@ from perceptron.lesson.blocks.assessment.exercise import Exercise
 from perceptron.lesson.page.build import build
 from perceptron.lesson.page.cached_run import CachedRun
 from perceptron.lesson.questions.kinds import KINDS
-from perceptron.lesson.questions.question import ChoicePart, FreePart, ListPart, NumberPart, stated
+from perceptron.lesson.questions.question import (
+    ChoicePart,
+    ListPart,
+    NumberPart,
+    passes_for,
+    stated,
+)
 
 THREE = "data: {rows: [[1, 3, a], [4, 1, b], [-2, -1, c], [2, 4, a], [3, -1, b]]}\n"
 LINE = "data: {rows: [[1, 3], [2, 5], [4, 8], [5, 11]]}\nmodel: {activation: identity}\n"
@@ -97,13 +103,13 @@ def values(part):
 
 
 def check(question):
-    student, (first, *_) = Student(question.statement), question.parts
-    if isinstance(first, FreePart):
-        example, random = [each.value for each in first.example], Random(0)
+    student = Student(question.statement)
+    if question.conditions:
+        example, random = [each.value for each in question.parts], Random(0)
         assert student.works(example)
         for _ in range(25):
             tried = [each + random.choice([-1, 0, 0, 1]) for each in example]
-            assert all(each.holds(tried) for each in first.conditions) == student.works(tried)
+            assert all(each.holds(tried) for each in question.conditions) == student.works(tried)
         return
     answers = student.answers([part.label for part in question.parts])
     for part, answer in zip(question.parts, answers, strict=True):
@@ -163,7 +169,8 @@ def test_a_loss_question_ends_with_the_lessons_penalty(tmp_path, spec, penalty):
     for question in asked(tmp_path, spec.replace("epochs", f"{penalty}, epochs"), ["loss"], 3):
         check(question)
         assert question.parts[-1].label == "J"
-        assert any("penalty" in hint for hint, _ in question.slips)
+        [slipped] = [parts for hint, parts in question.find_slips() if "penalty" in hint]
+        assert not passes_for(slipped[-1], question.parts[-1])
         for line in pencil.lines(parsed(question.solution)):
             pencil.redo(line)
 
@@ -256,10 +263,9 @@ def test_a_hint_is_for_the_answer_of_a_student_who_made_that_slip(tmp_path, slip
     for question in asked(tmp_path, AND, kinds, 20):
         misread = str(question.statement).replace("\xa0", " ").replace(*SLIPS[slip])
         answers = Student(misread).answers([part.label for part in question.parts])
-        for wrong in (wrong for hint, wrong in question.slips if slip in hint):
-            slipped = [values(wrong.get(at, part)) for at, part in enumerate(question.parts)]
-            assert flat(slipped) == pytest.approx(flat(answers))
-            hinted += 1
+        for slipped in (parts for hint, parts in question.find_slips() if slip in hint):
+            assert flat(list(map(values, slipped))) == pytest.approx(flat(answers))
+            hinted += slipped != question.parts
     assert hinted > 3
 
 

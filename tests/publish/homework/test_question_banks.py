@@ -17,14 +17,10 @@ from perceptron.language import language, speaking
 from perceptron.lesson.figures.views.bars import Bars
 from perceptron.lesson.questions.question import (
     ChoicePart,
-    FreePart,
-    Grid,
-    Illustration,
     Inequality,
     ListPart,
     NumberPart,
     Question,
-    Slip,
 )
 from perceptron.publish.homework.moodle import moodle_xml
 from perceptron.publish.homework.paper import key_csv, worksheets
@@ -37,15 +33,12 @@ CURVE = NumberPart("ŷ", 0.047426, places=2)
 SUM = NumberPart("z", Fraction(-1, 2))
 WEIGHTS = ListPart("w", (SUM, NumberPart("w", Fraction(3))))
 CHOICE = ChoicePart("Verdict", ("%50%no", HOSTILE), 1)
-FREE = FreePart(
-    "Weights",
-    (NumberPart("w", Fraction(2)), NumberPart("b", Fraction(-1))),
-    (Inequality((2, 1), 0, False, ""), Inequality((0, -1), 0, True, "")),
-)
+FREE = (NumberPart("w", Fraction(2)), NumberPart("b", Fraction(-1)))
+CONDITIONS = {"conditions": (Inequality((2, 1), 0, False, ""), Inequality((0, -1), 0, True, ""))}
 
 
 def sheet(*parts, wrong=None, **more):
-    slips = [Slip(HOSTILE, wrong)] if wrong else []
+    slips = [(HOSTILE, wrong)] if wrong else []
     statement = Markup("<p>{}\x0b</p>").format(HOSTILE)
     question = Question("z", statement, parts, lambda: "Worked.", lambda: slips, **more)
     return [Sheet(1, None, [Problem(question, Markup())])]
@@ -181,7 +174,7 @@ def test_canvas_gets_a_choice_as_text():
 
 def test_canvas_blanks_list_the_ways_to_write_each_answer():
     rough = NumberPart("w", 0.12349, places=3, slack=True)
-    item, _ = canvas(SUM, rough, grid=Grid("Step", ["1"], ["z", "w"]))
+    item, _ = canvas(SUM, rough, columns=["z", "w"])
     shown = BeautifulSoup(item.findtext("{*}presentation/{*}material/{*}mattext"), "html.parser")
     blanks = {
         f"[{each.findtext('{*}material/{*}mattext')}]": {
@@ -198,15 +191,15 @@ def test_canvas_blanks_list_the_ways_to_write_each_answer():
 
 def test_a_question_with_many_right_answers_is_marked_by_hand():
     rule = "2 w + b ≥ 0, −b > 0"
-    assert moodle(FREE).kind == "essay"
-    assert rule in text(moodle(FREE).element.findtext("graderinfo/text"))
-    assert canvas(FREE)[0].findtext(".//{*}fieldentry") == "essay_question"
-    assert rule in key_csv(sheet(FREE))
+    assert moodle(*FREE, **CONDITIONS).kind == "essay"
+    assert rule in text(moodle(*FREE, **CONDITIONS).element.findtext("graderinfo/text"))
+    assert canvas(*FREE, **CONDITIONS)[0].findtext(".//{*}fieldentry") == "essay_question"
+    assert rule in key_csv(sheet(*FREE, **CONDITIONS))
 
 
 def test_a_figure_travels_with_its_question():
     bars = Bars(["a"], [3])
-    drawn = {"find_figure": lambda: Illustration(bars.chart([bars.bars({0: 3}, "red")]), "A bar")}
+    drawn = {"find_figure": lambda: (bars.chart([bars.bars({0: 3}, "red")]), "A bar")}
     question = moodle(SUM, **drawn).element
     file = question.find("questiontext/file")
     assert ElementTree.fromstring(b64decode(file.text)).findtext("{*}title") == "A bar"

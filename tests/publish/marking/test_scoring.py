@@ -13,10 +13,10 @@ from specs import saved
 
 from perceptron.language import language, speaking
 from perceptron.lesson.questions.question import ChoicePart, ListPart, NumberPart, WordPart
+from perceptron.lesson.questions.spellings import readings
 from perceptron.publish.export.terminal_report import checked
 from perceptron.publish.homework.sheets import Homework
 from perceptron.publish.marking.scoring import items_of, marked, state_of
-from perceptron.publish.marking.spellings import readings
 
 SPELLINGS = Path(__file__).parents[2] / "lesson/questions/spellings.yaml"
 THREE = "data: {rows: [[0, 1, a], [1, 0, b], [1, 1, c]]}\n"
@@ -131,7 +131,7 @@ def test_a_table_that_was_not_worked_has_nothing_to_follow(tmp_path, lesson):
         assert (
             marked(
                 question,
-                ["777" if at % len(question.grid.columns) else "5e5" for at in range(size)],
+                ["777" if at % len(question.columns) else "5e5" for at in range(size)],
             ).marks
             == 0
         )

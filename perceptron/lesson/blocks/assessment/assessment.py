@@ -18,11 +18,11 @@ from perceptron.lesson.questions.format_1 import saved_as
 from perceptron.lesson.questions.layout import control, hand_in_button, laid_out, worth
 from perceptron.lesson.questions.question import (
     ChoicePart,
-    FreePart,
     ListPart,
     NumberPart,
     Part,
     Question,
+    passes_for,
 )
 from perceptron.read.spec.scalars import Flag, Number
 
@@ -78,7 +78,19 @@ class Assessment(Block):
 
     def boxes(self, question: Question, results: Results) -> Content:
         """All that follows its statement."""
-        return _boxes(question, results, self.answers)
+        name, code = saved_as(question, results, marked=self.answers), checksum(question)
+        is_judged = self.answers and not question.is_open
+
+        def box(index: int, part: Part) -> Markup:
+            answer = _answer(part) if is_judged and not question.conditions else None
+            return control(question, part, f"q{name}-{index}", menus=True, data_answer=answer)
+
+        form = laid_out(question, box, whole_lists=True), tag("output") if is_judged else None
+        marking = _marking(question) if is_judged else {}
+        marking["data_question" if is_judged else "data_unmarked"] = name
+        answer = tag("pc-answer", form, **marking, data_checksum=code)
+        solution = folded(question.solution) if self.answers else None
+        return picture(question, f"q{name}"), answer, solution
 
     def render(self, results: Results) -> Outputs:
         marked = self.answers
@@ -111,43 +123,27 @@ def folded(solution: Markup) -> Markup:
     return solution and tag("details", tag("summary", tr("Worked solution")), solution)
 
 
-def _boxes(question: Question, results: Results, marked: bool) -> Content:
-    name, code = saved_as(question, results, marked=marked), checksum(question)
+def picture(question: Question, name: str) -> Markup | None:
+    """`name` keeps its ids apart from those of other figures."""
+    if not question.find_figure:
+        return None
+    chart, alt = question.find_figure()
+    return figure(chart, "", alt).html(name)
+
+
+def _marking(question: Question) -> dict[str, str | None]:
+    """Each slip has the parts that it gets wrong, by their place."""
+    slips = []
+    for hint, parts in question.find_slips():
+        pairs = enumerate(zip(parts, question.parts, strict=True))
+        if wrong := {at: _answer(own) for at, (own, key) in pairs if not passes_for(own, key)}:
+            slips.append((hint, wrong))
     conditions = [
-        {
-            "hint": each.hint,
-            "coefficients": list(map(float, each.coefficients)),
-            "above" if each.strict else "least": float(each.bound),
-        }
-        for part in question.parts
-        if isinstance(part, FreePart) and marked
-        for each in part.conditions
+        {"hint": each.hint, "coefficients": list(map(float, each.coefficients))}
+        | {"above" if each.strict else "least": float(each.bound)}
+        for each in question.conditions
     ]
-    is_judged = marked and not question.is_open
-
-    def box(index: int, part: Part) -> Markup:
-        answer = _answer(part) if is_judged and not conditions else None
-        if isinstance(part, ChoicePart) and not part.written:
-            return _menu(part, answer)
-        return control(question, part, f"q{name}-{index}", data_answer=answer)
-
-    form = laid_out(question, box, whole_lists=True)
-    drawn = question.figure
-    picture = figure(drawn.chart, "", drawn.alt).html(f"q{name}") if drawn else None
-    solution = folded(question.solution) if marked else None
-    if not is_judged:
-        return picture, tag("pc-answer", form, data_unmarked=name, data_checksum=code), solution
-    slips = [(hint, {n: _answer(wrong[n]) for n in wrong}) for hint, wrong in question.slips]
-    marking = {"data_slips": _json(slips), "data_conditions": _json(conditions)}
-    marking |= {"data_question": name, "data_checksum": code}
-    return picture, tag("pc-answer", form, tag("output"), **marking), solution
-
-
-def _menu(part: ChoicePart, answer: str | None) -> Markup:
-    options = [tag("option", text, value=index) for index, text in enumerate(part.choices)]
-    empty = tag("option", tr("Choose…"), value="")
-    attributes = {"autocomplete": "off", "aria_label": part.label, "data_answer": answer}
-    return tag("select", empty, options, **attributes)
+    return {"data_slips": _json(slips), "data_conditions": _json(conditions)}
 
 
 def _answer(part: Part) -> str:

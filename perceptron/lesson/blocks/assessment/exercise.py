@@ -8,7 +8,6 @@ from perceptron.lesson.blocks.assessment.assessment import Assessment
 from perceptron.lesson.blocks.block import SomeOf
 from perceptron.lesson.questions import kinds
 from perceptron.lesson.questions.answer_paths import paths_of
-from perceptron.lesson.questions.givens import weights_would_tell
 from perceptron.lesson.questions.question import Question
 from perceptron.read.spec.scalars import Whole
 
@@ -34,6 +33,6 @@ class Exercise(Assessment):
         # On a page, hidden questions never follow the same draws as those whose answers are shown.
         seed = f"{sheet} {self.seed} {self.ask}" + " hidden" * (self.hides_answers and not is_sheet)
         hidden = (each for each, is_hidden in self._others if is_hidden or is_sheet)
-        secret = any(weights_would_tell(results, path) for path in paths_of(results, hidden))
+        secret = any(path.follows_from_weights(results) for path in paths_of(results, hidden))
         asked = kinds.generated(results, self.ask, self.count, seed, fresh=is_sheet, secret=secret)
         return [replace(each, marks=self.marks) for each in asked]

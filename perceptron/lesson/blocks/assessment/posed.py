@@ -9,13 +9,7 @@ from perceptron.language import tr
 from perceptron.lesson.blocks.assessment.prose import Draw
 from perceptron.lesson.blocks.block import Block, FigureBlock
 from perceptron.lesson.blocks.output import Figure, Output
-from perceptron.lesson.questions.answer_paths import (
-    asked_as_they_are,
-    owner_of,
-    paths_of,
-    within_owner,
-)
-from perceptron.lesson.questions.givens import is_given
+from perceptron.lesson.questions.answer_paths import ResultPath, asked_as_they_are, paths_of
 
 _SAFE = "`points`, `table: {predictions: no}` and `diagram: {symbols: yes}` show the problem alone."
 
@@ -42,7 +36,7 @@ def posed(results: Results, formulas: Sequence[str]) -> Draw:
 def given_away(block: Block, results: Results, formulas: Sequence[str]) -> str | None:
     """The first of their paths that the block could tell."""
     paths = () if _shows_the_problem(block) else paths_of(results, formulas)
-    return next((path for path in paths if _tells(block, results, path, formulas)), None)
+    return next((path.text for path in paths if _tells(block, results, path, formulas)), None)
 
 
 def _shows_the_problem(block: Block) -> bool:
@@ -51,13 +45,13 @@ def _shows_the_problem(block: Block) -> bool:
     return bool(is_bare or options.get("start") or block.name() in ("points", "rule"))
 
 
-def _tells(block: Block, results: Results, path: str, formulas: Sequence[str]) -> bool:
+def _tells(block: Block, results: Results, path: ResultPath, formulas: Sequence[str]) -> bool:
     """A picture of a model that is given leaves its cases, and formulas of its weights, to do."""
-    shown, owner = block.chosen(results), owner_of(results, path)
+    shown, owner = block.chosen(results), path.owner
     if shown.training:
         return True
     if shown.spec is not owner.spec:  # such as an alternative that holds the start
         return not owner.training
-    is_drawn = is_given(owner, path) and path in asked_as_they_are(results, formulas)
+    is_drawn = path.is_given and path in asked_as_they_are(results, formulas)
     is_plain = isinstance(block, FigureBlock) and not getattr(block, "case", None)
-    return is_drawn or not is_plain or within_owner(path)[0] not in ("cases", "model")
+    return is_drawn or not is_plain or path.branch not in ("cases", "model")

@@ -1,6 +1,6 @@
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import Annotated, Any, Self
 
@@ -18,19 +18,12 @@ from perceptron.lesson.blocks.assessment.working import filled_in, workings
 from perceptron.lesson.blocks.output import Outputs
 from perceptron.lesson.explain.markup import tag
 from perceptron.lesson.questions import question
-from perceptron.lesson.questions.answer_paths import asked_as_they_are, owner_of, paths_of, signed
-from perceptron.lesson.questions.authored import part_of
+from perceptron.lesson.questions.answer_paths import asked_as_they_are, paths_of
+from perceptron.lesson.questions.authored import Choices, in_a_line, named, part_of
 from perceptron.lesson.questions.checksums import in_place_of_givens, of_givens
-from perceptron.lesson.questions.choices import Choices, in_a_line, named
-from perceptron.lesson.questions.givens import (
-    Unstated,
-    definitions,
-    givens,
-    is_given,
-    whole_problem,
-)
-from perceptron.lesson.questions.question import OpenPart, Part, numbers_in, rounding
-from perceptron.lesson.questions.statements import setting
+from perceptron.lesson.questions.givens import Unstated, definitions, givens, whole_problem
+from perceptron.lesson.questions.question import OpenPart, Part, numbers_in
+from perceptron.lesson.questions.statements import rounding, setting
 from perceptron.read.spec.scalars import Flag, Whole, as_line, read_at
 
 _MOST_PARTS = _MOST_CHOICES = 26
@@ -156,8 +149,8 @@ class Question(Assessment):
             statement += tag("p", rounding(self.places))
         elif any(each.roundings for each in numbers_in(parts)):
             statement += tag("p", tr("Give at least four significant digits."))
-        paths, with_sign = paths_of(results, formulas), signed(results, formulas)
-        defined = (definitions(owner_of(results, it), it, it in with_sign) for it in paths)
+        paths, signed = paths_of(results, formulas), paths_of(results, formulas, signed=True)
+        defined = (definitions(path, path in signed) for path in paths)
         solution = self._solution.html(results)
         # A page's working would show what another of its questions hides.
         hidden = (formula for formula, is_hidden in self._others if is_hidden and sheet is None)
@@ -168,7 +161,7 @@ class Question(Assessment):
             statement + setting(*dict.fromkeys(chain(*defined))),
             parts,
             lambda: filled_in(results, formulas) if is_worked else solution,
-            find_shared=lambda: workings(results, paths if is_worked else ()),
+            find_shared=lambda: workings(paths if is_worked else ()),
             marks=self.marks,
             source=" ".join(worked) if len(worked) >= len(parts) else "",
         )
@@ -177,18 +170,19 @@ class Question(Assessment):
     def _parts(self, results: Results) -> list[Part]:
         if not self.answer:
             return [OpenPart(tr("Answer"))]
-        known, parts = tree(results), list[Part]()
+        known = tree(results)
         choices = Choices(results, known, self.choices) if self.choices else None
-        for typed, answer in self._answers.items():
-            with _under("answer", typed):
-                label = in_a_line(typed, known)[1].rstrip(" =:") if typed else tr("Answer")
-                if named(self.choices, answer) is None and (value := _VALUE.fullmatch(answer)):
-                    answer = value[1]
-                if choices:
-                    parts.append(choices.part(label, answer, self.shuffle))
-                else:
-                    parts.append(part_of(results, known, label, answer, self.places))
-        return parts
+
+        def part(typed: str) -> Part:
+            label = in_a_line(typed, known)[1].rstrip(" =:") if typed else tr("Answer")
+            answer = self._answers[typed]
+            if named(self.choices, answer) is None and (value := _VALUE.fullmatch(answer)):
+                answer = value[1]
+            if choices:
+                return choices.part(label, answer, self.shuffle)
+            return part_of(results, known, label, answer, self.places)
+
+        return [read_at(("answer", typed), part, typed) for typed in self._answers]
 
     @property
     def _page_formulas(self) -> list[str]:
@@ -217,14 +211,10 @@ class Question(Assessment):
                 return self._givens(results, formulas)
             return Markup()
 
-        bare = asked_as_they_are(results, self._page_formulas)
-        if any(is_given(owner_of(results, path), path) for path in bare):
+        if any(path.is_given for path in asked_as_they_are(results, self._page_formulas)):
             return Markup()
-        if (
-            not (own := stated(self._stated_for))
-            and self.hides_answers
-            and paths_of(results, self.formulas)
-        ):
+        own = stated(self._stated_for)
+        if not own and self.hides_answers and paths_of(results, self.formulas):
             return in_place_of_givens(results.spec)
         last = next(filter(None, map(stated, reversed(self._above))), None)
         return own if own != last else Markup()
@@ -234,11 +224,3 @@ class Question(Assessment):
             opening, end, rest = own.partition(Markup(">"))
             yield opening + end + tag("span", data_givens=of_givens(own), hidden=True) + rest
         yield from super().render(results)
-
-
-@contextmanager
-def _under(*key: str) -> Iterator[None]:
-    try:
-        yield
-    except SpecError as error:
-        raise SpecError(key, error.cause) from None

@@ -32,41 +32,29 @@ from perceptron.lesson.explain.markup import html, tag
 from perceptron.lesson.explain.notation import with_printed_deltas
 from perceptron.lesson.explain.tokens import laid_out
 from perceptron.lesson.explain.typesetting import as_mathml
-from perceptron.lesson.questions.answer_paths import (
-    asked_as_they_are,
-    is_distance,
-    owner_of,
-    read_by,
-    within_owner,
-)
-from perceptron.lesson.questions.givens import weights_would_tell
+from perceptron.lesson.questions.answer_paths import ResultPath, asked_as_they_are, read_by
 from perceptron.lesson.questions.statements import FINE
 
 _SHORT_RUN, _LONG_RUN = 32, 200  # steps
 _MOST_ROWS, _MOST_ITEMS = 20, 30
 
 
-def workings(results: Results, paths: Sequence[str]) -> Iterator[Markup]:
+def workings(paths: Sequence[ResultPath]) -> Iterator[Markup]:
     """What the lesson's own blocks show of how these results came about, each once."""
-    done = set()
-    for path in paths:
-        owner = owner_of(results, path)
-        for block in _blocks(owner, path):
-            if (which := (id(owner), repr(block))) not in done:
-                done.add(which)
-                with suppress(SpecError):  # it does not suit this model, or its data is private
-                    yield html(still(block.within(owner)))
+    each = {(id(it.owner), repr(block)): (block, it.owner) for it in paths for block in _blocks(it)}
+    for block, owner in each.values():
+        with suppress(SpecError):  # it does not suit this model, or its data is private
+            yield html(still(block.within(owner)))
 
 
-def _blocks(results: Results, path: str) -> Iterator[Block]:
-    (branch, *rest), training = within_owner(path), results.training
+def _blocks(path: ResultPath) -> Iterator[Block]:
+    results, training, branch, rest = path.owner, path.owner.training, path.branch, path.rest
     if results.private or branch in ("runs", "folds", "geometry", "least_squares"):
         return
     is_small = results.data and results.statistics.count <= _MOST_ROWS
-    if branch != "start" and training and training.steps and weights_would_tell(results, path):
-        if rest[:1] == ["steps"] and rest[1:] and rest[1].isdecimal():
-            number = int(rest[1])
-            yield Steps(rule=False, rows=min(number, _LONG_RUN), step=[number])
+    if branch != "start" and training and training.steps and path.follows_from_weights(results):
+        if path.step:
+            yield Steps(rule=False, rows=min(path.step, _LONG_RUN), step=[path.step])
         elif branch in ("model", "train") or (is_small and results.network.exact):
             is_long = training.presented > _SHORT_RUN and training.updates < training.presented
             cards = 1 if results.network.hidden else 0  # the table has the output layer alone
@@ -87,12 +75,12 @@ def filled_in(results: Results, answers: Sequence[str]) -> Iterator[Markup]:
     """Each formula with its numbers put in, after those of the `values` that it uses."""
     read = list(read_by(results, answers))
     used = list(dict.fromkeys((formula, under) for formula, under, _ in read))
-    named = [_distance(results, path) for *_, path in read if is_distance(path)]
+    named = [_distance(path) for *_, path in read if path.is_distance]
     named += [each for each in reversed(used) if each[0] not in answers]
     for formula, under in dict.fromkeys(named + used):
         if list(asked_as_they_are(results, [formula])):
             continue
-        known = tree(owner_of(results, under))
+        known = tree(ResultPath.of(results, under).owner)
         formula = with_printed_deltas(formula) if formula in answers else formula
         syntax, found = parsed(known, formula)
         if any(np.size(value) > _MOST_ITEMS for value in found.values()):
@@ -105,11 +93,11 @@ def filled_in(results: Results, answers: Sequence[str]) -> Iterator[Markup]:
         yield tag("p", tag("span", as_mathml(tokens), class_="pc-display", tabindex=0))
 
 
-def _distance(results: Results, path: str) -> tuple[str, str]:
+def _distance(path: ResultPath) -> tuple[str, str]:
     """Its formula, and the alternative that it is under."""
-    under, _, rest = path.partition("cases.")
+    under, _, rest = path.text.partition("cases.")
     z = f"cases.{rest.removesuffix('distance')}z"
-    if owner_of(results, path).network.threshold:
+    if path.owner.network.threshold:
         z = f"({z} - model.threshold)"
     return f"{z} / norm(model.weights)", under
 

@@ -11,7 +11,7 @@ from perceptron.experiment.results import Results
 from perceptron.faults import SpecError
 from perceptron.language import listed, tr
 from perceptron.lesson.explain.markup import Content
-from perceptron.lesson.questions.kinds import forward, loss, separating, training
+from perceptron.lesson.questions.kinds import forward, separating, training
 from perceptron.lesson.questions.question import Question, numbers_in, stated
 from perceptron.lesson.questions.small_model import SmallModel
 from perceptron.lesson.questions.statements import paragraph
@@ -31,7 +31,7 @@ KINDS: dict[str, Callable[[SmallModel], Question | None]] = {
     "mistakes": training.mistakes,
     "converges": separating.converges,
     "backprop": training.backprop,
-    "loss": loss.pose,
+    "loss": forward.loss,
 }
 """Each makes one attempt, and gives nothing if its numbers make a poor question.
 

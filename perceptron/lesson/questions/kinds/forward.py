@@ -1,32 +1,33 @@
-"""The kinds that put one input through a model."""
+"""The kinds that put inputs through a model, and train nothing."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from math import log
 
+from perceptron.engine.arrays import Array, Number
 from perceptron.engine.kernel import kernel_of
+from perceptron.engine.rules import Rule, signed
+from perceptron.engine.score import row_losses
 from perceptron.experiment.results import Case, Results
+from perceptron.faults import SpecError
 from perceptron.language import listed, sentences, tr, tr_plural
-from perceptron.lesson.explain.cards import working
-from perceptron.lesson.explain.expressions import Expression, Quotient, Value, minus
+from perceptron.lesson.explain.cards import card, working
+from perceptron.lesson.explain.expressions import Expression, Quotient, Value, minus, plus
 from perceptron.lesson.explain.forward_pass import forward_lines
+from perceptron.lesson.explain.loss import loss_terms, objective
 from perceptron.lesson.explain.markup import Content, tag
 from perceptron.lesson.explain.neurons import neurons
-from perceptron.lesson.explain.notation import THETA, Y_HAT, X, Z
+from perceptron.lesson.explain.notation import LOSS, MEAN_LOSS, OBJECTIVE, THETA, Y_HAT, X, Y, Z
 from perceptron.lesson.explain.numbers import equals, show
+from perceptron.lesson.explain.update import target_text
 from perceptron.lesson.explain.worked_lines import work, worked_lines
+from perceptron.lesson.questions import statements as say
 from perceptron.lesson.questions.given import Given
-from perceptron.lesson.questions.question import (
-    ChoicePart,
-    Part,
-    Question,
-    Slip,
-    number,
-    with_precision,
-)
+from perceptron.lesson.questions.question import ChoicePart, Part, Question, Slip, number
+from perceptron.lesson.questions.rule import own_targets, the_loss, the_penalty, unscaled
 from perceptron.lesson.questions.slips import Answer, in_the_activation, in_the_sum, slips
 from perceptron.lesson.questions.small_model import SmallModel
-from perceptron.lesson.questions.statements import model, predicts, statement, the_input
 
 
 def weighted_sum(small: SmallModel) -> Question | None:
@@ -34,15 +35,15 @@ def weighted_sum(small: SmallModel) -> Question | None:
     if not (given := small.draw()):
         return None
     parts = _sums(given)
-    ask = with_precision(tr("Find {sum}.", sum=listed(part.label for part in parts)), parts)
-    setting = model(given.network, outputs=False)
+    ask = say.with_precision(tr("Find {sum}.", sum=listed(part.label for part in parts)), parts)
+    setting = say.model(given.network, outputs=False)
     return _question("z", given, setting, ask, _sums, partial(_up_to_the_sums, given))
 
 
 def _question(
     kind: str, given: Given, setting: str, ask: str, answer: Answer, solution: Callable[[], Content]
 ) -> Question:
-    said = statement([setting], the_input(given), ask=ask)
+    said = say.statement([setting], say.the_input(given), ask=ask)
     find_slips = partial(slips, answer, given, in_the_sum, in_the_activation)
     return Question(kind, said, answer(given), solution, find_slips, given=given)
 
@@ -57,14 +58,16 @@ def classify(small: SmallModel) -> Question | None:
     if not (given := small.draw()) or small.contradicts(given.X, given.verdicts):
         return None
     network, parts = given.network, _verdict_or_outputs(given)
-    setting = model(network)
+    setting = say.model(network)
     if isinstance(parts[0], ChoicePart):
-        setting = sentences(setting, predicts(network, given.classes))
+        setting = sentences(setting, say.predicts(network, given.classes))
         ask = tr("What is the predicted class?")
     elif network.single and not network.activation.rational:
         ask = tr("Find the output, to two decimal places.")
     else:
-        ask = with_precision(tr_plural("Find the output.", "Find the outputs.", len(parts)), parts)
+        ask = say.with_precision(
+            tr_plural("Find the output.", "Find the outputs.", len(parts)), parts
+        )
     solution = partial(_up_to_the_verdict, small.results, given)
     return _question("classify", given, setting, ask, _verdict_or_outputs, solution)
 
@@ -83,9 +86,9 @@ def forward_pass(small: SmallModel) -> Question | None:
     """Do a forward pass: any features, every hidden output, then the sums and the outputs."""
     if not (given := small.draw()) or small.contradicts(given.X, given.verdicts):
         return None
-    ask = with_precision(tr("Do the forward pass."), _every_value(given))
+    ask = say.with_precision(tr("Do the forward pass."), _every_value(given))
     solution = partial(_up_to_the_verdict, small.results, given)
-    return _question("forward", given, model(given.network), ask, _every_value, solution)
+    return _question("forward", given, say.model(given.network), ask, _every_value, solution)
 
 
 def _every_value(given: Given) -> list[Part]:
@@ -127,12 +130,12 @@ def flip(small: SmallModel) -> Question | None:
     change = (goal.number - z[neuron.index]) / constant
     part = number(THETA, z[0], 3) if moves_threshold else number(neuron.bias, old + change, 3)
     lacking = network.top.bias is None and not moves_threshold
-    verdict = predicts(network) if network.single and network.activation.labels else None
-    said = statement(
-        [sentences(model(network, outputs=network.single), verdict)],
-        the_input(given),
+    verdict = say.predicts(network) if network.single and network.activation.labels else None
+    said = say.statement(
+        [sentences(say.model(network, outputs=network.single), verdict)],
+        say.the_input(given),
         tr("Suppose that a bias {bias} is added to {sum}.", **values) if lacking else None,
-        ask=with_precision(ask, [part]),
+        ask=say.with_precision(ask, [part]),
     )
 
     def solution() -> Iterator[Content]:
@@ -151,7 +154,7 @@ def flip(small: SmallModel) -> Question | None:
         (tr("Did you move the bias the wrong way?"), old - change),
         (tr("That is the change in the bias. What is its new value?"), change),
     ]
-    known = [Slip(hint, [number(neuron.bias, b, 3)]) for hint, b in wrong if not moves_threshold]
+    known = [(hint, [number(neuron.bias, b, 3)]) for hint, b in wrong if not moves_threshold]
     return Question("flip", said, [part], solution, lambda: known, given=given)
 
 
@@ -168,3 +171,80 @@ def _up_to_the_verdict(results: Results, given: Given) -> Content:
     classes = given.classes if given.network.decides else ()
     case = Case("", given.first, given.verdicts[0] if classes else None, raw=given.X[0])
     return working(replace(results, spec=spec, typed_classes=classes), case, given.network)
+
+
+def loss(small: SmallModel) -> Question | None:
+    """Find the lesson's loss on a few rows, and add any penalty to its mean."""
+    rule = small.rule
+    if not rule.descends:
+        raise SpecError((), f"The `{rule.name}` rule descends no loss. Add a `loss` under `train`.")
+    if small.original.decides and not small.results.training:
+        raise SpecError((), "It is not trained, and its decisions have no loss of their own.")
+    if not (given := small.draw(3 if small.original.single else 2, learning=True)):
+        return None
+    network, losses = given.network, _losses(rule, given)
+    # A loss of 0 is worth asking only under the hinge, and then not of every row.
+    is_faint = (losses < 0.01) & ((losses != 0) | (rule.margin is None))
+    if is_faint.any() or not 0 < losses.max() < 100:
+        return None
+    hyper, targets = given.training.hyper, _targets(rule, given)
+    penalty = hyper.penalty(network)
+
+    def answer(losses: Array, penalty: Number = penalty, rows: int = len(losses)) -> list[Part]:
+        mean = losses.sum() / rows
+        parts: list[Part] = [number(LOSS.sub(n), each, 3) for n, each in enumerate(losses, 1)]
+        parts.append(number(tr("Mean"), mean, 3))
+        return [*parts, number(OBJECTIVE, mean + penalty, 3)] if hyper.l1 or hyper.l2 else parts
+
+    facts = [the_loss(rule, network), own_targets(network, rule), unscaled(small.results)]
+    ask = tr("Find each row's loss, and their mean.")
+    if hyper.l1 or hyper.l2:
+        ask = tr("Find each row's loss, their mean, and {objective}.", objective=OBJECTIVE)
+        facts.append(the_penalty(hyper, network))
+    parts = answer(losses)
+    rows = say.rows_table(network, given.X, {Y: [target_text(network, y) for y in targets]})
+
+    def find_slips() -> list[Slip]:
+        found: list[Slip] = [
+            (tr("That is the total. Did you forget to divide?"), answer(losses, rows=1)),
+            (tr("Did you leave out the penalty?"), answer(losses, penalty=0)),
+        ]
+        if rule.loss_formula.endswith("** 2 / 2"):
+            found.append((tr("Did you forget to halve the square?"), answer(2 * losses)))
+        if "log(" in rule.loss_formula:
+            found.append((tr("Did you take logarithms to base 10?"), answer(losses / log(10))))
+            found.append((tr("Did you lose the minus sign?"), answer(-losses)))
+        return found + slips(lambda slip: answer(_losses(rule, slip)), given, in_the_sum)
+
+    said = say.statement(
+        [say.model(network)], *facts, rows=rows, ask=say.with_precision(ask, parts)
+    )
+    return Question(
+        "loss", said, parts, lambda: _worked_losses(rule, given), find_slips, given=given
+    )
+
+
+def _targets(rule: Rule, given: Given) -> Array:
+    assert given.targets is not None
+    return 0 * given.targets + signed(given.targets) if rule.signed_targets else given.targets
+
+
+def _losses(rule: Rule, given: Given) -> Array:
+    return row_losses(given.network, rule, _targets(rule, given), given.passes[-1])
+
+
+def _worked_losses(rule: Rule, given: Given) -> Content:
+    losses, cards = _losses(rule, given), []
+    for row, x in enumerate(given.X):
+        lines = forward_lines(given.network, [each.row(row) for each in given.passes], x)
+        y, top = _targets(rule, given)[row], given.passes[-1].row(row)
+        formula = plus(*loss_terms(rule, given.network, y, top))
+        lines.append(work(LOSS.sub(row + 1), formula, losses[row]))
+        cards.append(card(tr("Row {number}", number=row + 1), worked_lines(lines)))
+    total = plus(*(Value(each, LOSS.sub(row)) for row, each in enumerate(losses, 1)))
+    mean, hyper = losses.sum() / len(losses), given.training.hyper
+    lines = [work(MEAN_LOSS, Quotient(total, Value(len(losses))), mean)]
+    if hyper.l1 or hyper.l2:
+        formula = objective(hyper, given.network, mean)
+        lines.append(work(OBJECTIVE, formula, mean + hyper.penalty(given.network)))
+    return cards, worked_lines(lines)

@@ -16,27 +16,18 @@ from perceptron.lesson.explain.markup import Content
 from perceptron.lesson.explain.neurons import input_symbols, neurons
 from perceptron.lesson.explain.notation import THETA, Y, Z
 from perceptron.lesson.explain.numbers import equals, meaning, vector
-from perceptron.lesson.figures.marks import Mark, Markers
+from perceptron.lesson.figures.marks import Chart, Mark, Markers
 from perceptron.lesson.figures.plot import Axis, Plot
+from perceptron.lesson.questions import statements as say
 from perceptron.lesson.questions.given import Given, class_label
 from perceptron.lesson.questions.question import (
     ChoicePart,
-    FreePart,
-    Illustration,
     Inequality,
+    NumberPart,
     Question,
     number,
-    stated,
 )
 from perceptron.lesson.questions.small_model import SmallModel, has_short_features
-from perceptron.lesson.questions.statements import (
-    computes,
-    model,
-    paragraph,
-    predicts,
-    rows_table,
-    statement,
-)
 
 _EACH = 3  # points of each class
 _ROWS = 6
@@ -134,7 +125,7 @@ def converges(small: SmallModel) -> Question | None:
     corners = [order.index(each) + 1 for each in range(4)]
     return Question(
         "converges",
-        statement([], who, bias, rows=rows_table(network, given.X, {Y: names}), ask=ask),
+        say.statement([], who, bias, rows=say.rows_table(network, given.X, {Y: names}), ask=ask),
         [ChoicePart(tr("Answer"), (tr("yes"), tr("no")), int(not is_separable))],
         lambda: _why_separable(given, names) if is_separable else _why_inseparable(corners),
         find_figure=lambda: _scatter(given, labels),
@@ -143,8 +134,8 @@ def converges(small: SmallModel) -> Question | None:
 
 def _why_separable(given: Given, names: list[str]) -> Iterator[Content]:
     yes = tr("Yes: some weights get every row right.")
-    yield paragraph(yes, model(given.network, outputs=False)), _with_sums(given, names)
-    yield paragraph(tr("So the rows are separable, and the convergence theorem applies."))
+    yield say.paragraph(yes, say.model(given.network, outputs=False)), _with_sums(given, names)
+    yield say.paragraph(tr("So the rows are separable, and the convergence theorem applies."))
 
 
 def _why_inseparable(corners: list[int]) -> Content:
@@ -154,7 +145,7 @@ def _why_inseparable(corners: list[int]) -> Content:
         "has a mistake.",
         **dict(zip("abcd", sorted(corners[:2]) + sorted(corners[2:]), strict=True)),
     )
-    return paragraph(said)
+    return say.paragraph(said)
 
 
 def _check_one_neuron(small: SmallModel) -> None:
@@ -167,29 +158,31 @@ def _check_one_neuron(small: SmallModel) -> None:
 
 def _finding_weights(kind: str, given: Given, ask: str, *facts: str) -> Question:
     """The model's own verdicts serve as targets, so its weights are one right answer."""
-    network, part, fixed = given.network, _any_weights(given), None
+    network, (parts, conditions), fixed = given.network, _any_weights(given), None
     targets = {Y: [class_label(network, verdict) for verdict in given.verdicts]}
     if network.threshold and network.top.bias is not None:
         fixed = tr("Its threshold is {threshold}.", threshold=equals(THETA, network.threshold))
-    neuron = sentences(tr("Take one neuron."), fixed, computes(network, -1), predicts(network))
-    ask = tr(ask, unknowns=listed(each.label for each in part.example))
+    neuron = sentences(
+        tr("Take one neuron."), fixed, say.computes(network, -1), say.predicts(network)
+    )
+    ask = tr(ask, unknowns=listed(each.label for each in parts))
 
     def solution() -> Content:
-        answer = listed(map(stated, part.example))
+        answer = listed(equals(each.label, each.value) for each in parts)
         one = tr("There are many answers. One is {answer}, which gives:", answer=answer)
-        return paragraph(one), _with_sums(given, targets[Y])
+        return say.paragraph(one), _with_sums(given, targets[Y])
 
-    said = statement([neuron], *facts, rows=rows_table(network, given.X, targets), ask=ask)
-    return Question(kind, said, [part], solution, given=given)
+    said = say.statement([neuron], *facts, rows=say.rows_table(network, given.X, targets), ask=ask)
+    return Question(kind, said, parts, solution, given=given, conditions=conditions)
 
 
 def _with_sums(given: Given, targets: list[str]) -> Content:
     sums = list(map(vector, given.passes[-1].z))
-    return rows_table(given.network, given.X, {Z: sums, Y: targets})
+    return say.rows_table(given.network, given.X, {Z: sums, Y: targets})
 
 
-def _any_weights(given: Given) -> FreePart:
-    """Any that give the same verdicts as the given ones, which are the example."""
+def _any_weights(given: Given) -> tuple[list[NumberPart], list[Inequality]]:
+    """The given ones, and the conditions on any others that give the same verdicts."""
     network, neuron = given.network, neurons(given.network, -1)[0]
     example = [number(neuron.weight(i), w) for i, w in enumerate(network.top.weights[0])]
     constants, bound = [], network.threshold
@@ -206,10 +199,10 @@ def _any_weights(given: Given) -> FreePart:
         is_strict = network.band is not None or bool(fires) != network.tie_fires
         hint = tr("These numbers get row {number} wrong.", number=row)
         conditions.append(Inequality(coefficients, least, is_strict, hint))
-    return FreePart(tr("Answer"), tuple(example), tuple(conditions))
+    return example, conditions
 
 
-def _scatter(given: Given, labels: list[int]) -> Illustration:
+def _scatter(given: Given, labels: list[int]) -> tuple[Chart, str]:
     network, X = given.network, given.X.astype(float)
     x, y = (Axis(str(each), -4.6, 4.6, whole=True) for each in input_symbols(network))
     plot = Plot(x, y, height=300)
@@ -219,4 +212,4 @@ def _scatter(given: Given, labels: list[int]) -> Illustration:
         points, key = plot.at(X[np.array(labels) == label]), f"{Y} = {class_label(network, label)}"
         colour, shape = style.class_colour(label), style.class_shape(label)
         marks.append(Markers(points, shape, 11, colour=colour, key=key))
-    return Illustration(plot.chart(marks), tr("The rows of the table, as points."))
+    return plot.chart(marks), tr("The rows of the table, as points.")

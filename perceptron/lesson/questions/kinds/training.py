@@ -27,27 +27,12 @@ from perceptron.lesson.explain.numbers import vector
 from perceptron.lesson.explain.tables import Column, Row, table
 from perceptron.lesson.explain.update import target_text
 from perceptron.lesson.explain.verdicts import is_tie
+from perceptron.lesson.questions import statements as say
 from perceptron.lesson.questions.given import Given
-from perceptron.lesson.questions.question import (
-    Grid,
-    Part,
-    Question,
-    number,
-    numbers,
-    numbers_in,
-    with_precision,
-)
+from perceptron.lesson.questions.question import Part, Question, number, numbers, numbers_in
 from perceptron.lesson.questions.rule import simpler, the_rule
 from perceptron.lesson.questions.slips import Answer, in_the_sum, in_the_update, slips
 from perceptron.lesson.questions.small_model import SmallModel
-from perceptron.lesson.questions.statements import (
-    model,
-    paragraph,
-    predicts,
-    rows_table,
-    statement,
-    the_input,
-)
 
 _PLACES = 4
 _VISIBLE = 0.001  # a change that is well clear of the last place
@@ -76,7 +61,7 @@ def update(small: SmallModel) -> Question | None:
 def _one_step(kind: str, small: SmallModel, given: Given, ask: str, answer: Answer) -> Question:
     step, parts = given.training.steps[0], answer(given)
     target = tr("The target is {target}.", target=f"{Y} = {target_text(step.before, step.target)}")
-    said = _statement(small, given, ask, parts, the_input(given), target)
+    said = _statement(small, given, ask, parts, say.the_input(given), target)
     solution = partial(step_working, step, given.training)
     find_slips = partial(slips, answer, given, in_the_update, in_the_sum)
     return Question(kind, said, parts, solution, find_slips, given=given)
@@ -148,7 +133,7 @@ def training_table(small: SmallModel) -> Question | None:
         parts,
         lambda: [_steps_table(given), [step_card(step, given.training) for step in steps]],
         lambda: slips(lambda it: _cells(given, _steps_of(it)), given, in_the_update, in_the_sum),
-        grid=Grid(tr("Step"), [str(step.number) for step in steps], heads),
+        columns=heads,
         given=given,
         follow=partial(_followed, given),
     )
@@ -242,7 +227,7 @@ def _of_training(small: SmallModel, given: Given) -> Question | None:
         return None
     ask = tr("Train on the rows in order, for two epochs. How many mistakes are made in each?")
     said, parts = _statement(small, given, ask, ()), _by_epoch(given)
-    note = paragraph(tr("A step is a mistake where its {delta} is not 0.", delta=DELTA))
+    note = say.paragraph(tr("A step is a mistake where its {delta} is not 0.", delta=DELTA))
     find_slips = partial(slips, _by_epoch, given, in_the_sum, in_the_update)
     return Question(
         "mistakes", said, parts, lambda: [_steps_table(given), note], find_slips, given=given
@@ -268,14 +253,17 @@ def _of_a_model(given: Given) -> Question | None:
             len(wrong),
             rows=listed(wrong),
         )
-        return rows_table(network, given.X, {**worked, **truth}), paragraph(said)
+        return say.rows_table(network, given.X, {**worked, **truth}), say.paragraph(said)
 
     def count(given: Given) -> list[Part]:
         return [number(tr("Mistakes"), len(_wrong_rows(given)))]
 
-    setting = sentences(model(network), predicts(network, given.classes))
-    rows, ask = rows_table(network, given.X, truth), tr("How many of the rows does it get wrong?")
-    said = statement([setting], rows=rows, ask=ask)
+    setting = sentences(say.model(network), say.predicts(network, given.classes))
+    rows, ask = (
+        say.rows_table(network, given.X, truth),
+        tr("How many of the rows does it get wrong?"),
+    )
+    said = say.statement([setting], rows=rows, ask=ask)
     find_slips = partial(slips, count, given, in_the_sum)
     return Question("mistakes", said, count(given), solution, find_slips, given=given)
 
@@ -319,9 +307,9 @@ def _statement(
     network, training = given.network, given.training
     rule = sentences(the_rule(training, len(given.X)), simpler(small.results))
     targets = [target_text(network, step.target) for step in training.steps[: len(given.X)]]
-    rows = None if example else rows_table(network, given.X, {Y: targets})
-    ask = with_precision(ask, parts, significant=not training.hyper.optimizer.takes_step)
-    return statement([model(network), rule], *example, rows=rows, ask=ask)
+    rows = None if example else say.rows_table(network, given.X, {Y: targets})
+    ask = say.with_precision(ask, parts, significant=not training.hyper.optimizer.takes_step)
+    return say.statement([say.model(network), rule], *example, rows=rows, ask=ask)
 
 
 def _learnt(given: Given, network: Network, *, one_by_one: bool) -> Iterator[tuple[Symbol, Array]]:

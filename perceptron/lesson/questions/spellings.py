@@ -3,16 +3,18 @@
 import math
 import re
 import unicodedata
+from itertools import product
 
 from perceptron import limits
 from perceptron.language import current_language
-from perceptron.lesson.questions.question import WORD_GAP
 
 _DECIMAL = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.ASCII | re.IGNORECASE)
 _POWER = re.compile(
     r"(?:([\d.])\s*[xX×*·⋅]\s*|(?<![\d.]))10\s*(?:\^|\*\*)\s*[({]?\s*([-+]?\d+)(?:\s*[)}])?"
 )
 _LABEL = re.compile(r"[^\W\d_]+[\s_{[(]*(\d*)[\]})]?\s*[=≈←:]\s*")  # of an item, as in w1 =
+_WORD_GAP = re.compile(r"(?<=[^\W\d_]{2})[- ](?=[^\W\d_]{2})")  # and not a minus, as in w-b
+_MOST_GAPS = 4  # between words that are tried both ways, which doubles the spellings each time
 _DIVIDERS = ("[;、]", ",", r",\s+", r",?\s+")
 
 
@@ -39,7 +41,16 @@ def plain(text: str) -> str:
 
 
 def words(text: str) -> list[str]:
-    return WORD_GAP.sub(" ", plain(text[: limits.TYPED.most])).lower().split()
+    return _WORD_GAP.sub(" ", plain(text[: limits.TYPED.most])).lower().split()
+
+
+def ways_to_write(word: str) -> list[str]:
+    """A quiz matches text, so it is told the other ways to write a word that `words` takes."""
+    bare = word.removesuffix(".")
+    first, *rest = _WORD_GAP.split(bare, maxsplit=_MOST_GAPS)
+    ways = [bare, *map("".join, product([first], *([f"-{it}", f" {it}"] for it in rest)))]
+    ways += [each.replace("−", "-") for each in ways]
+    return list(dict.fromkeys([word, *ways, *(f"{each}." for each in ways)]))
 
 
 def _quotient(text: str) -> float:
