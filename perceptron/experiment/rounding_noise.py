@@ -9,7 +9,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cache, cached_property, partial
 from typing import TypeVar
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -18,16 +17,14 @@ from perceptron.engine.gradient import outputs_of
 from perceptron.engine.model import Network, Pass
 from perceptron.engine.rules import Rule
 from perceptron.engine.score import Score
-from perceptron.engine.trace import Step, Training
-from perceptron.experiment.repeated.spread import Folds, Runs, Spread
-from perceptron.experiment.results import LeastSquares, Results
+from perceptron.engine.trace import Step
+from perceptron.experiment.results import ERRORS, Folds, LeastSquares, Results, Runs, Spread
 
 Repeats = TypeVar("Repeats", Runs, Folds)
 
 _NOISE = 1e-14  # as a share of the numbers that cancelled
 _ERROR_NOISE = 1e-13  # as a share of the largest target; weights are printed no finer
 _PLACES = 9  # digits of those numbers; so far above the noise that few values fit by chance
-_STEPS = WeakKeyDictionary[Training, tuple[list[Step], Network]]()  # every block asks for them
 
 
 def shows_paper_values(results: Results) -> bool:
@@ -40,7 +37,12 @@ def on_paper(results: Results) -> Results:
         return results
     network, training = results.network, results.training
     if training and training.steps and training.learning_rule.descends:
-        steps, largest = _steps(training)
+        steps: list[Step] = []
+        largest = training.steps[0].before.map(abs)  # that each weight has been
+        for step in training.steps:
+            largest = largest.map(lambda most, now: np.maximum(most, abs(now)), step.after)
+            before = steps[-1].after if steps else step.before
+            steps.append(_step(step, before, largest, training.learning_rule))
         training = replace(training, steps=steps)
         network = network if results.scaling else network.map(_without_noise, largest)
     cases = {
@@ -49,19 +51,6 @@ def on_paper(results: Results) -> Results:
     }
     results = replace(results, network=network, training=training, cases=cases)
     return _without_noisy_errors(results)
-
-
-def _steps(training: Training) -> tuple[list[Step], Network]:
-    """The steps without noise, and the largest that each weight has been."""
-    if training not in _STEPS:
-        steps: list[Step] = []
-        largest = training.steps[0].before.map(abs)
-        for step in training.steps:
-            largest = largest.map(lambda most, now: np.maximum(most, abs(now)), step.after)
-            before = steps[-1].after if steps else step.before
-            steps.append(_step(step, before, largest, training.learning_rule))
-        _STEPS[training] = steps, largest
-    return _STEPS[training]
 
 
 def score_on_paper(results: Results, score: Score) -> Score:
@@ -85,16 +74,9 @@ def _least_error(results: Results) -> float:
 def _without_noisy_errors(results: Results) -> Results:
     if not (least := _least_error(results)):
         return results
-    rows, test = (
-        part and replace(part, score=score_on_paper(results, part.score))
-        for part in (results.rows, results.test)
-    )
 
     def error(mse: Number) -> Number:
         return 0.0 if mse < least else mse
-
-    def losses(curve: Sequence[float]) -> list[float]:
-        return [0.0 if 2 * each < least else each for each in curve]
 
     def best_fit() -> LeastSquares | None:
         if not (best := results.least_squares):
@@ -103,26 +85,20 @@ def _without_noisy_errors(results: Results) -> Results:
 
     def repeats(work_out: Callable[[], Repeats]) -> Repeats:
         done = work_out()
-        cleaned = {
-            path: Spread(list(map(error, spread.values)))
-            for path, spread in done.spreads.items()
-            if path.endswith(("mse", "loss", "objective"))
-        }
+        errors = (path for path in done.spreads if path.endswith(ERRORS))
+        cleaned = {path: Spread(list(map(error, done.spreads[path].values))) for path in errors}
         return replace(done, spreads={**done.spreads, **cleaned})
 
+    parts = results.rows, results.test
+    rows, test = (it and replace(it, score=score_on_paper(results, it.score)) for it in parts)
+    results = replace(results, rows=rows, test=test)
     if training := results.training:
-        training = replace(
-            training, loss=losses(training.loss), test_loss=losses(training.test_loss)
-        )
-    return replace(
-        results,
-        rows=rows,
-        test=test,
-        training=training,
-        find_least_squares=best_fit,
-        runs=results.runs and cache(partial(repeats, results.runs)),
-        folds=results.folds and cache(partial(repeats, results.folds)),
-    )
+        curves = training.loss, training.test_loss
+        loss, test_loss = ([0.0 if 2 * it < least else it for it in each] for each in curves)
+        training = replace(training, loss=loss, test_loss=test_loss)
+    runs = results.runs and cache(partial(repeats, results.runs))
+    folds = results.folds and cache(partial(repeats, results.folds))
+    return replace(results, training=training, find_least_squares=best_fit, runs=runs, folds=folds)
 
 
 def passes_on_paper(network: Network, passes: Sequence[Pass]) -> list[Pass]:
@@ -169,9 +145,8 @@ def _step(step: Step, before: Network, largest: Network, loss: Rule) -> Step:
         reach = abs(float(before.threshold)) + abs(float(after.threshold))
         after = replace(after, threshold=_without_noise(np.array(after.threshold), reach).item())
     own = {field.name: getattr(step, field.name) for field in fields(Step)}
-    return replace(
-        PaperStep(**own, in_floats=step, loss=loss), before=before, after=after, deltas=deltas
-    )
+    own |= {"before": before, "after": after, "deltas": deltas}
+    return PaperStep(**own, in_floats=step, loss=loss)
 
 
 @np.errstate(over="ignore")  # a value far above `size` is left as it is

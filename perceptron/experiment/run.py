@@ -6,21 +6,20 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext, supp
 from dataclasses import replace
 from functools import cache, partial
 from math import floor
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from perceptron import limits
 from perceptron.cores import meanwhile
 from perceptron.engine import fast
-from perceptron.engine.model import multiplications
-from perceptron.experiment.analysis.roc import roc_curve
 from perceptron.experiment.learning.choices import rule_of
-from perceptron.experiment.learning.feature_parser import parse_features
+from perceptron.experiment.learning.initial_network import parse_features
 from perceptron.experiment.learning.task import task_of
 from perceptron.experiment.learning.training import KERNEL_COST, LONG, TRIAL_WORK
-from perceptron.experiment.repeated.repeats import TOO_MUCH, cross_validated, epoch_cost, repeated
-from perceptron.experiment.results import Results, is_trained
+from perceptron.experiment.privacy.statistics import roc_curve
+from perceptron.experiment.repeated.repeats import TOO_MUCH, cross_validated, repeated
+from perceptron.experiment.results import Results, Trained
 from perceptron.experiment.single_run import run_on, target_of, train_on
-from perceptron.faults import Key, SpecError, counted
+from perceptron.faults import SpecError, counted
 from perceptron.read.data.cases import declared
 from perceptron.read.data.dataset import Dataset, Feature
 from perceptron.read.data.load import Files, load
@@ -30,7 +29,6 @@ from perceptron.read.spec.train import Train
 Locating = Callable[[], AbstractContextManager[None]]
 _Found = TypeVar("_Found")
 _LARGE_FILE = 20_000_000  # bytes; training on so many rows is sure to be compiled
-
 _HUGE = 10 * LONG  # from here on, a trial is worth its time
 
 
@@ -48,20 +46,11 @@ def run(
     is_large = any(file.size > _LARGE_FILE for file in (files or {}).values())
     with meanwhile(fast.load_numba) if is_large and spec.train else nullcontext():
         loaded = _loaded(spec, files)
-    of_repeats, planned = Counter[limits.Limit](), 0
+    total = Counter[limits.Limit]()
     for name, each in specs.items():
         with _under(name):
             if each.train and (data := loaded[name]):
-                planned += _check_workload(each, each.train, data, planned)
-                _check_repeats(each, each.train, data, of_repeats)
-
-    def later(name: str | None, find: Callable[[], _Found]) -> Callable[[], _Found]:
-        @cache
-        def found() -> _Found:
-            with locating(), _under(name):
-                return find()
-
-        return found
+                _check_workload(each, each.train, data, total)
 
     def results(name: str | None, dry: bool) -> Results:
         own, data = specs[name], loaded[name]
@@ -70,12 +59,17 @@ def run(
         with _under(name):
             tried = _briefly_trained(own, 0) if dry else own
             first = run_on(tried, data.features if data else features, data)
+
+        def later(repeat: Callable[[Spec, Trained], _Found]) -> _Found:
+            with locating(), _under(name):
+                return repeat(own, cast(Trained, first))
+
         first = replace(first, spec=own, is_dry_run=True) if dry else first
-        if own.train and "runs" in own.train.model_fields_set and is_trained(first):
-            first = replace(first, runs=later(name, partial(repeated, own, first)))
-        if own.train and own.train.folds and is_trained(first):
-            first = replace(first, folds=later(name, partial(cross_validated, own, first)))
-        if own.data and len(first.classes) == 2 and (rows := first.test or first.rows):
+        if own.train and "runs" in own.train.model_fields_set:
+            first = replace(first, runs=cache(partial(later, repeated)))
+        if own.train and own.train.folds:
+            first = replace(first, folds=cache(partial(later, cross_validated)))
+        if len(first.classes) == 2 and (rows := first.test or first.rows):
             first = replace(first, roc=cache(partial(roc_curve, first.network, rows)))
         return first
 
@@ -84,7 +78,7 @@ def run(
         return replace(main, compare={name: results(name, dry) for name in spec.compare})
 
     features = data.features if (data := loaded[None]) else _features(spec)
-    if check and planned >= LONG:
+    if check and total[limits.COMPARED_WORK] >= LONG:
         with suppress(SpecError):  # of the dry run itself; the real one says whether it holds
             check(every(dry=True))
     return every(dry=False)
@@ -127,76 +121,47 @@ def _features(spec: Spec) -> tuple[Feature, ...]:
     return declared(spec, count)
 
 
-def _check_workload(spec: Spec, train: Train, data: Dataset, so_far: int) -> int:
-    """Its multiplications, from sizes alone. `so_far` are those of the spec's earlier models.
+def _check_workload(spec: Spec, train: Train, data: Dataset, total: Counter[limits.Limit]) -> None:
+    """Add what its sizes say that it will cost to the `total` of the spec's earlier models."""
+    times = train.runs + (train.folds or 0)
+    key = "train", "runs" if train.runs > 1 else "folds" if train.folds else "epochs"
 
-    What is small enough to try is left to training, which may converge early.
-    """
+    def add(limit: limits.Limit, amount: int, fix: str = TOO_MUCH) -> None:
+        total[limit] += amount
+        limit.check(total[limit], key, fix)
+
     model, (every, inputs) = spec.model, data.X.shape
     share = floor((train.test or 0) * every + 0.5)
-    held_out = share if data.held_out is None else data.held_out.sum()
-    rows, (times, key) = int(every - held_out), _repeats(train)
-    fix = TOO_MUCH if times > 1 else "Train for fewer `epochs`."
-    if spec.features:
-        inputs = len(parse_features(spec.features, [each.name for each in data.features]).names)
-    if times > 1:
-        limits.CELLS.check(times * every * (inputs + 1), key, fix)
-    if model.kernel:
-        if limits.KERNEL_ROWS.excess(rows):
-            return 0  # training refuses this, with a better reason
-        if times > 1:
-            limits.FLOAT_WORK.check(times * KERNEL_COST * rows * inputs * every, key, fix)
-        inputs = rows
-    task = task_of(model, target_of(spec, data), train)
-    outputs = task.outputs or 1
-    weights = model.weight_count(inputs, outputs)
-    one_epoch = rows * (weights + sum(model.units) + outputs)
-    work = times * train.epochs * one_epoch
-    if limits.WEIGHTS.excess(weights):
-        return 0
-    if one_epoch > TRIAL_WORK:
-        limits.FLOAT_WORK.check(work, key, fix)
-    elif limits.FLOAT_WORK.excess(work):
-        return 0
-    elif work > _HUGE and rule_of(model, train, task.activation).may_converge:
-        trial = _briefly_trained(spec, TRIAL_WORK // one_epoch).replace(cases={})
-        work = times * _epochs_needed(trial, data, train.epochs) * one_epoch
-    limits.COMPARED_WORK.check(so_far + work, key, "Compare fewer, or train for fewer `epochs`.")
-    return work
-
-
-def _check_repeats(spec: Spec, train: Train, data: Dataset, total: Counter[limits.Limit]) -> None:
-    """Add the cost of `runs` and `folds` to the spec's `total`. Scoring the start tells it."""
-    times, key = _repeats(train)
-    if times == 1:
-        return
-    start = train_on(spec.with_train(epochs=0), data)
-    rows, epochs, (limit, one_epoch) = start.rows.count, train.epochs, epoch_cost(start)
+    rows = int(every - (share if data.held_out is None else data.held_out.sum()))
     if train.folds and train.folds > rows:
         cause = f"{counted(rows, 'training row')} cannot make {train.folds:,} folds."
         raise SpecError(("train", "folds"), f"{cause} Lower `folds`.")
-    total[limits.CELLS] += times * data.cells
-    limits.CELLS.check(total[limits.CELLS], key, TOO_MUCH)
-    if start.training.hyper.stops and limit.excess(times * epochs * one_epoch):
-        few = min(epochs, TRIAL_WORK // multiplications(start.network, rows))
-        epochs = _epochs_needed(spec.with_train(epochs=few), data, epochs)
-    total[limit] += times * epochs * one_epoch
-    limit.check(total[limit], key, TOO_MUCH)
+    if spec.features:
+        inputs = len(parse_features(spec.features, [each.name for each in data.features]).names)
+    task = task_of(model, target_of(spec, data), train)
+    weights = model.weight_count(rows if model.kernel else inputs, outputs := task.outputs or 1)
+    if limits.WEIGHTS.excess(weights) or (model.kernel and limits.KERNEL_ROWS.excess(rows)):
+        return  # running it refuses this, with a better reason
+    if times > 1:
+        add(limits.CELLS, times * every * (inputs + 1))
+        add(limits.FLOAT_WORK, times * KERNEL_COST * rows * inputs * every if model.kernel else 0)
+
+    one_epoch = rows * (weights + sum(model.units) + outputs)
+    work, can_be_tried = times * train.epochs * one_epoch, one_epoch <= TRIAL_WORK
+    if times == 1 and can_be_tried and limits.FLOAT_WORK.excess(work):
+        return  # training makes a trial of its own
+    if work > _HUGE and can_be_tried and rule_of(model, train, task.activation).may_converge:
+        # A huge cap often means "until it converges", and a short trial may show that to be soon.
+        trial = train_on(_briefly_trained(spec, TRIAL_WORK // one_epoch).replace(cases={}), data)
+        if trial.training.outcome == "converged":
+            work = times * trial.training.epochs * one_epoch
+    if times > 1:
+        add(limits.FLOAT_WORK, work)
+    limits.FLOAT_WORK.check(work, key, "Train for fewer `epochs`.")
+    add(limits.COMPARED_WORK, work, "Compare fewer, or train for fewer `epochs`.")
 
 
 def _briefly_trained(spec: Spec, epochs: int) -> Spec:
     """In floats, which are quick and have the widest limits."""
     most = spec.train.epochs if spec.train else 0
     return spec.with_train(epochs=min(epochs, most)).replace(arithmetic="float")
-
-
-def _repeats(train: Train) -> tuple[int, Key]:
-    """How many times the model is trained, and the key to blame if that is too much work."""
-    key = "runs" if train.runs > 1 else "folds" if train.folds else "epochs"
-    return train.runs + (train.folds or 0), ("train", key)
-
-
-def _epochs_needed(trial: Spec, data: Dataset, cap: int) -> int:
-    """A huge cap often means "until it converges", and a short trial may show that to be soon."""
-    training = train_on(trial, data).training
-    return training.epochs if training.outcome == "converged" else cap

@@ -1,5 +1,6 @@
 """One model, trained and scored once on data that is already loaded."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 from typing import cast
@@ -14,8 +15,13 @@ from perceptron.engine.model import ACTIVATIONS, Network, Pass, multiplications
 from perceptron.engine.score import score
 from perceptron.engine.trace import Step, Training
 from perceptron.experiment.learning.choices import rule_of
-from perceptron.experiment.learning.feature_parser import mapped, mapped_data, parse_features
-from perceptron.experiment.learning.initial_network import build, fitted
+from perceptron.experiment.learning.initial_network import (
+    build,
+    fitted,
+    mapped,
+    mapped_data,
+    parse_features,
+)
 from perceptron.experiment.learning.task import Target, Task, split, task_of
 from perceptron.experiment.learning.training import fractions_stay_short, irrational_part, learn
 from perceptron.experiment.results import Case, LeastSquares, Results, Rows, Trained
@@ -65,17 +71,7 @@ def run_on(spec: Spec, features: tuple[Feature, ...], data: Dataset | None) -> R
         raw = np.array(x, passes[0].x.dtype) if network.feature_map else None
         cases[name] = Case(name, [each.row(0) for each in passes], verdict, message, raw=raw)
     results = Results(
-        spec=spec,
-        features=features,
-        typed_classes=task.classes,
-        start=start,
-        network=network,
-        cases=cases,
-        data=data,
-        rows=rows,
-        test=test,
-        scaling=scaling,
-        training=training,
+        spec, features, task.classes, start, network, cases, data, rows, test, scaling, training
     )
     margins, best_fit = cache(partial(_geometry, results)), cache(partial(_least_squares, results))
     results = replace(results, find_geometry=margins, find_least_squares=best_fit)
@@ -106,51 +102,47 @@ def target_of(spec: Spec, data: Dataset | None) -> Target:
 
 
 def _is_exact(spec: Spec, task: Task, data: Dataset | None) -> bool:
-    rule = rule_of(spec.model, spec.train, task.activation) if spec.train else None
-    activations = [*(layer.activation for layer in spec.model.hidden), task.activation]
-    irrational = [f"`{name}`" for name in activations if not ACTIVATIONS[name].rational]
-    if spec.train and spec.train.scale == "standard":
-        irrational.append("`scale: standard`")
-    if spec.train and rule and (setting := irrational_part(spec.train, rule)):
-        irrational.append(setting)
-    if spec.model.kernel and spec.model.kernel.kind == "rbf":
-        irrational.append("The `rbf` kernel")
-    if spec.arithmetic == "exact" and irrational:
-        cause = f"{irrational[0]} gives numbers that no fraction holds exactly."
+    model, train = spec.model, spec.train
+    rule = train and rule_of(model, train, task.activation)
+    activations = [*(layer.activation for layer in model.hidden), task.activation]
+    irrational = [
+        *(f"`{name}`" for name in activations if not ACTIVATIONS[name].rational),
+        train and train.scale == "standard" and "`scale: standard`",
+        train and rule and irrational_part(train, rule),
+        model.kernel and model.kernel.kind == "rbf" and "The `rbf` kernel",
+    ]
+    if spec.arithmetic == "exact" and any(irrational):
+        cause = f"{next(filter(None, irrational))} gives numbers that no fraction holds exactly."
         raise SpecError(("arithmetic",), f"{cause} Use `arithmetic: float`.")
-    if spec.arithmetic:
+    if spec.arithmetic or any(irrational):
         return spec.arithmetic == "exact"
-    if irrational or (data and data.cells > HAND_SIZED):
-        return False
-    if data and spec.model.weights == "least-squares":
-        is_repeated = spec.train and (spec.train.runs > 1 or spec.train.folds)
-        if is_repeated or limits.EXACT_FIT.excess(data.X.shape[1]):
-            return False
-    if not (rule and data and spec.train):
-        return True
+    if not data or data.cells > HAND_SIZED:
+        return not data
     rows, inputs = data.X.shape
-    weights = ((rows if spec.model.kernel else inputs) + 1) * (task.outputs or 1)
-    if spec.model.kernel and rows * rows > 10 * HAND_SIZED:
+    is_repeated = train and (train.runs > 1 or train.folds)
+    if model.weights == "least-squares" and (is_repeated or limits.EXACT_FIT.excess(inputs)):
         return False
-    if rule.descends and not spec.train.rate and spec.train.epochs and abs(data.X).max() > _LARGE:
-        return False  # such inputs may have to be standardised
-    return fractions_stay_short(spec.model, spec.train, rule, rows, weights)
+    if not (train and rule):
+        return True
+    if model.kernel and rows * rows > 10 * HAND_SIZED:
+        return False
+    if rule.descends and not train.rate and train.epochs and abs(data.X).max() > _LARGE:
+        return False
+    weights = ((rows if model.kernel else inputs) + 1) * (task.outputs or 1)
+    return fractions_stay_short(model, train, rule, rows, weights)
 
 
 def _check_size(network: Network, rows: int) -> None:
-    neurons = sum(len(layer.weights) for layer in network.layers)
+    neurons, work = sum(len(it.weights) for it in network.layers), multiplications(network, rows)
     limits.SUMS.check(rows * neurons, ("model",), "Use fewer rows or fewer neurons.")
     if network.exact:
-        fix = "Use `arithmetic: float`."
-        limits.EXACT_PASS.check(multiplications(network, rows), ("arithmetic",), fix)
-    else:
-        fix = "Use fewer rows or a smaller model."
-        limits.FLOAT_WORK.check(multiplications(network, rows), ("model",), fix)
+        limits.EXACT_PASS.check(work, ("arithmetic",), "Use `arithmetic: float`.")
+    limits.FLOAT_WORK.check(work, ("model",), "Use fewer rows or a smaller model.")
 
 
+@np.errstate(all="ignore")
 def _forward(network: Network, X: Array, key: Key) -> list[Pass]:
-    with np.errstate(all="ignore"):
-        passes = network.forward(X)
+    passes = network.forward(X)
     if not all(finite(each.z) for each in passes):
         raise SpecError(key, _TOO_LARGE)
     return passes
@@ -171,9 +163,9 @@ def scored_rows(
 
 def _geometry(results: Results) -> Geometry | None:
     spec, start, data, rows = results.spec, results.start, results.data, results.rows
-    if not data or not rows or rows.labels is None or len(results.classes) != 2:
+    if not (data and rows) or rows.labels is None or len(results.classes) != 2:
         return None
-    if spec.model.kernel or rows.labels.min() == rows.labels.max():
+    if spec.model.kernel or not rows.class_counts.all():
         return None
     # The verdict is on the numbers as typed, even where training rounded them to floats.
     y = np.zeros(len(data.X), dtype=np.int8)
@@ -200,8 +192,7 @@ def _least_squares(results: Results) -> LeastSquares | None:
 
 def _run_with_features(spec: Spec, inputs: tuple[Feature, ...], data: Dataset | None) -> Results:
     """It is run on the features' values, and then told in the raw inputs again."""
-    assert spec.features
-    formulas = parse_features(spec.features, [each.name for each in inputs])
+    formulas = parse_features(spec.features or (), [each.name for each in inputs])
     if spec.arithmetic == "exact" and not formulas.rational:
         cause = "These `features` give numbers that no fraction holds exactly."
         raise SpecError(("arithmetic",), f"{cause} Use `arithmetic: float`.")
@@ -218,56 +209,37 @@ def _run_with_features(spec: Spec, inputs: tuple[Feature, ...], data: Dataset | 
         arithmetic=spec.arithmetic if formulas.rational else "float",
     )
     seen = run_on(on_features, features, seen_data)
-
-    def whole(network: Network) -> Network:
-        return replace(network, feature_map=formulas)
-
-    def as_seen(step: Step) -> Step:
-        return step.map(partial(replace, sees_features=True))
-
-    dtype = seen.network.top.weights.dtype
-    X = None if data is None else np.asarray(data.X, dtype)
-    return replace(
-        seen,
-        spec=spec.replace(train=seen.spec.train),
-        features=inputs,
-        start=whole(seen.start),
-        network=whole(seen.network),
-        cases={
-            name: replace(case, raw=np.array(typed[name][0], dtype), message=typed[name][1])
-            for name, case in seen.cases.items()
-        },
-        data=data,
-        rows=_raw(seen.rows, X),
-        test=_raw(seen.test, X),
-        training=seen.training and seen.training.map(whole, as_seen),
-        feature_space=seen,
-    )
+    as_seen = partial(Step.map, change=partial(replace, sees_features=True))
+    told = _retold(seen, inputs, data, partial(replace, feature_map=formulas), as_seen)
+    worked = {
+        name: replace(seen.cases[name], raw=np.array(x, told.start.top.weights.dtype), message=text)
+        for name, (x, text) in typed.items()
+    }
+    return replace(told, spec=spec.replace(train=seen.spec.train), cases=worked, feature_space=seen)
 
 
 def _with_kernel_space(results: Results) -> Results:
     """Under a kernel, what the weights multiply is a row's likeness to each training row."""
     kernel, data, rows = results.network.feature_map, results.data, results.rows
-    assert kernel and data and rows and results.training
-    X = kernel(rows.all_X)
+    assert kernel and data and rows
     features = tuple(Feature(name := f"K{n}", name) for n in range(1, rows.count + 1))
-
-    def bare(network: Network) -> Network:
-        return replace(network, feature_map=None, sees_features=True)
-
-    seen = replace(
-        results,
-        features=features,
-        start=bare(results.start),
-        network=bare(results.network),
-        cases={name: replace(case, raw=None) for name, case in results.cases.items()},
-        data=replace(data, features=features, X=X),
-        rows=_raw(rows, X),
-        test=_raw(results.test, X),
-        training=results.training.map(bare, lambda step: step),
-    )
-    return replace(results, feature_space=seen)
+    data = replace(data, features=features, X=kernel(rows.all_X))
+    seen = _retold(results, features, data, partial(replace, feature_map=None, sees_features=True))
+    cases = {name: replace(case, raw=None) for name, case in results.cases.items()}
+    return replace(results, feature_space=replace(seen, cases=cases))
 
 
-def _raw(rows: Rows | None, X: Array | None) -> Rows | None:
-    return None if rows is None or X is None else replace(rows, all_X=X)
+def _retold(
+    run: Results,
+    features: tuple[Feature, ...],
+    data: Dataset | None,
+    change: Callable[[Network], Network],
+    change_step: Callable[[Step], Step] = lambda step: step,
+) -> Results:
+    """The same run with other inputs for its rows, and its networks changed to take those."""
+    if data and run.rows:
+        X = np.asarray(data.X, run.start.top.weights.dtype)
+        rows, test = (part and replace(part, all_X=X) for part in (run.rows, run.test))
+        training = run.training and run.training.map(change, change_step)
+        run = replace(run, data=data, rows=rows, test=test, training=training)
+    return replace(run, features=features, start=change(run.start), network=change(run.network))

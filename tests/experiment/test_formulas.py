@@ -7,6 +7,7 @@ import pytest
 from specs import refusal, saved
 
 import perceptron
+from perceptron.experiment.paths import result_tree
 from perceptron.experiment.paths.formulas import evaluate, paths_in
 from perceptron.faults import SpecError
 from perceptron.lesson.page.build import build
@@ -157,3 +158,19 @@ def test_a_rate_may_be_left_as_arithmetic(tmp_path, typed, rate):
 @pytest.mark.parametrize("typed", ["1/(1-1)", "9^9^9", "2^0.5", "1e99*1e99", "2*", "e", "2*n"])
 def test_arithmetic_that_gives_no_rate_is_refused(tmp_path, typed):
     assert refusal(tmp_path, f"data: or\ntrain:\n  rate: {typed}").startswith("spec.yaml:3: ")
+
+
+def test_a_fault_under_of_says_that_paths_are_relative(tmp_path):
+    question = "{of: floats, ask: Which, answer: compare.floats.model.bias}"
+    assert "relative to that alternative" in refusal(
+        tmp_path, f"{SPEC}page: [question: {question}]"
+    )
+
+
+def test_a_value_has_the_sign_that_the_page_gives_delta(tmp_path):
+    """AND's first row is 0 but fires, so y − ŷ is −1."""
+    spec = "data: and\ntrain: {}\nvalues: {d: 2 * train.steps.1.delta}\ncompare: {b: {}}"
+    results = CachedRun(saved(tmp_path, spec)).results
+    for path in ("values.d", "compare.b.values.d"):
+        assert evaluate(result_tree.tree(results), path) == -2
+        assert evaluate(result_tree.tree(results, as_gradient=True), path) == 2

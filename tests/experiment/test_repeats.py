@@ -148,7 +148,7 @@ def test_a_site_holds_no_score_that_could_be_traced_to_a_private_row(tmp_path):
         spec = saved(tmp_path, f"data: rows.csv\ntrain: {train}", rows_csv=NOISY)
         return json.loads(build(spec, "lesson", tmp_path).files["lesson-results.json"])
 
-    small = published("{folds: 38, test: 0.05, runs: 3, epochs: 3}")
+    small = published("{folds: 36, test: 0.1, runs: 3, epochs: 3}")
     assert small["folds"]["mse"].keys() == small["runs"]["test"]["mse"].keys() == {"mean", "sd"}
     large = published("{folds: 4, test: 0.25, runs: 3, epochs: 3}")
     assert len(large["folds"]["mse"]["values"]) == 4

@@ -1,23 +1,32 @@
-"""The numbers that a slider or a family of curves can vary, and the values that they take."""
+"""What a slider or a family of curves can vary: a model's numbers, or how it is trained."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from math import ceil, floor
+from itertools import product
+from math import ceil, floor, prod
 from typing import Literal
 
 import numpy as np
+from pydantic import ValidationError
 
 from perceptron import limits
 from perceptron.engine.arrays import Array, Number
-from perceptron.engine.model import Network
-from perceptron.experiment.analysis.worked_cases import in_arithmetic, span
+from perceptron.engine.model import Network, multiplications
+from perceptron.experiment.analysis.worked_cases import all_binary, in_arithmetic, span
 from perceptron.experiment.privacy.statistics import round_up
 from perceptron.experiment.results import Results
+from perceptron.experiment.rounding_noise import on_paper
+from perceptron.experiment.single_run import run_on
 from perceptron.faults import Key, SpecError, quoted, suggestion
+from perceptron.read.spec.section import causes
+from perceptron.read.spec.train import SETTINGS, Train
 
 _USUAL_FRAMES = 160  # shared out among the sliders
 _FEWEST_STOPS, _MOST_STOPS = 5, 21
+VARIED = [key for key in SETTINGS if not isinstance(Train.model_fields[key].default, str)]
+
+Choices = Mapping[str, Sequence[Number]]  # for each key under `train`, the values that it takes
 
 
 @dataclass(frozen=True)
@@ -43,26 +52,23 @@ class Setting:
             x = x.copy()
             x[self.index] = number
             return network, x
-        weights = top.weights.copy()
-        bias = None if top.bias is None else top.bias.copy()
-        if self.kind == "bias":
-            bias = in_arithmetic(network, [0] * network.outputs) if bias is None else bias
-            bias[0] = number
-        else:
+        if self.kind == "weights":
+            weights = top.weights.copy()
             weights[0, self.index] = number
-        return network.with_top(weights, bias), x
+            return network.with_top(weights, top.bias), x
+        bias = 0 * abs(top.weights[:, 0]) if top.bias is None else top.bias.copy()
+        bias[0] = number
+        return network.with_top(top.weights, bias), x
 
 
 def setting(results: Results, name: str, key: Key) -> Setting:
     """The setting that a name such as `bias`, `weights.hours` or `inputs.2` stands for."""
-    inputs = [feature.name for feature in results.features]
     seen = [feature.name for feature in results.as_seen.features]
     units = [f"h{unit + 1}" for unit in range(results.network.top.weights.shape[1])]
-    known = {"bias": Setting("bias"), "threshold": Setting("threshold")}
-    numbered = {}
+    known, numbered = {"bias": Setting("bias"), "threshold": Setting("threshold")}, {}
     for index, source in enumerate(units if results.network.hidden else seen):
         known[f"weights.{source}"] = numbered[f"weights.{index + 1}"] = Setting("weights", index)
-    for index, source in enumerate(inputs):
+    for index, source in enumerate(feature.name for feature in results.features):
         known[f"inputs.{source}"] = numbered[f"inputs.{index + 1}"] = Setting("inputs", index)
     found = {path.casefold(): each for path, each in (numbered | known).items()}
     if name.casefold() not in found:
@@ -76,10 +82,9 @@ def usual_settings(results: Results) -> list[Setting]:
     shift = Setting("bias")
     if network.top.bias is None:
         shift = Setting("weights" if results.spec.model.threshold is None else "threshold")
-    if all(feature.binary for feature in features):
-        inputs = [Setting("inputs", index) for index in range(min(len(features), 6))]
-        return inputs + [shift] * (network.single and len(inputs) <= 4)
     inputs = [Setting("inputs", index) for index in range(len(features))]
+    if all_binary(results):
+        return inputs[:6] + [shift] * (network.single and len(inputs) <= 4)
     if len(inputs) == 1:
         return inputs + [shift] * network.single
     return inputs if len(inputs) == 2 and not (network.single and results.data) else [shift]
@@ -104,7 +109,7 @@ def slider_values(
     now = setting.value(results.network, x)
     usual = _reach(results, setting, float(now))
     start, end = usual[0] if low is None else low, usual[1] if high is None else high
-    check_range(start, end, step)
+    _check_range(start, end, step)
     if step is None:
         share = (_USUAL_FRAMES / 2 ** min(len(flags), 20)) ** (1 / max(len(among) - len(flags), 1))
         step = round_step(float(end - start) / (min(max(share, _FEWEST_STOPS), _MOST_STOPS) - 1))
@@ -123,14 +128,13 @@ def nearest(values: Sequence[Number], own: Number) -> int:
     return gaps.index(min(gaps))
 
 
-def check_range(low: Fraction, high: Fraction, step: Fraction | None) -> None:
+def _check_range(low: Fraction, high: Fraction, step: Fraction | None) -> None:
     if low >= high or (step is not None and step <= 0):
         raise SpecError((), "A slider needs `from` below `to`, and a `step` above 0.")
 
 
 def _reach(results: Results, setting: Setting, now: float) -> tuple[Fraction, Fraction]:
-    network = results.network.in_floats()
-    seen = results.as_seen
+    network, seen = results.network.in_floats(), results.as_seen
     spans = np.array([span(seen, index) for index in range(min(len(seen.features), 50))])
     weights = abs(network.top.weights[0])
     if setting.kind == "inputs":
@@ -149,3 +153,85 @@ def _reach(results: Results, setting: Setting, now: float) -> tuple[Fraction, Fr
 def round_step(least: float) -> Fraction:
     """The first of 1, 2, 5, 10, 20 … (at any scale) that is nearly large enough."""
     return round_up(least * 0.75)
+
+
+def training_key(name: str) -> str:
+    """The key that a name such as `train.rate` stands for."""
+    known = [f"train.{key}" for key in VARIED]
+    if name.casefold() not in known:
+        cause = f"{quoted(name)} cannot be varied along with training. {suggestion(name, known)}"
+        raise SpecError(("controls", name), cause)
+    return name.casefold().removeprefix("train.")
+
+
+def own_value(results: Results, key: str) -> Fraction:
+    assert results.training and results.rows
+    value = getattr(results.spec.train, key)
+    chosen = {"rate": results.training.rate, "batch": results.rows.count}
+    return Fraction(str(chosen.get(key, 0) if value is None else value))
+
+
+def training_values(
+    results: Results, key: str, low: Fraction | None, high: Fraction | None, step: Fraction | None
+) -> list[Fraction]:
+    """Evenly spaced if there is a `step`, and otherwise the usual ones and the two ends."""
+    usual = _usual_values(results, key)
+    if results.is_dry_run and key == "rate" and None in (low, high, step):
+        return usual[:1]  # they lie round a rate that training may yet choose
+    if low is high is step is None:
+        return usual
+    low, high = usual[0] if low is None else low, usual[-1] if high is None else high
+    _check_range(low, high, step)
+    if step is None:
+        return [low, *(value for value in usual if low < value < high), high]
+    limits.EXPLORE_RUNS.check(count := (high - low) // step + 1, (), "Use a larger `step`.")
+    return [low + step * index for index in range(count)]
+
+
+def _usual_values(results: Results, key: str) -> list[Fraction]:
+    """Round ones, with the lesson's own among them."""
+    assert results.rows
+    own = own_value(results, key)
+    values = set(map(Fraction, SETTINGS[key].usual.split()))
+    if key == "rate":
+        values = {round_step(float(own) * 10 ** (third / 3)) for third in range(-5, 4)}
+    elif not values:
+        most = Fraction(max(int(own), 1) if key == "epochs" else results.rows.count)
+        ladder = (round_step(float(most) / 10 ** (third / 3)) for third in range(9))
+        values = {most, *(value for value in ladder if 1 <= value < most)}
+    return sorted({own, *values})
+
+
+def check_runs(results: Results, choices: Choices) -> None:
+    """Refuse what is too much work, or no setting at all, before any of it is done."""
+    assert results.rows
+    runs, fix = prod(map(len, choices.values())), "Use fewer values"
+    limits.EXPLORE_RUNS.check(runs, ("controls",), f"{fix}.")
+    for key, values in choices.items():
+        for value in values:
+            _validated(key, value)
+    epochs = choices.get("epochs", [own_value(results, "epochs")])
+    passes = runs // len(epochs) * sum(int(count) + 1 for count in epochs)
+    limit = limits.EXPLORE_EXACT_WORK if results.network.exact else limits.EXPLORE_WORK
+    work = passes * multiplications(results.network, results.rows.count)
+    limit.check(work, ("controls",), f"{fix}, rows or `epochs`.")
+
+
+def retrained(results: Results, choices: Choices) -> list[Results]:
+    """One run for each combination. The last setting changes fastest."""
+    runs = []
+    for values in product(*choices.values()):
+        changes = {key: _validated(key, value) for key, value in zip(choices, values, strict=True)}
+        spec = results.spec.with_train(**changes).replace(cases={})
+        try:
+            runs.append(on_paper(run_on(spec, results.features, results.data)))
+        except SpecError as error:
+            raise SpecError(("controls",), error.cause) from None
+    return runs
+
+
+def _validated(key: str, value: Number) -> object:
+    try:
+        return getattr(Train.model_validate({key: str(value)}), key)
+    except ValidationError as error:
+        raise SpecError(("controls", f"train.{key}"), next(causes(error))[1]) from None

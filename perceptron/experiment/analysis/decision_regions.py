@@ -68,16 +68,14 @@ class DecisionRegions:
 
 def decision_regions(results: Results) -> DecisionRegions | None:
     """None where the model fits numbers, and so has no sides to take."""
-    network = results.network
+    network, off_and_on = results.network, np.array([[0], [1]])
     if results.classes:
-        return DecisionRegions(
-            len(results.classes), None if network.outputs > 1 else np.array([[0], [1]])
-        )
+        return DecisionRegions(len(results.classes), None if network.outputs > 1 else off_and_on)
     labels = network.activation.labels
     targets = results.statistics.decisions if results.rows else None
     if targets is not None:
         patterns = np.unique(targets > 0, axis=0).astype(int)
-        patterns = np.array([[0], [1]]) if network.outputs == 1 else patterns[:_MOST_PATTERNS]
+        patterns = off_and_on if network.outputs == 1 else patterns[:_MOST_PATTERNS]
     elif results.rows or labels is None or 2**network.outputs > _MOST_PATTERNS:
         return None
     else:

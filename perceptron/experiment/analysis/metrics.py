@@ -1,20 +1,23 @@
-"""Beside the score: counts, recall and precision, residuals, and how sure a model is of a row."""
+"""What blocks show beside the score: of the classes, of single rows, and of what adds to a sum."""
 
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
 
 from perceptron.engine.arrays import Array, Number
-from perceptron.engine.model import Network
+from perceptron.engine.model import Layer, Network
+from perceptron.experiment.privacy.statistics import principal_components
 from perceptron.experiment.privacy.withheld import if_published
 from perceptron.experiment.results import Results, Rows
 
+_LARGE_EXPONENT = 12
+_FIFTHS = np.array([0.2, 0.4, 0.6, 0.8])
+
 
 def class_counts(results: Results) -> dict[str, int]:
-    if not (results.classes and results.rows):
-        return {}
-    counts = np.sum([rows.class_counts for rows in (results.rows, results.test) if rows], axis=0)
-    return dict(zip(results.classes, counts.tolist(), strict=True))
+    counts = results.statistics.class_counts if results.rows and results.classes else []
+    return dict(zip(results.classes, counts, strict=False))
 
 
 def true_class(results: Results, row: int) -> int:
@@ -28,9 +31,8 @@ def midpoint(network: Network) -> Number | None:
     weights = network.top.weights
     if not (network.linear and weights.size == 1 and weights.item()):
         return None
-    gap: Number = network.threshold - network.work(weights[0] * 0)[-1].z.item()
-    weight: Number = weights.item()
-    return gap / weight
+    at: Number = (network.threshold - network.work(weights[0] * 0)[-1].z.item()) / weights.item()
+    return at
 
 
 def baseline(results: Results, rows: Rows) -> tuple[int, Fraction] | None:
@@ -89,9 +91,7 @@ def of_every_class(rows: Rows, count: int) -> Array:
     """The first row of each class, then the second of each, and so on."""
     if rows.labels is None:
         return np.arange(min(count, rows.count))
-    firsts = [
-        np.flatnonzero(rows.labels == label)[:count] for label in range(rows.labels.max() + 1)
-    ]
+    firsts = [np.flatnonzero(rows.labels == k)[:count] for k in range(len(rows.task.classes))]
     turns = np.concatenate([np.arange(len(each)) for each in firsts])
     return np.concatenate(firsts)[np.argsort(turns, kind="stable")[:count]]
 
@@ -107,3 +107,73 @@ def worst_mistakes(network: Network, rows: Rows, count: int) -> Array:
     else:
         margins = z[np.arange(len(z)), labels] - z.max(axis=1)
     return np.asarray(wrong[np.argsort(margins, kind="stable")[:count]])
+
+
+@dataclass(frozen=True, eq=False)
+class Products:
+    sources: list[int]  # the inputs that are told one by one, in their own order
+    products: Array  # wᵢxᵢ for every input
+    rest: Number | None  # the other inputs together
+    bias: Number | None
+
+
+def contributions(network: Network, depth: int, neuron: int, x: Array, most: int) -> Products:
+    """Of more than `most` products, zeros are skipped, and all but the largest are added up."""
+    layer = network.layers[depth]
+    products = layer.weights[neuron] * x
+    bias = None if layer.bias is None else layer.bias[neuron] * network.bias_input
+    if len(products) <= most:
+        return Products(list(range(len(products))), products, None, bias)
+    ranked = np.argsort(-abs(products), kind="stable")[: max(np.count_nonzero(products), 1)]
+    told, others = ranked[: most - 1], ranked[most - 1 :]
+    return Products(sorted(told), products, products[others].sum() if len(others) else None, bias)
+
+
+def exponentials(z: Array) -> tuple[Array, float]:
+    """A softmax's e^z, and what was first taken from each z to keep them of a readable size."""
+    shift = float(z.max()) if abs(z.max()) > _LARGE_EXPONENT else 0.0
+    return np.exp(z - shift), shift
+
+
+def influence(results: Results) -> tuple[Array, bool]:
+    """The first layer's weights, made comparable, and whether that meant changing them.
+
+    A weight on grams is a thousandth of one on kilograms. So unless all inputs are 0 or 1, each is
+    multiplied by its input's standard deviation.
+    """
+    results = results.as_seen
+    weights = results.network.layers[0].weights
+    if results.rows is None or all(feature.binary for feature in results.features):
+        return weights, False
+    deviations = if_published(lambda: results.statistics.deviations)
+    return (weights, False) if deviations is None else (weights.astype(float) * deviations, True)
+
+
+def sums_at_fifths(layer: Layer, z: Array) -> Array:
+    """The sums at which a unit's output passes each fifth of its range.
+
+    An output with no bounds has the range that these sums give it.
+    """
+    if layer.activation in ("sigmoid", "tanh"):
+        return np.asarray(np.log(_FIFTHS / (1 - _FIFTHS)) / (1 + (layer.activation == "tanh")))
+    if layer.activation in ("step", "sign"):
+        return np.zeros_like(_FIFTHS)
+    low = max(z.min(), 0) if layer.activation == "relu" else z.min()
+    return np.asarray(low + _FIFTHS * max(z.max() - low, 0))
+
+
+def hidden_view(network: Network, X: Array) -> tuple[Array, Network]:
+    """Each row as a point, and the output layer as a network that takes those points.
+
+    The points are the outputs of the last hidden layer. More than two are seen edge on to the
+    boundary: across is the output's z, and up is the way in which they vary most at equal z.
+    """
+    network = network.in_floats()
+    top = network.forward(X.astype(float))[-1]
+    if top.x.shape[1] <= 2:
+        return top.x, replace(network, layers=(network.top,), feature_map=None)
+    normal = network.top.weights[0] / (np.linalg.norm(network.top.weights[0]) or 1)
+    level = top.x - np.outer(top.x @ normal, normal)
+    up = principal_components(level - level.mean(axis=0))[0][:, 0]
+    layer = Layer(np.array([[1.0, 0.0]]), None, network.top.activation)
+    return np.column_stack([top.z[:, 0], up]), replace(network, layers=(layer,), feature_map=None)

@@ -14,7 +14,6 @@ from perceptron.experiment.results import Results
 from perceptron.faults import SpecError
 
 _NO_INPUT = np.empty(0)
-
 _SUMS_AT_ONCE = 200_000
 
 
@@ -105,9 +104,7 @@ class WeightPlane:
     def is_slice(self) -> bool:
         """Whether the model has numbers besides these two."""
         has = {"weights": True, "bias": self.network.top.bias is not None, "threshold": False}
-        return sum(part.size for part in self.network.parts) > sum(
-            has[each.kind] for each in self.axes
-        )
+        return sum(part.size for part in self.network.parts) > sum(has[it.kind] for it in self.axes)
 
     def leaves_the_plane(self, run: Results) -> bool:
         """Whether any of the other numbers is ever not where this plane holds it."""
@@ -118,15 +115,12 @@ class WeightPlane:
 
     def holds(self, run: Results) -> bool:
         """Whether another run's weights mean what these do."""
-        own, other = (
-            (
-                [feature.name for feature in each.as_seen.features],
-                [(layer.weights.shape, layer.bias is None) for layer in each.network.layers],
-                each.network.bias_input,
-            )
-            for each in (self.results, run)
-        )
-        return own == other
+
+        def meaning(it: Results) -> object:
+            layers = [(layer.weights.shape, layer.bias is None) for layer in it.network.layers]
+            return [feature.name for feature in it.as_seen.features], layers, it.network.bias_input
+
+        return meaning(run) == meaning(self.results)
 
 
 def learners_inputs(results: Results, X: Array) -> Array:

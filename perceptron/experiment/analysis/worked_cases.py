@@ -11,7 +11,7 @@ from perceptron import limits
 from perceptron.engine.arrays import Array, Number
 from perceptron.engine.feature_map import Formulas
 from perceptron.engine.model import Network
-from perceptron.experiment.learning.feature_parser import mapped
+from perceptron.experiment.learning.initial_network import mapped
 from perceptron.experiment.results import Case, Results
 from perceptron.experiment.rounding_noise import passes_on_paper, shows_paper_values
 from perceptron.faults import Key, SpecError, quoted, suggestion
@@ -70,15 +70,12 @@ def example(results: Results) -> Case:
 
 
 def _made_up(results: Results) -> Case:
-    """In place of a private row: the rounded average of a class, the positive one of two."""
+    """In place of a private row: the rounded average of a class, the positive one of two.
+
+    Each yes/no input takes its commoner value, and each column one category.
+    """
     summary = results.statistics.inputs_by_class[-1 if len(results.classes) == 2 else 0]
-    case = worked(results, in_arithmetic(results.network, _possible(results, summary.mean)))
-    return replace(case, average_of=summary.group)
-
-
-def _possible(results: Results, averages: Array) -> Array:
-    """Each yes/no input takes its commoner value, and each column one category."""
-    x = averages.copy()
+    x = summary.mean.copy()
     categories: dict[str, list[int]] = {}
     for index, feature in enumerate(results.features):
         if feature.group:
@@ -89,7 +86,7 @@ def _possible(results: Results, averages: Array) -> Array:
         commonest = group[int(np.argmax(x[group]))]
         x[group] = 0
         x[commonest] = 1
-    return x
+    return replace(worked(results, in_arithmetic(results.network, x)), average_of=summary.group)
 
 
 def truth_table(results: Results, key: Key = ()) -> Array:

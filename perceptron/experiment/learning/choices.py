@@ -19,14 +19,9 @@ from perceptron.faults import SpecError
 from perceptron.read.spec.model import Model
 from perceptron.read.spec.train import Train
 
-NEAR_ENOUGH = 0.05
-"""A good fit's error exceeds that of least squares by less than this share."""
-
-# How much less sharply than a line's the error can bend, given each activation's slope.
-_FLATNESS = {"sigmoid": 8.0}
-
-_UNSURE = 0.05
-"""The hinge and cross-entropy bend only at rows near the boundary: about this share of them."""
+_NEAR_ENOUGH = 0.05  # a good fit's error exceeds that of least squares by less than this share
+_UNSURE = 0.05  # the hinge and cross-entropy bend only at rows near the boundary: about this share
+_SIGMOID_FLATNESS = 8.0  # how much less sharply than a line's its error can bend
 
 
 def rule_of(model: Model, options: Train, activation: str) -> Rule:
@@ -114,13 +109,8 @@ def scaling_for(
     shifts = options.learn_bias and start.layers[0].bias is not None and start.bias_input != 0
     if options.scale != "none":
         return Scaling.fitted(examples.X, options.scale, shifts)
-    if (
-        not hyper.rule.descends
-        or options.rate
-        or not options.epochs
-        or "scale" in options.model_fields_set
-        or start.exact
-    ):
+    is_chosen = options.rate or "scale" in options.model_fields_set
+    if is_chosen or start.exact or not (hyper.rule.descends and options.epochs):
         return None
     if all(np.isin(part, (-1, 0, 1)).all() for part in pieces(examples.X)):
         return None  # yes/no inputs are worked as the books work them
@@ -128,7 +118,7 @@ def scaling_for(
     # Rate and scale are both left to us. On inputs such as years every stable rate would need
     # millions of epochs, so scale where no rate can come near the best fit and scaling helps.
     _, excess = default_rate(start, examples, hyper)
-    if excess < NEAR_ENOUGH:
+    if excess < _NEAR_ENOUGH:
         return None
     scaling = replace(Scaling.fitted(examples.X, "standard", shifts), automatic=True)
     _, seen_start = in_both_units(start, model, scaling)
@@ -155,9 +145,7 @@ def in_own_units(
     training: Training, scaling: Scaling, start: Network, examples: Callable[[], Examples]
 ) -> Training:
     """Everything but the steps goes back into the data's own units."""
-    later = [
-        Snapshot(each.epoch, scaling.unscaled(each.network)) for each in training.snapshots[1:]
-    ]
+    later = [Snapshot(it.epoch, scaling.unscaled(it.network)) for it in training.snapshots[1:]]
     kept = scaling.unscaled(training.network)
     if training.outcome == "converged" and training.hyper.rule.may_converge and not start.exact:
         kept = with_ties_restored(kept, examples())
@@ -186,62 +174,60 @@ def default_rate(
         top = start.forward(X[sample])[-1]
         residuals -= top.z if start.decides else top.output
     with_bias = np.column_stack([X[sample], np.full(len(residuals), constant)])
-    error = _QuadraticError(with_bias, residuals)
+    curvature, excess = _quadratic_error(with_bias, residuals, len(X), hyper)
 
     longest = max((part**2).sum(axis=1).max() for part in pieces(X)) + constant**2
-    steepest = error.curvature.max(initial=0) if hyper.batch == len(X) else longest
+    steepest = curvature.max(initial=0) if hyper.batch == len(X) else longest
     steepest = float(np.clip(steepest or 1.0, 1e-300, 1e300))
     # Momentum makes each step count 1/(1 − μ) times, and `l2` bends the objective by λ more.
     momentum_gain, l2 = 1 / (1 - float(hyper.momentum)), float(hyper.l2)
     if start.hidden or not (linear or sharpest):
         # The error can be estimated only for a linear neuron, but inputs that slow it slow these.
-        excess = error.excess(1 / steepest, len(X), hyper)
         stable = _stable_for_every_layer(start, steepest, sharpest)
-        return _short_decimals(stable / (1 + stable * l2) / momentum_gain)[0], excess
+        return _short_decimals(stable / (1 + stable * l2) / momentum_gain)[0], excess(1 / steepest)
     rates = _short_decimals(1 / (steepest * (sharpest or 1) + l2) / momentum_gain)
     pace = momentum_gain * (sharpest * _UNSURE if sharpest else 1)
-    options = [(rate, error.excess(float(rate) * pace, len(X), hyper)) for rate in rates]
-    if hyper.decay and sharpest:  # a bounded δ cannot blow up, so it can start far higher
-        return _before_decay(float(rates[0]), len(X), hyper), options[0][1]
+    options = [(rate, excess(float(rate) * pace)) for rate in rates]
+    if hyper.decay and sharpest:
+        # A bounded δ cannot blow up, so start at what decays to a stable rate within an epoch.
+        stable, updates = float(rates[0]), math.ceil(len(X) / hyper.batch)
+        high = stable * (updates if hyper.decay == "1/t" else math.sqrt(updates))
+        most = max(stable, 1 / (l2 or 1e-300))  # with `l2`, no step may overshoot 0
+        return _short_decimals(min(high, most))[0], options[0][1]
     if hyper.decay:  # it will come down by itself
         return options[0]
-    least = min(excess for _, excess in options)
+    least = min(left for _, left in options)
     return next(option for option in options if not option[1] > least + 1e-6)
 
 
-def _before_decay(stable: float, rows: int, hyper: Hyperparameters) -> Fraction:
-    """The rate that decays to a stable one within an epoch. With `l2` no step may overshoot 0."""
-    updates = math.ceil(rows / hyper.batch)
-    rate = stable * (updates if hyper.decay == "1/t" else math.sqrt(updates))
-    return _short_decimals(min(rate, max(stable, 1 / float(hyper.l2 or 1e-300))))[0]
+def _quadratic_error(
+    sample: Array, residuals: Array, rows: int, hyper: Hyperparameters
+) -> tuple[Array, Callable[[float], float]]:
+    """A linear neuron's error has its own curvature in each direction, which gives a forecast."""
+    with one_thread(sample):
+        directions, sizes, _ = np.linalg.svd(sample, full_matrices=False)
+    real = sizes > sizes[0] * 1e-13
+    curvature = sizes[real] ** 2 / len(sample)
+    reducible = ((directions[:, real].T @ residuals) ** 2).sum(axis=1) / len(sample)
+    floor = max(0.0, (residuals**2).sum() / len(sample) - reducible.sum())
+    # Where a line fits perfectly, a hundredth of the variance is still a small error.
+    scale = floor + residuals.var(axis=0).sum() / 100 or 1.0
+    updates = hyper.epochs * math.ceil(rows / hyper.batch)
 
-
-class _QuadraticError:
-    """A linear neuron's error is quadratic, with its own curvature in each direction."""
-
-    def __init__(self, rows: Array, residuals: Array) -> None:
-        with one_thread(rows):
-            directions, sizes, _ = np.linalg.svd(rows, full_matrices=False)
-        real = sizes > sizes[0] * 1e-13
-        self.curvature = sizes[real] ** 2 / len(rows)
-        self.reducible = ((directions[:, real].T @ residuals) ** 2).sum(axis=1) / len(rows)
-        self.floor = max(0.0, (residuals**2).sum() / len(rows) - self.reducible.sum())
-        # Where a line fits perfectly, a hundredth of the variance is still a small error.
-        self.scale = self.floor + residuals.var(axis=0).sum() / 100 or 1.0
-
-    def excess(self, rate: float, rows: int, hyper: Hyperparameters) -> float:
+    def excess(rate: float) -> float:
         """The error expected beyond that of least squares, as a share of it."""
-        updates = hyper.epochs * math.ceil(rows / hyper.batch)
-        unconverged = np.exp(-2 * updates * rate * self.curvature) @ self.reducible
-        noise = self.floor * rate * self.curvature.sum() / hyper.batch
-        return float((unconverged + noise * (hyper.batch < rows)) / self.scale)
+        unconverged = np.exp(-2 * updates * rate * curvature) @ reducible
+        noise = floor * rate * curvature.sum() / hyper.batch
+        return float((unconverged + noise * (hyper.batch < rows)) / scale)
+
+    return curvature, excess
 
 
 def _stable_for_every_layer(start: Network, length: float, curvature: float | None) -> float:
     """Each layer has a limit of its own, set by the usual ‖x‖² of what it receives."""
     rates = []
     for layer in start.layers:
-        flatness = _FLATNESS.get(layer.activation, 1.0)
+        flatness = _SIGMOID_FLATNESS if layer.activation == "sigmoid" else 1.0
         rates.append((1 / curvature if curvature and layer is start.top else flatness) / length)
         square = {"sigmoid": 0.5, "tanh": 1.0}.get(layer.activation, length / 6)
         length = min(1 + len(layer.weights) * square, 1e300)

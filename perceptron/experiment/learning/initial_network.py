@@ -1,15 +1,20 @@
-"""The network that `model` describes, before any training."""
+"""The model that a spec describes, before any training: its first weights, and its `features`."""
 
-from collections.abc import Sequence
+import ast
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from math import sqrt
+from functools import reduce
+from itertools import combinations_with_replacement
+from math import comb, prod, sqrt
 from random import Random
 
 import numpy as np
 
 from perceptron import limits
-from perceptron.engine.arrays import Array
+from perceptron.engine.arrays import Array, divided, fractions
+from perceptron.engine.feature_map import Formulas
 from perceptron.engine.geometry.least_squares import exact_least_squares, least_squares
 from perceptron.engine.model import ACTIVATIONS, Layer, Network
 from perceptron.engine.rules import signed
@@ -17,7 +22,10 @@ from perceptron.engine.scaling import Scaling
 from perceptron.engine.trace import Examples
 from perceptron.experiment.learning.task import Task
 from perceptron.faults import Key, SpecError, counted, quoted, suggestion
-from perceptron.read.spec.model import Hidden, Model, Row
+from perceptron.read.data.dataset import Dataset, Feature
+from perceptron.read.data.load import HAND_SIZED
+from perceptron.read.spec.formula import OfInputs, constant
+from perceptron.read.spec.model import Model, Polynomial, Row
 
 
 def build(model: Model, task: Task, names: Sequence[str], seed: int, exact: bool) -> Network:
@@ -31,18 +39,11 @@ def build(model: Model, task: Task, names: Sequence[str], seed: int, exact: bool
         _check_least_squares(model, task)
     outputs = task.outputs or (len(model.weights) if isinstance(model.weights, list) else 1)
     limits.WEIGHTS.check(model.weight_count(len(names), outputs), ("model",), "Use fewer units.")
-    sizes = [len(names), *model.units, outputs]
-
-    layers = []
-    for depth, layer in enumerate(list[Hidden | Model]([*model.hidden, model])):
-        key = ("model",) if layer is model else ("model", "hidden", depth)
-        inputs = [f"h{j + 1}" for j in range(sizes[depth])] if depth else names
-        draw = _Draw(f"{seed} {depth}", sizes[depth], bool(model.hidden), exact)
-        weights = _weights(layer, sizes[depth + 1], inputs, draw, (*key, "weights"), task)
-        bias = _bias(layer, sizes[depth + 1], draw, (*key, "bias"))
-        own = layer.threshold if isinstance(layer, Hidden) else None
-        fixed = None if own is None else _each(own, sizes[depth + 1], draw, (*key, "threshold"))
-        layers.append(Layer(weights, bias, layer.activation or task.activation, fixed))
+    inputs = [names, *([f"h{j + 1}" for j in range(units)] for units in model.units)]
+    layers = [
+        _layer(model, task, depth, inputs[depth], neurons, seed, exact)
+        for depth, neurons in enumerate([*model.units, outputs])
+    ]
     number = Fraction if exact else float
     band = None if model.band is None else number(model.band)
     threshold, bias_input = number(model.threshold or 0), number(model.bias_input)
@@ -66,8 +67,7 @@ def fitted(start: Network, examples: Examples, learns_bias: bool = True) -> Netw
     if examples.discrete:
         targets = 0 * targets + signed(2 * targets - sum(start.activation.labels or (0, 1)))
     if start.exact:
-        fix = "Use `arithmetic: float`."
-        limits.EXACT_FIT.check(examples.X.shape[1], ("arithmetic",), fix)
+        limits.EXACT_FIT.check(examples.X.shape[1], ("arithmetic",), "Use `arithmetic: float`.")
     with_bias = bool(learns_bias and bias is not None and start.bias_input)
     solve = exact_least_squares if start.exact else least_squares
     best = solve(examples.X, targets + start.threshold, with_bias).top
@@ -88,42 +88,51 @@ def in_both_units(start: Network, model: Model, scaling: Scaling) -> tuple[Netwo
     return scaling.unscaled(scaled), scaled
 
 
-class _Draw:
-    """One layer's numbers. Each layer has its own seed, so it never depends on another."""
+def _layer(
+    model: Model, task: Task, depth: int, inputs: Sequence[str], size: int, seed: int, exact: bool
+) -> Layer:
+    layer = model.hidden[depth] if depth < len(model.hidden) else model
+    key = ("model",) if layer is model else ("model", "hidden", depth)
+    dtype = object if exact else float
+    # Hidden units must start well apart, but not so far out that their curves are flat.
+    reach = max(5, min(100, round(200 / sqrt(len(inputs))))) if model.hidden else 50
 
-    def __init__(self, seed: str, inputs: int, deep: bool, exact: bool) -> None:
-        self.seed, self.dtype = seed, object if exact else float
-        self.zero = Fraction(0) if exact else 0.0
-        # Hidden units must start well apart, but not so far out that their curves are flat.
-        self.reach = max(5, min(100, round(200 / sqrt(inputs)))) if deep else 50
+    def numbers(part: str, typed: object, *shape: int) -> Array:
+        if typed == "random":  # each part has its own seed, so it never depends on another
+            generator = Random(f"{part} {seed} {depth}")
+            draws = np.fromiter(iter(generator.random, None), float, prod(shape))
+            hundredths = np.rint((2 * draws - 1) * reach).astype(int).astype(dtype).reshape(shape)
+            return divided(hundredths, 100) if exact else hundredths / 100
+        given = typed if isinstance(typed, list) else [Fraction(0)]  # one stands for all neurons
+        if len(given) not in (1, size):
+            raise _miscount(given, size, counted(size, "neuron"), part, (*key, part))
+        return np.full(shape, np.array(given, dtype))
 
-    def start(self, word: object, part: str, *shape: int) -> Array:
-        values = np.full(shape, self.zero, dtype=self.dtype)
-        if word == "random":
-            generator = Random(f"{part} {self.seed}")
-            draws = np.fromiter(iter(generator.random, None), float, values.size)
-            hundredths = np.rint((2 * draws - 1) * self.reach).astype(int).astype(self.dtype)
-            values = (values + hundredths.reshape(shape)) / 100
-        return values
+    if isinstance(layer.weights, str):
+        weights = numbers("weights", layer.weights, size, len(inputs))
+    else:
+        weights = np.array(_weights(layer.weights, size, inputs, (*key, "weights"), task), dtype)
+    bias, fixed = layer.bias, None if layer is model else layer.threshold
+    if bias is None and layer.threshold is not None:
+        bias = "none"
+    if bias is None and layer is not model and layer.weights == "random":
+        bias = "random"
+    biases = None if bias == "none" else numbers("bias", bias, size)
+    thresholds = None if fixed is None else numbers("threshold", fixed, size)
+    return Layer(weights, biases, layer.activation or task.activation, thresholds)
 
 
 def _weights(
-    layer: Hidden | Model, neurons: int, inputs: Sequence[str], draw: _Draw, key: Key, task: Task
-) -> Array:
-    if isinstance(layer.weights, str):
-        return draw.start(layer.weights, "weights", neurons, len(inputs))
-    if len(layer.weights) != neurons:
-        given = counted(len(layer.weights), "list")
-        if neurons == 1:
-            fix = "Give one, or use `activation: argmax`." if task.classes else "Give one."
-            raise SpecError(key, f"`weights` has {given}, but the target needs 1 neuron. {fix}")
-        each = "classes" if task.classes else "outputs"
-        raise SpecError(key, f"`weights` has {given} for {neurons} {each}. Give one for each.")
-    rows = [
-        _in_order(row, inputs, (*key, k) if neurons > 1 else key)
-        for k, row in enumerate(layer.weights)
-    ]
-    return np.array(rows, dtype=draw.dtype)
+    rows: list[Row], neurons: int, inputs: Sequence[str], key: Key, task: Task
+) -> list[list[Fraction]]:
+    if len(rows) == neurons:
+        return [_in_order(row, inputs, key + (k,) * (neurons > 1)) for k, row in enumerate(rows)]
+    given = counted(len(rows), "list")
+    if neurons == 1:
+        fix = "Give one, or use `activation: argmax`." if task.classes else "Give one."
+        raise SpecError(key, f"`weights` has {given}, but the target needs 1 neuron. {fix}")
+    each = "classes" if task.classes else "outputs"
+    raise SpecError(key, f"`weights` has {given} for {neurons} {each}. Give one for each.")
 
 
 def _in_order(row: Row, inputs: Sequence[str], key: Key) -> list[Fraction]:
@@ -148,26 +157,64 @@ def _in_order(row: Row, inputs: Sequence[str], key: Key) -> list[Fraction]:
     return [by_name[name.casefold()] for name in inputs]
 
 
-def _bias(layer: Hidden | Model, neurons: int, draw: _Draw, key: Key) -> Array | None:
-    bias = layer.bias
-    if bias is None and layer.threshold is not None:
-        bias = "none"
-    if bias is None and isinstance(layer, Hidden) and layer.weights == "random":
-        bias = "random"
-    if isinstance(bias, list):
-        return _each(bias, neurons, draw, key)
-    return None if bias == "none" else draw.start(bias, "bias", neurons)
-
-
-def _each(numbers: list[Fraction], neurons: int, draw: _Draw, key: Key) -> Array:
-    """One for each neuron, where a single one stands for all."""
-    if len(numbers) not in (1, neurons):
-        raise _miscount(numbers, neurons, counted(neurons, "neuron"), key[-1], key)
-    return np.array(numbers * (neurons // len(numbers)), dtype=draw.dtype)
-
-
-def _miscount(typed: list[Fraction], wanted: int, whose: str, name: object, key: Key) -> SpecError:
+def _miscount(typed: list[Fraction], wanted: int, whose: str, name: str, key: Key) -> SpecError:
     cause = f"`{name}` has {counted(len(typed), 'number')} for {whose}. Give one for each."
     if wanted < len(typed) <= 2 * wanted and all(each.denominator == 1 for each in typed):
         cause += " A decimal comma splits a number in two: write 0.5, not 0,5."
     return SpecError(key, cause)
+
+
+def parse_features(given: Sequence[str] | Polynomial, inputs: Sequence[str]) -> Formulas:
+    if isinstance(given, Polynomial):
+        count = comb(len(inputs) + given.degree, given.degree) - 1
+        limits.FEATURES.check(count, ("features",), "Use a lower `degree`, or list the features.")
+        names, trees = zip(*_products(inputs, given.degree), strict=True)
+        return Formulas(names, trees, len(inputs))
+    limits.FEATURES.check(len(given), ("features",))
+    reader, seen = OfInputs(inputs), {}
+    for index, text in enumerate(given):
+        tree = reader.read(text, ("features", index))
+        if (shape := ast.dump(tree)) in seen:
+            raise SpecError(("features", index), f"The feature {quoted(text)} is repeated.")
+        seen[shape] = tree
+    return Formulas(tuple(given), tuple(seen.values()), len(inputs))
+
+
+def _products(inputs: Sequence[str], degree: int) -> Iterator[tuple[str, ast.expr]]:
+    for size in range(1, degree + 1):
+        for chosen in combinations_with_replacement(range(len(inputs)), size):
+            names, factors = [], list[ast.expr]()
+            for index, power in Counter(chosen).items():
+                base, exponent = ast.Name(str(index)), constant(Fraction(power))
+                names.append(inputs[index] + f"^{power}" * (power > 1))
+                factors.append(ast.BinOp(base, ast.Pow(), exponent) if power > 1 else base)
+            yield "*".join(names), reduce(lambda a, b: ast.BinOp(a, ast.Mult(), b), factors)
+
+
+def mapped(formulas: Formulas, X: Array, place: Callable[[int], str]) -> Array:
+    """Every feature of every row. `place` names the row at which one has no value."""
+    floats = formulas(X.astype(float))
+    largest = 10.0**limits.EXPONENT.most
+    if -largest <= floats.min() and floats.max() <= largest:  # and so none is NaN
+        try:
+            return formulas(X) if X.dtype == object and formulas.rational else floats
+        except ZeroDivisionError:  # floats missed a zero by a hair
+            floats[np.unravel_index(abs(floats).argmax(), floats.shape)] = np.nan
+    row, index = np.argwhere(~(abs(floats) <= largest))[0].tolist()
+    cause = f"The feature {quoted(formulas.names[index])} has no value for {place(row)}"
+    raise SpecError(("features", index), f"{cause}, or too large a one. Change it, or the data.")
+
+
+def mapped_data(formulas: Formulas, data: Dataset, exact: bool) -> Dataset:
+    cells = len(data.X) * (len(formulas.names) + 1)
+    limits.CELLS.check(cells, ("features",), "Use fewer features or rows.")
+    if exact:
+        limits.EXACT_CELLS.check(cells, ("arithmetic",), "Use `arithmetic: float`.")
+    X = fractions(data.X) if exact or cells <= HAND_SIZED else data.X.astype(float, copy=False)
+    places, noun = (data.numbers, "row") if data.lines is None else (data.lines, "line")
+    X = mapped(formulas, X, lambda row: f"{noun} {places[row]} of the data")
+    features = tuple(
+        Feature(name, name, binary=all(np.isin(column[:end], (0, 1)).all() for end in (50, None)))
+        for name, column in zip(formulas.names, X.T, strict=True)
+    )
+    return replace(data, features=features, X=X)

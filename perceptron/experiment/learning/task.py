@@ -18,8 +18,8 @@ from perceptron.read.spec.train import Train
 
 KEY = ("model", "activation")
 
-Parts = tuple[Array | slice, Array | None]
-"""The rows to train on, and any to hold out. A slice takes all of X without copying it."""
+Index = Array | slice  # of some rows; a slice takes all of X without copying it
+Parts = tuple[Index, Array | None]  # the rows to train on, and any to hold out
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +42,7 @@ class Task:
     labels: Array | None = None
     discrete: bool = False
 
-    def examples(self, X: Array, index: Array | slice) -> Examples:
+    def examples(self, X: Array, index: Index) -> Examples:
         """The rows of X at `index`, with their targets in the same arithmetic."""
         assert self.answers is not None and self.labels is not None
         X = X[index] if isinstance(index, slice) else taken(X, index)
@@ -139,21 +139,21 @@ def _answers(activation: str, target: Target) -> Array:
 def _from_numbers(activation: str, values: Array) -> Task:
     kind, (rows, outputs) = ACTIVATIONS[activation], values.shape
     low, high = kind.labels or (0, 1)
-    if kind.normalises:
-        if outputs == 1 or values.min() < 0 or abs(values.sum(axis=1) - 1).max() > 1e-9:
-            cause = "`softmax` shares 1 among the classes. Give each row's class, or its shares."
-            raise SpecError(KEY, cause)
-        return Task(activation, (), outputs, values, np.arange(rows))
+    may_be_shares = kind.normalises and outputs > 1 and values.min() >= 0
+    if kind.normalises and not (may_be_shares and abs(values.sum(axis=1) - 1).max() <= 1e-9):
+        cause = "`softmax` shares 1 among the classes. Give each row's class, or its shares."
+        raise SpecError(KEY, cause)
     if not kind.decides:
-        pattern = outputs > 1 and kind.labels and ((values == low) | (values == high)).all()
-        return Task(activation, (), outputs, values, np.arange(rows), discrete=bool(pattern))
+        has_ends = outputs > 1 and kind.labels and not kind.normalises
+        is_pattern = bool(has_ends and ((values == low) | (values == high)).all())
+        return Task(activation, (), outputs, values, np.arange(rows), discrete=is_pattern)
 
     fires = values == 1
     if kind.picks_winner or not any((fires | (values == no)).all() for no in (0, -1)):
-        distinct = counted(len(set(values.flat)), "different number")
         if kind.picks_winner and outputs > 1:
-            cause = f"`{activation}` picks one class. Give its name, or a single 1 for it."
-            raise SpecError(KEY, cause)
+            fix = "Give its name, or a single 1 for it."
+            raise SpecError(KEY, f"`{activation}` picks one class. {fix}")
+        distinct = counted(len(set(values.flat)), "different number")
         cause = f"`{activation}` makes decisions, but the target holds {distinct}."
         fix = "To predict a number, use `activation: identity`; in a spec, `classes` names classes."
         raise SpecError(KEY, f"{cause} {fix}")
@@ -218,21 +218,18 @@ def _stratified(strata: Array, share: Fraction, seed: int) -> Array:
     counts = np.bincount(strata)
     wanted = floor(share * len(strata) + Fraction(1, 2))
     spare = np.maximum(counts - 1, 0)  # every class keeps a row to learn from
-    if not 0 < wanted <= spare.sum():
-        rows = counted(len(strata), "row")
-        if not wanted:
-            cause = f"This share of {rows} holds none out. Raise `test`, or remove it."
-        else:
-            cause = f"This share of {rows} leaves too few to learn from. Lower `test`."
-        raise SpecError(("train", "test"), cause)
+    cause = f"This share of {counted(len(strata), 'row')}"
+    if not wanted:
+        raise SpecError(("train", "test"), f"{cause} holds none out. Raise `test`, or remove it.")
+    if wanted > spare.sum():
+        raise SpecError(("train", "test"), f"{cause} leaves too few to learn from. Lower `test`.")
 
     due = counts * wanted / len(strata)
     taken = np.minimum(due.astype(int), spare)
     while taken.sum() < wanted:
         taken[np.argmax(np.where(taken < spare, due - taken, -np.inf))] += 1
 
-    keys = _random_keys(len(strata), seed)
-    held = np.zeros(len(strata), dtype=bool)
+    keys, held = _random_keys(len(strata), seed), np.zeros(len(strata), dtype=bool)
     for stratum in np.flatnonzero(taken):
         members, count = np.flatnonzero(strata == stratum), taken[stratum]
         held[members[np.argpartition(keys[members], count)[:count]]] = True

@@ -1,10 +1,12 @@
 """Training as `train` asks for it, within the limits, on the rows or through a kernel."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from contextlib import nullcontext
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from math import log10, prod
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,43 +25,20 @@ from perceptron.experiment.learning.initial_network import fitted, in_both_units
 from perceptron.experiment.learning.task import Task
 from perceptron.faults import SpecError, counted
 from perceptron.progress import progress
-from perceptron.read.spec.model import Model
+from perceptron.read.spec.model import KernelChoice, Model
 from perceptron.read.spec.train import Train
 
-SEARCH = 100
-"""The rows that `pick: mistake` is reckoned to look at for each that it finds."""
-
-KERNEL_COST = 10
-"""The multiplications that a kernel is reckoned to take for each input of each pair of rows."""
-
-LONG = 100_000_000
-"""The multiplications from which training is long enough for an author to wait for it."""
-
-TRIAL_WORK = 200_000
-"""The multiplications that are tried before too many epochs are refused."""
+LONG = 100_000_000  # multiplications; from here on, an author has to wait for training
+TRIAL_WORK = 200_000  # the multiplications that are tried before too many epochs are refused
+KERNEL_COST = 10  # multiplications, for each input of each pair of rows
+_SEARCH = 100  # the rows that `pick: mistake` is reckoned to look at for each that it finds
+_UNSEEN = nullcontext(lambda epochs: None)  # in place of a progress bar
 
 
-@dataclass(frozen=True, eq=False)
-class Learnt:
+class Learnt(NamedTuple):
     start: Network
     training: Training
     scaling: Scaling | None
-
-
-@dataclass(frozen=True, eq=False)
-class _Job:
-    model: Model
-    options: Train
-    hyper: Hyperparameters
-    traced: bool
-    compiled: bool | None
-
-    def train(self, start: Network, examples: Examples, hyper: Hyperparameters) -> Training:
-        run = partial(train, start, examples, hyper, traced=self.traced, compiled=self.compiled)
-        if hyper.epochs * multiplications(start, len(examples.X)) < LONG:
-            return run()
-        with progress("Training", hyper.epochs) as advance:
-            return run(advance=advance)
 
 
 @np.errstate(all="ignore")  # an overflow is an outcome or a fault, never a warning
@@ -85,20 +64,22 @@ def learn(
         model = model.replace(threshold=None, bias=[-(model.threshold or 0)])
         options = options.replace(learn_bias=True)
     examples = task.examples(X, index)
-    if rule.descends and not (rule.fits_numbers or task.classes or rule.signed_targets):
-        _check_probabilities(examples.answers, rule)
+    needs_shares = rule.descends and not (rule.fits_numbers or task.classes or rule.signed_targets)
+    if needs_shares and (examples.answers.min() < 0 or examples.answers.max() > 1):
+        cause = f"{str(rule.loss_name).capitalize()} needs classes, or targets from 0 to 1."
+        raise SpecError(("train", "loss"), f"{cause} To predict a number, use `loss: squared`.")
     if held_out is not None:
         examples = replace(examples, held_out=task.examples(X, held_out))
     hyper = _hyperparameters(model, options, rule, start.exact, len(examples.X))
     hyper = replace(hyper, any_order=True) if any_order else hyper
     if options.order:
         hyper = replace(hyper, order=_order(options.order, len(X), index))
-    job = _Job(model, options, hyper, traced, compiled)
+    job = partial(_learn, model, options, hyper, partial(train, traced=traced, compiled=compiled))
     if model.kernel:
-        learnt = _with_kernel(job, start, examples)
+        learnt = _with_kernel(job, model.kernel, options.scale, start, examples)
     else:
         fresh = None if isinstance(index, slice) else partial(task.examples, X, index)
-        learnt = _learn(job, start, examples, fresh)
+        learnt = job(start, examples, fresh)
     if not options.learn_threshold:
         return learnt
     training = learnt.training.map(as_threshold, partial(_step_with_threshold, hyper=hyper))
@@ -106,10 +87,15 @@ def learn(
 
 
 def _learn(
-    job: _Job, start: Network, examples: Examples, fresh: Callable[[], Examples] | None = None
+    model: Model,
+    options: Train,
+    hyper: Hyperparameters,
+    run: Callable[..., Training],
+    start: Network,
+    examples: Examples,
+    fresh: Callable[[], Examples] | None = None,
 ) -> Learnt:
     """Where `fresh` can make another copy of the examples, they are scaled in place."""
-    model, options, hyper = job.model, job.options, job.hyper
     if too_much := _work_fault(start, hyper, len(examples.X)):
         # A huge cap often means "until it converges", and that may be soon.
         hyper = replace(hyper, epochs=TRIAL_WORK // multiplications(start, len(examples.X)))
@@ -119,14 +105,16 @@ def _learn(
         start = _adaline(start, model)
     if model.weights == "least-squares":
         start = fitted(start, examples, options.learn_bias)
-    seen_start, scaling = start, scaling_for(model, options, start, examples, hyper)
-    seen = examples
+    scaling = None if model.kernel else scaling_for(model, options, start, examples, hyper)
+    seen_start, seen = start, examples
     if scaling:
         start, seen_start = in_both_units(start, model, scaling)
         seen = examples.map(lambda X: scaling.apply(X, X if fresh else None))
 
+    is_long = hyper.epochs * multiplications(start, len(seen.X)) >= LONG
     for rate in rates_to_try(options, seen_start, seen, hyper):
-        training = job.train(seen_start, seen, replace(hyper, rate=rate))
+        with progress("Training", hyper.epochs) if is_long else _UNSEEN as advance:
+            training = run(seen_start, seen, replace(hyper, rate=rate), advance=advance)
         if training.outcome != "diverged":
             break
     if too_much and training.outcome != "converged":
@@ -137,10 +125,11 @@ def _learn(
     return Learnt(start, training, scaling)
 
 
-def _with_kernel(job: _Job, start: Network, examples: Examples) -> Learnt:
+def _with_kernel(
+    job: Callable[..., Learnt], choice: KernelChoice, scale: str, start: Network, examples: Examples
+) -> Learnt:
     """The same training, on each row's likeness to every training row."""
-    key, choice, scale, X = ("model", "kernel"), job.model.kernel, job.options.scale, examples.X
-    assert choice
+    key, X = ("model", "kernel"), examples.X
     limits.KERNEL_ROWS.check(len(X), key, "Use fewer rows, or `features`.")
     every = len(X) + (len(examples.held_out.X) if examples.held_out else 0)
     limits.SUMS.check(len(X) * every, key, "Use fewer rows.")
@@ -157,16 +146,12 @@ def _with_kernel(job: _Job, start: Network, examples: Examples) -> Learnt:
         cause = "This kernel's values are too large to work with."
         raise SpecError(key, f"{cause} Lower the `degree`, or add `scale: standard` under `train`.")
     start = start.with_top(np.full((start.outputs, len(X)), number(0), X.dtype), start.top.bias)
-    unscaled = replace(job, options=job.options.replace(scale="none"))
-    training = _learn(unscaled, start, seen).training
-
-    def whole(network: Network) -> Network:
-        return replace(network, feature_map=kernel)
+    whole = partial(replace, feature_map=kernel)
 
     def on_inputs(step: Step) -> Step:
         return replace(step.map(whole), x=X[step.row].copy())
 
-    return Learnt(whole(start), training.map(whole, on_inputs), None)
+    return Learnt(whole(start), job(start, seen).training.map(whole, on_inputs), None)
 
 
 def _as_bias(start: Network, model: Model, options: Train, rule: Rule) -> Network:
@@ -243,12 +228,11 @@ def _digits(hyper: Hyperparameters, rows: int) -> float:
 
 
 def epoch_work(network: Network, hyper: Hyperparameters, rows: int) -> int:
-    return multiplications(network, rows) * (min(rows, SEARCH) if hyper.picks_mistakes else 1)
+    return multiplications(network, rows) * (min(rows, _SEARCH) if hyper.picks_mistakes else 1)
 
 
 def _work_fault(start: Network, hyper: Hyperparameters, rows: int) -> SpecError | None:
-    limit, fix = limits.FLOAT_WORK, "Train for fewer `epochs`."
-    excess = ""
+    limit, excess, fix = limits.FLOAT_WORK, "", "Train for fewer `epochs`."
     if start.exact:
         limit = limits.EXACT_WORK if takes_whole_steps(hyper) else limits.EXACT_DESCENT
         fix = "Train for fewer `epochs`, or use `arithmetic: float`."
@@ -295,12 +279,6 @@ def _order(numbers: list[int], rows: int, index: Array | slice) -> Array:
     if missing := places.keys() - listed:
         raise SpecError(key, f"`order` leaves out row {min(missing) + 1}. List each row once.")
     return np.array([places[number - 1] for number in numbers if number - 1 in places])
-
-
-def _check_probabilities(targets: Array, rule: Rule) -> None:
-    if targets.min() < 0 or targets.max() > 1:
-        cause = f"{str(rule.loss_name).capitalize()} needs classes, or targets from 0 to 1."
-        raise SpecError(("train", "loss"), f"{cause} To predict a number, use `loss: squared`.")
 
 
 def _adaline(start: Network, model: Model) -> Network:

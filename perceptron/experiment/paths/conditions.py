@@ -9,14 +9,10 @@ from fractions import Fraction
 from typing import Any
 
 from perceptron import limits
-from perceptron.experiment.paths.formulas import evaluate
-from perceptron.experiment.paths.result_paths import NoValue, Tree
+from perceptron.experiment.paths.formulas import NoValue, Tree, evaluate
 from perceptron.experiment.results import Results
 from perceptron.faults import Key, SpecError, quoted
 from perceptron.read.spec.scalars import as_flag, as_number, as_word, is_number
-
-Bounds = tuple[Fraction | None, Fraction | None]
-"""The least and the most, where there is one. Both ends count."""
 
 _BOUNDS = re.compile(r"at least (.+)|at most (.+)|between (.+?) and (.+)")
 
@@ -37,7 +33,11 @@ class Condition:
         if _matches(got, wanted):
             return ""
         cause = f"`{self.path}` is {written(got)}, but the spec expects {written(wanted)}."
-        return cause + _rounding_hint(got, wanted)
+        is_decimal = isinstance(wanted, str) and is_number(wanted) and "." in wanted
+        may_be_rounded = is_decimal and "/" not in wanted and isinstance(got, Fraction | float)
+        if may_be_rounded and _matches(got, f"~{wanted}"):
+            return f"{cause} To allow for rounding, write ~{wanted}."
+        return cause
 
 
 def conditions(asked: Mapping[str, Any], under: Key = ()) -> Iterator[Condition]:
@@ -48,7 +48,8 @@ def conditions(asked: Mapping[str, Any], under: Key = ()) -> Iterator[Condition]
             yield Condition((*under, name), wanted)
 
 
-def bounds(wanted: object) -> Bounds | None:
+def bounds(wanted: object) -> tuple[Fraction | None, Fraction | None] | None:
+    """The least and the most, where there is one. Both ends count."""
     words = " ".join(wanted.casefold().split()) if isinstance(wanted, str) else ""
     if not words.startswith(("at ", "between")):
         return None
@@ -114,14 +115,6 @@ def written(value: Any) -> str:
     return str(value)
 
 
-def _rounding_hint(got: Any, wanted: Any) -> str:
-    is_decimal = isinstance(wanted, str) and is_number(wanted) and "." in wanted
-    may_be_rounded = is_decimal and "/" not in wanted and isinstance(got, Fraction | float)
-    if may_be_rounded and _matches(got, f"~{wanted}"):
-        return f" To allow for rounding, write ~{wanted}."
-    return ""
-
-
 def misses(results: Results, tree: Tree) -> Iterator[SpecError]:
     """Holds a run to what its spec expects. Its `values` too must all be worked out."""
     for value in tree.get("values", {}).values():
@@ -143,17 +136,14 @@ def misses(results: Results, tree: Tree) -> Iterator[SpecError]:
             yield SpecError(("expect", *condition.key), str(error))
 
     foreseen = {condition.path.casefold() for condition in expected}
-    runs: dict[Key, Results] = {(): results}
-    runs |= {("compare", name): other for name, other in results.compare.items()}
-    for key, run in runs.items():
-        path = ".".join(map(str, (*key, "train.outcome")))
+    others = [(("compare", name), other) for name, other in results.compare.items()]
+    for key, run in [((), results), *others]:
+        path = ".".join([*key, "train.outcome"])
         if run.training and run.training.outcome == "diverged" and path.casefold() not in foreseen:
             cure = "Give a smaller `rate`, smaller starting weights, or `scale: standard`."
             if run.spec.train and run.spec.train.rate:
                 cure = "Lower `rate`, or leave it out to get a stable one."
-            yield SpecError(
-                (*key, "train", "rate"),
-                f"Training diverged in epoch {run.training.epochs}: each update overshot further "
-                f"than the last. {cure} If diverging is the lesson, put `{path}: diverged` under "
-                "`expect`.",
-            )
+            cause = f"Training diverged in epoch {run.training.epochs}"
+            cause += ": each update overshot further than the last."
+            lesson = f"If diverging is the lesson, put `{path}: diverged` under `expect`."
+            yield SpecError((*key, "train", "rate"), f"{cause} {cure} {lesson}")

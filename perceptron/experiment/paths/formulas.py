@@ -1,12 +1,14 @@
-"""Formulas of results, such as `2 / norm(model.weights)`, and the `values` that name them.
+"""Result paths, such as `cases.all_three.z`, and formulas, such as `2 / norm(model.weights)`.
 
-A formula's value is exact for as long as its fractions stay short.
+A number in a path counts from 1. A formula is exact for as long as its fractions stay short.
 """
 
 import ast
 import math
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial, reduce
 from typing import Any
@@ -16,22 +18,123 @@ import numpy as np
 from perceptron import limits
 from perceptron.engine.arrays import Array, Number, root
 from perceptron.engine.feature_map import OPERATORS
-from perceptron.experiment.paths import result_paths
-from perceptron.experiment.paths.result_paths import NoResult, NoValue, Saturated, Tree, look_up
 from perceptron.experiment.privacy.withheld import Withheld, if_published
-from perceptron.faults import SpecError, quoted
+from perceptron.faults import SpecError, counted, quoted, suggestion
 from perceptron.read.spec.formula import WORD, any_of, parse
 from perceptron.read.spec.scalars import is_number
 
-_EXACT_COST = 10  # a fraction takes about so many times as long as a float
+Tree = dict[str, Any]
+"""Mappings, lists, text, flags and numbers. A branch that is costly is a function, until used."""
 
+_MOST_DOTS = 20  # in one name
+_TRUE_LENGTHS = {"outputs": "data.rows", "train.progression": "train.updates"}
+_EXACT_COST = 10  # a fraction takes about so many times as long as a float
 _MOST_BITS = 1100  # in a fraction; a longer one goes on as a float
+_FAILURES = {
+    ZeroDivisionError: "It divides by zero.",
+    OverflowError: "It grows past 1e308, which is too large to work with.",
+    ValueError: "It takes a root, a power or a log that has no value.",
+}
+
+
+@dataclass(frozen=True)
+class Saturated:
+    """An output that a float cannot tell from its curve's limit, which it never reaches."""
+
+    value: float
+
+
+class NoResult(SpecError):
+    """A path leads nowhere."""
+
+
+class NoValue(SpecError):
+    """One of the spec's `values` cannot be worked out. The key is that value's."""
+
+
+def _look_up(tree: Tree, path: str, *, whole: bool = False) -> Any:
+    """Some long lists hold only their first items, which will not do where the `whole` is asked."""
+    parts = [part.strip() for part in path.split(".")]
+    node: Any = tree
+    done = 0
+    while done < len(parts):
+        node = opened(node)
+        if parts[done].casefold() == "last":
+            _check_whole(tree, parts[:done], node)
+        step = _step(node, parts[done:], [tree.get("features", ()), tree["inputs"]])
+        if step is None:
+            cause = f"There is no result {quoted(path, 120)}."
+            raise NoResult((), f"{cause} {_help(node, parts, done)}")
+        node, done = step[0], done + step[1]
+    if whole:
+        _check_whole(tree, parts, opened(node))
+    return grown(node)
+
+
+def opened(branch: Any) -> Any:
+    return branch() if callable(branch) else branch
+
+
+def grown(branch: Any, without: Container[str] = ()) -> Any:
+    """A branch with nothing left for later. It lacks what is withheld, and what is `without`."""
+    branch = opened(branch)
+    if isinstance(branch, list) and branch and callable(branch[0]):
+        return [grown(each, without) for each in branch]
+    if not isinstance(branch, dict):
+        return branch
+    kept = {}
+    for name, each in branch.items():
+        if not (name in without and callable(each)):
+            with suppress(Withheld, NoValue):
+                kept[name] = grown(each, () if name == "values" else without)
+    return kept
+
+
+def _check_whole(tree: Tree, parts: list[str], node: Any) -> None:
+    path = ".".join(parts).casefold()
+    for name, length in _TRUE_LENGTHS.items():
+        found = re.fullmatch(rf"(compare\..+\.|){name}", path)
+        if found and isinstance(node, list) and len(node) < _look_up(tree, found[1] + length):
+            raise SpecError((), f"`{path}` holds only its first {counted(len(node), 'item')}.")
+
+
+def _step(node: Any, parts: list[str], namings: list[list[str]]) -> tuple[Any, int] | None:
+    """The next branch, and how many parts name it: a user's name may hold dots of its own."""
+    if isinstance(node, list):
+        first = parts[0].casefold()
+        if first.isdecimal() and len(first) < 10 and 1 <= int(first) <= len(node):
+            return node[int(first) - 1], 1
+        if first == "last" and node:
+            return node[-1], 1
+        fitting = [names for names in namings if len(names) == len(node)]
+        node = {name: item for names in fitting for name, item in zip(names, node, strict=True)}
+    if not isinstance(node, dict):
+        return None
+    if len(parts) == 1 and parts[0] in node:
+        return node[parts[0]], 1
+    names = {".".join(map(str.strip, name.casefold().split("."))): name for name in node}
+    for count in range(min(len(parts), _MOST_DOTS), 0, -1):
+        if (name := ".".join(parts[:count]).casefold()) in names:
+            return node[names[name]], count
+    return None
+
+
+def _help(node: Any, parts: list[str], done: int) -> str:
+    reached = ".".join(parts[:done])
+    if not done and parts[0].casefold() == "compare":
+        fix = "Under `of`, a path is relative to that alternative, so leave out `compare.NAME.`"
+        return f"There are no alternatives here. {fix}"
+    if isinstance(node, dict):
+        return suggestion(parts[done], node)
+    if isinstance(node, list):
+        return f"`{reached}` has {counted(len(node), 'item')}, counted from 1."
+    return f"`{reached}` is a single value."
 
 
 def evaluate(tree: Tree, text: str) -> Any:
     """The result at a path, or else a formula's number or list. Its faults have no key."""
     try:
-        return look_up(tree, text)
+        return _look_up(tree, text)
     except NoResult:
         if not (is_number(text) or re.search(r"[-+*/^(\[²³−×·÷]", text)):
             raise
@@ -41,9 +144,11 @@ def evaluate(tree: Tree, text: str) -> Any:
     is_rounded = any(Saturated in map(type, each.flat) for each in named.values())
     named = {path: _numbers(path, values) for path, values in named.items()}
     try:
-        result = _worked(formula, named)
-    except SpecError as error:
-        raise SpecError((), f"The formula {quoted(text)} has no value. {error}") from None
+        with np.errstate(all="ignore"):
+            result = _value(formula, named)
+    except (ArithmeticError, ValueError) as error:
+        why = _FAILURES.get(type(error), error)
+        raise SpecError((), f"The formula {quoted(text)} has no value. {why}") from None
     limits.FORMULA_ITEMS.check(result.size, (), "Take their `sum` or `mean`.")
     if is_rounded:
         result = np.asarray(np.frompyfunc(Saturated, 1, 1)(result.astype(float)))
@@ -53,7 +158,7 @@ def evaluate(tree: Tree, text: str) -> Any:
 def paths_in(tree: Tree, text: str) -> list[str]:
     """Those that a formula uses, in lower case. A whole path is its own."""
     try:
-        look_up(tree, text)
+        _look_up(tree, text)
     except NoResult:
         return list(parsed(tree, text)[1])
     return [text.casefold()]
@@ -94,7 +199,7 @@ def parsed(tree: Tree, text: str) -> tuple[ast.expr, dict[str, Any]]:
 
     def leaf(path: str) -> str:
         if path not in found:
-            found[path] = look_up(tree, path, whole=True)
+            found[path] = _look_up(tree, path, whole=True)
         return path
 
     folded = text.casefold()
@@ -119,7 +224,7 @@ def _work(node: ast.AST, named: Mapping[str, Array]) -> tuple[int, int]:
 def _own_names(tree: Tree) -> Iterator[str]:
     """The parts of a path that the author chose, which may hold spaces and signs."""
     for branch in ("inputs", "features", "classes", "cases", "values", "compare"):
-        yield from if_published(partial(result_paths.opened, tree.get(branch))) or ()
+        yield from if_published(partial(opened, tree.get(branch))) or ()
     for other in tree.get("compare", {}).values():
         yield from _own_names(other)
 
@@ -138,9 +243,7 @@ def _numbers(path: str, values: Array) -> Array:
 
 
 def _bits(number: Number) -> int:
-    if isinstance(number, float):
-        return 0
-    return max(each.bit_length() for each in number.as_integer_ratio())
+    return 0 if isinstance(number, float) else max(map(int.bit_length, number.as_integer_ratio()))
 
 
 def _kept_short(work: Callable[..., Number], *numbers: Number) -> Number:
@@ -180,22 +283,8 @@ _OF_LISTS: dict[str, Callable[[list[Number]], Number]] = {
 }
 
 
-@np.errstate(all="ignore")
-def _worked(node: ast.expr, named: Mapping[str, Array]) -> Array:
-    """Each array holds Python's own numbers. A single number is an array with no axes."""
-    try:
-        return _value(node, named)
-    except ZeroDivisionError:
-        raise SpecError((), "It divides by zero.") from None
-    except OverflowError:
-        raise SpecError((), "It grows past 1e308, which is too large to work with.") from None
-    except SpecError:
-        raise
-    except ValueError:
-        raise SpecError((), "It takes a root, a power or a log that has no value.") from None
-
-
 def _value(node: ast.expr, named: Mapping[str, Array]) -> Array:
+    """Each array holds Python's own numbers. A single number is an array with no axes."""
     match node:
         case ast.Name(path):
             return named[path]

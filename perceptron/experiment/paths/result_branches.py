@@ -1,6 +1,5 @@
 """Moved."""
 
-from perceptron.experiment.paths.result_paths import Saturated, Tree
-from perceptron.experiment.paths.result_tree import known, per_neuron, score_branch, weights_branch
+from perceptron.experiment.paths.formulas import Saturated, Tree
 
-__all__ = ["Saturated", "Tree", "known", "per_neuron", "score_branch", "weights_branch"]
+__all__ = ["Saturated", "Tree"]

@@ -9,30 +9,40 @@ import numpy as np
 
 from perceptron.engine.arrays import Array
 from perceptron.engine.gradient import deltas_of, gradient_from
-from perceptron.engine.model import UNDECIDED, Network, Pass, product_in_order
+from perceptron.engine.model import UNDECIDED, Layer, Network, product_in_order
 from perceptron.engine.trace import Step
 from perceptron.experiment.analysis.metrics import baseline, class_counts, midpoint
 from perceptron.experiment.learning.task import Rows
-from perceptron.experiment.paths.formulas import norm, with_values
-from perceptron.experiment.paths.result_paths import Saturated, Tree, grown
+from perceptron.experiment.paths.formulas import Saturated, Tree, grown, norm, with_values
+from perceptron.experiment.privacy.public import for_page
 from perceptron.experiment.privacy.withheld import Blank, if_published
-from perceptron.experiment.repeated.spread import Runs, Spread
-from perceptron.experiment.results import Case, Results, Trained, WithData, has_data, is_trained
-from perceptron.experiment.rounding_noise import on_paper, shows_paper_values
+from perceptron.experiment.results import (
+    Case,
+    Results,
+    Runs,
+    Spread,
+    Trained,
+    WithData,
+    has_data,
+    is_trained,
+)
+from perceptron.experiment.rounding_noise import shows_paper_values
 
-MOST_OUTPUTS, _MOST_LOSSES = 1000, 10_000
+ON_REQUEST = ("gradient", "losses", "progression")  # no build works these out unless its page asks
+
+_MOST_OUTPUTS, _MOST_LOSSES = 1000, 10_000
 _SCORED = {"score", "test"}
-
-ON_REQUEST = ("gradient", "losses", "progression")
-"""No build works these out unless its page asks."""
-
 _NOISE = 1e-13  # as a share of the terms that were added
 _MOST_IN_ORDER = 2_000  # rows; to add more of them left to right is slow
-
 _UNSEEN = 1e-12  # a float this near to 1 prints as 1
 
 
-def tree(results: Results) -> Tree:
+def tree(results: Results, *, as_gradient: bool = False, for_prose: bool = False) -> Tree:
+    """What a page quotes must agree with the worked lines beside it, and so must its `values`.
+
+    There δ has the other sign `as_gradient`, and `for_prose` an output may be `Saturated`.
+    """
+    output = partial(_output, results.network) if for_prose else _per_neuron
     if results.spec.is_bare:
         return with_values({"inputs": []}, results.spec.values)
     branches: Tree = {
@@ -40,7 +50,7 @@ def tree(results: Results) -> Tree:
         "inputs": [feature.name for feature in results.features],
         "classes": list(results.typed_classes),
         "model": cache(lambda: _model(results, results.network)),
-        "cases": cache(lambda: {name: _case(c, results) for name, c in results.cases.items()}),
+        "cases": cache(lambda: {n: _case(c, results, output) for n, c in results.cases.items()}),
     }
     if results.feature_space:
         branches["features"] = [feature.name for feature in results.feature_space.features]
@@ -51,7 +61,7 @@ def tree(results: Results) -> Tree:
             "dropped": sum(reason.count for reason in results.data.left_out),
             "counts": lambda: dict(zip(names, class_counts(results).values(), strict=True)),
         }
-        branches["outputs"] = cache(partial(_outputs, results))
+        branches["outputs"] = cache(lambda: list(map(output, _outputs(results))))
         branches["score"] = _score(results, results.rows)
         if len(results.classes) == 2:
             branches["geometry"] = cache(lambda: _geometry(results))
@@ -61,13 +71,14 @@ def tree(results: Results) -> Tree:
         branches["test"] = _score(results, results.test)
     if is_trained(results):
         branches["start"] = cache(lambda: _model(results, results.start))
-        branches["train"] = _train(results)
+        branches["train"] = _train(results, output, -1 if as_gradient else 1)
     if runs := results.runs:
         branches["runs"] = cache(lambda: _runs(runs(), by_seed=not results.private))
     if folds := results.folds:
         branches["folds"] = cache(lambda: {key: _spread(it) for key, it in folds().spreads.items()})
     if results.compare:
-        branches["compare"] = {name: tree(other) for name, other in results.compare.items()}
+        same = partial(tree, as_gradient=as_gradient, for_prose=for_prose)
+        branches["compare"] = {name: same(other) for name, other in results.compare.items()}
     return with_values(branches, results.spec.values)
 
 
@@ -96,17 +107,18 @@ def json_number(number: Any) -> int | float:
 
 
 def _model(results: Results, network: Network) -> Tree:
-    model: Tree = weights_branch(network) | {"threshold": network.threshold}
+    model: Tree = _weights_branch(network) | {"threshold": network.threshold}
     for branch, layer in zip(model.get("hidden", ()), network.hidden, strict=False):
         branch |= {} if layer.threshold is None else {"threshold": layer.threshold.tolist()}
     if is_trained(results) and results.training.learning_rule.descends:
-        model["gradient"] = cache(lambda: _gradient(_over_rows(results, network)))
-    return model | known(parameters=network.parameters, midpoint=midpoint(network))
+        model["gradient"] = cache(partial(_over_rows, results, network))
+    return model | _known(parameters=network.parameters, midpoint=midpoint(network))
 
 
-def _gradient(gradient: Network) -> Tree:
-    """It may overflow, where training diverged."""
-    return weights_branch(gradient) if gradient.finite else {}
+def _gradient(results: Results, found: Network) -> Tree:
+    """In the data's own units, though training may have seen others. It may have overflowed."""
+    found = results.scaling.unscaled_gradient(found) if results.scaling else found
+    return _weights_branch(found) if found.finite else {}
 
 
 def _score(results: Results, rows: Rows) -> Tree:
@@ -115,28 +127,28 @@ def _score(results: Results, rows: Rows) -> Tree:
     return score_branch(results, rows) | each
 
 
-def _train(results: Trained) -> Tree:
+def _train(results: Trained, output: Callable[[Array], Any], sign: int) -> Tree:
     training = results.training
 
     def branch(step: Step) -> Tree:
         top = step.passes[-1]
         again = step.after.work(step.x)[-1] if step.updated else top
-        gradient = cache(lambda: _gradient(_of_a_step(results, step)))
-        return known(
+        gradient = cache(partial(_of_a_step, results, step))
+        return _known(
             epoch=step.epoch,
             rate=step.rate,
-            z_after=per_neuron(again.z),
-            z=per_neuron(top.z),
-            output=per_neuron(top.output),
-            delta=per_neuron(step.deltas[-1]),
-            **weights_branch(step.after),
+            z_after=_per_neuron(again.z),
+            z=_per_neuron(top.z),
+            output=output(top.output),
+            delta=_per_neuron(sign * step.deltas[-1] + 0),
+            **_weights_branch(step.after),
             gradient=gradient if training.learning_rule.descends else None,
         )
 
     def weights(step: Step) -> Any:
-        return per_neuron(results.whole(step.after).top.weights)
+        return _per_neuron(results.whole(step.after).top.weights)
 
-    return known(
+    return _known(
         rule=training.rule,
         rate=training.rate,
         outcome=training.outcome,
@@ -153,12 +165,12 @@ def _train(results: Trained) -> Tree:
     )
 
 
-def _case(case: Case, results: Results) -> Tree:
+def _case(case: Case, results: Results, output: Callable[[Array], Any]) -> Tree:
     *hidden, top = case.passes
-    values = known(
+    values = _known(
         inputs=case.x.tolist(),
-        z=per_neuron(top.z),
-        output=per_neuron(top.output),
+        z=_per_neuron(top.z),
+        output=output(top.output),
         hidden=[done.output.tolist() for done in hidden] or None,
     )
     network = results.network
@@ -174,10 +186,18 @@ def _case(case: Case, results: Results) -> Tree:
     return values
 
 
-def _outputs(results: WithData) -> list[Any]:
-    X = results.data.X[:MOST_OUTPUTS]
-    top: Pass = results.network.forward(X if results.network.exact else X.astype(float))[-1]
-    return [per_neuron(row) for row in top.output]
+def _outputs(results: WithData) -> Array:
+    X = results.data.X[:_MOST_OUTPUTS]
+    return results.network.forward(X if results.network.exact else X.astype(float))[-1].output
+
+
+def _output(network: Network, values: Array) -> Any:
+    limits = () if network.activation.rational else network.activation.labels or (0, 1)
+    marked = [
+        Saturated(y) if any(abs(y - limit) <= _UNSEEN * abs(limit) for limit in limits) else y
+        for y in values.tolist()
+    ]
+    return _per_neuron(np.array(marked, object))
 
 
 def _runs(runs: Runs, *, by_seed: bool) -> Tree:
@@ -190,60 +210,47 @@ def _runs(runs: Runs, *, by_seed: bool) -> Tree:
 
 def _spread(spread: Spread, *, in_order: bool = True) -> Tree:
     names = [*["values"] * in_order, "mean", "sd", "min", "max"]
-    return known(**{name: if_published(partial(getattr, spread, name)) for name in names})
+    return _known(**{name: if_published(partial(getattr, spread, name)) for name in names})
 
 
 def _geometry(results: Results) -> Tree:
-    if (geometry := results.geometry) is None:
+    if (found := results.geometry) is None:
         return {}
-    widest = geometry.widest_margin
-    return known(
-        separable=geometry.separable,
-        margin=geometry.margin,
-        radius=geometry.radius,
-        mistake_bound=geometry.mistake_bound,
-        widest=widest
-        and {"weights": widest.weights.tolist(), "bias": widest.bias, "distance": widest.distance},
-    )
+    it = found.widest_margin
+    widest = it and {"weights": it.weights.tolist(), "bias": it.bias, "distance": it.distance}
+    names = ("separable", "margin", "radius", "mistake_bound")
+    return _known(**{name: getattr(found, name) for name in names}, widest=widest)
 
 
 def _least_squares(results: Results) -> Tree:
     if (best := results.least_squares) is None:
         return {}
-    weights = if_published(lambda: weights_branch(best.network)) or {}
-    return weights | known(mse=best.mse, test_mse=best.test_mse)
+    weights = if_published(lambda: _weights_branch(best.network)) or {}
+    return weights | _known(mse=best.mse, test_mse=best.test_mse)
 
 
-def per_neuron(values: Array) -> Any:
+def _per_neuron(values: Array) -> Any:
     """One neuron's value stands alone, and several make a list."""
     return values.tolist()[0] if len(values) == 1 else values.tolist()
 
 
-def known(**values: Any) -> Tree:
+def _known(**values: Any) -> Tree:
     return {name: each for name, each in values.items() if not isinstance(each, Blank | None)}
 
 
-def weights_branch(network: Network) -> Tree:
-    biases = [
-        np.zeros(len(layer.weights), dtype=int) if layer.bias is None else layer.bias
-        for layer in network.layers
-    ]
-    hidden = [
-        {"weights": layer.weights.tolist(), "bias": bias.tolist()}
-        for layer, bias in zip(network.hidden, biases, strict=False)
-    ]
-    return known(
-        weights=per_neuron(network.top.weights),
-        bias=per_neuron(biases[-1]),
-        hidden=hidden or None,
-        threshold=network.threshold if network.learns_threshold else None,
-    )
+def _weights_branch(network: Network) -> Tree:
+    def bias(layer: Layer) -> Array:
+        return np.zeros(len(layer.weights), dtype=int) if layer.bias is None else layer.bias
+
+    hidden = [{"weights": it.weights.tolist(), "bias": bias(it).tolist()} for it in network.hidden]
+    top = {"weights": _per_neuron(network.top.weights), "bias": _per_neuron(bias(network.top))}
+    threshold = network.threshold if network.learns_threshold else None
+    return top | _known(hidden=hidden or None, threshold=threshold)
 
 
 def score_branch(results: Results, rows: Rows) -> Tree:
-    score = rows.score
-    guess = baseline(results, rows)
-    return known(
+    score, guess = rows.score, baseline(results, rows)
+    return _known(
         total=score.total,
         correct=score.correct,
         wrong=None if score.correct is None else score.total - score.correct,
@@ -256,8 +263,8 @@ def score_branch(results: Results, rows: Rows) -> Tree:
 
 
 @np.errstate(all="ignore")
-def _over_rows(results: Trained, network: Network) -> Network:
-    """The objective's gradient in the data's own units, though training may have seen others."""
+def _over_rows(results: Trained, network: Network) -> Tree:
+    """The objective's gradient."""
     X, targets = results.rows.X, results.rows.targets
     X = network.feature_map(X) if network.feature_map else X
     network, scaling = replace(network, feature_map=None), results.scaling
@@ -272,43 +279,17 @@ def _over_rows(results: Trained, network: Network) -> Network:
         terms[-1] -= abs(targets) * (network.top.activation == "identity")
         sizes = gradient_from(network, [abs(done.x) for done in passes], terms, hyper, product)
         found = found.map(lambda g, size: np.where(abs(g) < _NOISE * abs(size), 0.0, g), sizes)
-    return scaling.unscaled_gradient(found) if scaling else found
+    return _gradient(results, found)
 
 
 @np.errstate(all="ignore")
-def _of_a_step(results: Trained, step: Step) -> Network:
+def _of_a_step(results: Trained, step: Step) -> Tree:
     """The same for that row's loss, and any penalty."""
     inputs = [done.x[np.newaxis] for done in step.passes]
     deltas = [delta[np.newaxis] for delta in step.deltas]
-    found = gradient_from(step.before, inputs, deltas, results.training.hyper)
-    return results.scaling.unscaled_gradient(found) if results.scaling else found
+    return _gradient(results, gradient_from(step.before, inputs, deltas, results.training.hyper))
 
 
 def paper_tree(results: Results, tree_of: Callable[[Results], Tree]) -> Tree:
     """The tree as prose quotes it, which must agree with the worked lines beside it."""
-    return _with_limits(tree_of(on_paper(results)), results)
-
-
-def _with_limits(tree: Tree, results: Results) -> Tree:
-    activation = results.network.activation
-    limits = () if activation.rational else activation.labels or (0, 1)
-
-    def marked(node: Any, is_output: bool = False) -> Any:
-        if callable(node):
-            return cache(lambda: marked(node(), is_output))
-        if isinstance(node, dict):
-            return {key: marked(each, key in ("output", "outputs")) for key, each in node.items()}
-        if isinstance(node, list) and (is_output or (node and callable(node[0]))):
-            return [marked(each, is_output) for each in node]
-        if is_output and isinstance(node, float):
-            is_limit = any(abs(node - limit) <= _UNSEEN * abs(limit) for limit in limits)
-            return Saturated(node) if is_limit else node
-        return node
-
-    own = {key: branch for key, branch in tree.items() if key != "compare"}
-    others = {
-        name: _with_limits(branch, results.compare[name])
-        for name, branch in tree.get("compare", {}).items()
-    }
-    tree = (marked(own) if limits else own) | ({"compare": others} if others else {})
-    return with_values(tree, results.spec.values)
+    return tree(for_page(results), for_prose=True)

@@ -16,35 +16,33 @@ import numpy as np
 from perceptron.engine.geometry import Geometry
 from perceptron.engine.model import Network
 from perceptron.engine.trace import Training
-from perceptron.experiment.analysis.metrics import class_counts
 from perceptron.experiment.privacy.withheld import Blank, only
-from perceptron.experiment.repeated.spread import Folds, Runs, Spread
-from perceptron.experiment.results import LeastSquares, Results, Rows, WithData, has_data
+from perceptron.experiment.results import (
+    ERRORS,
+    Folds,
+    Results,
+    Rows,
+    Runs,
+    Spread,
+    WithData,
+    has_data,
+)
 from perceptron.experiment.rounding_noise import on_paper
 from perceptron.faults import counted, quoted
+from perceptron.read.data import standing_out
 from perceptron.read.data.dataset import Dataset, Feature
-from perceptron.read.data.standing_out import (
-    FEWEST_FOR_AVERAGE,
-    FEWEST_FOR_SPREAD,
-    gives_a_class_away,
-    stands_out,
-)
+from perceptron.read.data.standing_out import FEWEST_FOR_AVERAGE, FEWEST_FOR_SPREAD, stands_out
 from perceptron.read.data.text_matching import folded, holds
 
 _COUNTS = ("count", "decisions", "held_out_rows_repeat")
 _AVERAGES_AND_SPREADS = (
-    "bounds",
-    "deviations",
-    "inputs_by_class",
-    "sums_by_class",
-    "components_by_class",
-    "targets_by_input",
-    "residuals_by_prediction",
+    *("bounds", "deviations", "inputs_by_class", "sums_by_class", "components_by_class"),
+    *("targets_by_input", "residuals_by_prediction"),
 )
 _OF_DATA = ("target", "classes", "provenance")
 _OF_TRAINING = (
     *("hyper", "outcome", "epochs", "presented", "updates", "kept_epoch"),
-    *("unfinished", "mistakes", "test_wrong"),
+    *("unfinished", "mistakes"),
 )
 _SCORES = ("total", "correct", "accuracy")
 _NEGLIGIBLE = 1e-3  # a row whose δ is this share of the largest has hardly moved the weights
@@ -56,17 +54,12 @@ def for_page(results: Results) -> Results:
     return published(on_paper(results))
 
 
-def published(results: Results) -> Results:
+def published(results: Results, beside: Results | None = None) -> Results:
     """The results as they are if `data.publish` allows that, and otherwise what is listed."""
-    compare = {
-        name: _listed(other, not too_revealing(other), beside=results)
-        for name, other in results.compare.items()
-        if _is_private(other)
-    }
+    compare = {name: published(other, results) for name, other in results.compare.items()}
     if _is_private(results):
-        main = _listed(results, not too_revealing(results))
-        return replace(main, compare={**results.compare, **compare})
-    return replace(results, compare={**results.compare, **compare}) if compare else results
+        results = _listed(results, not too_revealing(results), not _singled_out(results), beside)
+    return replace(results, compare=compare) if compare else results
 
 
 def _is_private(results: Results) -> TypeGuard[WithData]:
@@ -79,45 +72,54 @@ def too_revealing(results: Results) -> str:
     """For the author: why averages and weights would tell of single rows, if they would."""
     if not _is_private(results):
         return ""
-    rows, held_out = results.rows.count, results.test.count if results.test else None
+    if cause := _singled_out(results):
+        return f"{cause} A loss or a mean squared error would tell of them too."
+    if results.test and results.test.count < FEWEST_FOR_AVERAGE:
+        return "Only one or two rows are held out, and their score would be their own."
+    return _what_weights_add_up(results.training) if results.training else ""
+
+
+def _singled_out(results: WithData) -> str:
+    """What in the table itself sets a few rows apart, so that any sum over it tells of them."""
+    rows = results.rows.count
     # With a weight for each row, a fit to numbers passes through every one of them.
     fits_every_row = _fits_numbers(results) and rows <= len(results.as_seen.features) + 1
     if rows < FEWEST_FOR_SPREAD or fits_every_row:
         return f"There {'is' if rows == 1 else 'are'} only {counted(rows, 'row')} to learn from."
-    if held_out and held_out < FEWEST_FOR_AVERAGE and not results.classes:
-        return "Only one or two rows are held out."
-    inputs, space = _standing_out(results), results.feature_space
-    if not inputs and space and has_data(space):
-        inputs = _standing_out(space)
-    columns = [each.column or each.name for each in inputs]
-    if 0 < min(class_counts(results).values(), default=0) < FEWEST_FOR_AVERAGE:
-        columns.append(results.data.target)
-    groups = _small_groups(results) or (_small_groups(space) if space and has_data(space) else [])
+    # A feature is named only where no input accounts for it.
+    tables = [each for each in (results, results.feature_space) if each and has_data(each)]
+    odd = _columns(next(filter(None, map(_standing_out, tables)), []))
+    groups = _columns(next(filter(None, map(_small_groups, tables)), []))
+    odd += [quoted(results.data.target)] * _has_odd_target(results)
     causes = []
-    if names := _quoted(columns):
+    if names := ", ".join(odd):
         causes += [f"One or two rows stand out in {names}. Leave out those rows, or such a column."]
-    if names := _quoted(name for name in groups if name not in columns):
+    if names := ", ".join(name for name in groups if name not in odd):
         causes += [f"A few rows stand out in {names}, all of one class. Leave out such a column."]
-    if causes:
-        return " ".join(causes)
-    return _what_weights_add_up(results.training) if results.training else ""
+    return " ".join(causes)
 
 
 def _fits_numbers(results: Results) -> bool:
     return not results.classes or results.spec.model.weights == "least-squares"
 
 
-def _quoted(names: Iterable[str]) -> str:
-    return ", ".join(map(quoted, dict.fromkeys(names)))
+def _columns(inputs: Iterable[Feature]) -> list[str]:
+    return list(dict.fromkeys(quoted(each.column or each.name) for each in inputs))
 
 
-def _small_groups(results: WithData) -> list[str]:
-    """The columns that would give away the class of a few rows."""
+def _has_odd_target(results: WithData) -> bool:
+    if results.classes:
+        return 0 < min(results.statistics.class_counts) < FEWEST_FOR_AVERAGE
+    return any(map(stands_out, np.asarray(results.data.values).T))
+
+
+def _small_groups(results: WithData) -> list[Feature]:
+    """The inputs that would give away the class of a few rows."""
     X, labels, asked = results.data.X, results.data.labels, results.spec.data
     if labels is None or not results.classes or (asked and asked.image):
         return []
     pairs = zip(results.features, X.T, strict=True)
-    return [each.column or each.name for each, own in pairs if gives_a_class_away(own, labels)]
+    return [each for each, own in pairs if standing_out.gives_a_class_away(own, labels)]
 
 
 def _standing_out(results: WithData) -> list[Feature]:
@@ -133,12 +135,9 @@ def _standing_out(results: WithData) -> list[Feature]:
 
 
 @lru_cache(maxsize=2)  # it takes a pass over every column
-def _odd_inputs(data: Dataset) -> frozenset[int]:
-    return frozenset(
-        index
-        for index, each in enumerate(data.features)
-        if stands_out(data.X[:, index], is_category=bool(each.category))
-    )
+def _odd_inputs(data: Dataset) -> set[int]:
+    inputs = enumerate(data.features)
+    return {j for j, each in inputs if stands_out(data.X[:, j], is_category=bool(each.category))}
 
 
 def _what_weights_add_up(training: Training) -> str:
@@ -171,8 +170,8 @@ def _same_rows(one: Results, other: Results) -> bool:
     return is_same_table and np.array_equal(one.rows.index, other.rows.index)
 
 
-def _listed(results: WithData, is_safe: bool, beside: Results | None = None) -> Results:
-    """Counts and scores and, if that `is_safe`, the final weights and each class's summary.
+def _listed(results: WithData, is_safe: bool, has_errors: bool, beside: Results | None) -> Results:
+    """Counts, perhaps errors and, if that `is_safe`, the final weights and each class's summary.
 
     An alternative stands `beside` the main experiment, and never has those.
     """
@@ -183,24 +182,47 @@ def _listed(results: WithData, is_safe: bool, beside: Results | None = None) -> 
     is_fitted = results.spec.model.weights == "least-squares"
     has_weights = in_full or not (training or is_fitted)  # or else they are the author's own
     network = results.network if has_weights else _shape_of(results.network)
-    rows = _scored(results.rows, training, is_safe, by_class=by_class)
-    test = results.test and _scored(results.test, training, is_safe, by_class=by_class)
+
+    def scored(rows: Rows) -> Rows:
+        score, counts = rows.score, ["class_counts"] * (parts_by_class and bool(results.classes))
+        kept = [*_SCORES, *["confusion"] * (is_safe and by_class)]
+        # The hinge loss comes from the rows near or past the line, which may be one or two.
+        is_hinge = training and training.learning_rule.margin
+        is_shared = not is_hinge or score.total - (score.correct or 0) >= FEWEST_FOR_AVERAGE
+        if has_errors and is_shared and rows.count >= FEWEST_FOR_SPREAD:
+            return only(rows, *counts, score=only(score, *kept, *ERRORS))
+        # For numbers, the mean squared error is the only score.
+        mse = None if score.correct is not None else score.mse if has_errors else Blank()
+        return only(rows, *counts, score=only(score, *kept, mse=mse, loss=None, objective=None))
+
+    # One or two held-out rows get no score. The training rows' classes would tell theirs.
+    has_test = results.test and results.test.count >= FEWEST_FOR_AVERAGE
+    parts_by_class = by_class and bool(has_test or not results.test)
+    rows, test = scored(results.rows), scored(results.test) if has_test and results.test else None
     if training:
         # Each epoch's loss is an equation in the rows' values, and a few rows are soon solved.
-        loss = training.loss if rows.count >= FEWEST_FOR_SPREAD else []
-        test_loss = training.test_loss if test and test.score.loss is not None else []
-        training = only(training, *_OF_TRAINING, network=network, loss=loss, test_loss=test_loss)
+        curves = {
+            "loss": training.loss if has_errors else [],
+            "test_loss": training.test_loss if test and test.score.loss is not None else [],
+            "test_wrong": training.test_wrong if test else [],
+        }
+        training = only(training, *_OF_TRAINING, network=network, **curves)
     if space and has_data(space):
-        space = _listed(space, is_safe, beside)
+        space = _listed(space, is_safe, has_errors, beside)
         if features != results.features:  # a feature's name holds those of its inputs
             names = [f"φ{number}" for number in range(1, len(space.features) + 1)]
             space = replace(space, features=tuple(Feature(name, name) for name in names))
+
+    def best_fit() -> object:
+        best = results.least_squares
+        errors = ["mse", "test_mse"] * has_errors
+        return best and only(best, *errors, **{} if test else {"test_mse": None})
+
     left_out = tuple(replace(each, lines=()) for each in data.left_out)
+    summaries = [*_COUNTS, *["class_counts"] * by_class, *_AVERAGES_AND_SPREADS * in_full]
     return only(
         results,
-        "spec",
-        "typed_classes",
-        "is_dry_run",
+        *("spec", "typed_classes", "is_dry_run"),
         features=features,
         # In the data's own units, scaled starting weights hold its exact means.
         start=_shape_of(results.start) if scaling or is_fitted else results.start,
@@ -213,26 +235,13 @@ def _listed(results: WithData, is_safe: bool, beside: Results | None = None) -> 
         training=training,
         compare={},
         find_geometry=lambda: _whether_separable(results.geometry),
-        find_least_squares=lambda: _errors_of(results.least_squares),
+        find_least_squares=best_fit,
         feature_space=space,
-        private=only(results.statistics, *_COUNTS, *_AVERAGES_AND_SPREADS * in_full),
-        runs=runs and cache(lambda: _over_runs(results, runs())),
-        folds=folds and cache(lambda: _over_folds(folds())),
+        private=only(results.statistics, *summaries),
+        runs=runs and cache(lambda: _over_runs(runs(), rows, test, has_errors)),
+        folds=folds and cache(lambda: _over_folds(folds(), has_errors)),
         roc=roc and (cache(lambda: roc().in_steps()) if in_full else Blank()),
     )
-
-
-def _scored(rows: Rows, training: Training | None, is_safe: bool, *, by_class: bool) -> Rows:
-    score = rows.score
-    # The hinge loss comes from the rows near or past the line, which may be one or two.
-    is_hinge = training and training.learning_rule.margin
-    is_shared = not is_hinge or score.total - (score.correct or 0) >= FEWEST_FOR_AVERAGE
-    kept = [*_SCORES, *["confusion"] * (is_safe and by_class)]
-    counts = ["class_counts"] * (by_class and score.confusion is not None)
-    if is_shared and rows.count >= FEWEST_FOR_SPREAD:
-        return only(rows, *counts, score=only(score, *kept, "mse", "loss", "objective"))
-    mse = score.mse if score.correct is None else None  # for numbers, it is the only score
-    return only(rows, *counts, score=only(score, *kept, mse=mse, loss=None, objective=None))
 
 
 def _shape_of(network: Network) -> Network:
@@ -276,26 +285,25 @@ def _whether_separable(geometry: Geometry | None) -> Geometry | None:
     return Geometry(separable=geometry.separable, through_origin=needs_bias)
 
 
-def _errors_of(best: LeastSquares | None) -> LeastSquares | None:
-    return best and only(best, "mse", "test_mse")
-
-
-def _over_runs(results: Results, runs: Runs) -> Runs:
+def _over_runs(runs: Runs, rows: Rows, test: Rows | None, has_errors: bool) -> Runs:
     """With enough seeds, scores in the order of their seeds could be solved for each row's own."""
-
-    def has_enough_rows(path: str) -> bool:
-        rows = results.test if path.startswith("test.") else results.rows
-        return bool(rows and rows.count >= FEWEST_FOR_SPREAD)
-
     spreads = {
-        path: Spread(sorted(each.values)) if has_enough_rows(path) else only(each, "mean", "sd")
+        path: _spread(path, Spread(sorted(each.values)), part.count, has_errors)
         for path, each in runs.spreads.items()
+        if (part := test if path.startswith("test.") else rows)
     }
-    curves = runs.curves if has_enough_rows("score") else {}
-    return only(runs, "outcomes", "epochs", spreads=spreads, curves=curves)
+    curves = {name: each for name, each in runs.curves.items() if has_errors or name not in ERRORS}
+    has_curves = rows.count >= FEWEST_FOR_SPREAD
+    return only(runs, "outcomes", "epochs", spreads=spreads, curves=curves if has_curves else {})
 
 
-def _over_folds(folds: Folds) -> Folds:
-    kept = ["values"] * (min(folds.sizes) >= FEWEST_FOR_SPREAD)
-    spreads = {name: only(each, "mean", "sd", *kept) for name, each in folds.spreads.items()}
+def _over_folds(folds: Folds, has_errors: bool) -> Folds:
+    size = min(folds.sizes)
+    spreads = {name: _spread(name, each, size, has_errors) for name, each in folds.spreads.items()}
     return only(folds, "sizes", "diverged", spreads=spreads)
+
+
+def _spread(path: str, spread: Spread, rows: int, has_errors: bool) -> Spread:
+    if path.endswith(ERRORS) and not has_errors:
+        return only(spread)
+    return spread if rows >= FEWEST_FOR_SPREAD else only(spread, "mean", "sd")

@@ -1,13 +1,23 @@
-"""Figures for a whole table. `privacy` lists those that a private one publishes."""
+"""Figures for a whole table, and its ROC curve. `public` lists what a private one publishes."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from math import ceil, floor, log10
+from math import atanh, ceil, floor, log, log10
+from typing import Any
 
 import numpy as np
 
-from perceptron.engine.arrays import Array, denominator, one_thread, pieces, standard_deviation
+from perceptron.engine.arrays import (
+    Array,
+    Number,
+    denominator,
+    one_thread,
+    pieces,
+    spans,
+    standard_deviation,
+)
 from perceptron.engine.fast.whole_numbers import counted_in, in_whole_numbers, weight_unit
 from perceptron.engine.model import Network, multiplications
 from perceptron.engine.score import Score, score
@@ -17,9 +27,8 @@ from perceptron.read.data.dataset import Dataset
 from perceptron.read.data.standing_out import FEWEST_FOR_AVERAGE, FEWEST_FOR_SPREAD
 
 _QUICK = {True: 3_000, False: 1_000_000}  # multiplications, by whether they are exact
-_BLOCK = 8192  # rows at a time, so that no step copies all of X
-_MOST_SAMPLED = 5_000
-_MOST_BINS = 6
+_MOST_SAMPLED, _MOST_BINS, _MOST_CUTS = 5_000, 6, 40
+_INVERSES: dict[str, Any] = {"sigmoid": lambda p: log(p / (1 - p)), "tanh": atanh}
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,9 +53,8 @@ class Statistics:
         if network.exact and network.linear and network.decides:
             unit, examples = self._whole_examples  # it decides the same, and far sooner
             network = counted_in(network, unit, weight_unit(network))
-        return score(
-            network, examples, network.forward(examples.X)[-1], len(self._rows.task.classes)
-        )
+        top = network.forward(examples.X)[-1]
+        return score(network, examples, top, len(self._rows.task.classes))
 
     @cached_property
     def _examples(self) -> Examples:
@@ -57,6 +65,11 @@ class Statistics:
         """How many times larger the inputs must be made to be whole, and the rows that result."""
         unit = denominator([*self._examples.X.flat, self._network.bias_input])
         return unit, in_whole_numbers(self._examples, unit)
+
+    @cached_property
+    def class_counts(self) -> list[int]:
+        parts = [it.class_counts for it in (self._rows, self._test) if it and it.task.classes]
+        return [int(sum(counts)) for counts in zip(*parts, strict=True)]
 
     @cached_property
     def deviations(self) -> Array:
@@ -150,11 +163,9 @@ def _binned(points: Array) -> list[Summary]:
 
 def _summaries(points: Array, groups: Array) -> list[Summary]:
     points, counts = np.asarray(points, dtype=float), np.bincount(groups)
-    totals = np.zeros((len(counts), points.shape[1]))
+    each, parts = np.arange(len(counts))[:, np.newaxis], spans(len(points), len(counts))
     with one_thread(points):
-        for start in range(0, len(points), _BLOCK):
-            members = groups[start : start + _BLOCK] == np.arange(len(counts))[:, np.newaxis]
-            totals += members @ points[start : start + _BLOCK]
+        totals = np.sum([(groups[part] == each) @ points[part] for part in parts], axis=0)
     sample = points[:: 1 + len(points) // _MOST_SAMPLED]
     sizes = np.where(np.ptp(sample, axis=0) > 0, standard_deviation(sample), abs(sample[0]))
     steps = [Fraction(10) ** floor(log10(size / 3 or 1)) for size in sizes]
@@ -182,3 +193,71 @@ def round_up(least: float) -> Fraction:
     """The first of 1, 2, 5, 10, 20 … (at any scale) that is large enough."""
     unit = Fraction(10) ** floor(log10(least))
     return next(unit * size for size in (1, 2, 5, 10, 20) if unit * size >= least)
+
+
+@dataclass(frozen=True, eq=False)
+class RocCurve:
+    """Counts come in pairs: the negative rows that are called positive, then the positive ones."""
+
+    totals: tuple[int, int]
+    curve: Array  # from none called to all
+    area: Fraction | None  # None where so few private rows would be ranked by it
+    thresholds: list[Number]  # rising
+    called: Array  # at each of them
+    own: int  # which is the model's
+    of_output: bool  # whether they are values of ŷ, and not of z
+
+    def in_steps(self) -> "RocCurve":
+        """For private rows: with only the thresholds that single out no row or two."""
+        counts, own, totals = self.called, self.own, self.totals
+        down = _well_apart(counts, range(own, -1, -1), np.array(totals))
+        kept = sorted({own, *down, *_well_apart(counts, range(own, len(counts)), 0)})
+        curve = np.vstack([[0, 0], counts[kept][::-1], totals])
+        area = self.area if min(totals) >= FEWEST_FOR_SPREAD else None
+        cuts = [self.thresholds[at] for at in kept]
+        return RocCurve(totals, curve, area, cuts, counts[kept], kept.index(own), self.of_output)
+
+
+def roc_curve(network: Network, rows: Rows) -> RocCurve:
+    """With a neuron for each class, a row's score is the second's z less the first's."""
+    assert rows.labels is not None
+    z = network.forward(rows.X)[-1].z
+    scores = z[:, 0] if network.outputs == 1 else z[:, 1] - z[:, 0]
+    by_class = [np.sort(scores[rows.labels == label]) for label in (0, 1)]
+    totals = len(by_class[0]), len(by_class[1])
+
+    def called(cuts: Array, ties_too: bool) -> Array:
+        below = [each.searchsorted(cuts, "left" if ties_too else "right") for each in by_class]
+        return np.asarray(totals - np.column_stack(below))
+
+    curve = np.vstack([[0, 0], called(np.sort(scores)[::-1], ties_too=True)])
+    twice = int(np.diff(curve[:, 0]) @ (curve[1:, 1] + curve[:-1, 1]))
+    area = Fraction(twice, 2 * totals[0] * totals[1])
+
+    inverse = _INVERSES.get(network.top.activation) if network.outputs == 1 else None
+    own, thresholds = network.threshold, list[Number]()
+    if inverse and (labels := network.activation.labels):
+        own = Fraction(sum(labels), 2)
+        thresholds += [labels[0] + Fraction(n * (1 - labels[0]), 50) for n in range(1, 50)]
+        cuts = np.array([inverse(each) + network.threshold for each in thresholds])
+    else:  # round ones, from below every score to above them all
+        step = round_up(float(scores.max() - scores.min()) / _MOST_CUTS or 1)
+        low, high = ceil(Fraction(scores.min()) / step), floor(Fraction(scores.max()) / step)
+        number = Fraction if network.exact else float
+        thresholds = sorted({own, *(number(step * n) for n in range(low - 1, high + 2))})
+        cuts = np.array(thresholds, scores.dtype)
+    counts, start = called(cuts, network.outputs == 1 and network.tie_fires), thresholds.index(own)
+    return RocCurve(totals, curve, area, thresholds, counts, start, inverse is not None)
+
+
+def _well_apart(counts: Array, places: Iterable[int], end: Array | int) -> Iterator[int]:
+    """Going out from the first threshold, those that single out no private row or two."""
+
+    def are_enough_rows(between: Array) -> bool:
+        sizes = abs(between[between != 0]).tolist()
+        return bool(sum(sizes) >= FEWEST_FOR_SPREAD and min(sizes) >= FEWEST_FOR_AVERAGE)
+
+    last, *others = places
+    for place in others:
+        if are_enough_rows(counts[place] - counts[last]) and are_enough_rows(end - counts[place]):
+            yield (last := place)

@@ -1,6 +1,6 @@
 """Training again and again: with the next seed for `runs`, and without one part for `folds`."""
 
-from bisect import bisect_left
+from bisect import bisect, bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -21,14 +21,12 @@ from perceptron.engine.feature_map import Formulas
 from perceptron.engine.kernel import kernel_of
 from perceptron.engine.model import Network
 from perceptron.engine.trace import Training
-from perceptron.experiment.learning.feature_parser import mapped
-from perceptron.experiment.learning.initial_network import build
-from perceptron.experiment.learning.task import Parts, Task, folds, split
+from perceptron.experiment.learning.initial_network import build, mapped
+from perceptron.experiment.learning.task import Index, Parts, Task, folds, split
 from perceptron.experiment.learning.training import epoch_work, learn
-from perceptron.experiment.paths.result_paths import Tree
+from perceptron.experiment.paths.formulas import Tree
 from perceptron.experiment.paths.result_tree import score_branch
-from perceptron.experiment.repeated.spread import Folds, Runs, Spread
-from perceptron.experiment.results import Results, Trained
+from perceptron.experiment.results import Folds, Results, Runs, Spread, Trained
 from perceptron.experiment.single_run import scored_rows, train_on
 from perceptron.faults import SpecError
 from perceptron.progress import progress
@@ -43,26 +41,19 @@ Rerun = tuple[Training, Tree]
 """How training went, and the scores by result path."""
 
 TOO_MUCH = "That counts every repeat. Use fewer of them, or fewer `epochs` or rows."
-
 _WORTH_A_THREAD = 200_000  # multiplications in one training
-
-_EVERY_EPOCH = 100
-"""A curve has a point for each epoch up to this one, and as many again for all the later ones."""
-
+_EVERY_EPOCH = 100  # a curve has a point for each epoch up to this, and as many for all later ones
 _FINEST_UNIT = 10**8  # in counting more finely, a float's rounding could reach half a unit
-
-
-def epoch_cost(results: Trained) -> tuple[limits.Limit, int]:
-    """The limit on repeating this training, and what each epoch counts towards it."""
-    hyper = results.training.hyper
-    in_fractions = results.network.exact and not takes_whole_steps(hyper)
-    limit = limits.EXACT_REPEATS if in_fractions else limits.FLOAT_WORK
-    return limit, epoch_work(results.network, hyper, results.rows.count)
+_floats = partial(np.asarray, dtype=float)
 
 
 def _each(noun: str, count: int, first: Trained, run: Callable[[int], Rerun]) -> Iterator[Rerun]:
-    """Later ones may take longer than the trial did, so the work is counted as it is done."""
-    (limit, one_epoch), epochs = epoch_cost(first), 0
+    """Later ones may take longer than the first did, so the work is counted again as it is done."""
+    hyper, key, epochs = first.training.hyper, ("train", f"{noun}s"), 0
+    in_fractions = first.network.exact and not takes_whole_steps(hyper)
+    limit = limits.EXACT_REPEATS if in_fractions else limits.FLOAT_WORK
+    one_epoch = epoch_work(first.network, hyper, first.rows.count)
+    limit.check(count * first.training.epochs * one_epoch, key, TOO_MUCH)
 
     def numbered(index: int) -> Rerun:
         try:
@@ -78,7 +69,7 @@ def _each(noun: str, count: int, first: Trained, run: Callable[[int], Rerun]) ->
             indices = range(start, min(count, start + size) if start else 1)
             for training, scores in in_threads(numbered, indices):
                 epochs += training.epochs
-                limit.check(epochs * one_epoch, ("train", f"{noun}s"), TOO_MUCH)
+                limit.check(epochs * one_epoch, key, TOO_MUCH)
                 yield training, scores
                 advance(1)
 
@@ -86,8 +77,9 @@ def _each(noun: str, count: int, first: Trained, run: Callable[[int], Rerun]) ->
 def repeated(spec: Spec, first: Trained) -> Runs:
     """Run n is what the spec gives with its seeds moved on by n − 1."""
     assert spec.train
-    epochs, longest = _curve_epochs(spec.train.epochs), 0
-    measured, outcomes = [], Counter[str]()
+    most, longest, measured, outcomes = spec.train.epochs, 0, [], Counter[str]()
+    later = np.geomspace(_EVERY_EPOCH, max(most, _EVERY_EPOCH), _EVERY_EPOCH).round().astype(int)
+    epochs = sorted({*range(1, _EVERY_EPOCH), *later.tolist()})[:most]
     curves: dict[str, list[list[float]]] = {"mistakes": [], "loss": []}
     for training, scores in _each("run", spec.train.runs, first, _reruns(spec, first)):
         measured.append(run_measures(training, scores))
@@ -96,7 +88,8 @@ def repeated(spec: Spec, first: Trained) -> Runs:
         is_clean = training.outcome == "converged" and training.hyper.rule.may_converge
         for measure, curve in curves.items():
             if (values := getattr(training, measure)) or is_clean:
-                curve.append([*_at(epochs, values), 0 if is_clean else values[-1]])  # for good
+                points = [values[epoch - 1] for epoch in epochs[: bisect(epochs, len(values))]]
+                curve.append([*points, 0 if is_clean else values[-1]])  # for good
     known = {measure: each for measure, each in curves.items() if each}
     return Runs(_spreads(measured), outcomes, epochs[: bisect_left(epochs, longest) + 1], known)
 
@@ -116,8 +109,7 @@ def cross_validated(spec: Spec, first: Trained) -> Folds:
         assert results.test
         return results.training, score_branch(results, results.test)
 
-    measured: list[Tree] = []
-    diverged = 0
+    measured, diverged = list[Tree](), 0
     for training, scores in _each("fold", count, first, without):
         measured.append({key: scores[key] for key in ("accuracy", "mse", "loss") if key in scores})
         diverged += training.outcome == "diverged"
@@ -131,17 +123,6 @@ def run_measures(training: Training, scores: Tree) -> Tree:
 
 def _spreads(measured: Sequence[Tree]) -> dict[str, Spread]:
     return {path: Spread([each[path] for each in measured]) for path in measured[0]}
-
-
-def _curve_epochs(most: int) -> list[int]:
-    later = np.geomspace(_EVERY_EPOCH, max(most, _EVERY_EPOCH), _EVERY_EPOCH).round().astype(int)
-    return sorted({*range(1, _EVERY_EPOCH), *later.tolist()})[:most]
-
-
-def _at(epochs: list[int], values: list[float]) -> list[float]:
-    if len(values) <= _EVERY_EPOCH:
-        return values
-    return [values[epoch - 1] for epoch in epochs if epoch <= len(values)]
 
 
 def scores_by_path(results: Results) -> Tree:
@@ -186,62 +167,49 @@ class _Redraw:
 
     def __init__(self, asked: Generate, first: Trained, seen: Trained) -> None:
         """`seen` is the first run in the space of its `features`, if it has any."""
-        self._asked, self._data, self._classes = asked, first.data, len(first.classes)
-        self._exact, self._were_fractions = seen.network.exact, seen.data.X.dtype == object
+        self._asked, self._task = asked, first.rows.task
         self._names = [each.name for each in first.features]
+        self._exact, self._were_fractions = seen.network.exact, seen.data.X.dtype == object
         formulas = first.network.feature_map
         self._formulas = formulas if isinstance(formulas, Formulas) else None
-        unit = self._formulas.denominator(asked.unit) if self._formulas else asked.unit
-        self.unit = unit if unit and unit <= _FINEST_UNIT and self._were_fractions else 0
-        """Every input is a whole number of 1/unit ths. It is 0 where no such unit is known."""
-        if self.unit and self.gives_the_first:
-            counts = self.counts(self.points(0)[0])
-            self.unit = self.unit if np.array_equal(counts, whole(seen.data.X, self.unit)) else 0
+        (task, X), own = self.points(0), self._task
+        pairs = [(X, first.data.X), (task.labels, own.labels), (task.answers, own.answers)]
+        # It does not where the spec rearranges the columns or the classes.
+        self.gives_the_first = all(np.array_equal(_floats(a), _floats(b)) for a, b in pairs)
+        # Every input is a whole number of 1/unit ths. It is 0 where no such unit is known.
+        self.unit = (self._formulas.denominator(asked.unit) or 0) if self._formulas else asked.unit
+        may_count = self.gives_the_first and self._were_fractions and 0 < self.unit <= _FINEST_UNIT
+        if not (may_count and np.array_equal(self.counts(X), whole(seen.data.X, self.unit))):
+            self.unit = 0
 
-    @property
-    def gives_the_first(self) -> bool:
-        """It does not where the spec rearranges the columns or the classes."""
-        (points, targets), data = self.points(0), self._data
-        if self._classes:
-            same = np.array_equal(targets, np.asarray(data.labels))
+    def points(self, offset: int) -> tuple[Task, Array]:
+        """Their targets, and their coordinates in floats."""
+        asked, seed, classes = self._asked, self._asked.seed + offset, len(self._task.classes)
+        if len(self._names) == 1:
+            points, targets = noisy_line(asked, seed)
         else:
-            same = np.array_equal(targets / self._asked.unit, np.asarray(data.values, float))
-        return same and np.array_equal(points / self._asked.unit, data.X.astype(float))
+            points, labels = classified_points(asked, seed, classes or 2, self._names)
+            if classes:
+                return replace(self._task, labels=labels), points / asked.unit
+            targets = asked.unit * labels[:, np.newaxis]
+        return replace(self._task, answers=self._numbers(targets / asked.unit)), points / asked.unit
 
-    def points(self, offset: int) -> tuple[Array, Array]:
-        """Counted in their last decimal place, with each one's class, or its target so counted."""
-        seed = self._asked.seed + offset
-        if self._data.X.shape[1] == 1:
-            return noisy_line(self._asked, seed)
-        points, labels = classified_points(self._asked, seed, self._classes or 2, self._names)
-        return points, labels if self._classes else self._asked.unit * labels[:, np.newaxis]
-
-    def numbers(self, values: Array) -> Array:
-        """In the first run's arithmetic."""
-        return fractions(values) if self._exact else np.asarray(values, float)
-
-    def task(self, like: Task, targets: Array) -> Task:
-        if self._classes:
-            return replace(like, labels=targets)
-        return replace(like, answers=self.numbers(targets / self._asked.unit))
-
-    def inputs(self, points: Array) -> Array:
+    def inputs(self, X: Array) -> Array:
         """What the model is given."""
         if self.unit and not self._exact:
-            return self.counts(points) / self.unit
-        X = points / self._asked.unit
-        return self.numbers(self._features(fractions(X) if self._were_fractions else X))
+            return self.counts(X) / self.unit
+        return self._numbers(self._features(fractions(X) if self._were_fractions else X))
 
-    def counts(self, points: Array) -> Array:
+    def counts(self, X: Array) -> Array:
         """The same, in 1/unit ths."""
-        if not self._formulas:
-            return points
-        return np.asarray(np.rint(self._features(points / self._asked.unit) * self.unit))
+        return np.asarray(np.rint(self._features(X) * self.unit))
+
+    def _numbers(self, values: Array) -> Array:
+        return fractions(values) if self._exact else _floats(values)
 
     def _features(self, X: Array) -> Array:
-        if not self._formulas:
-            return X
-        return mapped(self._formulas, X, lambda row: f"row {row + 1} of the data")
+        formulas = self._formulas
+        return mapped(formulas, X, lambda row: f"row {row + 1} of the data") if formulas else X
 
 
 class _Untraced:
@@ -262,11 +230,11 @@ class _Untraced:
     def run(self, offset: int) -> Rerun:
         task, X, seed = self.task, self.X, self.train.seed + offset
         if self.draw:
-            points, targets = self.draw.points(offset)
-            task, X = self.draw.task(task, targets), self._inputs(self.draw, points)
-        train = self.train.replace(seed=seed) if self.train.test else self.train
+            task, points = self.draw.points(offset)
+            X = self._inputs(self.draw, points)
+        train = self.train.replace(seed=seed)
         parts = split(task, train, self.first.data.held_out)
-        training = self._learn(self.start(seed if self.is_random else 0), task, X, parts[0], seed)
+        training = self._learn(train, task, self.start(seed if self.is_random else 0), X, parts[0])
         return training, self._scores(training, task, X, parts)
 
     def _inputs(self, draw: _Redraw, points: Array) -> Array:
@@ -276,11 +244,8 @@ class _Untraced:
         names = [feature.name for feature in self.first.features]
         return build(self.model, self.task, names, seed, self.first.network.exact)
 
-    def _learn(
-        self, start: Network, task: Task, X: Array, index: Array | slice, seed: int
-    ) -> Training:
-        train, compiled = self.train.replace(seed=seed), self.compiled
-        learnt = learn(self.model, train, task, start, X, index, traced=False, compiled=compiled)
+    def _learn(self, train: Train, task: Task, start: Network, X: Array, at: Index) -> Training:
+        learnt = learn(self.model, train, task, start, X, at, traced=False, compiled=self.compiled)
         return learnt.training
 
     def _scores(self, training: Training, task: Task, X: Array, parts: Parts) -> Tree:
@@ -305,9 +270,8 @@ class _InWholeNumbers(_Untraced):
         self.p = self.unit ** (kernel.degree if kernel else 1)
         self.q = lcm(100, weight_unit(start, rate / self.p))  # random weights are hundredths
         self.X = whole(self.X, self.unit).astype(float)
-        self.hyper = replace(
-            self.hyper.in_floats(), rate=float(rate * self.q / self.p), epochs=self.train.epochs
-        )
+        rate *= Fraction(self.q, self.p)
+        self.hyper = replace(self.hyper.in_floats(), rate=float(rate), epochs=self.train.epochs)
         self.kernel = kernel and replace(kernel, offset=float(kernel.offset * self.unit**2))
         self.scored: dict[tuple[bytes, ...], Tree] = {}
 
@@ -317,16 +281,14 @@ class _InWholeNumbers(_Untraced):
     def _start(self, seed: int) -> Network:
         return counted_in(super()._start(seed), self.p, self.q).in_floats()
 
-    def _learn(
-        self, start: Network, task: Task, X: Array, index: Array | slice, seed: int
-    ) -> Training:
-        hyper, kernel, examples = self.hyper, self.kernel, task.examples(X, index)
+    def _learn(self, train: Train, task: Task, start: Network, X: Array, at: Index) -> Training:
+        hyper, kernel, examples = self.hyper, self.kernel, task.examples(X, at)
         if hyper.shuffle or hyper.picks_mistakes:
-            hyper = replace(hyper, seed=seed)
+            hyper = replace(hyper, seed=train.seed)
         if kernel:
             kernel = replace(kernel, rows=examples.X)
             X, start = kernel(X), start.with_top(np.zeros((1, len(examples.X))), start.top.bias)
-            examples = replace(examples, X=X[index])
+            examples = replace(examples, X=X[at])
         training = fast.train(start, examples, hyper, traced=False, compiled=self.compiled)
         if not whole_numbers.fits_in_floats(start, X, hyper, training.updates):
             raise OverflowError

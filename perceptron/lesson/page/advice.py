@@ -1,6 +1,7 @@
 """What the author should know about a run. None of it is for students."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 
@@ -9,13 +10,9 @@ from perceptron.experiment.analysis.metrics import baseline
 from perceptron.experiment.privacy.public import too_revealing
 from perceptron.experiment.privacy.statistics import standardised
 from perceptron.experiment.results import Results, Trained, has_data, is_trained
-from perceptron.experiment.scored_rows import Rows
-from perceptron.experiment.single_run import run_on
+from perceptron.experiment.single_run import train_on
 from perceptron.faults import Key, SpecError, counted, quoted
 from perceptron.lesson.explain.numbers import percent, show
-from perceptron.read.spec.data import Data
-
-Advice = Iterator[tuple[Key, str]]
 
 _TEXTBOOK_ROWS = 20  # so small a table has whatever order and inputs its author chose
 _SAMPLE = 2_000  # rows
@@ -23,61 +20,53 @@ _UNEQUAL_SPREAD = 30  # between two inputs' standard deviations
 _MOST_RERUN_WORK = 3_000_000  # cells × epochs that a second run may cost
 
 
-def advice(results: Results) -> Advice:
+def advice(results: Results) -> Iterator[tuple[Key, str]]:
     """Each note, with the key that it is about."""
-    if not (has_data(results) and results.spec.data):
+    if not (has_data(results) and (data := results.spec.data)):
         return
     yield from ((("data",), note) for note in results.data.notes)
-    yield from _on_publishing(results, results.spec.data)
+    key, is_chosen = ("data", "publish"), "publish" in data.model_fields_set
+    if cause := too_revealing(results):
+        effect = "So the site has counts, but no averages and no weights."
+        yield key, f"{cause} {effect} If the rows may be seen, add `publish: rows`."
+    elif data.is_private and not is_chosen:
+        fix = "`publish: rows` shows them, and `publish: no` ends this note."
+        yield key, f"The rows are private, so the page shows averages and no points. {fix}"
+    elif not data.file and data.publish == "no" and is_chosen:
+        yield key, "These rows are public, as the spec is. `publish: no` covers only a `file`."
     if results.scaling and results.scaling.automatic:
         why = "That fits much better than any stable rate does on the raw numbers."
         yield ("train",), f"The inputs were standardised. {why} `scale: none` forbids it."
     # An author who pins the score knows how training went.
-    is_pinned = any(
-        path.casefold().startswith(("score", "test", "outputs", "train.outcome"))
-        for path in results.spec.expect
-    )
-    training = results.training
-    seen = results if training and training.hyper.dual else results.as_seen
-    has_learnt = training and training.epochs and training.outcome != "diverged"
-    if is_trained(seen) and has_learnt and not is_pinned:
-        yield from _on_learning(seen, seen.rows)
+    pins = ("score", "test", "outputs", "train.outcome")
+    is_pinned = any(path.casefold().startswith(pins) for path in results.spec.expect)
+    seen = results if results.spec.model.kernel else results.as_seen
+    if is_trained(seen) and seen.training.epochs and not is_pinned:
+        yield from () if seen.training.outcome == "diverged" else _on_learning(seen)
 
 
-def _on_publishing(results: Results, data: Data) -> Advice:
-    key = ("data", "publish")
-    if cause := too_revealing(results):
-        effect = "So the site has counts and scores, but no averages and no weights."
-        yield key, f"{cause} {effect} If the rows may be seen, add `publish: rows`."
-    elif data.is_private and "publish" not in data.model_fields_set:
-        fix = "`publish: rows` shows them, and `publish: no` ends this note."
-        yield key, f"The rows are private, so the page shows averages and no points. {fix}"
-    elif not data.file and data.publish == "no" and "publish" in data.model_fields_set:
-        yield key, "These rows are public, as the spec is. `publish: no` covers only a `file`."
-
-
-def _on_learning(results: Trained, rows: Rows) -> Advice:
+def _on_learning(results: Trained) -> Iterator[tuple[Key, str]]:
+    rows = results.rows
     sample = slice(None, None, 1 + rows.count // _SAMPLE)
-    if cause := _why_nothing_was_learnt(results, rows, sample):
+    if cause := _why_nothing_was_learnt(results, sample):
         yield ("train",), cause
-    elif results.training.unfinished and rows.count > _TEXTBOOK_ROWS:
-        fix = "Try more `epochs`, another `rate`, no `decay`, or `scale: standard`."
-        yield ("train",), f"Descent had not finished. {fix}"
     if rows.count <= _TEXTBOOK_ROWS:
         return
-    if len(results.features) > 1:
-        inputs, targets = standardised(rows.take(sample)), standardised(rows.targets[sample])
-        correlations = abs(inputs.T @ targets).max(axis=1) / len(inputs)
-        if correlations.max() > 1 - 1e-9:
-            name = quoted(results.features[correlations.argmax()].name)
-            fix = "The scores mean little unless you leave it out."
-            yield ("data",), f"The input {name} gives the target away. {fix}"
+    if results.training.unfinished and not cause:
+        fix = "Try more `epochs`, another `rate`, no `decay`, or `scale: standard`."
+        yield ("train",), f"Descent had not finished. {fix}"
+    inputs, targets = standardised(rows.take(sample)), standardised(rows.targets[sample])
+    correlations = abs(inputs.T @ targets).max(axis=1) / len(inputs)
+    if len(correlations) > 1 and correlations.max() > 1 - 1e-9:
+        name = quoted(results.features[correlations.argmax()].name)
+        fix = "The scores mean little unless you leave it out."
+        yield ("data",), f"The input {name} gives the target away. {fix}"
     if rows.score.correct != rows.count:
-        yield from _on_settings(results, rows)
+        yield from ((("train",), note) for note in _on_settings(results))
 
 
-def _why_nothing_was_learnt(results: Trained, rows: Rows, sample: slice) -> str:
-    network, score = results.network, rows.score
+def _why_nothing_was_learnt(results: Trained, sample: slice) -> str:
+    network, rows, score = results.network, results.rows, results.rows.score
     if score.correct == score.total or score.mse == 0:
         return ""
     name, (low, high) = network.top.activation, (rows.targets.min(), rows.targets.max())
@@ -104,17 +93,15 @@ def _why_nothing_was_learnt(results: Trained, rows: Rows, sample: slice) -> str:
     return ""
 
 
-def _on_settings(results: Trained, rows: Rows) -> Advice:
-    train, classes = results.spec.train, len(results.classes)
+def _on_settings(results: Trained) -> Iterator[str]:
+    train, rows, rule = results.spec.train, results.rows, results.training.hyper.rule
     assert train
-    rule = results.training.learning_rule
     is_chosen = {"shuffle", "order", "pick"} & train.model_fields_set
     order_matters = train.batch and (rule.descends or rule.learns_from_mistakes)
     if rows.labels is not None and order_matters and not is_chosen:
         # Shuffled rows would change class this often.
-        shares = np.bincount(rows.labels) / rows.count
-        expected = (rows.count - 1) * (1 - shares @ shares)
-        if int(np.count_nonzero(np.diff(rows.labels))) <= min(float(expected) / 5, 3 * classes):
+        expected = (rows.count - 1) * (1 - ((rows.class_counts / rows.count) ** 2).sum())
+        if np.count_nonzero(np.diff(rows.labels)) <= min(expected / 5, 3 * len(results.classes)):
             cause = "The rows come in long runs of one class, and the last run pulls the weights."
             yield from _suggestion(results, cause, "shuffle: yes", shuffle=True)
     if results.scaling is None and "scale" not in train.model_fields_set:
@@ -131,24 +118,19 @@ def _on_settings(results: Trained, rows: Rows) -> Advice:
         yield from _suggestion(results, cause, typed, scale="standard", keep="average")
 
 
-def _suggestion(results: Trained, cause: str, typed: str, **changes: object) -> Advice:
+def _suggestion(results: Trained, cause: str, typed: str, **changes: object) -> Iterator[str]:
     """A change to `train`, unless a second run shows that it does not help."""
-    spec, data = results.spec, results.data
-    assert spec.train
-    if data.cells * spec.train.epochs > _MOST_RERUN_WORK:
-        yield ("train",), f"{cause} Adding `{typed}` usually helps."
+    if results.data.cells * results.training.hyper.epochs > _MOST_RERUN_WORK:
+        yield f"{cause} Adding `{typed}` usually helps."
         return
-    update = {"train": spec.train.model_copy(update=changes), "arithmetic": None}
-    try:
-        changed = run_on(spec.model_copy(update=update), results.features, data)
-    except SpecError:
-        return
-    now, then = (rows.score for run in (results, changed) if (rows := run.test or run.rows))
-    if now.accuracy is not None and then.accuracy is not None:
-        # As printed: the second run may be in floats, and a gain may be too small to show.
-        if then.accuracy > now.accuracy and percent(then.accuracy) != percent(now.accuracy):
-            gain = f"accuracy from {percent(now.accuracy)} to {percent(then.accuracy)}"
-            yield ("train",), f"{cause} Adding `{typed}` takes the {gain}."
-    elif (then.mse or 0) < (now.mse or 0) and show(then.mse or 0) != show(now.mse or 0):
-        gain = f"mean squared error from {show(now.mse or 0)} to {show(then.mse or 0)}"
-        yield ("train",), f"{cause} Adding `{typed}` takes the {gain}."
+    with suppress(SpecError):
+        other = train_on(results.spec.with_train(**changes).replace(arithmetic=None), results.data)
+        now, then = ((run.test or run.rows).score for run in (results, other))
+        if now.accuracy is not None and then.accuracy is not None:
+            name, helps = "accuracy", then.accuracy > now.accuracy
+            old, new = percent(now.accuracy), percent(then.accuracy)
+        else:
+            name, helps = "mean squared error", (then.mse or 0) < (now.mse or 0)
+            old, new = show(now.mse or 0), show(then.mse or 0)
+        if helps and old != new:  # as printed: the second run may be in floats, or the gain slight
+            yield f"{cause} Adding `{typed}` takes the {name} from {old} to {new}."

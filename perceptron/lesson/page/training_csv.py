@@ -39,29 +39,20 @@ def training_tables(results: Results) -> list[tuple[str, str, str]]:
 
 def _by_step(results: Results, training: Training) -> str:
     network, top = training.steps[0].before, neurons(training.network, -1)
-    units = [tr("scaled")] if results.scaling else []
+    units, decays = [tr("scaled")] * bool(results.scaling), bool(training.hyper.decay)
     labels = input_labels(results) if training.hyper.dual else weight_labels(results)
-    inputs = [
-        _heading(symbol, [label] * (label != str(symbol)) + units)
-        for symbol, label in zip(input_symbols(network), labels, strict=True)
-    ]
+    header: list[object] = [tr("Step"), tr("Epoch")]
+    for symbol, label in zip(input_symbols(network), labels, strict=True):
+        header.append(_heading(symbol, [label] * (label != str(symbol)) + units))
     outputs = [Y_HAT] if network.activation.picks_winner else [n.output for n in top]
-    header = [
-        tr("Step"),
-        tr("Epoch"),
-        *inputs,
-        *(n.target for n in top),
-        *(n.sum for n in top),
-        *outputs,
-        *[rate_symbol(training.hyper).sub("t")] * bool(training.hyper.decay),
-    ]
+    header += [*(n.target for n in top), *(n.sum for n in top), *outputs]
+    header += [rate_symbol(training.hyper).sub("t")] * decays
     header += [_heading(name, [tr("after the step"), *units]) for name in _names(network)]
     rows = []
     for step in training.steps:
-        x, done = step.x, step.passes[-1]
-        seen = [step.number, step.epoch, *x, *step.target, *done.z, *done.output]
-        seen += [step.rate] * bool(training.hyper.decay)
-        rows.append([*seen, *_weights(step.after)])
+        done = step.passes[-1]
+        seen = [step.number, step.epoch, *step.x, *step.target, *done.z, *done.output]
+        rows.append([*seen, *[step.rate] * decays, *_weights(step.after)])
     return _table(header, rows)
 
 
@@ -92,10 +83,8 @@ def _names(network: Network) -> list[Symbol]:
     names: list[Symbol] = []
     for depth, layer in enumerate(network.layers):
         for neuron in neurons(network, depth):
-            sources = range(layer.weights.shape[1])
-            names += [
-                count_of(neuron, i + 1) if kernel_of(network) else neuron.weight(i) for i in sources
-            ]
+            for i in range(layer.weights.shape[1]):
+                names.append(count_of(neuron, i + 1) if kernel_of(network) else neuron.weight(i))
             names += [] if layer.bias is None else [neuron.bias]
     return names + [THETA] * network.learns_threshold
 

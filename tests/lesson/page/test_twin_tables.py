@@ -205,3 +205,35 @@ def test_no_question_is_answered_by_what_is_withheld(tmp_path):
     rest = "train: {}\npage: [{question: {ask: Which, answer: model.weights}}]"
     with pytest.raises(Refusal, match="private"):
         site_of(tmp_path, next(twins("age")), rest)
+
+
+@pytest.mark.parametrize("page", ["", "page: [outcome, scores, runs, history, confusion, roc]"])
+def test_whether_the_model_is_right_about_a_held_out_pupil_makes_no_difference(tmp_path, page):
+    table, sites = "\n".join(["a,b,y", *(f"{a},{b},{a > 0}" for a, b in MARKS)]), []
+    for mark in (3, -3):
+        (tmp_path / "new.csv").write_text(f"a,b,y\n{mark},{mark},True\n")
+        sites.append(
+            site_of(tmp_path, table, f"train: {{runs: 2}}\n{page}", ", test_file: new.csv")
+        )
+    assert sites[0] == sites[1]
+    # With those of the training rows, the counts by class would give hers.
+    assert "baseline" not in json.loads(sites[0][1]["lesson-results.json"])["score"]
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "model: {activation: identity, weights: [2]}",
+        "model: {activation: identity}\ntrain: {rate: 0.00001, epochs: 2, runs: 2, folds: 2}",
+    ],
+)
+@pytest.mark.parametrize("odd_row", ["7,{}", "{},15"])
+def test_the_size_of_a_value_that_stands_out_makes_no_difference(tmp_path, rest, odd_row):
+    found = []
+    for odd in (90, 95):
+        rows = ["years,pay", *(f"{n},{2 * n + n % 3}" for n in range(12)), odd_row.format(odd)]
+        spec = saved(tmp_path, f"data: rows.csv\n{rest}", rows_csv="\n".join(rows))
+        lesson = build(spec, "lesson", tmp_path)
+        found.append((lesson.markdown, dict(lesson.files), repr(perceptron.run(spec))))
+    assert found[0] == found[1]
+    assert any("stand out" in note.cause for note in lesson.notes)
