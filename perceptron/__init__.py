@@ -13,15 +13,10 @@ if TYPE_CHECKING:
 __all__ = ["Classifier", "Refusal", "Regressor", "fit", "run"]
 
 # Loaded on first use, so that rebuilding an unchanged site never imports numpy.
-_HOMES = {
-    "fit": "perceptron.api.fit",
-    "run": "perceptron.api.run",
-    "Classifier": "perceptron.api.estimators",
-    "Regressor": "perceptron.api.estimators",
-}
+_HOMES = {"fit": "fit", "run": "run", "Classifier": "estimators", "Regressor": "estimators"}
 
 
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'perceptron' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    return getattr(import_module(f"perceptron.api.{_HOMES[name]}"), name)

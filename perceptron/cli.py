@@ -130,7 +130,7 @@ def check(paths: tuple[Path, ...]) -> None:
 @click.pass_context
 def new(context: click.Context, name: str, data: Path | None, target: str | None) -> None:
     """Write experiments/NAME.yaml, a commented spec that builds as it stands."""
-    from perceptron.publish.site.new_spec import new_spec, spec_path
+    from perceptron.publish.site.scaffold import new_spec, spec_path
 
     if target and not data:
         raise click.UsageError("--target needs --data.")
@@ -178,7 +178,7 @@ def init(folder: Path, language: str) -> None:
 def messages(code: str) -> None:
     """Write locale/CODE.po, in which to reword messages or add a language, such as `it`."""
     from perceptron.language import main_code
-    from perceptron.publish.site.language_settings import LOCALE
+    from perceptron.publish.site.config_file import LOCALE
     from perceptron.publish.site.own_messages import blank_catalogue
 
     if not (code := main_code(code)).isalpha() or not code.isascii() or len(code) > 3:

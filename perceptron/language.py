@@ -68,12 +68,16 @@ def language(code: str, own: str = "") -> Language:
 
 
 def compiled_catalogue(code: str) -> bytes:
+    return compiled(our_catalogue(code))
+
+
+def our_catalogue(code: str) -> "Catalog":
     from babel.messages.pofile import read_po
 
     catalogue = read_po(BytesIO((CATALOGUES / f"{code}.po").read_bytes()))
     for message in number_marks(code):
         catalogue[message.id] = message
-    return compiled(catalogue)
+    return catalogue
 
 
 def compiled(catalogue: "Catalog") -> bytes:

@@ -1,38 +1,27 @@
-"""A progress bar for long work. Quick work and redirected output show nothing."""
+"""How far long work has got. Quick work and redirected output show nothing."""
 
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 
-_PATIENCE = 0.5  # seconds
+_PATIENCE, _PAUSE = 0.5, 0.1  # seconds before it first shows, and before each change
 
 
 @contextmanager
 def progress(description: str, total: float) -> Iterator[Callable[[float], None]]:
     """Yields `advance(amount)`, to be called as each part of `total` is done."""
-    due = time.monotonic() + _PATIENCE
-    done = 0.0
-    show: Callable[[float], None] | None = None
+    due, done, line = time.monotonic() + _PATIENCE, 0.0, ""
 
     def advance(amount: float) -> None:
-        nonlocal done, show
+        nonlocal due, done, line
         done += amount
-        if not show and time.monotonic() >= due and sys.stderr.isatty():
-            show = stack.enter_context(_bar(description, total))
-        if show:
-            show(done)
+        if total and time.monotonic() >= due and sys.stderr.isatty():
+            due, line = time.monotonic() + _PAUSE, f"{description}: {min(done / total, 1):.0%}"
+            print(line, end="\r", file=sys.stderr, flush=True)
 
-    with ExitStack() as stack:
+    try:
         yield advance
-
-
-@contextmanager
-def _bar(description: str, total: float) -> Iterator[Callable[[float], None]]:
-    from rich.console import Console
-    from rich.markup import escape
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(escape(description), total=total)
-        yield lambda done: bar.update(task, completed=done)
+    finally:
+        if line:
+            print(" " * len(line), end="\r", file=sys.stderr, flush=True)

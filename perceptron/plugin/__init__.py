@@ -29,9 +29,9 @@ from perceptron.plugin.unchanged_pages import UnchangedPages, host_files
 from perceptron.plugin.watcher import Watcher
 from perceptron.publish.site import other_plugins
 from perceptron.publish.site.checking import dead_anchors
+from perceptron.publish.site.config_file import LOCALE, catalogue_files, from_options
 from perceptron.publish.site.fault_page import with_banner
 from perceptron.publish.site.folder import EXPERIMENTS, root_of
-from perceptron.publish.site.language_settings import LOCALE, catalogue_files, from_options
 from perceptron.publish.site.navigation import navigation
 from perceptron.publish.site.placeholders import Placeholders
 from perceptron.publish.site.site import ASSETS, EXTENSIONS, SCRIPT, STYLESHEET, Site
@@ -146,9 +146,7 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     @event_priority(LAST)  # once mkdocs-jupyter has put its own `render` on the page
     def on_pre_page(self, page: Page, /, *, config: MkDocsConfig, files: Files) -> None:
         if self.site and self.jupyter and page.file.src_uri.endswith(".ipynb"):
-            settings = repr(dict(self.jupyter.config))
-            server = self.server if self.jupyter.config["execute"] else None
-            cache_notebook(page, self.site, settings, log, server, draft=self.serving)
+            cache_notebook(page, self.site, self.server, draft=self.serving)
             self.placeholders[page.file.src_uri] = Placeholders()
         self.unchanged.skip_conversion(page)
 

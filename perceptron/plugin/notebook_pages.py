@@ -1,8 +1,12 @@
 """Puts `site.notebooks` round mkdocs-jupyter's own conversion of a page."""
 
+import html
 import logging
+import posixpath
+import re
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files
@@ -10,45 +14,45 @@ from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import get_toc
 
 from perceptron.plugin.preview_server import PreviewServer
-from perceptron.publish.site import notebooks
+from perceptron.publish.site.notebooks import Rendered, rendered
 from perceptron.publish.site.site import Site
 
+log = logging.getLogger(f"{Page.__module__}.perceptron")
 
-def cache_notebook(
-    page: Page,
-    site: Site,
-    settings: str,
-    log: logging.Logger,
-    server: PreviewServer | None,
-    *,
-    draft: bool,
-) -> None:
+_LINK = re.compile(r'(<(?:a|img)\b[^>]*? (?:href|src)=")([^"#?:/][^"#?:]*)(?=["#?])')
+
+
+def cache_notebook(page: Page, site: Site, server: PreviewServer | None, *, draft: bool) -> None:
     """With a `server`, no other page waits for the notebook: it runs once it is asked for."""
-    plain, source = page.render, page.file.abs_src_path
-    if not source:
-        return
+    plain, file = page.render, page.file
 
     def render(config: MkDocsConfig, files: Files) -> None:
-        def convert() -> notebooks.Rendered | None:
-            if server and page.file.dest_uri not in server.asked_for:
-                server.postponed.add(page.file.dest_uri)
+        options = dict(config.plugins["mkdocs-jupyter"].config)
+
+        def convert() -> Rendered | None:
+            if server and options["execute"] and file.dest_uri not in server.asked_for:
+                server.postponed.add(file.dest_uri)
                 return None
             plain(config, files)
-            return notebooks.Rendered(page.content or "", page.title, _tokens(page.toc))
+            return Rendered(page.content or "", page.title, _tokens(page.toc))
 
-        def address(path: str) -> str | None:
+        def relinked(link: re.Match[str]) -> str:
+            """Pointed where its file is published, as on a Markdown page."""
+            typed = unquote(html.unescape(link[2]))
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(file.src_uri), typed))
             if target := files.get_file_from_path(path):
-                return target.url_relative_to(page.file)
+                return link[1] + html.escape(target.url_relative_to(file))
             if path.endswith((".md", ".ipynb")):
                 level = config.validation.links.not_found
-                log.log(level, f"{page.file.src_uri} links to {path}, which is not in this site.")
-            return None
+                log.log(level, f"{file.src_uri} links to {path}, which is not in this site.")
+            return link[0]
 
-        done = notebooks.rendered(site, Path(source), settings, convert, draft=draft)
-        page.content = notebooks.relinked(done.html, page.file.src_uri, address)
+        done = rendered(site, Path(file.abs_src_path or ""), repr(options), convert, draft=draft)
+        page.content = _LINK.sub(relinked, done.html)
         page.title, page.toc = done.title, get_toc(done.toc)
 
-    page.render = render  # type: ignore[method-assign]
+    if file.abs_src_path:
+        page.render = render  # type: ignore[method-assign]
 
 
 def _tokens(headings: Any) -> list[Any]:

@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
+from perceptron.cache import Cache
 from perceptron.experiment.privacy.withheld import Withheld
 from perceptron.faults import Fault, Note, Refusal
 from perceptron.lab.picture.live import LIVE
@@ -29,10 +30,9 @@ from perceptron.lesson.explain.wording import Wording
 from perceptron.lesson.figures import svg
 from perceptron.lesson.page.cached_run import CachedRun
 from perceptron.lesson.page.downloads import downloads
-from perceptron.lesson.page.lesson import Chunk, Lesson, Store
+from perceptron.lesson.page.lesson import Chunk, Lesson
 from perceptron.lesson.page.links import Links
-from perceptron.lesson.page.page_checks import check_totals
-from perceptron.lesson.page.page_items import FoldEnd, Item, Passage, Placed, Typed, titled
+from perceptron.lesson.page.page_items import FoldEnd, Item, Passage, Placed, Typed, placed, titled
 from perceptron.lesson.prose.boxes import Box, nested
 from perceptron.lesson.prose.formulas_and_values import Inserts
 from perceptron.lesson.prose.plain import plain_markdown
@@ -46,7 +46,7 @@ def build(
     file: Path,
     address: str,
     root: Path | None = None,
-    store: Store | None = None,
+    store: Cache | None = None,
     wording: Wording | None = None,
     reader: Reader = DISK,
 ) -> Lesson:
@@ -94,7 +94,6 @@ class Page:
         self.blocks: dict[str, list[int]] = {}
         withheld = experiment.withheld
         self.links = Links(experiment.file, address, experiment.root, withheld, experiment.reader)
-        self.shown: list[Block] = []
         self.outputs: list[tuple[Block, Output]] = []
         self.hides_answers = False
         self._hidden: list[str] = []  # the formulas of the answers that questions hide
@@ -103,10 +102,10 @@ class Page:
         self._prefix = "pc" + sha256(address.encode()).hexdigest()[:4]
 
     def fill(self, items: Sequence[Item]) -> None:
-        check_totals(items, self.experiment.frames)
+        self.experiment.check_totals(items)
         passages = (item for item in items if isinstance(item, Passage))
         self._inserts = Inserts(token for passage in passages for token in passage.tokens)
-        blocks = [item.block for item in items if isinstance(item, Placed)]
+        blocks = [item.block for item in placed(items)]
         self.hides_answers = any(block.hides_answers for block in blocks)
         self._hidden = [
             (f"compare.{block.of}.{formula}" if block.of else formula).casefold()
@@ -150,17 +149,14 @@ class Page:
         # With its folders, so that two lessons' downloads never share a name.
         lesson = "-".join(PurePosixPath(self.address).parts[1:]) or self.address
         self.files |= {lesson + each.ending: each.content for each in made}
-        to_own = self.links.to_own
-        links = [
-            f'[{literal(d.label)}]({to_own(lesson + d.ending)}){{ download="" }}' for d in made
-        ]
+        targets = ((literal(each.label), self.links.to_own(lesson + each.ending)) for each in made)
+        links = [f'- [{label}]({target}){{ download="" }}' for label, target in targets]
         note = experiment.remembered("arithmetic", lambda: arithmetic(experiment.results))
         self.add(tag("div", _slide_controls(), tag("p", note), class_="pc-downloads"))
         if links:
             fold = Box("pc-files", folds=True)
-            self.add_markdown(fold.opening(literal(tr("Downloads"))))
-            self.add_markdown("\n".join(f"- {link}" for link in links))
-            self.add_markdown(fold.closing)
+            for part in (fold.opening(literal(tr("Downloads"))), "\n".join(links), fold.closing):
+                self.add_markdown(part)
 
     def thumbnail(self) -> bytes:
         """The first plot of the model, or else the first figure, or else a diagram."""
@@ -196,8 +192,8 @@ class Page:
 
         return look_up
 
-    def _block(self, placed: Placed) -> None:
-        block, place = placed.block, (placed.source.file, placed.source.line(placed.key))
+    def _block(self, item: Placed) -> None:
+        block, place = item.block, (item.source.file, item.source.line(item.key))
         if self.experiment.is_private:
             for option, value in block.without_rows.items():
                 if getattr(block, option) != value:
@@ -219,15 +215,13 @@ class Page:
             block.subject(self.experiment.results)
         if outputs is None:
             self.notes.append(Note(*place, f"`{block.name()}` is left out for {_PRIVATE}"))
-            self.add(
-                aside(tr("This part is not shown, since it would give a private example away."))
-            )
+            absent = tr("This part is not shown, since it would give a private example away.")
+            self.add(aside(absent))
             return
         may_tell = self._hidden and block.needs_model and not isinstance(block, Assessment)
         if may_tell and (path := self.experiment.given_away(block, self._hidden)):
             cause = f"`{block.name()}` may give away `{path}`, which a question hides."
             self.notes.append(Note(*place, cause))
-        self.shown.append(block)
         start = len(self.body)
         self._add_outputs(block, outputs, caption, place)
         self.blocks.setdefault(block.name(), [start, len(self.body)])

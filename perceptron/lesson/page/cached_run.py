@@ -1,7 +1,8 @@
 """One spec, run at most once, and not at all when a store has everything that the page asks."""
 
 import json
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property, partial
@@ -10,6 +11,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from perceptron.cache import Cache
 from perceptron.experiment.paths import result_paths, result_tree
 from perceptron.experiment.paths.expectations import misses
 from perceptron.experiment.paths.formulas import evaluate
@@ -19,7 +21,7 @@ from perceptron.experiment.privacy.public import for_page, published
 from perceptron.experiment.privacy.withheld import Withheld, if_published
 from perceptron.experiment.results import Results
 from perceptron.experiment.run import run
-from perceptron.faults import MOST_FAULTS, Fault, Note, SpecError
+from perceptron.faults import MOST_FAULTS, Fault, Note, Refusal, SpecError
 from perceptron.lesson.blocks import Block
 from perceptron.lesson.blocks.assessment.assessment import Assessment
 from perceptron.lesson.blocks.assessment.posed import given_away
@@ -31,9 +33,8 @@ from perceptron.lesson.explain.notation import with_printed_deltas
 from perceptron.lesson.explain.wording import Wording
 from perceptron.lesson.page.advice import advice
 from perceptron.lesson.page.default_page import default_page
-from perceptron.lesson.page.lesson import Store
-from perceptron.lesson.page.page_checks import check_before_training, frames
-from perceptron.lesson.page.page_items import Item, Placed, read_page, read_prose
+from perceptron.lesson.page.page_items import Item, Placed, amounts, placed, read_page, read_prose
+from perceptron.limits import Limit
 from perceptron.read.data.files.data_file import DataFile
 from perceptron.read.spec.files import DISK, Reader, beside
 from perceptron.read.spec.scalars import one_line
@@ -50,7 +51,7 @@ class CachedRun:
         self,
         file: Path,
         root: Path | None = None,
-        store: Store | None = None,
+        store: Cache | None = None,
         wording: Wording | None = None,
         reader: Reader = DISK,
     ) -> None:
@@ -110,8 +111,7 @@ class CachedRun:
 
     @cached_property
     def results(self) -> Results:
-        is_written = self.spec.page and self._items
-        check = partial(check_before_training, self._items) if is_written else None
+        check = self._check_page if self.spec.page and self._items else None
         with self.source.locating():
             return run(self.spec, self.files, self.source.locating, check)
 
@@ -178,8 +178,36 @@ class CachedRun:
         prose = read_prose(typed, self.source, key, self.root, self.reader)
         return [Placed(Instructions(typed=typed, prose=prose), self.source, key)] * bool(typed)
 
-    def frames(self, block: Explore) -> int:
-        return int(self.remembered(["frames", repr(block)], lambda: frames(self.results, block)))
+    def _check_page(self, dry_run: Results) -> None:
+        """Find what faults can be found before the slow work of training."""
+        self.check_totals(self._items, dry_run)
+        faults = [item for item in self._items if isinstance(item, Fault)]
+        for item in placed(self._items):
+            try:
+                with item.source.locating(*item.key), suppress(Withheld):
+                    item.block.subject(dry_run)
+            except Refusal as refusal:
+                faults += refusal.faults
+        if faults:
+            raise Refusal(*sorted(faults, key=lambda fault: fault.line))
+
+    def check_totals(self, items: Sequence[Item], dry_run: Results | None = None) -> None:
+        """Refuse the block that takes the page past a limit, before any is drawn."""
+
+        def frames(block: Explore) -> int:
+            def count() -> int:
+                return block.frames(block.subject(dry_run or self.results))
+
+            with suppress(SpecError):  # a block that is at fault says so in its turn
+                return count() if dry_run else int(self.remembered(["frames", repr(block)], count))
+            return 0
+
+        total = Counter[Limit]()
+        for item in placed(items):
+            for limit, amount in amounts(item.block, frames):
+                total[limit] += amount
+                if excess := limit.excess(total[limit]):
+                    raise Refusal(item.source.fault(item.key, f"{excess} Split the lesson."))
 
     def misses(self) -> list[Fault]:
         found = self.remembered(

@@ -3,7 +3,6 @@
 import io
 import json
 import os
-import posixpath
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
@@ -131,8 +130,7 @@ def _notebook(
         "wheel or the address of its repository, then run `%pip install WHEEL` or "
         "`%pip install git+ADDRESS` in a cell."
     )
-    for place in _places(withheld).values():
-        name = literal(place)
+    for name in map(literal, withheld):
         needs = sentences(needs, tr("It also needs the data file {file} beside it.", file=name))
     paths = tr("Each number has a path. These are the page's, worked out again.")
     cells = [
@@ -169,27 +167,17 @@ def _tasks(experiment: CachedRun) -> Iterator[tuple[str, str]]:
             yield "code", f"{code}\n\nresults.check({block.write}{of})"
 
 
-def _places(withheld: Sequence[str]) -> dict[str, str]:
-    """Where the reader puts each file: beside the notebook, in folders only if two share a name."""
-    bare = {name: posixpath.basename(name) for name in withheld}
-    return bare if len(set(bare.values())) == len(bare) else {name: name for name in withheld}
-
-
 def _set_up_code(files: Mapping[str, bytes], withheld: Sequence[str]) -> str:
     written = {name: _text_if_possible(content) for name, content in files.items()}
-    set_up = [
-        "import tempfile\nfrom pathlib import Path\n\nimport numpy as np\n\nimport perceptron\n",
-        f"files = {pformat(written, width=96, sort_dicts=False)}",
-    ]
-    for name, place in _places(withheld).items():
-        set_up.append(f"files[{name!r}] = Path({place!r}).read_bytes()")
-    set_up.append(
-        "\nfolder = Path(tempfile.mkdtemp())\n"
+    lacking = [f"files[{name!r}] = Path({name!r}).read_bytes()\n" for name in withheld]
+    return (
+        "import tempfile\nfrom pathlib import Path\n\nimport numpy as np\n\nimport perceptron\n\n"
+        f"files = {pformat(written, width=96, sort_dicts=False)}\n{''.join(lacking)}\n"
+        "folder = Path(tempfile.mkdtemp())\n"
         "for name, content in files.items():\n"
         "    (folder / name).parent.mkdir(parents=True, exist_ok=True)\n"
         "    (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)"
     )
-    return "\n".join(set_up)
 
 
 def _checking_code(tree: Mapping[str, Any]) -> str:

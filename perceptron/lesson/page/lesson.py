@@ -1,10 +1,11 @@
 """A finished lesson. This module is all that a site needs in order to reuse a cached one."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
 
+from perceptron.cache import Cache
 from perceptron.faults import Note
 
 
@@ -16,6 +17,12 @@ class Chunk:
     def __post_init__(self) -> None:
         # On a `Markup`, `re.sub` would escape the groups that it puts back.
         object.__setattr__(self, "text", str(self.text))
+
+    @property
+    def classes(self) -> list[str]:
+        """Those of its outermost element."""
+        found = self.html and re.match(r'\s*<[^>]*? class="([^"]*)"', self.text)
+        return found[1].split() if found else []
 
 
 @dataclass(frozen=True)
@@ -42,13 +49,4 @@ class Lesson:
         return "\n\n".join(chunk.text for chunk in self.body) + "\n"
 
 
-class Store(Protocol):
-    """Keeps a lesson's pieces between builds. The store adds our code's version to each key."""
-
-    def get(self, key: str) -> bytes | None: ...
-
-    def put(self, key: str, value: bytes) -> None: ...
-
-    def digest(self, file: Path) -> str:
-        """A hash of a file's bytes."""
-        ...
+Store = Cache  # moved

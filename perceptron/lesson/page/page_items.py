@@ -1,7 +1,7 @@
 """Reads `page`: a list of blocks, or a Markdown file with blocks in `perceptron` fences."""
 
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby, islice
 from pathlib import Path
@@ -12,12 +12,18 @@ from perceptron import limits
 from perceptron.faults import Fault, Key, Refusal, SpecError, quoted, suggestion
 from perceptron.lesson.blocks import BLOCKS, Block
 from perceptron.lesson.blocks.assessment.assessment import Assessment
+from perceptron.lesson.blocks.assessment.exercise import Exercise
 from perceptron.lesson.blocks.assessment.prose import ON_THE_WEB, Prose
 from perceptron.lesson.blocks.assessment.question import Question
 from perceptron.lesson.blocks.fold import Fold
+from perceptron.lesson.blocks.model.table import Table
 from perceptron.lesson.blocks.practice import BLOCKS as LIVE_BLOCKS
+from perceptron.lesson.blocks.practice.explore import Explore
 from perceptron.lesson.blocks.text import Text
+from perceptron.lesson.blocks.training.replay import Replay
+from perceptron.lesson.blocks.training.steps import Steps
 from perceptron.lesson.page.links import PICTURES
+from perceptron.lesson.page.uncommented_source import holds_blocks
 from perceptron.lesson.prose.plain import is_plain
 from perceptron.read.spec.files import DISK, Reader, beside
 from perceptron.read.spec.source import Source, folded_key, parse
@@ -141,32 +147,48 @@ def _within_limit(found: Iterator[Item]) -> list[Item]:
 
 
 def _with_questions_read(found: Iterator[Item], root: Path | None, reader: Reader) -> list[Item]:
-    def read(item: Item) -> Iterator[Item]:
+    """No question's statement, and no exercise, may give away another question of its page."""
+
+    def read(item: Item) -> Iterable[Item]:
         if not (isinstance(item, Placed) and isinstance(block := item.block, Question)):
-            yield item
-            return
+            return [item]
         try:
             ask, solution = (
                 read_prose(getattr(block, name), item.source, (*item.key, name), root, reader)
                 for name in ("ask", "solution")
             )
-            yield replace(item, block=block.with_prose(ask, solution))
         except Refusal as refusal:
-            yield from refusal.faults
+            return refusal.faults
+        return [replace(item, block=block.with_prose(ask, solution))]
 
-    return list(_placed([each for item in _within_limit(found) for each in read(item)]))
-
-
-def _placed(items: list[Item]) -> Iterator[Item]:
-    """No question's statement, and no exercise, may give away another question of its page."""
-    blocks = (item.block for item in items if isinstance(item, Placed))
-    asking, above = [block for block in blocks if isinstance(block, Assessment)], None
-    for item in items:
+    items = [each for item in _within_limit(found) for each in read(item)]
+    asking, above = [at.block for at in placed(items) if isinstance(at.block, Assessment)], None
+    for index, item in enumerate(items):
         if isinstance(item, Placed) and isinstance(item.block, Assessment):
-            item = replace(item, block=item.block.among(asking, above))
+            items[index] = item = replace(item, block=item.block.among(asking, above))
         if isinstance(item, Placed | FoldEnd):
             above = getattr(item, "block", None)
-        yield item
+    return items
+
+
+def placed(items: Iterable[Item]) -> list[Placed]:
+    return [item for item in items if isinstance(item, Placed)]
+
+
+def amounts(block: Block, frames: Callable[[Explore], int]) -> Iterator[tuple[limits.Limit, int]]:
+    """What a block counts for, against the limits on a whole page."""
+    match block:
+        case Explore():
+            yield limits.PAGE_RUNS if block.retrains else limits.PAGE_FRAMES, frames(block)
+        case Replay():
+            yield limits.PAGE_REPLAYS, 1
+        case Steps():
+            yield limits.PAGE_WORKED_STEPS, len(block.step) or block.worked
+            yield limits.PAGE_ROWS, block.most_rows
+        case Table():
+            yield limits.PAGE_ROWS, block.limit
+        case Exercise():
+            yield limits.PAGE_QUESTIONS, min(block.count or len(block.ask), limits.QUESTIONS.most)
 
 
 def _parsed(items: list[Item], document: "Document") -> list[Item]:
@@ -218,10 +240,6 @@ def _typed(prose: Any, source: Source, key: Key) -> Typed | Fault:
         return Typed(prose, source.text_line(key))
     cause = "`text` takes prose, and a # outside quotes starts a comment."
     return source.fault(key, f"{cause} Write `text: |` with the prose indented below it.")
-
-
-def holds_blocks(token: "Token") -> bool:
-    return token.type == "fence" and token.info.strip().casefold() == "perceptron"
 
 
 def _markdown(tokens: list["Token"], file: Path) -> Iterator[Item]:

@@ -4,13 +4,17 @@ import json
 import re
 from itertools import pairwise
 from textwrap import indent
+from typing import Any
 
 import yaml
 
-from perceptron.lesson.blocks.text import Text
-from perceptron.lesson.page.page_items import holds_blocks
 from perceptron.read.spec.comments import without_comments
 from perceptron.read.spec.source import folded_key
+
+
+def holds_blocks(token: Any) -> bool:
+    """Whether a token of Markdown is a `perceptron` fence."""
+    return bool(token.type == "fence" and token.info.strip().casefold() == "perceptron")
 
 
 def spec_for_readers(text: str) -> str:
@@ -22,7 +26,7 @@ def spec_for_readers(text: str) -> str:
     scalars = [t for t in yaml.scan(text, yaml.CBaseLoader) if isinstance(t, yaml.ScalarToken)]
     kept, done = [], 0
     for key, value in pairwise(scalars):
-        is_prose = folded_key(key.value) in ("text", Text.shorthand) and "<!--" in value.value
+        is_prose = folded_key(key.value) in ("text", "markdown") and "<!--" in value.value
         if is_prose and value.start_mark and value.end_mark:
             start, end = value.start_mark.index, value.end_mark.index
             kept += [text[done:start], _retyped(uncommented(value.value).text, text[start:end])]

@@ -12,7 +12,7 @@ from perceptron.lesson.figures import svg
 from perceptron.lesson.page.build import Page
 from perceptron.lesson.page.cached_run import CachedRun
 from perceptron.publish.export import latex_files
-from perceptron.publish.site.language_settings import site_wording
+from perceptron.publish.site.config_file import site_wording
 
 _LONGEST_PHRASE = 48  # characters in a name that come from a caption
 

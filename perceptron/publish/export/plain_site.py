@@ -15,12 +15,11 @@ from pathspec import GitIgnoreSpec
 from perceptron.faults import Note, Refusal
 from perceptron.lab.hosting.site_files import equip
 from perceptron.lesson.page.lesson import Chunk
-from perceptron.publish.export import notebook_pages
 from perceptron.publish.site import config_file as yml
 from perceptron.publish.site.directives import may_hold_directive
 from perceptron.publish.site.folder import files_under, inside, root_of
-from perceptron.publish.site.language_settings import from_config
 from perceptron.publish.site.navigation import navigation
+from perceptron.publish.site.notebooks import as_markdown, downloads, is_page
 from perceptron.publish.site.other_plugins import Translations, awesome_nav_file, hidden_from_macros
 from perceptron.publish.site.site import EXTENSIONS, NO_MACROS, SCRIPT, STYLESHEET, Site
 from perceptron.publish.site.withheld import unlinked
@@ -37,23 +36,23 @@ def export(config: Path) -> tuple[Tree, list[Note]]:
     """Every file of the exported site, and notes for its author. Refused if a page is broken."""
     settings = yml.read(config)
     folder = config.parent / settings.pop("docs_dir", "docs")
-    plugins = _plugins(settings)
+    plugins = yml.plugins(settings)
     sources, excluded = _sources(folder, settings)
     jupyter = plugins.get("mkdocs-jupyter", {"include": []})
-    notebooks = [path for path, file in sources.items() if notebook_pages.is_page(file, jupyter)]
+    notebooks = [path for path, file in sources.items() if is_page(file, jupyter)]
     pages = {_as_page(p): sources.pop(p) for p in [*sources] if p in notebooks or p.endswith(".md")}
     offered: dict[str, Path] = {}
     for path in notebooks:
         folders = bool(settings.get("use_directory_urls", True))
-        offered |= notebook_pages.downloads(path, folder, jupyter, folders=folders)
+        offered |= downloads(path, folder, jupyter, folders=folders)
 
     def prepare(chunk: Chunk) -> Chunk:
         return hidden_from_macros(chunk, plugins["macros"]) if "macros" in plugins else chunk
 
     def edition(locale: str, written: dict[str, Path]) -> tuple[Site, Tree]:
         """The lessons and those hand-written pages, as files of docs/ in one language."""
-        theme = {"theme": {"language": locale}} if locale else {}
-        wording = from_config(config, settings | theme)
+        theme = {"language": locale} if locale else yml.theme_options(settings)
+        wording = yml.from_options(plugins.get("perceptron", {}), theme, config)
         site = Site(root_of(config, folder), map(translations.plain, pages), wording, written)
         if plugins.get("perceptron", {}).get("lab"):
             engine.update(equip(site, written, config, partial(print, file=sys.stderr))())
@@ -100,19 +99,14 @@ def export(config: Path) -> tuple[Tree, list[Note]]:
 
 def _notebook(page: str, file: Path, options: yml.Settings, docs: Tree) -> str:
     """Its Markdown. Its pictures are added to `docs`."""
-    text, pictures = notebook_pages.as_markdown(file, options)
+    text, pictures = as_markdown(file, options)
     docs |= {posixpath.join(posixpath.dirname(page), n): held for n, held in pictures.items()}
     return f"---\n{NO_MACROS}\n---\n\n{text}"
 
 
-def _plugins(settings: yml.Settings) -> yml.Settings:
-    plugins = yml.options(settings.get("plugins", ["search"]))
-    return {name: options or {} for name, options in plugins.items()}
-
-
 def _plain(settings: yml.Settings, site: Site, pages: Iterable[str]) -> yml.Settings:
     """The settings, with what the plugin would have done written out."""
-    plugins = _plugins(settings)
+    plugins = yml.plugins(settings)
     extensions = dict.fromkeys(EXTENSIONS) | yml.options(settings.get("markdown_extensions"))
     unlisted = GitIgnoreSpec.from_lines((settings.get("not_in_nav") or "").splitlines())
     listed = [page for page in pages if not unlisted.match_file(page)]

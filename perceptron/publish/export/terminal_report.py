@@ -1,6 +1,8 @@
 """A spec's results for the terminal."""
 
+import re
 from collections.abc import Iterator
+from html import unescape
 from pathlib import Path
 from typing import Any
 
@@ -11,14 +13,15 @@ from perceptron.experiment.privacy.withheld import if_published
 from perceptron.experiment.results import Results, Trained, is_trained
 from perceptron.experiment.rounding_noise import on_paper
 from perceptron.language import sentences, tr, tr_plural
+from perceptron.lesson.blocks.training.steps import Steps
 from perceptron.lesson.explain.cards import given
 from perceptron.lesson.explain.data_claims import left_out, origin
 from perceptron.lesson.explain.forward_pass import forward_lines, with_weights
-from perceptron.lesson.explain.kernel import counts
 from perceptron.lesson.explain.names import alternatives, case_name
 from perceptron.lesson.explain.neurons import neurons
-from perceptron.lesson.explain.notation import COUNT, PHI, THETA, Y_HAT, B, W, X, Y, Z
-from perceptron.lesson.explain.numbers import equals, show, vector
+from perceptron.lesson.explain.notation import THETA
+from perceptron.lesson.explain.numbers import equals
+from perceptron.lesson.explain.plain_text import plain
 from perceptron.lesson.explain.score_claims import scores
 from perceptron.lesson.explain.training_claims import arithmetic, outcome, scaling, separability
 from perceptron.lesson.explain.typesetting import as_text
@@ -27,7 +30,7 @@ from perceptron.lesson.page.build import Page
 from perceptron.lesson.page.cached_run import CachedRun
 from perceptron.lesson.page.default_page import default_page
 from perceptron.lesson.page.downloads import results_json
-from perceptron.publish.site.language_settings import site_wording
+from perceptron.publish.site.config_file import site_wording
 
 _MOST_NEURONS, _MOST_STEPS = 8, 32
 
@@ -121,21 +124,12 @@ def _cases(results: Results) -> Iterator[str]:
 
 
 def _steps(results: Trained) -> Iterator[str]:
-    """The training table, where it is small enough to read."""
-    training = results.training
-    short = training.steps and training.presented <= _MOST_STEPS
-    if not (short and results.network.single and len(results.as_seen.features) <= 4):
+    """The page's table of steps, where the run is short enough to read."""
+    if not (results.network.single and 0 < results.training.presented <= _MOST_STEPS):
         return
-    dual, learns_threshold = training.hyper.dual, training.network.learns_threshold
-    heads = PHI if results.feature_space and not dual else X, Y, Z, Y_HAT, COUNT if dual else W
-    table = [[tr("Step"), *map(str, heads), str(THETA if learns_threshold else B)]]
-    for step in training.steps:
-        done, after = step.passes[-1], step.after.top
-        weights = counts(step.after) if dual else after.weights
-        values = (step.x, step.target, done.z, done.output, weights[0])
-        bias = "–" if after.bias is None else str(show(after.bias[0]))
-        bias = str(show(step.after.threshold)) if learns_threshold else bias
-        table.append([str(step.number), *map(vector, values), bias])
+    html = "".join(map(str, Steps.model_construct(rule=False, worked=0).render(results)))
+    rows = (re.findall(r"<t[dh]\b.*?</t[dh]>", row) for row in html.split("</tr>")[:-1])
+    table = [[unescape(plain(cell)) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     yield ""
     yield from ("  " + "  ".join(map(str.rjust, row, widths)) for row in table)

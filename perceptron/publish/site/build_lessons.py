@@ -10,14 +10,14 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from importlib import import_module
-from itertools import repeat
+from itertools import chain, repeat
 
+from perceptron.cache import Cache
 from perceptron.cores import cores
 from perceptron.faults import Note, Refusal, guarded
 from perceptron.lesson.explain.wording import Wording
 from perceptron.lesson.page.lesson import Chunk, Lesson
 from perceptron.progress import progress
-from perceptron.publish.site.cache import Cache
 from perceptron.publish.site.folder import Place, inside, misplaced
 from perceptron.read.spec.files import DISK, Excerpt
 
@@ -33,23 +33,17 @@ _WARMING_UP = threading.Lock()
 def lessons(places: list[Place], docs: Iterable[str], wording: Wording) -> dict[Place, Outcome]:
     with _WARMING_UP:  # wait for it to end
         pass
-    found: dict[Place, Outcome] = {
-        place: Refusal(fault) for place, fault in misplaced(places, docs).items()
-    }
+    found: dict[Place, Outcome] = {at: Refusal(why) for at, why in misplaced(places, docs).items()}
     cache_of = functools.cache(Cache)  # so that data shared by lessons is hashed once
-    for place in places:
-        root = None if place in found else place.root
-        if root and (lesson := _recall(place, cache_of(root), wording)):
-            found[place] = lesson
+    for at in places:
+        if at.root and at not in found and (lesson := _recall(at, cache_of(at.root), wording)):
+            found[at] = lesson
     cold = [place for place in places if place not in found]
+    rest = ((place, _build(place, wording)) for place in cold if place not in found)
     with progress("Building lessons", len(cold)) as advance:
-        for place, outcome in _in_parallel(cold, wording):
+        for place, outcome in chain(_in_parallel(cold, wording), rest):
             found[place] = outcome
             advance(1)
-        for place in cold:
-            if place not in found:
-                found[place] = _build(place, wording)
-                advance(1)
     return {place: found[place] for place in places}
 
 

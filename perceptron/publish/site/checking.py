@@ -7,13 +7,13 @@ from pathlib import Path
 
 from markdown import markdown
 
+from perceptron.cache import Cache
 from perceptron.faults import Fault, Refusal, quoted, suggestion
 from perceptron.lesson.page.lesson import Lesson
 from perceptron.publish.site import config_file as yml
 from perceptron.publish.site.build_lessons import Outcome, lessons
-from perceptron.publish.site.cache import Cache
+from perceptron.publish.site.config_file import site_wording
 from perceptron.publish.site.folder import EXPERIMENTS, Place, specs_under
-from perceptron.publish.site.language_settings import site_wording
 from perceptron.publish.site.withheld import without_leaks
 from perceptron.read.spec.files import DISK
 from perceptron.read.spec.host import host_of

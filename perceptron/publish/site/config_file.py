@@ -1,17 +1,25 @@
-"""mkdocs.yml as plain data. Tags such as `!ENV` are for the host, and pass through."""
+"""mkdocs.yml as plain data, and the wording that it gives to lessons.
 
-from collections.abc import Iterator
+Tags such as `!ENV` are for the host, and pass through.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import yaml
 from markupsafe import Markup
 
-from perceptron.faults import Fault, Refusal
+from perceptron.faults import Fault, Note, Refusal, SpecError
+from perceptron.language import main_code
+from perceptron.lesson.explain.wording import Wording
 from perceptron.publish.site.folder import configs_above, inside
 from perceptron.read.spec.source import read_text
 
 Settings = dict[str, Any]
+
+LOCALE = "locale"
+"""The folder beside mkdocs.yml that holds a site's own messages."""
 
 
 class _Loader(yaml.SafeLoader):
@@ -62,6 +70,10 @@ def options(entries: Any) -> Settings:
     return {name: values for pair in pairs for name, values in pair.items()}
 
 
+def plugins(settings: Settings) -> Settings:
+    return {name: own or {} for name, own in options(settings.get("plugins", ["search"])).items()}
+
+
 def theme_options(settings: Settings) -> Settings:
     return theme if isinstance(theme := settings.get("theme"), dict) else {}
 
@@ -83,7 +95,7 @@ def publishing_folder(path: Path, spec: Path) -> Path | None:
     """The published folder that a path lies in, of any site around it, the spec or the command."""
     starts = (path.absolute(), path.resolve(), spec.absolute().parent, Path.cwd())
     configs = {config for start in starts for config in configs_above(start)}
-    folders = (folder for config in configs for folder in _published(config))
+    folders = [folder for config in configs for folder in _published(config)]
     # A link that lies in such a folder is published as the file that it leads to.
     around = (path, *path.absolute().parents[:1])
     return next((each for each in folders if any(inside(at, each) for at in around)), None)
@@ -95,3 +107,47 @@ def _published(config: Path) -> Iterator[Path]:
     for name in (settings.get("docs_dir", "docs"), settings.get("site_dir", "site"), overrides):
         if isinstance(name, str):
             yield config.parent / name
+
+
+def catalogue_files(config: Path) -> list[Path]:
+    return sorted((config.parent / LOCALE).glob("[!.]*.po"))
+
+
+def from_options(
+    given: Mapping[str, Any],
+    theme: Mapping[str, Any],
+    config: Path,
+    tell: Callable[[Note], None] = lambda note: None,
+) -> Wording:
+    """The plugin's own options win. Otherwise the language is the theme's, if we have it."""
+    code = str(theme.get("language") or theme.get("locale") or "")
+    symbols = given.get("notation") or {}
+    english = Wording(catalogues=dict(_catalogues(config, tell)))
+    try:
+        if not isinstance(symbols, dict):
+            raise SpecError(("notation",), "`notation` is a mapping, such as {rate: \\eta}.")
+        symbols = {str(role).casefold(): str(each) for role, each in symbols.items()}
+        code = str(given.get("language") or (code if english.speaks(code) else ""))
+        return english.choosing(code, symbols)
+    except SpecError as error:
+        lines = config.read_text(encoding="utf-8-sig").splitlines() if config.is_file() else []
+        found = [number for number, line in enumerate(lines, 1) if f"{error.key[0]}:" in line]
+        raise Refusal(Fault(config, found[-1] if found else 1, error.cause)) from None
+
+
+def _catalogues(config: Path, tell: Callable[[Note], None]) -> Iterator[tuple[str, str]]:
+    files: dict[str, Path] = {}
+    for file in catalogue_files(config):
+        from perceptron.publish.site.own_messages import read_catalogue
+
+        if (first := files.setdefault(code := main_code(file.stem), file)) != file:
+            raise Refusal(Fault(file, 1, f"{first.name} is for the same language. Keep one."))
+        yield code, read_catalogue(file, tell)
+
+
+def site_wording(file: Path) -> Wording:
+    """The wording of the site in which a file lies, if it lies in one."""
+    if not (config := next(configs_above(file.absolute().parent), None)):
+        return Wording()
+    settings = read(config)
+    return from_options(plugins(settings).get("perceptron", {}), theme_options(settings), config)

@@ -11,11 +11,12 @@ from perceptron.faults import SpecError, quoted, suggestion
 from perceptron.language import tr
 from perceptron.lesson.explain.markup import fence_for, literal, without_tags
 from perceptron.lesson.page.lesson import Chunk, Lesson
+from perceptron.lesson.page.uncommented_source import spec_for_readers
 from perceptron.lesson.prose.boxes import nested
 from perceptron.publish.site.directives import Directive, directives_in
 from perceptron.publish.site.folder import EXPERIMENTS, Place
-from perceptron.publish.site.gallery import link
-from perceptron.read.spec.comments import without_comments
+from perceptron.publish.site.navigation import link
+from perceptron.read.spec.source import read_text
 
 SHOWN = ("pc-figure", "pc-worked")
 """The first chunk of each of these classes fits on one screen with a short spec."""
@@ -65,7 +66,8 @@ def example(
     lesson_link = f"[{literal(lesson.title)}]({link(place.page, page)})"
     typed = tr("You write {file}", file=f"`{place.spec.name}`")
     made = tr("You get {lesson}, which includes", lesson=lesson_link)
-    return _side_by_side(_for_readers(place.spec), output, without_tags(typed), without_tags(made))
+    spec = spec_for_readers(read_text(place.spec))
+    return _side_by_side(spec, output, without_tags(typed), without_tags(made))
 
 
 def with_distinct_ids(body: list[Chunk]) -> Iterator[Chunk]:
@@ -106,13 +108,13 @@ def _place(directive: Directive, lessons: Mapping[Place, Lesson], file: Path) ->
 
 def _whole(lesson: Lesson) -> list[Chunk]:
     """All between the title and the foot."""
-    body = takewhile(lambda chunk: "pc-downloads" not in classes_of(chunk), lesson.body[1:])
-    return [chunk for chunk in body if "pc-summary" not in classes_of(chunk)]
+    body = takewhile(lambda chunk: "pc-downloads" not in chunk.classes, lesson.body[1:])
+    return [chunk for chunk in body if "pc-summary" not in chunk.classes]
 
 
 def _preview(lesson: Lesson) -> list[Chunk]:
     chunks = [chunk for chunk in lesson.body if chunk.html]
-    firsts = [next((c for c in chunks if kind in classes_of(c)), None) for kind in SHOWN]
+    firsts = [next((c for c in chunks if kind in c.classes), None) for kind in SHOWN]
     return [chunk for chunk in chunks if chunk in firsts] or chunks[:1]
 
 
@@ -121,20 +123,6 @@ def _block(lesson: Lesson, name: str) -> tuple[Chunk, ...]:
         hint = suggestion(name, lesson.blocks)
         raise SpecError((), f"The lesson has no block {quoted(name)} to show. {hint}")
     return lesson.body[slice(*span)]
-
-
-def classes_of(chunk: Chunk) -> list[str]:
-    found = chunk.html and re.match(r'\s*<[^>]*? class="([^"]*)"', chunk.text)
-    return found[1].split() if found else []
-
-
-def _for_readers(spec: Path) -> str:
-    text = spec.read_text(encoding="utf-8-sig")
-    if "<!--" not in text:
-        return without_comments(text)
-    from perceptron.lesson.page.uncommented_source import spec_for_readers  # loads every block
-
-    return spec_for_readers(text)
 
 
 def _side_by_side(spec: str, output: list[Chunk], typed: str = "", made: str = "") -> list[Chunk]:

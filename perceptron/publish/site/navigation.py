@@ -1,4 +1,4 @@
-"""The order of lessons and sections, and their place in a site's `nav`."""
+"""Lessons in their order: in a site's `nav`, and as the gallery's cards."""
 
 import math
 import posixpath
@@ -6,16 +6,19 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import quote
 
 from markupsafe import escape
 
 from perceptron.language import tr
-from perceptron.lesson.explain.markup import title_of
+from perceptron.lesson.explain.markup import literal, tag, title_of, without_tags
 from perceptron.lesson.page.lesson import Lesson
 from perceptron.publish.site.folder import EXPERIMENTS, GALLERY, SPEC_SUFFIXES
 
 Nav = list[Any]
 """As mkdocs.yml has it: each item is a path, or a title with a path or a list."""
+
+_MARKED = re.compile(r'<pc-answer data-question="(\w+)"')
 
 
 @dataclass(frozen=True)
@@ -117,3 +120,46 @@ def _by_folder(pages: list[str], depth: int = 0) -> Nav:
         *here,
         *({name.capitalize() if name.islower() else name: nav} for name, nav in sections),
     ]
+
+
+def link(target: str, page: str) -> str:
+    return quote(posixpath.relpath(f"/{target}", posixpath.dirname(f"/{page}")))
+
+
+def gallery(top: Node, page: str) -> str:
+    """The cards, with a heading for each folder, as Markdown, whose links any host follows."""
+    empty = tr("There are no lessons yet. `perceptron new my-lesson` writes the first.")
+    if not (sections := list(_sections(top, page, 2))):
+        return without_tags(empty)
+    button = tag("button", tr("Clear all my answers"), type="button")
+    confirm = tr("Clear your answers to every lesson here?")
+    clear = tag("div", tag("pc-clear", button, hidden=True, data_confirm=confirm))
+    return "\n\n".join([*sections, str(clear)])
+
+
+def _sections(folder: Node, page: str, level: int) -> Iterator[str]:
+    # Loose lessons come first: below a sub-folder's heading they would seem to belong to it.
+    if cards := [_card(node.path, node.lesson, page) for node in folder.children if node.lesson]:
+        yield "\n".join(['<div class="pc-gallery" markdown="1">\n', *cards, "\n</div>"])
+    for node in folder.children:
+        if node.children:
+            yield f"{'#' * min(level, 6)} {literal(node.title)}"
+            yield from _sections(node, page, level + 1)
+
+
+def _card(path: str, lesson: Lesson, page: str) -> str:
+    thumbnail = link(f"{path.removesuffix('.md')}/{lesson.thumbnail}", page)
+    picture = f"![]({thumbnail}){{ loading=lazy }} " if lesson.thumbnail else ""
+    title = f"[{literal(lesson.title)}]({link(path, page)})"
+    return f"- {picture}{title} {literal(lesson.summary)}{_progress(lesson)}"
+
+
+def _progress(lesson: Lesson) -> str:
+    """The script fills it in from the answers in the student's browser."""
+    found = (name for chunk in lesson.body if chunk.html for name in _MARKED.findall(chunk.text))
+    if not (names := list(dict.fromkeys(found))):
+        return ""
+    some = tr("{right} of {count} right", right="#", count=len(names))
+    return tag(
+        "pc-progress", data_questions=" ".join(names), data_some=some, data_done=tr("✓ Done")
+    )

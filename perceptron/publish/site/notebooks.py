@@ -1,17 +1,18 @@
-"""Notebooks in docs/: output that is never stale, and maths that needs no script."""
+"""Notebooks in docs/: output that is never stale, and maths that needs no script.
+
+For an export, each is a Markdown page that shows what mkdocs-jupyter's settings let a site show.
+"""
 
 import html
 import json
 import os
 import posixpath
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import astuple, dataclass, replace
-from functools import partial
+from importlib import import_module
 from pathlib import Path
-from typing import Any
-from urllib.parse import unquote
+from typing import Any, NamedTuple
 
 from perceptron.faults import Fault, Refusal, guarded, quoted
 from perceptron.lesson.explain.latex import Formulas, LatexError
@@ -26,18 +27,19 @@ _MATHS = rf"(?<!\\)(?:{_DISPLAY}|(?!\$[^$]*(?:`|<code)){INLINE_MATHS})"
 # Code is matched first, to be passed over.
 _IN_HTML = re.compile(rf"<(pre|code)\b.*?</\1>|<[^>]*>|{_MATHS}", re.DOTALL)
 _IN_MARKDOWN = re.compile(rf"(`+).*?\1|{_MATHS}", re.DOTALL)
-_PROSE = re.compile(r'data-mime-type="text/(?:markdown|latex)".*?</div>', re.DOTALL)
-_LINK = re.compile(r'(<(?:a|img)\b[^>]*? (?:href|src)=")([^"#?:/][^"#?:]*)(?=["#?])')
+_PROSE = re.compile(r'(data-mime-type="text/(?:markdown|latex)".*?</div>)', re.DOTALL)
 _QUOTED_PATH = re.compile(r"""["']([^"'\\\n]{1,200}\.\w{1,8})(?=\\?["'])""")
 _MATHJAX = re.compile(r"<!-- Load mathjax -->.*?<!-- End of mathjax configuration -->", re.DOTALL)
+
+Options = Mapping[str, Any]
+"""Those of mkdocs-jupyter."""
 
 
 class _BadFormula(Exception):
     """Its source, and what is wrong with it."""
 
 
-@dataclass(frozen=True)
-class Rendered:
+class Rendered(NamedTuple):
     html: str
     title: str | None
     toc: list[Any]
@@ -48,7 +50,7 @@ def rendered(
 ) -> Rendered:
     """What `convert` makes of a notebook, kept until a file that it may have read changes."""
     try:
-        with guarded(notebook), notebook_faults(notebook):
+        with guarded(notebook), _faults(notebook):
             files = _inputs(site, notebook, draft)
             digests = [(os.path.relpath(f, notebook.parent), site.cache.digest(f)) for f in files]
             key = f"notebook {notebook.name} {settings} {digests}"
@@ -56,12 +58,12 @@ def rendered(
                 return Rendered(*json.loads(held))
             if not (page := convert()):
                 return _running(notebook)
-            mathml = partial(_mathml, _formulas(_IN_HTML, _PROSE.findall(page.html)))
-            text = _PROSE.sub(lambda cell: _IN_HTML.sub(mathml, cell[0]), page.html)
-            page = replace(page, html=_MATHJAX.sub("", text))
+            parts = _PROSE.split(page.html)
+            parts[1::2] = with_mathml(parts[1::2], is_html=True)
+            page = page._replace(html=_MATHJAX.sub("", "".join(parts)))
     except Refusal as refusal:
         return Rendered(site.refused(refusal).text, notebook.stem, [])
-    site.cache.put(key, json.dumps(astuple(page)).encode())
+    site.cache.put(key, json.dumps(page).encode())
     return page
 
 
@@ -74,28 +76,28 @@ def _running(notebook: Path) -> Rendered:
     return Rendered(f"{tag('h1', title)}{news}", html.escape(title), [])
 
 
-def relinked(content: str, page: str, address: Callable[[str], str | None]) -> str:
-    """Links and pictures pointed where their files are published, as on a Markdown page.
+def with_mathml(cells: list[str], *, is_html: bool = False) -> list[str]:
+    """A notebook's prose with its formulas set. One cell may use what another defines."""
 
-    `address` takes a path in docs/, and gives nothing if there is no such file.
-    """
-
-    def pointed(link: re.Match[str]) -> str:
-        path = posixpath.join(posixpath.dirname(page), unquote(html.unescape(link[2])))
-        url = address(posixpath.normpath(path))
-        return link[1] + html.escape(url) if url else link[0]
-
-    return _LINK.sub(pointed, content)
-
-
-def with_mathml(cells: list[str]) -> list[str]:
-    """A notebook's Markdown cells with their formulas set."""
-    formulas = _formulas(_IN_MARKDOWN, cells)
+    def formula(found: re.Match[str]) -> tuple[str, bool]:
+        """The LaTeX and whether it is displayed. Code has none."""
+        source = found["display"] or found["bare"] or found["inline"] or ""
+        return html.unescape(source), not found["inline"]
 
     def mathml(found: re.Match[str]) -> str:
-        return inert(_mathml(formulas, found)) if _formula(found) else found[0]
+        source, display = formula(found)
+        if not source:
+            return found[0]
+        try:
+            maths = f'<span class="pc-maths">{formulas.mathml(source, display=display)}</span>'
+        except LatexError as error:
+            raise _BadFormula(source.strip(), str(error)) from None
+        return maths if is_html else inert(maths)
 
-    return [_IN_MARKDOWN.sub(mathml, cell) for cell in cells]
+    pattern = _IN_HTML if is_html else _IN_MARKDOWN
+    every = (formula(found) for cell in cells for found in pattern.finditer(cell))
+    formulas = Formulas(each for each in every if each[0])
+    return [pattern.sub(mathml, cell) for cell in cells]
 
 
 def _inputs(site: Site, notebook: Path, draft: bool) -> list[Path]:
@@ -115,17 +117,16 @@ def _inputs(site: Site, notebook: Path, draft: bool) -> list[Path]:
 
 
 @contextmanager
-def notebook_faults(notebook: Path) -> Iterator[None]:
+def _faults(notebook: Path) -> Iterator[None]:
     """A damaged file, a cell that fails or a typo in a formula is the notebook's fault."""
     text = notebook.read_text(encoding="utf-8", errors="replace")
     try:
         if notebook.suffix == ".ipynb":
             json.loads(text)
+        yield
     except json.JSONDecodeError as error:
         cause = f"This notebook is damaged: it is not valid JSON ({error.msg})."
         raise Refusal(Fault(notebook, error.lineno, cause)) from None
-    try:
-        yield
     except _BadFormula as error:
         source, reason = error.args
         cause = f"The formula {quoted(source)} cannot be read: {reason}"
@@ -148,22 +149,53 @@ def _line_of(source: str, text: str, opening: str = "") -> int:
     return 1 + before.count("\n") if found else 1
 
 
-def _formula(found: re.Match[str]) -> tuple[str, bool] | None:
-    """The LaTeX and whether it is displayed, unless what was found is code."""
-    source = found["display"] or found["bare"] or found["inline"]
-    return (html.unescape(source), not found["inline"]) if source else None
+def is_page(file: Path, options: Options) -> bool:
+    """Whether mkdocs-jupyter would make a page of it. Jupytext's scripts and Markdown count."""
+    ignored, included = options.get("ignore", []), options.get("include", ["*"])
+    if _matches(file, ignored) or not _matches(file, included):
+        return False
+    if file.suffix == ".md" and b"kernelspec" in file.read_bytes():
+        with guarded(file):
+            return bool(_read(file).metadata.get("kernelspec", {}).get("language") == "python")
+    return file.suffix in (".ipynb", ".py")
 
 
-def _formulas(pattern: re.Pattern[str], cells: list[str]) -> Formulas:
-    return Formulas(filter(None, (_formula(f) for cell in cells for f in pattern.finditer(cell))))
+def as_markdown(notebook: Path, options: Options) -> tuple[str, dict[str, bytes]]:
+    """The page and its pictures."""
+    import nbclient
+
+    nbconvert: Any = import_module("nbconvert")  # it has no type hints
+    tags = {kind: set(names) for kind, names in options.get("remove_tag_config", {}).items()}
+    remover = nbconvert.preprocessors.TagRemovePreprocessor(**tags)
+    with guarded(notebook), _faults(notebook):
+        book, _ = remover.preprocess(_read(notebook), {})  # as on the site, these cells do not run
+        if options.get("execute") and not _matches(notebook, options.get("execute_ignore", [])):
+            errors, kernel = options.get("allow_errors", True), options.get("kernel_name", "")
+            nbclient.execute(book, str(notebook.parent), allow_errors=errors, kernel_name=kernel)
+            book, _ = remover.preprocess(book, {})
+        cells = [cell for cell in book.cells if cell.cell_type == "markdown"]
+        for cell, source in zip(cells, with_mathml([c.source for c in cells]), strict=True):
+            cell.source = source
+        hides_code = bool(options.get("no_input") or not options.get("show_input", True))
+        exporter = nbconvert.MarkdownExporter(exclude_input=hides_code)
+        text, resources = exporter.from_notebook_node(book, {"unique_key": notebook.stem})
+    return text, dict(resources.get("outputs", {}))
 
 
-def _mathml(formulas: Formulas, found: re.Match[str]) -> str:
-    if not (formula := _formula(found)):
-        return found[0]
-    source, display = formula
-    try:
-        mathml = formulas.mathml(source, display=display)
-    except LatexError as error:
-        raise _BadFormula(source.strip(), str(error)) from None
-    return f'<span class="pc-maths">{mathml}</span>'
+def downloads(path: str, docs: Path, options: Options, *, folders: bool) -> dict[str, Path]:
+    """The files that mkdocs-jupyter copies beside the page of the notebook at `path`."""
+    parent, notebook = posixpath.dirname(path), docs / path
+    if folders and notebook.stem not in ("index", "README"):
+        parent = posixpath.join(parent, notebook.stem)
+    files = {notebook.name: notebook} if options.get("include_source") else {}
+    files |= {name: Path(name) for name in options.get("data_files", {}).get(path, [])}
+    targets = {posixpath.normpath(posixpath.join(parent, name)): f for name, f in files.items()}
+    return {target: file for target, file in targets.items() if not target.startswith(("/", "../"))}
+
+
+def _read(notebook: Path) -> Any:
+    return import_module("jupytext").read(notebook, as_version=4)
+
+
+def _matches(file: Path, patterns: list[str]) -> bool:
+    return any(map(file.match, patterns))

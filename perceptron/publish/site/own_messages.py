@@ -11,14 +11,16 @@ from babel.messages.pofile import PoFileError, read_po, write_po
 
 from perceptron.faults import Fault, Note, Refusal, quoted
 from perceptron.language import (
-    CATALOGUES,
     PLACEHOLDER,
     compiled,
     language_codes,
     main_code,
     number_marks,
+    our_catalogue,
 )
 from perceptron.read.spec.files import DISK
+
+_ANY = "de"  # English has no catalogue, but every other lists all of its messages
 
 
 def read_catalogue(file: Path, tell: Callable[[Note], None]) -> str:
@@ -29,12 +31,11 @@ def read_catalogue(file: Path, tell: Callable[[Note], None]) -> str:
     except PoFileError as error:
         cause = 'This line cannot be read. A message is `msgid "…"` and then `msgstr "…"`.'
         raise Refusal(Fault(file, error.lineno + 1, cause)) from None
-    known, own = _our_catalogue("en"), _empty(code)
+    known, own = our_catalogue(_ANY), _empty(code)
     for message in catalogue:
         if not (message.id and any(_forms(message.string))):
             continue
-        english = known.get(_forms(message.id)[0], message.context)
-        if english is None:
+        if (english := known.get(_forms(message.id)[0], message.context)) is None:
             cause = f"There is no message {quoted(_forms(message.id)[0])}, so this is not used."
             tell(Note(file, message.lineno or 1, cause))
             continue
@@ -49,9 +50,9 @@ def read_catalogue(file: Path, tell: Callable[[Note], None]) -> str:
 
 def blank_catalogue(code: str) -> bytes:
     """Every message, with ours beside it. One that is left empty stays as it is."""
-    ours, blank = _our_catalogue(code if code in language_codes() else "en"), _empty(code)
-    for message in filter(lambda message: message.id, ours):
-        said = [form for form in _forms(message.string) if form]
+    is_ours, blank = code in language_codes()[1:], _empty(code)
+    for message in filter(lambda message: message.id, our_catalogue(code if is_ours else _ANY)):
+        said = [form for form in _forms(message.string) if form and is_ours]
         blank.add(message.id, context=message.context, auto_comments=said).flags.clear()
     write_po(written := BytesIO(), blank, 100, no_location=True)
     return written.getvalue()
@@ -65,18 +66,6 @@ def _causes(message: Message, english: Message, catalogue: Catalog) -> Iterator[
     for name in sorted({*PLACEHOLDER.findall(" ".join(forms))} - names):
         has = ", ".join(f"{{{each}}}" for each in sorted(names)) or "none"
         yield f"This message has no value `{{{name}}}`. It has: {has}."
-
-
-def _our_catalogue(code: str) -> Catalog:
-    """English has none of its own, but every other lists all of its messages."""
-    source = CATALOGUES / f"{language_codes()[1] if code == 'en' else code}.po"
-    catalogue = read_po(BytesIO(source.read_bytes()))
-    for message in number_marks(code):
-        catalogue[message.id] = message
-    if code == "en":
-        for message in filter(lambda message: message.id, catalogue):
-            message.string = ""
-    return catalogue
 
 
 def _empty(code: str) -> Catalog:

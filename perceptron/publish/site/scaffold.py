@@ -1,7 +1,8 @@
-"""The files of a new site."""
+"""The files that `init` and `new` write: a site, and a first spec to edit."""
 
 import hashlib
 import json
+import os
 import re
 from base64 import urlsafe_b64encode
 from importlib.metadata import Distribution, distribution
@@ -11,11 +12,17 @@ from urllib.parse import urlsplit
 
 from markupsafe import escape
 
+from perceptron.cache import PACKAGE, package_files
+from perceptron.faults import Fault, Refusal
 from perceptron.language import language, speaking, tr, tr_in
 from perceptron.lesson.blocks.json_schema import spec_schema
 from perceptron.lesson.explain.markup import literal, title_of
 from perceptron.lesson.page.downloads import zipped
-from perceptron.publish.site.cache import PACKAGE, package_files
+from perceptron.publish.site.config_file import read, site_wording
+from perceptron.publish.site.first_spec import learner, scalar, what_was_used
+from perceptron.publish.site.folder import EXPERIMENTS, SPEC_SUFFIXES, config_file, inside
+from perceptron.read.data.files.data_file import DataFile
+from perceptron.read.data.survey import Survey, survey
 
 NAME = "mkdocs-perceptron"
 SCHEMA = "perceptron.schema.json"
@@ -25,21 +32,21 @@ _HIDDEN = {"gitignore": ".gitignore", "pages.yml": ".github/workflows/pages.yml"
 
 
 def starter_site(name: str, code: str = "en") -> dict[str, bytes]:
+    paths = [file.relative_to(STARTER).as_posix() for file in sorted(STARTER.rglob("*"))]
     with speaking(language(code)):
         title = title_of(name) or tr("Lessons")
-        values = _prose() | {key: _scalar(text) for key, text in _labels().items()}
-    values |= {"title": _quoted(escape(title)), "heading": literal(title)}
-    values["language"] = code
-    files = {}
-    for file in sorted(filter(Path.is_file, STARTER.rglob("*"))):
-        path = file.relative_to(STARTER).as_posix()
-        text = Template(file.read_text(encoding="utf-8")).safe_substitute(values)
-        files[_HIDDEN.get(path, path)] = text.encode()
+        own = {"title": json.dumps(escape(title), ensure_ascii=False), "heading": literal(title)}
+        files = {
+            _HIDDEN.get(path, path): _filled_in(path, **own, language=code).encode()
+            for path in paths
+            if (STARTER / path).is_file()
+        }
     return files | {SCHEMA: schema_text().encode()} | _requirement_files()
 
 
-def _labels() -> dict[str, str]:
-    return {
+def _filled_in(path: str, **own: str) -> str:
+    """One of the starter's files, in the language that is spoken."""
+    labels = {
         "to_dark": tr("Switch to dark"),
         "to_light": tr("Switch to light"),
         "permalink": tr("Link to this section"),
@@ -58,10 +65,7 @@ def _labels() -> dict[str, str]:
         "all_three": tr("All three"),
         "only_a_link": tr("Only a link"),
     }
-
-
-def _prose() -> dict[str, str]:
-    return {
+    prose = {
         "welcome": tr(
             "Each YAML file in `experiments/` is a lesson. Change a weight in "
             "`experiments/spam.yaml` and save: its page is worked out again."
@@ -74,15 +78,8 @@ def _prose() -> dict[str, str]:
         "this_page": tr("This page is `docs/index.md`."),
         "cases": tr("Each case is worked through on the page."),
     }
-
-
-def _scalar(text: str) -> str:
-    """In YAML, with quotes only where it needs them."""
-    return _quoted(text) if re.search(r"[,:?#\[\]{}'\"]", text) else text
-
-
-def _quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)
+    values = own | prose | {key: scalar(text) for key, text in labels.items()}
+    return Template((STARTER / path).read_text(encoding="utf-8")).safe_substitute(values)
 
 
 def schema_text() -> str:
@@ -117,10 +114,87 @@ def _wheel(installed: Distribution, info: str) -> bytes:
     files = {f.relative_to(PACKAGE.parent).as_posix(): f.read_bytes() for f in package_files()}
     for name in ("METADATA", "WHEEL", "entry_points.txt"):
         files[f"{info}/{name}"] = (installed.read_text(name) or "").encode()
-    record = [f"{path},sha256={_digest(held)},{len(held)}\n" for path, held in files.items()]
-    files[f"{info}/RECORD"] = "".join([*record, f"{info}/RECORD,,\n"]).encode()
+    record = ""
+    for path, held in files.items():
+        digest = urlsafe_b64encode(hashlib.sha256(held).digest()).decode().rstrip("=")
+        record += f"{path},sha256={digest},{len(held)}\n"
+    files[f"{info}/RECORD"] = f"{record}{info}/RECORD,,\n".encode()
     return zipped(files)
 
 
-def _digest(content: bytes) -> str:
-    return urlsafe_b64encode(hashlib.sha256(content).digest()).decode().rstrip("=")
+def spec_path(root: Path, name: str) -> Path | None:
+    """Where a spec of this name goes, unless that is no place for a lesson."""
+    parts = name.replace("\\", "/").removeprefix(f"{EXPERIMENTS}/").split("/")
+    if not all(part.strip() and not re.search(r'^\.|[<>:"|?*\x00-\x1f]', part) for part in parts):
+        return None
+    spec = root.joinpath(EXPERIMENTS, *parts)
+    if spec.suffix.lower() not in SPEC_SUFFIXES:
+        spec = spec.with_name(f"{spec.name}.yaml")
+    return None if spec.stem.casefold() in ("index", "readme", "mkdocs") else spec
+
+
+def new_spec(
+    spec: Path, root: Path, data: Path | None, target: str | None
+) -> tuple[dict[str, bytes], list[str]]:
+    """The files to write, by their paths from `root`, and what to tell the author about them."""
+    files = {}
+    report, wording = [], site_wording(spec)
+    with wording.applied():
+        _, _, summary, _, *rest = _filled_in("experiments/spam.yaml").splitlines(keepends=True)
+        body = "".join([summary, *rest])  # less its schema, its title and its order
+    if data:
+        _refuse_if_published(data, root)
+        with wording.applied():
+            found = survey(DataFile(data), target)
+            table = _place_of_table(data, spec, root, found)
+            body = learner(found, _path(table, spec.parent))
+        content = found.extract or data.read_bytes()
+        if not (table.is_file() and table.read_bytes() == content):
+            files[table] = content
+        report = [*what_was_used(found, data), *_what_is_shared(found, data, table, root)]
+    if not (root / SCHEMA).exists():
+        files[root / SCHEMA] = schema_text().encode()
+    schema = f"# yaml-language-server: $schema={_path(root / SCHEMA, spec.parent)}"
+    files[spec] = f"{schema}\ntitle: {scalar(title_of(spec.stem))}\n{body}".encode()
+    return {_path(file, root): content for file, content in files.items()}, report
+
+
+def _refuse_if_published(data: Path, root: Path) -> None:
+    """The spec would read a copy, and then nothing would keep the original off the site."""
+    config = config_file(root)
+    docs = root / (read(config).get("docs_dir", "docs") if config else "docs")
+    if inside(data, docs) or inside(data.parent, docs):
+        cause = f"A file in {_path(docs, root)}/ is published whole, as soon as a page links to it."
+        fix = "Move it out of the site's folder, and run this again."
+        raise Refusal(Fault(data, 1, f"{cause} {fix}"))
+
+
+def _place_of_table(data: Path, spec: Path, root: Path, found: Survey) -> Path:
+    """The file that the spec will read. A site reads nothing outside its folder."""
+    if found.extract:
+        table = spec.with_suffix(".csv")
+        return table.with_stem(f"{spec.stem}-columns") if table.exists() else table
+    return data.parent.resolve() / data.name if inside(data, root) else spec.with_name(data.name)
+
+
+def _what_is_shared(found: Survey, data: Path, table: Path, root: Path) -> list[str]:
+    repository = (
+        f"{_path(table, root)} goes into your repository. It holds every row of the columns "
+        "in use, and no other column. Anyone who can read the repository can read it."
+    )
+    if inside(data, root) and data.resolve() != table.resolve():
+        repository += (
+            f" {_path(data, root)} lies inside the site's folder, so it would be pushed too. "
+            "The lesson does not need it: move it out."
+        )
+    target = "the classes' names and counts" if found.classes else "the target's name"
+    return [
+        repository,
+        f"The site will show the names of the inputs and of their categories, {target}, averages "
+        "and spreads, weights and scores, but no row. To show the rows as points, add "
+        "`publish: rows` under `data`.",
+    ]
+
+
+def _path(file: Path, folder: Path) -> str:
+    return Path(os.path.relpath(file, folder)).as_posix()

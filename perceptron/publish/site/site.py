@@ -6,16 +6,15 @@ from pathlib import Path
 
 from markupsafe import escape
 
+from perceptron.cache import PACKAGE, Cache
 from perceptron.faults import Fault, Note, Refusal, SpecError, guarded, quoted, suggestion
 from perceptron.language import speaking, tr
 from perceptron.lesson.explain.markup import literal
 from perceptron.lesson.explain.wording import Wording
 from perceptron.lesson.page.lesson import Chunk, Lesson
 from perceptron.publish.site.build_lessons import lessons
-from perceptron.publish.site.cache import PACKAGE, Cache
 from perceptron.publish.site.directives import Directive, directives, line_in
 from perceptron.publish.site.example import (
-    classes_of,
     embedded,
     example,
     typed_specs,
@@ -23,8 +22,7 @@ from perceptron.publish.site.example import (
 )
 from perceptron.publish.site.fault_page import fault_lesson, notice
 from perceptron.publish.site.folder import EXPERIMENTS, GALLERY, Place, specs_under
-from perceptron.publish.site.gallery import gallery
-from perceptron.publish.site.navigation import outline
+from perceptron.publish.site.navigation import gallery, outline
 from perceptron.publish.site.withheld import WithheldFiles, stray_tables, unlinked, without_leaks
 
 ASSETS = "assets/perceptron"
@@ -93,10 +91,9 @@ class Site:
         """Of the blocks that a reader would see and could not use."""
         for place, lesson in self.lessons.items():
             for name in filter(lesson.blocks.get, ("code", "try")):
-                if "pc-needs-engine" not in classes_of(lesson.body[lesson.blocks[name][0]]):
-                    self.notes[place.page].append(
-                        Note(place.spec, place.line, f"`{name}` {_NEEDS_LAB}")
-                    )
+                if "pc-needs-engine" not in lesson.body[lesson.blocks[name][0]].classes:
+                    note = Note(place.spec, place.line, f"`{name}` {_NEEDS_LAB}")
+                    self.notes[place.page].append(note)
 
     def leave_out(self, files: Mapping[str, Path]) -> set[str]:
         """Of some files that the host would publish, by path, those that it must not."""
@@ -129,12 +126,8 @@ class Site:
 
     def pages(self) -> dict[str, Body]:
         pages = {
-            page: [
-                _front_matter(lesson.title, description=lesson.summary),
-                *lesson.body,
-                *self.feet.get(page, []),
-            ]
-            for page, lesson in self._by_page.items()
+            page: [_front_matter(each.title, each.summary), *each.body, *self.feet.get(page, [])]
+            for page, each in self._by_page.items()
         }
         if GALLERY not in self.docs:
             with speaking(self.language):
@@ -145,15 +138,13 @@ class Site:
     def files(self) -> dict[str, bytes]:
         """Everything to publish that is not a page."""
         folder = PACKAGE / "assets"
-        assets = [*folder.glob("[!._]*.*"), *(folder.glob("lab/*.js") if self.has_engine else [])]
-        files = {
-            f"{ASSETS}/{file.relative_to(folder).as_posix()}": file.read_bytes()
-            for file in sorted(assets)
-        }
-        for whole in (STYLESHEET, SCRIPT):  # one request each
-            for part in sorted(folder.glob(f"[!._]*{Path(whole).suffix}")):
-                if (name := f"{ASSETS}/{part.name}") != whole:
-                    files[whole] += files.pop(name)
+        whole = {".css": STYLESHEET, ".js": SCRIPT}  # so that each takes one request
+        files: dict[str, bytes] = {}
+        for file in sorted(folder.glob("[!._]*.*"), key=lambda f: (f.stem != "perceptron", f)):
+            path = whole.get(file.suffix, f"{ASSETS}/{file.name}")
+            files[path] = files.get(path, b"") + file.read_bytes()
+        for file in sorted(folder.glob("lab/*.js")) if self.has_engine else ():
+            files[f"{ASSETS}/lab/{file.name}"] = file.read_bytes()
         files[STYLESHEET] += b"" if self.has_engine else _WITHOUT_ENGINE
         for place, lesson in self.lessons.items():
             files |= {f"{place.address}/{name}": held for name, held in lesson.files.items()}
@@ -202,27 +193,21 @@ class Site:
                 return [self.editor()]
             case "editor":
                 raise SpecError((), f"The editor {_NEEDS_LAB}")
-        hint = suggestion(
-            found.name, ["gallery", "limits", "reference", "editor", "example", "show"]
-        )
+        known = ["gallery", "limits", "reference", "editor", "example", "show"]
+        hint = suggestion(found.name, known)
         raise SpecError((), f"Unknown directive {quoted(found.name)}. {hint}")
 
     def _reference(self, name: str) -> str:
         if not (text := self.cache.get(name)):
             from perceptron.publish.site.reference import limits_table, reference
 
-            self.cache.put(
-                name, text := (limits_table if name == "limits" else reference)().encode()
-            )
+            text = (limits_table() if name == "limits" else reference()).encode()
+            self.cache.put(name, text)
         return text.decode()
 
 
 def _front_matter(title: str, description: str = "") -> Chunk:
     """Themes print these as HTML, so they are escaped here."""
-    keys = {"title": title, "description": description}
-    lines = [
-        f"{key}: {json.dumps(escape(text), ensure_ascii=False)}"
-        for key, text in keys.items()
-        if text
-    ]
+    keys = {"title": escape(title), "description": escape(description)}
+    lines = [f"{key}: {json.dumps(text, ensure_ascii=False)}" for key, text in keys.items() if text]
     return Chunk("\n".join(["---", *lines, NO_MACROS, "---"]), html=False)

@@ -9,11 +9,11 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+from perceptron.cache import Cache
 from perceptron.faults import Fault, Refusal, quoted
 from perceptron.lesson.page.lesson import Lesson
 from perceptron.lesson.page.private_data import TEXT_TABLES, WORKBOOKS, PrivateFile, private_link
 from perceptron.publish.site.build_lessons import Outcome
-from perceptron.publish.site.cache import Cache
 from perceptron.publish.site.folder import Place
 from perceptron.publish.site.navigation import paths_in
 

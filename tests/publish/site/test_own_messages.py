@@ -87,5 +87,5 @@ def test_a_new_spec_is_in_the_language_of_its_site(tmp_path, monkeypatch, code):
         assert CliRunner().invoke(main, call).exit_code == 0
     site = build(tmp_path)
     pages = "".join(str(soup(site / f"experiments/{name}/index.html").article) for name in "ab")
-    for english in ("umbrella", "Clouds only", "sky", "clues", "to predict", "Permanent link"):
+    for english in ("Not spam", "Only a link", "money", "clues", "to predict", "Permanent link"):
         assert english not in pages

@@ -10,7 +10,7 @@ from specs import saved
 from perceptron.lesson.explain.latex import latex
 from perceptron.lesson.explain.plain_text import plain
 from perceptron.lesson.page.build import build
-from perceptron.publish.site.placeholders import Placeholders, spellings
+from perceptron.publish.site.placeholders import Placeholders
 
 NEURON = "model: {weights: [1, 1], bias: -1}\n"
 
@@ -37,26 +37,13 @@ def test_a_formula_reads_as_one_line(source, text):
     assert plain(str(latex(source))) == text
 
 
-@pytest.mark.parametrize(
-    ("text", "typed"),
-    [
-        ("α = 0.1, and θ₁", ["alpha", "theta"]),
-        ("Δw = λ𝜂x", ["delta", "lambda", "eta"]),
-        ("“Adélie” Ade\u0301lie", ["Adelie", "Adelie"]),
-        ("ŷ x₁ νευρώνας 感知机 plain", []),
-    ],
-)
-def test_letters_that_a_keyboard_lacks_are_spelt(text, typed):
-    assert spellings(text) == typed
-
-
 def test_a_blocks_words_are_found_and_its_solutions_are_not(tmp_path):
     spec = "model: {weights: [1, 1], threshold: 1}\nclasses: [Gentoo, Adélie]\n"
     indexed, published = both(tmp_path, spec + "page: [formula, diagram, table, exercise]")
-    assert {"Gentoo", "Adelie", "Predicted", "theta"} <= set(words(parsed(indexed)).split())
+    assert {"Gentoo", "Adélie", "Predicted"} <= set(words(parsed(indexed)).split())
     assert "Find z" in published
     assert "Find z" not in indexed
-    assert not re.search("Adelie|theta|data-pc-held", published)
+    assert "data-pc-held" not in published
 
 
 @pytest.mark.parametrize("stop", ["", ",", ".", ";", ":", "?"])

@@ -1,5 +1,7 @@
+import re
+
 import pytest
-from sites import NEURON, QUICK, make_site
+from sites import NEURON, QUICK, command, make_site
 
 from perceptron import limits
 from perceptron.lesson.blocks import BLOCKS
@@ -57,3 +59,14 @@ def test_a_broken_spec_keeps_its_place_and_shows_the_line(tmp_path):
     assert '<mark data-line="3">modle: {}</mark>' in page
     assert "Did you mean" in page
     assert "<b>" not in page
+
+
+@pytest.mark.parametrize(
+    ("page", "noted"), [("[code: predict]", "code"), ("[try]", "try"), ("[try: {still: no}]", "")]
+)
+def test_the_author_is_told_of_a_block_that_needs_the_lab(tmp_path, page, noted):
+    make_site(tmp_path, {"experiments/a.yaml": f"{NEURON}page: {page}"})
+    for call in (["mkdocs", "build", "--strict"], ["perceptron", "export", "plain"]):
+        done = command(tmp_path, *call)
+        assert done.returncode == 0
+        assert re.findall(r"note: `(\w+)` needs `lab: true`", done.stderr) == [noted] * bool(noted)

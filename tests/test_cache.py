@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from perceptron.publish.site import cache as module
-from perceptron.publish.site.cache import Cache
+from perceptron import cache as module
+from perceptron.cache import Cache
 
 
 def entries(cache):
