@@ -32,6 +32,7 @@ expect:
   geometry.widest: {weights: [2/3, 4/3], bias: -7/3, distance: ~0.67}
   geometry.margin: ~0.36
   geometry.mistake_bound: 322/3
+  compare.ten.train.updates: 5
   compare.ten.runs: {score.wrong.max: 0, train.updates.mean: ~10}
   compare.hundred.runs: {score.wrong.max: 0, train.updates.mean: ~92}
 page: convergence.md

@@ -1,5 +1,5 @@
 title: Learning the bank's rule
-summary: From all zeros to a working neuron, one example at a time. And the rate? It makes no difference at all.
+summary: From all zeros to a working neuron, one example at a time. Do longer steps get there sooner?
 order: 220
 inputs: {adult: Aged 18 or over, verified: Income is verified}
 classes: [Rejected, Approved]

@@ -52,7 +52,7 @@ page:
       ## Why not hurry?
   - question:
       ask: |
-        Try a rate of 0.2. The prediction for the student who studied for 7 hours is 10 marks too low, so the weight and the bias each get
+        Say that the rate is 0.2. The prediction for a student who studied for 7 hours is 10 marks too low, so the weight and the bias each get
         their update. By how many marks does that student's prediction rise?
       answer: 0.2 * 10 * 7 * 7 + 0.2 * 10
       solution: |

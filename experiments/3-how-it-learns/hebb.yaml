@@ -74,7 +74,8 @@ page:
 
       ## In code
 
-      This is the shortest learning rule that you will ever write. Notice what you do not have to work out.
+      This is the shortest learning rule that you will ever write. Notice what you do not have to work out. Add that back, and you are
+      well on the way to [writing a whole perceptron](../8-your-turn/write-it-yourself.yaml).
   - code:
       write: update
       solution: |

@@ -56,6 +56,7 @@ page:
       ## Can it read yours?
 
       Draw a digit, and watch the ten neurons bid as you go. Turn a 3 into an 8, or a 1 into a 7. At which stroke does it change its mind?
+      In the working the neurons are counted from 1, so $z_1$ is the bid for the digit 0.
   - try
   - text: |
       ## Where it fails

@@ -17,7 +17,7 @@ page:
   - lab: all
   - question:
       ask: |
-        Cut the first hidden layer down to a single unit, and make the second as wide as you like. Answer first, and then try it. What is the
+        Go back to the two plain inputs. Cut the first hidden layer down to a single unit, and make the second as wide as you like. Answer first, and then try it. What is the
         best boundary that the network can draw?
       choices: [A closed ring, One corner, Parallel straight lines, A single curve of any shape]
       answer: Parallel straight lines

@@ -3,8 +3,7 @@ summary: Drag one, and it learns again.
 order: 680
 classes: [Red, Blue]
 data:
-  generate: {shape: blobs, rows: 20, noise: 1}
+  generate:
+    {shape: blobs, rows: 20, noise: 1}
 train: {rate: 0.1}
-page:
-  - lab
-  - exercise: [converges, line]
+page: [lab, exercise: {ask: line}]

@@ -61,9 +61,9 @@ page:
   - text: |
       ## Less is more
 
-      The network needed {{ model.parameters }} weights and biases for those moons, and the neuron with features
-      {{ compare.features.model.parameters }}. You can do it with {{ compare.lean.model.parameters }}. Look at the shape that the boundary must take, and
-      keep only the features that draw it.
+      The network spent {{ model.parameters }} weights and biases on those moons. The neuron with features
+      spent {{ compare.features.model.parameters }}. You can do it with {{ compare.lean.model.parameters }}. Look at the shape that the boundary must take, and
+      keep only the features that draw it. If you drop one too many, press **Undo**.
   - lab:
       of: features
       controls: [features, play]

@@ -54,13 +54,23 @@ def test_a_merged_lesson_forwards_to_its_part_of_another(visitor, course, addres
     expect(page.locator("article h2:target")).to_be_in_viewport()
 
 
+def test_a_shared_place_in_a_merged_lessons_replay_is_forwarded_too(visitor, course):
+    page = visitor.open(f"{course}experiments/3-how-it-learns/how-long/?replay-1=3#replay-1")
+    expect(page.locator("#replay-1 input")).to_have_value("3")
+
+
+def test_the_spam_filter_takes_a_message_and_the_digit_reader_a_drawing(lessons):
+    assert lessons["5-real-data/spam-words"].select("pc-live[data-module=try] textarea")
+    assert lessons["6-losses/digits"].select("pc-live[data-module=try] .pc-pad")
+
+
 def test_the_home_page_names_the_five_classics_and_the_course_opens_with_them(site):
     home = soup(site / "index.html").article
     named = {link.text: link["href"] for link in home.select("ol strong a")}
     assert list(named) == [
         "The spam filter",
         "The duck",
-        "Marks against hours",
+        "Bias and threshold",
         "Credit approval",
         "The learning rule",
     ]
