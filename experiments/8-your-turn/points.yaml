@@ -5,5 +5,6 @@ classes: [Red, Blue]
 data:
   generate:
     {shape: blobs, rows: 20, noise: 1}
-train: {rate: 0.1}
+train:
+  rate: 0.1
 page: [lab, exercise: {ask: line}]
