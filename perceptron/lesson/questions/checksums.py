@@ -23,7 +23,7 @@ _NOT_PROSE = re.compile(r"<math.*?</math>|<img[^>]*>|[-−]?\d+", re.DOTALL)
 
 def checksum(question: Question, givens: str = "") -> str:
     blanks = [[each.label, *getattr(each, "choices", ())] for each in question.blanks]
-    statement = essence = _without_looks(question.statement)
+    statement = essence = _without_looks(question.as_released or question.statement)
     # Only its words tell what a literal is the answer to.
     if question.source or question.is_open:
         essence = " ".join([question.source, *_NOT_PROSE.findall(statement)])

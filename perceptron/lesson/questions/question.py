@@ -20,7 +20,7 @@ from perceptron.lesson.figures.marks import Chart
 from perceptron.lesson.questions.given import Given
 
 _LONGEST_TYPED = 6  # significant digits; an answer with more may be rounded
-NOISE = 1e-12  # of floating point, as a share of a number's size
+_NOISE = 1e-12  # of floating point, as a share of a number's size
 
 
 @dataclass(frozen=True)
@@ -44,12 +44,19 @@ class NumberPart:
         return [_to_places(self.value, places) for places in range(fewest, fewest + 3)]
 
     @property
+    def unit(self) -> Decimal:
+        """One in the last place of the first rounding, or 0 where the answer must be exact."""
+        exponents = (int(each.as_tuple().exponent) for each in self.roundings)
+        return next(map(Decimal(1).scaleb, exponents), Decimal(0))
+
+    @cached_property
     def tolerance(self) -> float:
         """Without slack, a long answer must be as near as the last rounding is sure to be."""
-        if not self.roundings:
-            return 0
-        unit = Decimal(1).scaleb(int(self.roundings[0].as_tuple().exponent))
-        return float(unit if self.slack else unit / 200)
+        return float(self.unit if self.slack else self.unit / 200)
+
+    def takes(self, number: float, leeway: float = 0) -> bool:
+        within = max(self.tolerance, leeway) + _NOISE * abs(value := float(self.value))
+        return abs(number - value) <= within or number in map(float, self.roundings)
 
     @property
     def shown(self) -> Shown:
@@ -142,7 +149,7 @@ class Inequality:
     def holds(self, numbers: Sequence[float]) -> bool:
         terms = [float(c) * number for c, number in zip(self.coefficients, numbers, strict=True)]
         terms.append(-float(self.bound))
-        excess, noise = sum(terms), NOISE * max(map(abs, terms))
+        excess, noise = sum(terms), _NOISE * max(map(abs, terms))
         return isfinite(excess) and (excess > noise if self.strict else excess >= -noise)
 
     def written(self, names: Sequence[str]) -> str:
@@ -175,6 +182,7 @@ class Question:
     conditions: Sequence[Inequality] = ()  # any numbers that meet them are as right as its parts
     marks: Fraction = Fraction(1)  # shared equally among its blanks
     source: str = ""  # the paths and formulas that answer a teacher's own, and never a literal
+    as_released: Markup | None = None  # its statement before a correction, which still names it
     columns: Sequence[str] = ()  # of a table of steps, which its parts fill row by row
     # Gives such a table again, with each step going on from a student's numbers.
     follow: Callable[["Question", Sequence[Fraction | None]], "Question"] | None = None
@@ -206,7 +214,7 @@ class Question:
     def text(self) -> str:
         """What tells it from another question: its statement, and any choices in their order."""
         choices = (part.written for part in self.parts if isinstance(part, ChoicePart))
-        return "".join([self.statement, *map("".join, choices)])
+        return "".join([self.as_released or self.statement, *map("".join, choices)])
 
     def shuffled(self, seed: str) -> "Question":
         """With its choices in one student's order, unless their order matters."""
@@ -254,16 +262,10 @@ def singles(parts: Iterable[Part]) -> list[Single]:
 
 
 def passes_for(answer: Part, right: Part) -> bool:
-    """Whether a slip's answer would be marked right all the same."""
-    if not (keys := numbers_in([right])):
-        return answer == right
-    return all(
-        any(
-            abs(number - meaning(key.value)) <= key.tolerance + 1e-9 or number in key.roundings
-            for number in (meaning(own.value), own.shown.value)  # exact, or as it would be written
-        )
-        for key, own in zip(keys, numbers_in([answer]), strict=False)
-    )
+    """Whether a slip's answer, exact or as it would be written, is marked right all the same."""
+    pairs = list(zip(numbers_in([right]), numbers_in([answer]), strict=False))
+    taken = (key.takes(float(it.value)) or key.takes(float(it.shown.value)) for key, it in pairs)
+    return all(taken) if pairs else answer == right
 
 
 def stated(part: Part) -> str:

@@ -7,6 +7,7 @@ from itertools import product
 
 from perceptron import limits
 from perceptron.language import current_language
+from perceptron.lesson.questions.question import ListPart, NumberPart
 
 _DECIMAL = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.ASCII | re.IGNORECASE)
 _POWER = re.compile(
@@ -24,7 +25,7 @@ def readings(typed: str, *, is_list: bool = False) -> list[list[float]]:
         return [[float(typed)]]
     if limits.TYPED.excess(len(typed)):
         return []
-    text = plain(typed)
+    text = _plain(typed)
     last = re.sub(r"^[^<>!]*[=≈~←]", "", text)  # of a chain, such as z = 1 − 0.4 = 0.6
     texts = (each for whole in [text] * is_list + [last] for each in _ungrouped(whole))
     lists = (items for each in texts for items in (_items(each) if is_list else [[each]]))
@@ -32,7 +33,17 @@ def readings(typed: str, *, is_list: bool = False) -> list[list[float]]:
     return [numbers for numbers in found if not any(map(math.isnan, numbers))]
 
 
-def plain(text: str) -> str:
+def items_of(part: ListPart, text: str) -> list[str]:
+    """The numbers of a list that was typed in one box, in the reading that does it most credit."""
+    lists = [each for each in readings(text, is_list=True) if len(each) == len(part.items)]
+    if not lists:  # its brackets keep it from being read as any one of them
+        return [f"[{text}]" if text.strip() else ""] * len(part.items)
+    best = max(lists, key=lambda numbers: sum(map(NumberPart.takes, part.items, numbers)))
+    mark = current_language().decimal_mark
+    return [repr(number).removesuffix(".0").replace(".", mark) for number in best]
+
+
+def _plain(text: str) -> str:
     text = re.sub("[⁺⁻⁰¹²³⁴-⁹]+", r"^\g<0>", text)
     text = re.sub(r"\d(?=[¼-¾⅐-⅞])", r"\g<0> ", text)  # or 1½ would become 11/2
     text = re.sub("[−–—‐‑]", "-", unicodedata.normalize("NFKC", text))
@@ -41,7 +52,7 @@ def plain(text: str) -> str:
 
 
 def words(text: str) -> list[str]:
-    return _WORD_GAP.sub(" ", plain(text[: limits.TYPED.most])).lower().split()
+    return _WORD_GAP.sub(" ", _plain(text[: limits.TYPED.most])).lower().split()
 
 
 def ways_to_write(word: str) -> list[str]:

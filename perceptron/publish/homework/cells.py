@@ -17,6 +17,8 @@ IN_POWERS = re.compile(r"(\d)[.,](\d+)[eE]\+(\d\d?)")
 
 def saved_rows(file: Path) -> list[Record]:
     """Those that hold something."""
+    if file.stat().st_size > limits.ANSWER_TABLE.most:
+        raise refusal(file, 1, "This is too large. Keep only the names, the ids and any answers.")
     try:
         saved = all_rows(DataFile(file, file.read_bytes()), split_at_spaces=False)
     except SpecError:
@@ -26,8 +28,6 @@ def saved_rows(file: Path) -> list[Record]:
 
 def rows_of(file: Path, read: Callable[[str], str]) -> list[Record]:
     """All as wide as the widest. A cell of several lines, such as a program, stays as it is."""
-    if excess := limits.ANSWER_TABLE.excess(file.stat().st_size):
-        raise refusal(file, 1, excess)
     if not (rows := saved_rows(file)):
         raise refusal(file, 1, "This file is empty.")
     width = max(len(cells) for _, cells in rows)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from decimal import Decimal
 from fractions import Fraction
 from functools import cache, partial
 from importlib.resources import files
@@ -15,9 +14,9 @@ from perceptron.lesson.blocks.assessment.assessment import picture
 from perceptron.lesson.explain.markup import Content, as_cell, html, tag
 from perceptron.lesson.page.training_csv import as_csv
 from perceptron.lesson.questions.layout import control, hand_in_button, laid_out, worth
-from perceptron.lesson.questions.question import ChoicePart, NumberPart, Part, Question, Single
+from perceptron.lesson.questions.question import ChoicePart, NumberPart, Question, Single
 from perceptron.publish.export.stylesheet import stylesheet
-from perceptron.publish.homework.question_bank import decimal
+from perceptron.publish.homework.question_bank import accepted, decimal
 from perceptron.publish.homework.sheets import Sheet
 
 _META = '<meta charset="utf-8"><meta name="viewport" content="width=device-width">'
@@ -25,21 +24,19 @@ _BOM = "\N{BYTE ORDER MARK}"  # by which Excel knows UTF-8
 _PICTURE = re.compile(r'<img src="(data:[^"]+)"')
 
 
-def worksheets(title: str, sheets: Sequence[Sheet]) -> str:
-    return document(title, [printed(title, sheet, to_do) for sheet in sheets])
-
-
-def answer_key(title: str, sheets: Sequence[Sheet]) -> str:
-    pages = [printed(title, sheet, partial(_done, set()), is_key=True) for sheet in sheets]
-    return document(tr("{title}: answers", title=title), pages)
-
-
-def own_files(title: str, sheets: Sequence[Sheet]) -> dict[str, bytes]:
-    """One for each student to type in, which needs no other file."""
-    script = tag("script", _file("assets/answers.js"))
-    pages = (document(title, [_to_type_in(title, it), script], whole_font=False) for it in sheets)
+def handed_out(title: str, sheets: Sequence[Sheet], checksum: str) -> dict[str, bytes]:
+    """Each student also gets a page to type in, which needs no other file."""
+    keys = [printed(title, sheet, partial(_done, set()), is_key=True) for sheet in sheets]
+    texts = {
+        "worksheets.html": document(title, [printed(title, sheet, _to_do) for sheet in sheets]),
+        "answer-key.html": document(tr("{title}: answers", title=title), keys),
+        "answers.csv": _empty_table(sheets, checksum),
+    }
     names = file_names([str(sheet.student or sheet.number) for sheet in sheets])
-    return {f"students/{name}": page.encode() for name, page in zip(names, pages, strict=True)}
+    for name, sheet in zip(names, sheets, strict=True):
+        page = _to_type_in(title, sheet), tag("script", _file("assets/answers.js"))
+        texts[f"students/{name}"] = document(title, page, whole_font=False)
+    return {name: text.encode() for name, text in texts.items()}
 
 
 def _to_type_in(title: str, sheet: Sheet) -> Content:
@@ -49,7 +46,7 @@ def _to_type_in(title: str, sheet: Sheet) -> Content:
         number, code = next(codes)
         # Browsers keep one store for all files, so what is typed is kept by whose sheet it is.
         key = f"sheet {title} {student.identity if student else sheet.number} {number} {code[-8:]}"
-        return tag("pc-answer", to_do(question, name), data_key=key, data_checksum=code)
+        return tag("pc-answer", _to_do(question, name), data_key=key, data_checksum=code)
 
     button = hand_in_button(*("own", student.name, student.id) if student else [sheet.number])
     clear = tag("pc-clear", tag("button", tr("Clear my answers"), type="button"), hidden=True)
@@ -99,11 +96,9 @@ def printed(
     return tag("section", pages, class_="pc-sheet")
 
 
-def to_do(question: Question, name: str) -> Content:
-    def box(index: int, part: Part) -> Markup:
-        return control(question, part, f"{name}-{index}")
-
-    return picture(question, name), tag("div", laid_out(question, box), class_="pc-room")
+def _to_do(question: Question, name: str) -> Content:
+    boxes = laid_out(question, lambda at, part: control(question, part, f"{name}-{at}"))
+    return picture(question, name), tag("div", boxes, class_="pc-room")
 
 
 def _done(above: set[Markup], question: Question, name: str) -> Content:
@@ -139,10 +134,8 @@ def _with_each_picture_once(body: Markup) -> tuple[Markup, Markup | None]:
     numbers: dict[str, int] = {}
 
     def first_or_copy(found: re.Match[str]) -> str:
-        if found[1] in numbers:
-            return f'<img data-picture="{numbers[found[1]]}"'
-        numbers[found[1]] = len(numbers)
-        return found[0]
+        is_copy, number = found[1] in numbers, numbers.setdefault(found[1], len(numbers))
+        return f'<img data-picture="{number}"' if is_copy else found[0]
 
     short = _PICTURE.sub(first_or_copy, str(body))
     rules = (f'[data-picture="{n}"] {{ content: url("{url}"); }}' for url, n in numbers.items())
@@ -162,21 +155,16 @@ def key_csv(sheets: Sequence[Sheet]) -> str:
     return _BOM + as_csv(header, rows)
 
 
-def _answer(part: Single) -> tuple[str, str]:
+def _answer(part: Single) -> list[str]:
+    """With its tolerance."""
     if not isinstance(part, NumberPart):
-        return as_cell(part.key), ""
-    if not part.roundings:
-        return _number(decimal(part.value)), "0"
-    key = part.roundings[0]
-    half = Decimal(5).scaleb(int(key.as_tuple().exponent) - 1)
-    return _number(key), _number(max(half, decimal(part.tolerance)))
+        return [as_cell(part.key), ""]
+    (key, _), *_ = accepted(part)
+    numbers = key, max(part.unit / 2, decimal(part.tolerance))
+    return [f"{each:f}".replace(".", current_language().decimal_mark) for each in numbers]
 
 
-def _number(number: Decimal) -> str:
-    return f"{number:f}".replace(".", current_language().decimal_mark)
-
-
-def empty_table(sheets: Sequence[Sheet], checksum: str) -> str:
+def _empty_table(sheets: Sequence[Sheet], checksum: str) -> str:
     """Its first blank's heading says which paper it is for, and each other's has its number."""
     blanks: list[str] = []
     for names in zip_longest(*map(_blank_names, sheets)):

@@ -12,15 +12,7 @@ from perceptron.language import current_language, labelled, tr
 from perceptron.lesson.explain.markup import Content, tag
 from perceptron.lesson.page.downloads import zipped
 from perceptron.lesson.questions.layout import laid_out
-from perceptron.lesson.questions.question import (
-    ChoicePart,
-    NumberPart,
-    Part,
-    Question,
-    Single,
-    WordPart,
-    stated,
-)
+from perceptron.lesson.questions.question import ChoicePart, NumberPart, Question, WordPart, stated
 from perceptron.lesson.questions.spellings import ways_to_write
 from perceptron.publish.homework import question_bank as bank
 from perceptron.publish.homework.sheets import Problem, Sheet
@@ -28,6 +20,7 @@ from perceptron.publish.homework.sheets import Problem, Sheet
 _QTI = "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
 _PACKAGE = "http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1"
 _RESPONSE = "response1"
+_FULL_MARKS = tag("setvar", "100", action="Set", varname="SCORE")
 
 Marking = tuple[str, Content, Content, Content]
 """Canvas's name for the type, what follows the statement, the responses and their conditions."""
@@ -71,17 +64,21 @@ def _group(quiz: str, number: int, variants: Sequence[Problem]) -> Markup:
 
 def _item(problem: Problem, prefix: str) -> Iterator[Markup]:
     question, gaps = problem.question, bank.blanks(problem.question)
-    is_several = gaps[1:] or any(_is_too_fine(gap.part) for gap in gaps)
-    kind, below, responses, marks = _several(question, prefix) if is_several else _single(question)
+    numbers = [gap.part for gap in gaps if isinstance(gap.part, NumberPart)]
+    # In a numerical question, older Canvas rounds what is typed to four places.
+    is_text = gaps[1:] or any(Fraction(bank.accepted(it)[0][0]) * 10**4 % 1 for it in numbers)
+    kind, below, responses, marks = _several(question, prefix) if is_text else _single(question)
+    how = tag("p", tr("Type each number as a plain decimal, with no spaces.")) if numbers else None
     yield _metadata(kind, question.marks)
-    yield tag("presentation", _html(tag("div", bank.statement(problem), below)), responses)
+    yield tag("presentation", _html(tag("div", bank.statement(problem), how, below)), responses)
     # Canvas counts every number that a question lists as right, so slips are told in a list.
     slips = [tag("li", labelled(stated(wrong), hint)) for gap in gaps for wrong, hint in gap.slips]
     feedback = {"general_fb": bank.feedback(question)}
     if slips:
         lead = tag("p", tr("If you gave one of these answers:"))
         feedback["general_incorrect_fb"] = [lead, tag("ul", slips)]
-    first, *last = map(_shows, feedback)
+    shown = (tag("displayfeedback", feedbacktype="Response", linkrefid=name) for name in feedback)
+    first, *last = (_condition(tag("other"), each, "Yes") for each in shown)
     score = tag("decvar", maxvalue=100, minvalue=0, varname="SCORE", vartype="Decimal")
     yield tag("resprocessing", tag("outcomes", score), first, marks, last)
     for name, said in feedback.items():
@@ -89,19 +86,9 @@ def _item(problem: Problem, prefix: str) -> Iterator[Markup]:
 
 
 def _metadata(kind: str, marks: Fraction) -> Markup:
-    fields = [
-        tag("qtimetadatafield", tag("fieldlabel", label), tag("fieldentry", entry))
-        for label, entry in (
-            ("question_type", kind),
-            ("points_possible", f"{bank.decimal(marks):f}"),
-        )
-    ]
-    return tag("itemmetadata", tag("qtimetadata", fields))
-
-
-def _is_too_fine(part: Single) -> bool:
-    """For a numerical question, where older Canvas rounds what is typed to four places."""
-    return isinstance(part, NumberPart) and Fraction(bank.accepted(part)[0][0]) * 10**4 % 1 != 0
+    entries = {"question_type": kind, "points_possible": f"{bank.decimal(marks):f}"}
+    fields = ([tag("fieldlabel", it), tag("fieldentry", entries[it])] for it in entries)
+    return tag("itemmetadata", tag("qtimetadata", (tag("qtimetadatafield", it) for it in fields)))
 
 
 def _single(question: Question) -> Marking:
@@ -111,67 +98,56 @@ def _single(question: Question) -> Marking:
 
     match part := None if question.conditions else question.parts[0]:
         case NumberPart():
-            marks = [_scores(within(*each)) for each in bank.accepted(part)]
-            return "numerical_question", _how_to_type(), _typed(fibtype="Decimal"), marks
+            marks = [_condition(within(*each)) for each in bank.accepted(part)]
+            return "numerical_question", None, _typed(fibtype="Decimal"), marks
         case WordPart():
-            marks = [_scores(_test("varequal", each)) for each in ways_to_write(part.key)]
+            marks = [_condition(_test("varequal", each)) for each in ways_to_write(part.key)]
             return "short_answer_question", None, _typed(), marks
         case ChoicePart():
-            marks = [_scores(_test("varequal", f"{_RESPONSE}_{part.right}"))]
+            marks = [_condition(_test("varequal", f"{_RESPONSE}_{part.right}"))]
             # Canvas strips what looks like a tag from plain text.
             options = _options(_RESPONSE, map(_html, part.written or part.choices))
             return "multiple_choice_question", None, options, marks
-    return "essay_question", question.starter and tag("pre", question.starter), _typed(), None
+    how = tag("p", tr("Set your program as preformatted text, to keep its indentation."))
+    below = [tag("pre", question.starter), how] if question.starter else None
+    return "essay_question", below, _typed(), None
 
 
 def _several(question: Question, prefix: str) -> Marking:
     """Blanks are matched as text, so each lists the ways to write its answer."""
     parts = question.blanks
     are_menus = all(isinstance(part, ChoicePart) for part in parts)
-    responses, marks = [], []
+    boxes, responses, marks = [], [], []
     for at, part in enumerate(parts):
         name, response = f"{prefix}{at}", f"response_{prefix}{at}"  # which no user's text holds
-        if are_menus and isinstance(part, ChoicePart):
-            options, right = part.choices, [part.right]
-        else:
-            options = tuple(dict.fromkeys(_spellings(part)))
-            right = list(range(len(options)))
+        options = _spellings(part) if isinstance(part, NumberPart) else ways_to_write(part.key)
+        box, right = f"[{name}]", list(range(len(options)))
+        if isinstance(part, ChoicePart) and are_menus:
+            options, right = list(part.choices), [part.right]
+        elif isinstance(part, ChoicePart):
+            box += f" ({' / '.join(part.choices)})"
+        boxes.append(box)
         responses.append(_options(response, map(_plain, options), name))
         tests = [_test("varequal", f"{response}_{index}", response) for index in right]
-        test = tag("or", tests) if tests[1:] else tests
         # Each share is rounded, and yet they add up to the whole.
         before, after = (round(Decimal(100 * n) / len(parts), 4) for n in (at, at + 1))
-        marks.append(_scores(test, f"{after - before:f}", "Add"))
-
-    def box(index: int, part: Part) -> str:
-        is_typed = isinstance(part, ChoicePart) and not are_menus
-        choices = f" ({' / '.join(part.choices)})" if isinstance(part, ChoicePart) else ""
-        return f"[{prefix}{index}]" + choices * is_typed
-
-    how = _how_to_type() if any(isinstance(part, NumberPart) for part in parts) else None
+        share = tag("setvar", f"{after - before:f}", action="Add", varname="SCORE")
+        marks.append(_condition(tag("or", tests) if tests[1:] else tests, share, "Yes"))
     kind = "multiple_dropdowns_question" if are_menus else "fill_in_multiple_blanks_question"
-    return kind, [how, laid_out(question, box)], responses, marks
+    return kind, laid_out(question, lambda at, _: boxes[at]), responses, marks
 
 
-def _how_to_type() -> Markup:
-    return tag("p", tr("Type each number as a plain decimal, with no spaces."))
-
-
-def _spellings(part: Single) -> Iterator[str]:
-    if not isinstance(part, NumberPart):
-        yield from ways_to_write(part.key)
-        return
-    numbers = list(part.roundings) or [bank.decimal(part.value)]
-    if part.roundings:
-        unit = Decimal(1).scaleb(int(numbers[0].as_tuple().exponent))
-        near = (numbers[0] - unit, numbers[0] + unit)
-        numbers += [n for n in near if abs(n - bank.decimal(part.value)) <= part.tolerance]
+def _spellings(part: NumberPart) -> list[str]:
+    numbers, texts = list(part.roundings) or [bank.decimal(part.value)], []
+    near = numbers[0] - part.unit, numbers[0] + part.unit
+    numbers += [each for each in near if abs(each - bank.decimal(part.value)) <= part.tolerance]
     for number in numbers:
         places = -int(number.normalize().as_tuple().exponent)
         for each in range(max(0, places), max(places + 1, 3) + 1):
             text = f"{number + 0:.{each}f}"
             local = text.replace(".", current_language().decimal_mark)
-            yield from (local, text, re.sub(r"\b0\.", ".", text))
+            texts += [local, text, re.sub(r"\b0\.", ".", text)]
+    return list(dict.fromkeys(texts))
 
 
 def _typed(**attributes: str) -> Markup:
@@ -180,10 +156,7 @@ def _typed(**attributes: str) -> Markup:
 
 
 def _options(response: str, options: Iterator[Markup], label: str = "") -> Markup:
-    labels = [
-        tag("response_label", material, ident=f"{response}_{index}")
-        for index, material in enumerate(options)
-    ]
+    labels = [tag("response_label", it, ident=f"{response}_{at}") for at, it in enumerate(options)]
     choices = label and _plain(label), tag("render_choice", labels)
     return tag("response_lid", choices, ident=response, rcardinality="Single")
 
@@ -200,12 +173,5 @@ def _test(relation: str, value: str, response: str = _RESPONSE) -> Markup:
     return tag(relation, value, respident=response)
 
 
-def _scores(test: Content, points: str = "100", action: str = "Set") -> Markup:
-    score = tag("setvar", points, action=action, varname="SCORE")
-    goes_on = "Yes" if action == "Add" else "No"
-    return tag("respcondition", tag("conditionvar", test), score, continue_=goes_on)
-
-
-def _shows(feedback: str) -> Markup:
-    shown = tag("displayfeedback", feedbacktype="Response", linkrefid=feedback)
-    return tag("respcondition", tag("conditionvar", tag("other")), shown, continue_="Yes")
+def _condition(test: Content, then: Markup = _FULL_MARKS, goes_on: str = "No") -> Markup:
+    return tag("respcondition", tag("conditionvar", test), then, continue_=goes_on)

@@ -70,9 +70,9 @@ def decimal(number: Number) -> Decimal:
 
 def accepted(part: NumberPart) -> list[tuple[Decimal, Decimal]]:
     """Numbers, each with its tolerance, that together cover what is right. The key is first."""
-    if not part.roundings:
-        return [(decimal(part.value), Decimal(0))]
     value, tolerance = decimal(part.value), decimal(part.tolerance)
+    if not part.roundings:
+        return [(value, tolerance)]
     first, *finer = part.roundings
     beyond = [each for each in finer if abs(each - value) > tolerance and each != first]
     return [(first, Decimal(0)), (value, tolerance), *((each, Decimal(0)) for each in beyond)]

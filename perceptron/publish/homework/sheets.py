@@ -32,7 +32,7 @@ _MOST_REDRAWS = 50
 class Problem:
     question: Question
     givens: Markup  # the model and the data, where the statement does not hold them
-    block: int = 0  # which of the page's assessments asked it
+    asked_by: Placed | None = None
     paths: Sequence[ResultPath] = ()  # the results that answer a teacher's own question
 
     @property
@@ -64,8 +64,7 @@ class Homework:
         self.notes: list[Note] = []
         items = (item for item in experiment.page()[0] if isinstance(item, Placed))
         self._placed = [item for item in items if isinstance(item.block, Assessment)]
-        if not self._placed:
-            self._placed = [Placed(Exercise(), experiment.source, ())]
+        self._placed = self._placed or [Placed(Exercise(), experiment.source, ())]
         # Generated questions draw their own numbers. Many models of one private table would
         # together give its rows away.
         has_own = any(isinstance(each.block, own.Question) for each in self._placed)
@@ -79,10 +78,11 @@ class Homework:
             with each.source.locating(*each.key):
                 each.block.check(each.block.chosen(self._shown))
         self._fixed: dict[int, list[Problem]] = {}
-
-    @property
-    def hides_answers(self) -> bool:
-        return any(each.block.hides_answers for each in self._placed)
+        self.hides_answers = any(each.block.hides_answers for each in self._placed)
+        formulas = [it for each in self._placed for it in getattr(each.block, "formulas", ())]
+        for each in experiment.instructions:
+            if path := experiment.given_away(each.block, formulas):
+                self.note(each, f"A block of the instructions may give away `{path}`.")
 
     def specimen(self) -> Sheet:
         """A sheet that is nobody's, and so stands for the paper whoever is in the class."""
@@ -93,12 +93,8 @@ class Homework:
         return combined((each.checksum for each in specimen.problems), terms)
 
     def for_students(self, students: Sequence[Student]) -> list[Sheet]:
-        sheets = [
-            self._sheet(number, student, f"{self.seed} for {student.identity}")
-            for number, student in enumerate(students, start=1)
-        ]
-        self._note_repeats(sheets)
-        return sheets
+        seeds = ((n, it, f"{self.seed} for {it.identity}") for n, it in enumerate(students, 1))
+        return self._with_repeats_noted([self._sheet(*each) for each in seeds])
 
     def numbered(self, wanted: int, *, exactly: bool) -> list[Sheet]:
         """None comes again until the fair ones have run out. Unless `exactly`, they end there."""
@@ -110,19 +106,19 @@ class Homework:
             cause = f"This lesson gives only {counted(len(sheets), 'different worksheet')}."
             fix = "Ask for fewer, or add an `exercise` or raise its `count`."
             raise Refusal(Fault(self.experiment.file, 1, f"{cause} {fix}"))
-        sheets = [replace(sheets[at % len(sheets)], number=at + 1) for at in range(wanted)]
-        self._note_repeats(sheets)
-        return sheets
+        again = [replace(sheets[at % len(sheets)], number=at + 1) for at in range(wanted)]
+        return self._with_repeats_noted(again)
 
-    def _note_repeats(self, sheets: Sequence[Sheet]) -> None:
+    def _with_repeats_noted(self, sheets: list[Sheet]) -> list[Sheet]:
         if repeats := len(sheets) - len({sheet.texts for sheet in sheets}):
             cause = f"{counted(repeats, 'student')} would have the same sheet as another."
-            self.note(0, f"{cause} Add an `exercise`, or raise its `count`.")
+            self.note(None, f"{cause} Add an `exercise`, or raise its `count`.")
+        return sheets
 
-    def note(self, block: int, cause: str) -> None:
-        source, key = self._placed[block].source, self._placed[block].key
-        if (note := Note(source.file, source.line(key), cause)) not in self.notes:
-            self.notes.append(note)
+    def note(self, about: Placed | None, cause: str) -> None:
+        """Unless it is about one block, it stands at the first question."""
+        about = about or self._placed[0]
+        self.notes.append(Note(about.source.file, about.source.line(about.key), cause))
 
     def _different(self) -> Iterator[Sheet]:
         seen: set[frozenset[str]] = set()
@@ -166,10 +162,10 @@ class Homework:
                 length = block.count or max(_USUAL_QUESTIONS, len(block.ask))
                 block = block.model_copy(update={"count": length})
             questions = block.questions(subject, f"{seed} {index}" if index else seed)
-            problems = [Problem(each, Markup(), index) for each in questions]
+            problems = [Problem(each, Markup(), placed) for each in questions]
             if isinstance(block, own.Question):
                 givens, paths = block.givens(subject), paths_of(subject, block.formulas)
-                problems = [Problem(each, givens, index, paths) for each in questions]
+                problems = [Problem(each, givens, placed, paths) for each in questions]
         if not (self._redraws or isinstance(block, Exercise)):
             self._fixed[index] = problems
         return problems

@@ -23,7 +23,7 @@ from perceptron.experiment.paths.result_branches import Tree
 from perceptron.experiment.paths.result_tree import tree
 from perceptron.experiment.results import Results
 from perceptron.experiment.run import run
-from perceptron.faults import Refusal, SpecError, counted
+from perceptron.faults import Refusal, SpecError
 from perceptron.lesson.page.cached_run import CachedRun
 from perceptron.read.spec.model import Hidden, Model
 from perceptron.read.spec.schema import Alternative, Spec
@@ -60,16 +60,6 @@ class Work(NamedTuple):
         return self.gap(aim) <= 1 / 4 and bool(self.updates) == bool(aim.updates)
 
 
-class _Draw(NamedTuple):
-    work: Work
-    answers: tuple[Hashable, ...]  # what most questions come down to
-
-    @classmethod
-    def of(cls, results: Results) -> "_Draw":
-        work, layers = Work.of(results), results.network.layers
-        return cls(work, (work.updates, tuple(w for each in layers for w in each.weights.flat)))
-
-
 class Variants:
     def __init__(self, experiment: CachedRun) -> None:
         self._experiment, self._source = experiment, experiment.source
@@ -82,11 +72,10 @@ class Variants:
         """Fair variants, without end. The pilot has shown that they are there to be found."""
         (aim, counts), random = self._terms, Random(f"{seed} thinning")
         for results in self._draws(seed):
-            draw = _Draw.of(results)
             # A common answer is thinned out until it is no commoner than the average.
-            pairs = zip(counts, draw.answers, strict=True)
+            pairs = zip(counts, _answers(results), strict=True)
             chance = min(seen.total() / len(seen) / max(1, seen[answer]) for seen, answer in pairs)
-            is_set = random.random() < chance and (not aim or draw.work.is_about(aim))
+            is_set = random.random() < chance and (not aim or Work.of(results).is_about(aim))
             if is_set and self.meets_requirements(results):
                 yield results
 
@@ -129,9 +118,7 @@ class Variants:
                 with locating():
                     spec = _redrawn(experiment.spec, experiment.results, f"{seed} {attempt}")
                     results = run(spec, experiment.files, locating)
-                    if any(map(_has_one_class, _experiments(results))):
-                        cause = "With other seeds, the examples are nearly always of one class."
-                        raise SpecError(("data",), cause)
+                    _check_classes(results)
             except Refusal:
                 if (failures := failures + 1) == _MOST_DRAWS:
                     raise
@@ -141,29 +128,29 @@ class Variants:
 
     @cached_property
     def _terms(self) -> tuple[Work | None, list[Counter[Hashable]]]:
-        """The work to aim at, and how often each answer came up in the pilot."""
+        """From a pilot study: the work to aim at, and how often each answer came up."""
         is_work_set = any(_OF_WORK.search(each.path) for each in self._required)
         own = None if is_work_set else Work.of(self._experiment.results)
-        found, draws = self._pilot(own)
-        if len(found) < ceil(draws / _RAREST_VARIANT):
-            raise self.refusal()
-        aim = own and _aim(own, [each.work for each in found], ceil(draws / _RAREST_WORK))
-        kept = [each.answers for each in found if not aim or each.work.is_about(aim)]
-        return aim, list(map(Counter, zip(*kept, strict=True)))
-
-    def _pilot(self, own: Work | None) -> tuple[list[_Draw], int]:
-        """The draws that meet the requirements, and how many were made. No clock decides that."""
-        found: list[_Draw] = []
-        draws = spent = alike = 0
-        for results in self._draws("pilot"):
-            draws, spent = draws + 1, spent + _multiplications(results)
+        found, spent, alike = [], 0, 0
+        for draws, results in enumerate(self._draws("pilot"), start=1):
+            spent += _multiplications(results)  # and not time, which would differ from run to run
             if self.meets_requirements(results):
-                found.append(_Draw.of(results))
-                alike += not own or found[-1].work.is_about(own)
+                found.append((work := Work.of(results), _answers(results)))
+                alike += not own or work.is_about(own)
             is_spent = spent > _MOST_MULTIPLICATIONS and (found or draws >= _FEWEST_DRAWS)
             if alike == _ENOUGH or draws == _MOST_DRAWS or is_spent:
                 break
-        return found, draws
+        if len(found) < ceil(draws / _RAREST_VARIANT):
+            raise self.refusal()
+        aim = own and _aim(own, [work for work, _ in found], ceil(draws / _RAREST_WORK))
+        kept = [answers for work, answers in found if not aim or work.is_about(aim)]
+        return aim, list(map(Counter, zip(*kept, strict=True)))
+
+
+def _answers(results: Results) -> tuple[Hashable, ...]:
+    """What most questions come down to."""
+    layers = results.network.layers
+    return Work.of(results).updates, tuple(w for each in layers for w in each.weights.flat)
 
 
 def _aim(own: Work, found: Sequence[Work], fewest: int) -> Work | None:
@@ -175,19 +162,19 @@ def _aim(own: Work, found: Sequence[Work], fewest: int) -> Work | None:
 def _described(path: str, seen: list[Any]) -> str:
     if not (values := [each for each in seen if not isinstance(each, SpecError)]):
         return str(seen[-1])
-    commonest = Counter(map(written, values)).most_common(3)
-    saw = "was most often " + ", ".join(f"{it} ({counted(n, 'time')})" for it, n in commonest)
-    if len(commonest) == 1:
-        saw = f"was {commonest[0][0]}"
-    elif all(isinstance(each, Real) and not isinstance(each, bool) for each in values):
+    saw = "was " + " or ".join(it for it, _ in Counter(map(written, values)).most_common(3))
+    if all(isinstance(it, Real) and not isinstance(it, bool) for it in values):
         low, middle, high = (written(sorted(values)[at]) for at in (0, len(values) // 2, -1))
-        saw = f"went from {low} to {high}, with a median of {middle}"
+        saw = saw if low == high else f"went from {low} to {high}, with a median of {middle}"
     return f"`{path}` {saw}. Loosen the requirement, or change the data or the training."
 
 
-def _has_one_class(results: Results) -> bool:
-    labels = results.rows.labels if results.rows else None
-    return labels is not None and len(set(labels)) < min(2, len(labels), len(results.classes))
+def _check_classes(results: Results) -> None:
+    for each in _experiments(results):
+        labels = each.rows.labels if each.rows else None
+        if labels is not None and len(set(labels)) < min(2, len(labels), len(each.classes)):
+            cause = "With other seeds, the examples are nearly always of one class."
+            raise SpecError(("data",), cause)
 
 
 def _multiplications(results: Results) -> int:

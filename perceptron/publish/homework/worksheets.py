@@ -53,20 +53,16 @@ def handouts(
             sheets = homework.numbered(count or 1, exactly=True)
         for number, variants in enumerate(zip(*(it.problems for it in sheets), strict=True), 1):
             for doubt in _doubts(variants, is_quiz=kind in _BANKS):
-                homework.note(variants[0].block, f"Question {number} {doubt}")
+                homework.note(variants[0].asked_by, f"Question {number} {doubt}")
+        if kind == "moodle" and any(each.question.marks != 1 for each in sheets[0].problems):
+            fix = "In the quiz, give each the marks that its category's name says."
+            homework.note(None, f"Moodle gives 1 mark to any random question. {fix}")
         files = {}
         if kind in _BANKS:
             ending, write = _BANKS[kind]
             files[f"{file.stem}-{ending}"] = write(title, sheets)
-        if kind == "moodle" and any(each.question.marks != 1 for each in sheets[0].problems):
-            fix = "In the quiz, give each the marks that its category's name says."
-            homework.note(0, f"Moodle gives 1 mark to any random question. {fix}")
         if kind == "html":
-            files["worksheets.html"] = paper.worksheets(title, sheets).encode()
-            files["answer-key.html"] = paper.answer_key(title, sheets).encode()
-            checksum = homework.checksum(homework.specimen())
-            files["answers.csv"] = paper.empty_table(sheets, checksum).encode()
-            files |= paper.own_files(title, sheets)
+            files = paper.handed_out(title, sheets, homework.checksum(homework.specimen()))
         if kind == "csv" or (kind == "html" and students):
             files["answer-key.csv"] = paper.key_csv(sheets).encode()
     notes, work = homework.notes + notes, _spread_of_work(sheets)

@@ -13,7 +13,7 @@ from perceptron.language import tr
 from perceptron.lesson.questions.checksums import PATTERN, agree
 from perceptron.lesson.questions.question import OpenPart, Single
 from perceptron.publish.homework.cells import id_in, rows_of, text_in
-from perceptron.publish.homework.roster import Student
+from perceptron.publish.homework.roster import Student, headed
 from perceptron.publish.homework.sheets import Problem
 from perceptron.publish.marking.papers import Paper, Papers, Submission, Unmarkable
 from perceptron.publish.marking.scoring import state_of
@@ -79,12 +79,9 @@ class _Table:
         numbered = self._numbered(header) if self.checksum else {}
         start = min(numbered.values(), default=None)
         kinds = {at: kind for at, cell in enumerate(header[:start]) if (kind := _kind(cell))}
-        headed = {kind: at for at, kind in kinds.items()}
-        self.sheet = headed.get("sheet")
-        self.names = [headed[kind] for kind in ("first", "last") if kind in headed]
-        if len(self.names) < 2 and (whole := headed.get("name", headed.get("person"))) is not None:
-            self.names = sorted([*self.names, whole], key=lambda at: kinds[at] != "first")
-        self.id = headed.get("id", headed.get("login"))
+        last = {kind: at for at, kind in kinds.items()}
+        self.names, self.sheet = headed(header[:start])[0], last.get("sheet")
+        self.id = last.get("id", last.get("login"))
         if papers.roster and not self.checksum:
             # Under any heading, and rather than a form's own `ID`, which counts its replies.
             leading = places[: max(1, len(places) - len(_keys(papers.specimen.problems)))]
@@ -130,32 +127,26 @@ class _Table:
         is_as_set = self.id is None or Student(name, id_).identity == student.identity
         if self.checksum and paper == "own" and not is_as_set:
             raise Unmarkable(f"The roster has {quoted(student)}. {_SAME_PAPER}")
-        return Submission(self.file, line, student, paper, self.papers.problems(student, paper), [])
+        problems = self.papers.problems(student, paper)
+        for number, key in enumerate(_keys(problems) if self.checksum else (), start=1):
+            if not (number in self.blanks or isinstance(key, OpenPart)):
+                cause = f"No heading has [{number}], which is for {quoted(key.label)}."
+                raise refusal(self.file, self.line, f"{cause} Keep those of answers.csv.")
+        return Submission(self.file, line, student, paper, problems, [])
 
     def divided(self, rows: Sequence[tuple[Submission, list[str]]]) -> list[Submission]:
         """Into questions, with or without columns for the open ones. None if neither fits."""
         questions = [[problem.question for problem in each.problems] for each, _ in rows]
-        if self.checksum:
-            self._check_columns(rows)
         for has_open in (True, False):
             sizes = [[len(q.blanks) * (has_open or not q.is_open) for q in it] for it in questions]
             widths = set(map(sum, sizes))
             is_wider = len(self.blanks) > max(widths) > min(widths)  # for a sheet longer than these
             if self.checksum or is_wider or len(self.blanks) == max(widths):
-                return [
-                    replace(each, typed=self._in_runs(cells, own))
-                    for (each, cells), own in zip(rows, sizes, strict=True)
-                ]
+                pairs = zip(rows, sizes, strict=True)
+                return [replace(it, typed=self._typed(cells, own)) for (it, cells), own in pairs]
         return []
 
-    def _check_columns(self, rows: Sequence[tuple[Submission, list[str]]]) -> None:
-        for each, _ in rows:
-            for number, key in enumerate(_keys(each.problems), start=1):
-                if not (number in self.blanks or isinstance(key, OpenPart)):
-                    cause = f"No heading has [{number}], which is for {quoted(key.label)}."
-                    raise refusal(self.file, self.line, f"{cause} Keep those of answers.csv.")
-
-    def _in_runs(self, cells: list[str], sizes: list[int]) -> list[list[str]]:
+    def _typed(self, cells: list[str], sizes: list[int]) -> list[list[str]]:
         rest = (cells[self.blanks[n]] if n in self.blanks else "" for n in count(1))
         return [list(islice(rest, size)) or [""] for size in sizes]
 

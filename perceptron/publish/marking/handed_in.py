@@ -14,9 +14,9 @@ from perceptron import limits
 from perceptron.faults import Fault, Note, quoted
 from perceptron.lesson.questions.checksums import PATTERN, agree
 from perceptron.lesson.questions.question import ChoicePart, ListPart, Part, Question, singles
+from perceptron.lesson.questions.spellings import items_of
 from perceptron.publish.homework.roster import Student
 from perceptron.publish.marking.papers import Papers, Submission, Unmarkable, checksums
-from perceptron.publish.marking.scoring import items_of
 from perceptron.read.data.text_matching import cleaned
 from perceptron.read.data.vocabulary import words_of
 

@@ -13,11 +13,10 @@ from perceptron.publish.export.terminal_report import checked
 from perceptron.publish.homework.roster import Student
 from perceptron.publish.homework.sheets import Homework, Sheet
 from perceptron.publish.marking.answer_table import from_table
-from perceptron.publish.marking.feedback import feedback
+from perceptron.publish.marking.feedback import feedback, report
 from perceptron.publish.marking.gradebook import Gradebook
 from perceptron.publish.marking.handed_in import Opener, from_files, from_zip
 from perceptron.publish.marking.papers import Papers, Submission
-from perceptron.publish.marking.report import report
 from perceptron.publish.marking.scoring import marked
 from perceptron.publish.site.folder import files_under, inside
 
@@ -37,9 +36,7 @@ def mark(
         book = Gradebook(out, papers)
         found = [each for path in dict.fromkeys(paths) for each in _read(path, out, papers)]
         chosen, remarks = _one_each(found, book)
-        for each in chosen:
-            book.take(each)
-        remarks = list(dict.fromkeys(map(_printable, [*remarks, *book.notes, *_doubts(chosen)])))
+        remarks = list(dict.fromkeys(map(_printable, [*remarks, *book.notes])))
         if not chosen:
             raise Refusal(*remarks, Fault(paths[0], 1, "There is nothing to mark."))
         files, answers = {}, {}
@@ -100,17 +97,15 @@ def _one_each(
             cause = f"{name} handed the same answers in twice, and they are marked once."
             remarks += [Note(each.file, each.line, cause) for each in others]
             chosen.append(first)
+            book.take(first)
         else:
             cause = f"{name} handed in {len(others) + 1} sets of answers that differ. Keep one."
             remarks += [Fault(each.file, each.line, cause) for each in (first, *others)]
+    on_page = [each for each in chosen if each.paper == "page"]
+    for each in on_page if len(on_page) < len(chosen) else ():
+        cause = f"{quoted(each.student)} answered the site's page, and not a sheet."
+        remarks.append(Note(each.file, each.line, cause))
     return chosen, remarks
-
-
-def _doubts(chosen: Sequence[Submission]) -> Iterator[Note]:
-    if any(each.paper != "page" for each in chosen):
-        for each in (each for each in chosen if each.paper == "page"):
-            cause = f"{quoted(each.student)} answered the site's page, and not a sheet."
-            yield Note(each.file, each.line, cause)
 
 
 def _printable(fault: Fault) -> Fault:

@@ -5,19 +5,8 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
-from perceptron import limits
-from perceptron.language import current_language
-from perceptron.lesson.questions.question import (
-    NOISE,
-    ChoicePart,
-    ListPart,
-    NumberPart,
-    OpenPart,
-    Question,
-    Single,
-    singles,
-)
-from perceptron.lesson.questions.spellings import plain, readings, words
+from perceptron.lesson.questions.question import ChoicePart, NumberPart, Question, Single, singles
+from perceptron.lesson.questions.spellings import readings, words
 from perceptron.read.data.text_matching import folded
 
 State = Literal["right", "followed", "wrong", "unread", "empty", "open"]
@@ -43,14 +32,15 @@ class Marked:
 
 def marked(question: Question, typed: Sequence[str]) -> Marked:
     keys = question.blanks
-    answer = Marked(question, typed, keys, list(map(state_of, keys, typed)))
+    states: list[State] = ["open"] if question.is_open else list(map(state_of, keys, typed))
+    answer = Marked(question, typed, keys, states)
     if question.conditions:
         return _by_conditions(answer)
-    if "wrong" not in answer.states:
+    if "wrong" not in states:
         return answer
     # One number all through a table is no working, though it may follow from itself.
     if question.follow and len(set(filter(None, typed))) > 1:
-        own = question.follow(question, list(map(_to_go_on_with, keys, typed, answer.states)))
+        own = question.follow(question, list(map(_to_go_on_with, keys, typed, states)))
         width = len(keys) * len(question.columns) // len(question.parts)
         return _with_slips(_followed_through(answer, own, width), width)
     return _with_slips(answer, len(keys))
@@ -68,50 +58,26 @@ def _followed_through(answer: Marked, own: Question, width: int) -> Marked:
 
 
 def state_of(part: Single, text: str, leeway: float = 0) -> State:
-    if isinstance(part, OpenPart):
-        return "open"
     if not text:
         return "empty"
     if isinstance(part, NumberPart):
-        readings_are_right = [_is_near(part, number, leeway) for [number] in readings(text)]
+        verdicts = [part.takes(number, leeway) for [number] in readings(text)]
     elif isinstance(part, ChoicePart):
         chosen = choice_in(part, text)
-        readings_are_right = [] if chosen is None else [chosen == part.right]
+        verdicts = [] if chosen is None else [chosen == part.right]
     else:
-        readings_are_right = [words(text) == words(part.key)]
-    if not readings_are_right:
-        return "unread"
-    return "right" if any(readings_are_right) else "wrong"
+        verdicts = [words(text) == words(part.key)]
+    return "right" if any(verdicts) else "wrong" if verdicts else "unread"
 
 
 def choice_in(part: ChoicePart, text: str) -> int | None:
     """By its words or the number that it is, or else by the letter that stands before it."""
-    for spelt in (str, _bare_words, lambda each: readings(each)[:1]):
+    for spelt in (str, lambda it: folded("".join(words(it))), lambda it: readings(it)[:1]):
         wanted, known = spelt(text), list(map(spelt, part.choices))
         if wanted and known.count(wanted) == 1:
             return known.index(wanted)
     letters = {letter: at for at, letter in enumerate(part.letters)}
     return letters.get(text.strip("().").upper())
-
-
-def _bare_words(text: str) -> str:
-    return folded(plain(text[: limits.LABEL.most])).replace(" ", "")
-
-
-def items_of(part: ListPart, text: str) -> list[str]:
-    """The numbers of a list that was typed in one box, in the reading that does it most credit."""
-    lists = [each for each in readings(text, is_list=True) if len(each) == len(part.items)]
-    if not lists:  # its brackets keep it from being read as any one of them
-        return [f"[{text}]" if text.strip() else ""] * len(part.items)
-    best = max(lists, key=lambda numbers: sum(map(_is_near, part.items, numbers)))
-    mark = current_language().decimal_mark
-    return [repr(number).removesuffix(".0").replace(".", mark) for number in best]
-
-
-def _is_near(part: NumberPart, number: float, leeway: float = 0) -> bool:
-    value = float(part.value)
-    within = max(part.tolerance, leeway) + NOISE * abs(value)
-    return abs(number - value) <= within or number in map(float, part.roundings)
 
 
 def _to_go_on_with(key: Single, text: str, state: State) -> Fraction | None:

@@ -88,3 +88,27 @@ def test_a_bad_picture_is_refused(tmp_path, name, cause):
     (tmp_path / "cell.png").write_bytes(bytes(2_000_001))
     with pytest.raises(Refusal, match=f"yaml:2: .*{cause}"):
         built(tmp_path, "", f"ask: '![]({name})'")
+
+
+@pytest.mark.parametrize(
+    ("spec", "item", "answer", "is_told"),
+    [
+        (TRAINED, "steps", "model.weights", True),
+        (TRAINED, "formula", "model.weights", True),
+        (TRAINED, "question: {ask: B, solution: [steps]}", "model.weights", True),
+        (TRAINED, "question: {ask: B, solution: [steps], answers: no}", "model.weights", False),
+        (TRAINED + "homework: {instructions: [formula]}\n", "points", "model.weights", True),
+        (TRAINED, "rule", "train.rate", True),
+        (TRAINED, "rule", "model.weights", False),
+        (TRAINED, "diagram: {start: yes}", "model.weights", False),
+        (GIVEN, "diagram: {start: yes}", "model.weights", True),
+        (GIVEN, "formula: {symbols: yes}", "model.weights", False),
+        ("model: {threshold: 7, weights: 2}\n", "formula: {symbols: yes}", "model.threshold", True),
+    ],
+)
+def test_the_author_is_told_of_whatever_shows_a_hidden_answer(
+    tmp_path, spec, item, answer, is_told
+):
+    page = f"page:\n- question: {{ask: A, answer: {answer}, answers: no}}\n- {item}\n"
+    notes = build(saved(tmp_path, spec + page), "lesson").notes
+    assert sum(f"may give away `{answer}`" in note.cause for note in notes) == is_told

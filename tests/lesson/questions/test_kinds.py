@@ -316,3 +316,11 @@ def test_a_rule_counts_its_steps_by_another_letter_where_t_is_the_target(tmp_pat
     said = " ".join(words(page(tmp_path, spec)).split())
     assert "counted from τ = 1" in said
     assert "from t = 1" not in said
+
+
+@pytest.mark.parametrize(("rule", "targets"), [("signed", {"−1", "1"}), ("perceptron", {"0", "1"})])
+def test_converges_has_the_targets_that_the_lessons_rule_reads(tmp_path, rule, targets):
+    for question in asked(tmp_path, f"data: and\ntrain: {{rule: {rule}}}\n", ["converges"]):
+        check(question)
+        rows = parsed(question.statement).findall(".//tbody/tr")
+        assert {words(row[-1]) for row in rows} == targets

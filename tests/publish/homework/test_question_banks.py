@@ -21,9 +21,10 @@ from perceptron.lesson.questions.question import (
     ListPart,
     NumberPart,
     Question,
+    WordPart,
 )
 from perceptron.publish.homework.moodle import moodle_xml
-from perceptron.publish.homework.paper import key_csv, worksheets
+from perceptron.publish.homework.paper import handed_out, key_csv
 from perceptron.publish.homework.qti import qti_zip
 from perceptron.publish.homework.sheets import Problem, Sheet
 from perceptron.publish.homework.worksheets import handouts
@@ -207,7 +208,7 @@ def test_a_figure_travels_with_its_question():
     item, archive = canvas(SUM, **drawn)
     path = re.search(r'src="\$IMS-CC-FILEBASE\$/(.*?)"', item.findtext(".//{*}mattext"))[1]
     assert archive.read(path) == b64decode(file.text)
-    assert 'aria-label="A bar"' in worksheets("T", sheet(SUM, **drawn))
+    assert b'aria-label="A bar"' in handed_out("T", sheet(SUM, **drawn), "")["worksheets.html"]
 
 
 @pytest.mark.parametrize("kind", ["moodle", "qti"])
@@ -226,3 +227,19 @@ def test_each_question_has_its_different_variants(tmp_path, kind):
         groups = canvas_import(content).findall(".//{*}section/{*}section")
         assert [len(each.findall("{*}item")) for each in groups] == [1, 5, 5]
         assert {each.findtext(".//{*}selection_number") for each in groups} == {"1"}
+
+
+@pytest.mark.parametrize("others", [[], [SUM]])
+@pytest.mark.parametrize(
+    ("key", "right", "wrong"),
+    [
+        ("cross-entropy loss", ["cross entropy loss", "cross-entropy-loss."], ["cross loss"]),
+        ("w−b", ["w-b", "w−b."], ["w b"]),
+    ],
+)
+def test_a_quiz_forgives_in_a_word_what_a_page_does(key, right, wrong, others):
+    parts, rest = [WordPart("Name", key), *others], ["-0.5"] * len(others)
+    question, (item, _) = moodle(*parts), canvas(*parts)
+    for typed in (key, *right, *wrong):
+        assert (question.mark([typed, *rest])[0] == len(parts)) == (typed not in wrong), typed
+        assert (canvas_score(item, [typed, *rest]) == 100) == (typed not in wrong), typed

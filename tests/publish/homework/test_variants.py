@@ -77,7 +77,7 @@ def test_a_common_answer_is_thinned_out(tmp_path, monkeypatch):
         return max(Counter(trained(each)[2] for each in printed(tmp_path, spec, 100)).values())
 
     thinned = commonest()
-    monkeypatch.setattr("perceptron.publish.homework.variants._Draw.answers", (0,))
+    monkeypatch.setattr("perceptron.publish.homework.variants._answers", lambda results: (0,))
     assert thinned < commonest()
 
 

@@ -193,3 +193,10 @@ def test_a_failed_write_leaves_nothing_in_the_way(tmp_path):
     assert failed.exit_code and "Traceback" not in failed.output
     assert list((tmp_path / "out").iterdir()) == []
     assert CliRunner().invoke(main, call).exit_code == 0
+
+
+@pytest.mark.parametrize(("block", "notes"), [("steps", 1), ("rule", 0)])
+def test_the_teacher_is_told_of_instructions_that_show_an_answer(tmp_path, block, notes):
+    spec = f"data: and\ntrain: {{}}\nhomework: {{instructions: [{block}]}}\n"
+    said = made(tmp_path, spec + "page: [question: {ask: A, answer: model.bias}]").notes
+    assert [note.line for note in said if "may give away `model.bias`" in note.cause] == [3] * notes

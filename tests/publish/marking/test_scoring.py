@@ -13,10 +13,10 @@ from specs import saved
 
 from perceptron.language import language, speaking
 from perceptron.lesson.questions.question import ChoicePart, ListPart, NumberPart, WordPart
-from perceptron.lesson.questions.spellings import readings
+from perceptron.lesson.questions.spellings import items_of, readings
 from perceptron.publish.export.terminal_report import checked
 from perceptron.publish.homework.sheets import Homework
-from perceptron.publish.marking.scoring import items_of, marked, state_of
+from perceptron.publish.marking.scoring import marked, state_of
 
 SPELLINGS = Path(__file__).parents[2] / "lesson/questions/spellings.yaml"
 THREE = "data: {rows: [[0, 1, a], [1, 0, b], [1, 1, c]]}\n"

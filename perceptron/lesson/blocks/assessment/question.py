@@ -113,8 +113,13 @@ class Question(Assessment):
         ]
 
     @property
+    def prose(self) -> Prose:
+        """The solution, where its page shows it. Unlike `ask`, it may hold any block."""
+        return self._solution if self.answers else Prose()
+
+    @property
     def public_pictures(self) -> Sequence[str]:
-        return [*self._ask.pictures, *(self._solution.pictures if self.answers else ())]
+        return [*self._ask.pictures, *self.prose.pictures]
 
     @property
     def _answers(self) -> dict[str, str]:

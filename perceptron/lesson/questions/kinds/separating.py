@@ -15,7 +15,7 @@ from perceptron.lesson.explain import style
 from perceptron.lesson.explain.markup import Content
 from perceptron.lesson.explain.neurons import input_symbols, neurons
 from perceptron.lesson.explain.notation import THETA, Y, Z
-from perceptron.lesson.explain.numbers import equals, meaning, vector
+from perceptron.lesson.explain.numbers import equals, meaning, show, vector
 from perceptron.lesson.figures.marks import Chart, Mark, Markers
 from perceptron.lesson.figures.plot import Axis, Plot
 from perceptron.lesson.questions import statements as say
@@ -79,7 +79,8 @@ def line(small: SmallModel) -> Question | None:
     ask = tr_later(
         "Place the line: find {unknowns} that get every row right. Any that work are right."
     )
-    figure = partial(_scatter, given, given.verdicts)
+    names = [class_label(network, each) for each in given.verdicts]
+    figure = partial(_scatter, given, given.verdicts, names)
     return replace(_finding_weights("line", given, ask), find_figure=figure)
 
 
@@ -113,7 +114,9 @@ def converges(small: SmallModel) -> Question | None:
         return None
     order = small.random.sample(range(_ROWS), _ROWS)
     given, labels = replace(given, X=given.X[order]), [labels[each] for each in order]
-    names = [class_label(network, each) for each in labels]
+    names = outputs = [class_label(network, each) for each in labels]
+    if rule.signed_targets and network.single:
+        names = [show(2 * each - 1).text for each in labels]
     if not network.single:
         who = tr("One neuron for each class is trained on these rows by the perceptron rule.")
     else:
@@ -122,13 +125,16 @@ def converges(small: SmallModel) -> Question | None:
     if original.learns_threshold:
         bias = tr("It learns its threshold too.")
     ask = tr("Given enough epochs, does it converge?")
+    tables = (say.rows_table(network, given.X, {Y: each}) for each in (names, outputs))
+    said, as_released = (say.statement([], who, bias, rows=rows, ask=ask) for rows in tables)
     corners = [order.index(each) + 1 for each in range(4)]
     return Question(
         "converges",
-        say.statement([], who, bias, rows=say.rows_table(network, given.X, {Y: names}), ask=ask),
+        said,
         [ChoicePart(tr("Answer"), (tr("yes"), tr("no")), int(not is_separable))],
         lambda: _why_separable(given, names) if is_separable else _why_inseparable(corners),
-        find_figure=lambda: _scatter(given, labels),
+        find_figure=partial(_scatter, given, labels, names),
+        as_released=as_released,
     )
 
 
@@ -202,14 +208,14 @@ def _any_weights(given: Given) -> tuple[list[NumberPart], list[Inequality]]:
     return example, conditions
 
 
-def _scatter(given: Given, labels: list[int]) -> tuple[Chart, str]:
+def _scatter(given: Given, labels: list[int], names: list[str]) -> tuple[Chart, str]:
     network, X = given.network, given.X.astype(float)
     x, y = (Axis(str(each), -4.6, 4.6, whole=True) for each in input_symbols(network))
     plot = Plot(x, y, height=300)
     axes = [[(x.low, 0.0), (x.high, 0.0)], [(0.0, y.low), (0.0, y.high)]]
     marks: list[Mark] = [plot.lines(axes, width=1, colour="muted")]
-    for label in sorted(set(labels)):
-        points, key = plot.at(X[np.array(labels) == label]), f"{Y} = {class_label(network, label)}"
+    for label, name in sorted(set(zip(labels, names, strict=True))):
+        points, key = plot.at(X[np.array(labels) == label]), f"{Y} = {name}"
         colour, shape = style.class_colour(label), style.class_shape(label)
         marks.append(Markers(points, shape, 11, colour=colour, key=key))
     return plot.chart(marks), tr("The rows of the table, as points.")
