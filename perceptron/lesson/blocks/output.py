@@ -11,7 +11,6 @@ from perceptron.language import tr
 from perceptron.lesson.explain.markup import tag
 from perceptron.lesson.figures import svg
 from perceptron.lesson.figures.marks import Chart
-from perceptron.lesson.figures.svg_painter import draw
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,7 @@ class Figure:
 
 def figure(chart: Chart, caption: str, alt: str = "", *, moving: bool = False) -> Figure:
     """Without `alt`, a screen reader gets the caption."""
-    return Figure(draw(chart, moving=moving), caption, alt or caption, chart)
+    return Figure(svg.draw(chart, moving=moving), caption, alt or caption, chart)
 
 
 Panel = Figure | Markup

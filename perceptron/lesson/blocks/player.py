@@ -14,8 +14,7 @@ from perceptron.language import tr
 from perceptron.lesson.blocks.output import Panel, Player, figure
 from perceptron.lesson.explain.markup import html, tag
 from perceptron.lesson.figures.marks import Chart, Fill, Label, Mark, Stroke
-from perceptron.lesson.figures.svg import LIVE, one_line
-from perceptron.lesson.figures.svg_painter import coordinate, path_data
+from perceptron.lesson.figures.svg import LIVE, coordinate, one_line, path_data
 
 _COMMON = 8  # a piece that is used this many times is stored whole
 

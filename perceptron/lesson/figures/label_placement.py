@@ -1,13 +1,14 @@
 """Finds room for a point's label: beside the point, or further off with a leader line to it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from perceptron.lesson.explain import style
-from perceptron.lesson.figures.marks import Box, Coordinates, Label, Mark, Points, Stroke, fitted
+from perceptron.lesson.figures.lettering import fitted
+from perceptron.lesson.figures.marks import Box, Coordinates, Label, Mark, Point, Points, Stroke
 
 Boxes = NDArray[np.float64]  # n × 4
 
@@ -33,11 +34,12 @@ class Placement:
     def avoid(self, pixels: Coordinates, reach: float = 6) -> None:
         self._points = np.concatenate([self._points, _squares(pixels, reach)])
 
-    def avoid_line(self, stroke: Stroke) -> None:
-        dots = [_squares(along(path, 8), 1) for path in stroke.paths if len(path)]
+    def avoid_lines(self, marks: Iterable[Mark]) -> None:
+        paths = (path for m in marks if isinstance(m, Stroke) and m.clipped for path in m.paths)
+        dots = [_squares(along(path, 8), 1) for path in paths if len(path)]
         self._lines = np.concatenate([self._lines, *dots])
 
-    def annotate(self, pixel: Sequence[float] | Points, text: str, **look: Any) -> list[Mark]:
+    def annotate(self, pixel: Point, text: str, **look: Any) -> list[Mark]:
         """A label wherever it covers least; or nothing, if every place would cover words."""
         point, text = np.asarray(pixel, dtype=float), fitted(text, _WIDEST, style.MEDIUM)
         if not self._holds(_squares([point], 0))[0]:

@@ -3,28 +3,25 @@
 Nothing here draws. So a slider's frames can say how marks move without one figure being drawn.
 """
 
-import re
-import unicodedata
-from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
-from itertools import accumulate
 from math import cos, radians, sin
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron.language import tr
 from perceptron.lesson.explain import style
+from perceptron.lesson.figures.lettering import (
+    fitted,  # noqa: F401 moved
+    text_width,
+    wrapped,
+)
 
 Points = NDArray[np.float64]  # n × 2
+Point = Sequence[float] | Points
 Coordinates = Points | Sequence[Sequence[Any] | Points]
 Box = tuple[float, float, float, float]  # left, top, right, bottom
-
-_LONGEST_LINE = 200  # characters; no more could fit across a figure
-_BREAK = re.compile(r"[\s_/\u2e80-\u9fff\uff0c]|(?<=\w)-")  # a line may end after one of these
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -74,6 +71,12 @@ class Markers(Mark):
         colour, paper = style.COLOURS[self.colour], style.COLOURS["paper"]
         return (paper, colour, 1.6) if self.hollow else (colour, paper, 0.7)
 
+    @property
+    def outline(self) -> list[tuple[float, float]]:
+        """The corners about its centre, for any shape but the round one."""
+        turns = ((radians(angle), self.size * reach) for angle, reach in style.SHAPES[self.shape])
+        return [(reach * sin(turn), -reach * cos(turn)) for turn, reach in turns]
+
 
 @dataclass(frozen=True, eq=False)
 class Label(Mark):
@@ -95,6 +98,12 @@ class Label(Mark):
         left = self.x - width * {"left": 0, "center": 0.5, "right": 1}[self.align]
         return left, self.y - 0.6 * self.size, left + width, self.y + 0.6 * self.size
 
+    def within(self, width: float) -> list["Label"]:
+        """On up to two lines, centred where it stands."""
+        lines = wrapped(self.text, width, self.size)
+        top, pitch = self.y - (len(lines) - 1) * self.size * 0.58, self.size * 1.16
+        return [replace(self, y=top + n * pitch, text=line) for n, line in enumerate(lines)]
+
 
 @dataclass(frozen=True, eq=False)
 class Chart:
@@ -102,6 +111,9 @@ class Chart:
     marks: Sequence[Mark]
     live: Sequence[Mark] = ()  # the marks that a frame can change
     area: Box = (0, 0, 0, 0)  # inside the axes
+
+    def at_moment(self, still: str, live: str) -> "Chart":
+        return replace(self, marks=at_moment(self.marks, still), live=at_moment(self.live, live))
 
 
 def at_moment(marks: Iterable[Mark], *moments: str) -> list[Mark]:
@@ -112,16 +124,7 @@ def at_moment(marks: Iterable[Mark], *moments: str) -> list[Mark]:
     ]
 
 
-def marker_corners(shape: str, size: float) -> list[tuple[float, float]]:
-    return [
-        (size * reach * sin(radians(bearing)), -size * reach * cos(radians(bearing)))
-        for bearing, reach in style.SHAPES[shape]
-    ]
-
-
-def arrow(
-    start: Sequence[float] | Points, end: Sequence[float] | Points, head: float = 0, **look: Any
-) -> list[Mark]:
+def arrow(start: Point, end: Point, head: float = 0, **look: Any) -> list[Mark]:
     tail, tip = np.array(start, dtype=float), np.array(end, dtype=float)
     length = np.hypot(*(tip - tail))
     point = arrowhead(tail, tip, min(head or 6 + look.get("width", 2), length))
@@ -149,78 +152,13 @@ def rings(points: Coordinates, size: float, colour: str = "ink", **look: Any) ->
     ]
 
 
-def input_ring(pixel: Coordinates, size: float = 34) -> list[Mark]:
-    """Round the input that a player is working on."""
-    return rings(pixel, size, "amber", key=tr("Current input"))
-
-
 def rectangle(left: float, top: float, right: float, bottom: float) -> Points:
     return np.array([(left, top), (right, top), (right, bottom), (left, bottom), (left, top)])
 
 
-def text_width(text: str, size: float = style.TEXT) -> float:
-    """A generous estimate: the reader's browser chooses the font."""
-    return size * sum(_ems(text))
-
-
-def widest(texts: Iterable[str], most: float) -> float:
-    """The width of a column of names in small type, up to `most`."""
-    widths = (text_width(text[:_LONGEST_LINE], style.SMALL) for text in texts)
-    return min(most, max(widths, default=0))
-
-
-def _ems(text: str) -> list[float]:
-    """Each character's width, as a share of the font's size."""
-    is_east_asian = not text.isascii() and any(map(_is_wide, text))
-    return [_em(character, is_east_asian) for character in text]
-
-
-def _is_wide(character: str) -> bool:
-    return unicodedata.east_asian_width(character) in ("W", "F")
-
-
-@cache
-def _em(character: str, in_east_asian: bool) -> float:
-    if (kind := unicodedata.category(character)) in ("Mn", "Me", "Cf"):  # accents, and invisibles
-        return 0
-    if in_east_asian and kind[0] in "PS" and unicodedata.east_asian_width(character) == "A":
-        return 1.0  # such fonts set “ ” and ≈ in a full square
-    letter = unicodedata.normalize("NFD", character)[0]
-    if _is_wide(character) or letter in "mwMW@%…—ÆŒæœЖМФШЩЫЮжфшщю":
-        return 1.0
-    if letter in " iljtfr-.,:;'|!()\N{NARROW NO-BREAK SPACE}" or "₀" <= letter <= "₉":
-        return 0.39
-    return 0.72 if letter.isupper() or letter in "−+=≈×<>≥≤мы" else 0.62
-
-
-def _fitting(text: str, width: float, size: float) -> int:
-    """How many of its characters fit."""
-    return bisect_right(list(accumulate(_ems(text[:_LONGEST_LINE]))), width / size + 1e-9)
-
-
-def fitted(text: str, width: float, size: float = style.TEXT) -> str:
-    """The text, cut short if it would not fit."""
-    if _fitting(text, width, size) == len(text):
-        return text
-    return f"{text[: _fitting(text, width - text_width('…', size), size)].rstrip()}…"
-
-
-def wrapped(text: str, width: float, size: float = style.TEXT) -> list[str]:
-    """The text on one line, or on two."""
-    count = _fitting(text, width, size)
-    if count == len(text):
-        return [text]
-    if breaks := [found.end() for found in _BREAK.finditer(text, 1, count + text[count].isspace())]:
-        cut, hyphen = breaks[-1], ""
-    else:  # within a word, leaving no letter alone
-        cut = max(1, min(_fitting(text, width - text_width("-", size), size), len(text) - 3))
-        hyphen = "-"
-    return [text[:cut].rstrip() + hyphen, fitted(text[cut:].lstrip(), width, size)]
-
-
-def paragraph(x: float, y: float, text: str, width: float, **look: Any) -> list[Mark]:
-    """Up to two lines of text, centred on y."""
-    size = look.get("size", style.TEXT)
-    lines = wrapped(text, width, size)
-    top = y - (len(lines) - 1) * size * 0.58
-    return [Label(x, top + n * size * 1.16, line, **look) for n, line in enumerate(lines)]
+def corners(path: Points) -> Points:
+    """Without the points that repeat, or that lie along a straight stretch."""
+    path = path[np.append(True, np.diff(path, axis=0).any(axis=1))]
+    steps = np.diff(path, axis=0) / np.ptp(path, axis=0).clip(1e-300)
+    is_straight = abs(np.diff(np.arctan2(*steps.T))) < 1e-4
+    return np.asarray(np.delete(path, 1 + np.flatnonzero(is_straight), axis=0))

@@ -1,7 +1,7 @@
-"""Paints a chart's marks as PDF or PNG, as svg_painter.py does for the page. A pixel is a point."""
+"""Paints a chart's marks as PDF or PNG, as svg.py does for the page. A pixel is a point."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from io import BytesIO
@@ -20,17 +20,7 @@ from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 
 from perceptron.language import current_language
 from perceptron.lesson.explain import style
-from perceptron.lesson.figures.marks import (
-    Chart,
-    Coordinates,
-    Disc,
-    Fill,
-    Label,
-    Mark,
-    Markers,
-    Stroke,
-    marker_corners,
-)
+from perceptron.lesson.figures.marks import Chart, Disc, Fill, Label, Mark, Markers, Stroke
 from perceptron.lesson.figures.svg import one_line
 
 _DPI = 72 * 4  # 1,760 pixels across
@@ -63,9 +53,8 @@ def paint(chart: Chart, kind: str, title: str) -> bytes:
                 artist.set_clip_box(area if mark.clipped else None)
                 canvas.add_artist(artist)
         undated = {"CreationDate": None} if kind == "pdf" else {}
-        canvas.savefig(
-            file := BytesIO(), format=kind, dpi=_DPI, metadata={"Title": title} | undated
-        )
+        file, metadata = BytesIO(), {"Title": title} | undated
+        canvas.savefig(file, format=kind, dpi=_DPI, metadata=metadata)
     return file.getvalue()
 
 
@@ -73,23 +62,18 @@ def _artists(mark: Mark) -> Iterator[Artist]:
     colour = style.COLOURS[mark.colour]
     match mark:
         case Stroke():
-            yield _patch(
-                _path(mark.paths),
-                "none",
-                (colour, mark.opacity),
-                mark.width,
-                linestyle=(0, mark.dash) if mark.dash else "solid",
-                capstyle="butt" if mark.dash else "round",
-            )
+            dashes = {"linestyle": (0, mark.dash)} if mark.dash else {"capstyle": "round"}
+            yield _patch(_path(mark.paths), "none", (colour, mark.opacity), mark.width, **dashes)
         case Fill():
             yield _patch(_path(mark.paths), (colour, mark.opacity), "none", 0)
         case Disc():
             yield _patch(Path.circle((mark.x, mark.y), mark.radius), _PAPER, colour, mark.width)
         case Markers():
-            outline = _outline(mark.shape)
+            outline = Path.circle(radius=mark.size / 2)
+            if mark.shape != "o":
+                outline = Path([*mark.outline, mark.outline[0]], closed=True)
             for x, y in _finite(mark.points):
-                place = Affine2D().scale(mark.size).translate(x, y)
-                yield _patch(outline.transformed(place), *mark.paints)
+                yield _patch(outline.transformed(Affine2D().translate(x, y)), *mark.paints)
         case Label():
             text = one_line(mark.text)
             families = (_family_with(each, current_language().code) for each in text)
@@ -108,26 +92,17 @@ def _artists(mark: Mark) -> Iterator[Artist]:
 
 
 def _patch(path: Path, fill: Any, stroke: Any, width: float, **look: Any) -> PathPatch:
-    return PathPatch(
-        path, facecolor=fill, edgecolor=stroke, linewidth=width, joinstyle="round", **look
-    )
+    return PathPatch(path, fc=fill, ec=stroke, linewidth=width, joinstyle="round", **look)
 
 
-def _path(paths: Sequence[Coordinates]) -> Path:
+def _path(paths: Iterable[Any]) -> Path:
     return Path.make_compound_path(*(Path(each) for each in map(_finite, paths) if len(each)))
 
 
-def _finite(points: Coordinates) -> Any:
+def _finite(points: Any) -> Any:
     """A point that overflowed has no place."""
     pairs = np.asarray(points, dtype=float).reshape(-1, 2)
     return pairs[np.isfinite(pairs).all(axis=1)]
-
-
-def _outline(shape: str) -> Path:
-    if shape == "o":
-        return Path.circle(radius=0.5)
-    corners = marker_corners(shape, 1)
-    return Path([*corners, corners[0]], closed=True)
 
 
 @cache

@@ -12,6 +12,7 @@ import numpy as np
 from perceptron.lesson.explain import style
 from perceptron.lesson.explain.numbers import ALL_DIGITS, as_count, rounded
 from perceptron.lesson.figures.label_placement import Placement
+from perceptron.lesson.figures.lettering import fitted, text_width
 from perceptron.lesson.figures.marks import (
     Chart,
     Coordinates,
@@ -21,10 +22,8 @@ from perceptron.lesson.figures.marks import (
     Markers,
     Points,
     Stroke,
-    fitted,
     rectangle,
     rings,
-    text_width,
 )
 
 _MOST_KEYS = 21
@@ -107,6 +106,11 @@ class Plot(Placement):
         """One of several, which differ in colour and in dashes."""
         colour, dash = style.line_colour(number), style.line_dash(number)
         return self.lines(paths, colour=colour, dash=dash, **look)
+
+    def rules(self, xs: Iterable[float] = (), ys: Iterable[float] = (), **look: Any) -> Stroke:
+        """Lines from edge to edge: upright at the `xs`, and level at the `ys`."""
+        upright = [[(x, self.y.low), (x, self.y.high)] for x in xs]
+        return self.lines(upright + [[(self.x.low, y), (self.x.high, y)] for y in ys], **look)
 
     def areas(self, paths: Iterable[Coordinates], **look: Any) -> Fill:
         return Fill([self.at(path) for path in paths], clipped=True, **look)

@@ -1,18 +1,161 @@
-"""One small SVG for each figure, and its three uses: in the page, on a slide, in the gallery."""
+"""Paints a chart as one small SVG: for a page, for a slide program and for the gallery."""
 
 import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from html import unescape
+from itertools import groupby, pairwise
+from math import isfinite
+from operator import itemgetter
 from unicodedata import bidirectional
 
+import numpy as np
 from markupsafe import Markup, escape
 
 from perceptron.lesson.explain import style
+from perceptron.lesson.figures.marks import (
+    Chart,
+    Coordinates,
+    Disc,
+    Fill,
+    Label,
+    Mark,
+    Markers,
+    Stroke,
+)
 
 LIVE = "live"
 _FONT = "system-ui, -apple-system, 'Segoe UI', Roboto, Helvetica, Arial, sans-serif"
 _NAMESPACES = 'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
 _NAMES = {colour: name for name, colour in style.COLOURS.items()}
+_AREA = re.compile(r'<clipPath[^>]*><rect x="(.*?)" y="(.*?)" width="(.*?)" height="(.*?)"')
 _NOT_XML = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_INHERITED = (
+    f'font-size="{style.MEDIUM:g}" text-anchor="middle" stroke-linejoin="round" '
+    'direction="ltr"'  # or a right-to-left page would swap each label's start and end
+)
+_ANCHORS = {"left": ' text-anchor="start"', "center": "", "right": ' text-anchor="end"'}
+_PAPER = style.COLOURS["paper"]
+
+
+def draw(chart: Chart, *, moving: bool = False) -> str:
+    """In a `moving` figure the live marks get ids, by which frames can find them."""
+    marks = [*chart.live, *chart.marks]
+    ids = {index: f' id="{LIVE}{index}"' for index in range(len(chart.live)) if moving}
+    symbols: dict[str, str] = {}  # the id of each marker's outline
+    painted = [
+        (_look(mark), elements)
+        for index, mark in sorted(enumerate(marks), key=lambda pair: pair[1].layer)
+        if (elements := _elements(mark, ids.get(index, ""), symbols))
+    ]
+    body = "".join(
+        _styled([element for _, elements in alike for element in elements], look)
+        for look, alike in groupby(painted, key=itemgetter(0))
+    )
+    definitions = "".join(f'<path id="{name}" d="{d}"/>' for d, name in symbols.items())
+    if any(mark.clipped for mark in marks):
+        left, top, right, bottom = chart.area
+        definitions += (
+            f'<clipPath id="area"><rect x="{coordinate(left)}" y="{coordinate(top)}" '
+            f'width="{coordinate(right - left)}" height="{coordinate(bottom - top)}"/></clipPath>'
+        )
+    head = f"<defs>{definitions}</defs>" if definitions else ""
+    size = f"{style.WIDTH} {coordinate(chart.height)}"
+    return f'<svg viewBox="0 0 {size}" {_INHERITED}>{head}{body}</svg>'
+
+
+def _styled(elements: list[str], look: str) -> str:
+    """Neighbours with the same look share one group, which carries the attributes."""
+    # A clip on a <use> would move with it.
+    if len(elements) > 1 or elements[0].startswith("<use"):
+        return f"<g{look}>{''.join(elements)}</g>"
+    return elements[0].replace(" ", f"{look} ", 1)
+
+
+def _look(mark: Mark) -> str:
+    colour = style.COLOURS[mark.colour]
+    match mark:
+        case Stroke():
+            look = _paint("none", colour, mark.width)
+            dashes = " ".join(map(coordinate, mark.dash))
+            look += f' stroke-dasharray="{dashes}"' if dashes else ' stroke-linecap="round"'
+            look += f' stroke-opacity="{mark.opacity:g}"' if mark.opacity < 1 else ""
+        case Fill():
+            look = f' fill="{colour}"'
+            look += f' fill-opacity="{mark.opacity:g}"' if mark.opacity < 1 else ""
+        case Disc():
+            look = _paint(_PAPER, colour, mark.width)
+        case Markers():
+            look = _paint(*mark.paints)
+        case Label():
+            look = f' fill="{colour}"{_ANCHORS[mark.align]}'
+            look += f' font-size="{mark.size:g}"' if mark.size != style.MEDIUM else ""
+            look += ' font-weight="bold"' if mark.bold else ""
+        case _:
+            raise TypeError(mark)
+    return f'{look} clip-path="url(#area)"' if mark.clipped else look
+
+
+def _paint(fill: str, stroke: str, width: float) -> str:
+    return f' fill="{fill}" stroke="{stroke}"' + (f' stroke-width="{width:g}"' * (width != 1))
+
+
+def _elements(mark: Mark, identity: str, symbols: dict[str, str]) -> list[str]:
+    """An empty mark is left out, unless it has an `identity` by which a frame may fill it."""
+    own = identity + (f' data-q="{text(mark.quantity)}"' if mark.quantity else "")
+    match mark:
+        case Stroke() | Fill():
+            d = path_data(mark.paths)
+            return [f'<path{own} d="{d}"/>'] if d or identity else []
+        case Label():
+            place = f'x="{coordinate(mark.x)}" y="{coordinate(mark.baseline)}"'
+            return [f"<text{own} {place}>{text(mark.text)}</text>"] if mark.text or identity else []
+        case Disc():
+            return _circles([(mark.x, mark.y)], mark.radius, own)
+        case Markers(shape="o"):
+            return _circles(mark.points, mark.size / 2)
+        case Markers() if len(mark.points):
+            name = symbols.setdefault(f"{path_data([mark.outline])}z", f"m{len(symbols)}")
+            # Not plain `href`: slide programs ignore that, and Material takes it for a link.
+            return [f'<use xlink:href="#{name}" x="{x}" y="{y}"/>' for x, y in _places(mark.points)]
+    return []
+
+
+def _circles(centres: Coordinates, radius: float, own: str = "") -> list[str]:
+    return [f'<circle{own} cx="{x}" cy="{y}" r="{radius:g}"/>' for x, y in _places(centres)]
+
+
+def path_data(paths: Sequence[Coordinates]) -> str:
+    """Relative moves, which are short. The points are rounded first, so errors do not add up."""
+    commands = []
+    for points in filter(None, map(_tenths, paths)):
+        commands.append(f"M{_decimal(points[0][0])} {_decimal(points[0][1])}")
+        for (x, y), (next_x, next_y) in pairwise(points):
+            across, down = _decimal(next_x - x), _decimal(next_y - y)
+            commands.append(
+                f"h{across}" if y == next_y else f"v{down}" if x == next_x else f"l{across} {down}"
+            )
+    return "".join(commands).replace(" -", "-")
+
+
+def _places(points: Coordinates) -> Iterable[tuple[str, str]]:
+    return ((_decimal(x), _decimal(y)) for x, y in _tenths(points))
+
+
+def _tenths(points: Coordinates) -> list[list[int]]:
+    """In whole tenths of a pixel. A point that overflowed has no place."""
+    pairs = points.tolist() if isinstance(points, np.ndarray) else points
+    return [[round(x * 10), round(y * 10)] for x, y in pairs if isfinite(x) and isfinite(y)]
+
+
+@lru_cache(maxsize=16384)
+def _decimal(tenths: int) -> str:
+    return str(tenths / 10).removesuffix(".0")
+
+
+def coordinate(pixels: float) -> str:
+    """To a tenth of a pixel."""
+    return _decimal(round(pixels * 10))
 
 
 def text(words: str) -> str:
@@ -55,9 +198,7 @@ def standalone(svg: str, alt: str) -> str:
 def thumbnail(svg: str) -> str:
     """Without its words, and of a plot only the part inside the axes."""
     bare = re.sub(r"<text.*?</text>", "", svg)
-    if area := re.search(
-        r'<clipPath[^>]*><rect x="(.*?)" y="(.*?)" width="(.*?)" height="(.*?)"', bare
-    ):
+    if area := _AREA.search(bare):
         bare = re.sub('viewBox=".*?"', f'viewBox="{" ".join(area.groups())}"', bare, count=1)
     fit = ' preserveAspectRatio="none"' if area else ""
     return bare.replace("<svg", f"<svg {_NAMESPACES}{fit}", 1)

@@ -3,7 +3,7 @@ import re
 import pytest
 from specs import refusal, saved
 
-from perceptron.lesson.blocks.evaluation.points import Points
+from perceptron.lesson.blocks.evaluation.data import Points
 from perceptron.lesson.figures.marks import Markers
 from perceptron.lesson.page.cached_run import CachedRun
 

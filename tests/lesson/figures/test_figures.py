@@ -10,8 +10,9 @@ from specs import RandomSpec, saved
 from perceptron import Refusal
 from perceptron.experiment.analysis.decision_regions import decision_regions
 from perceptron.faults import SpecError
-from perceptron.lesson.blocks import BLOCKS, output
+from perceptron.lesson.blocks import BLOCKS
 from perceptron.lesson.explain import style
+from perceptron.lesson.figures import svg
 from perceptron.lesson.figures.marks import Fill, Label, Stroke
 from perceptron.lesson.figures.views.bars import Bars
 from perceptron.lesson.figures.views.layers import LayersDiagram
@@ -70,7 +71,7 @@ def misplaced_labels(results) -> list[str]:
     for name in ("diagram", "boundary", "curve", "contributions", "weights", "history", "data"):
         block = BLOCKS[name].model_validate({})
         with suppress(SpecError):
-            with patch.object(output, "draw", wraps=output.draw) as draw:
+            with patch.object(svg, "draw", wraps=svg.draw) as draw:
                 list(block.render(block.subject(results)))
             for chart in (call.args[0] for call in draw.call_args_list):
                 labels = [m for m in (*chart.marks, *chart.live) if isinstance(m, Label) and m.text]

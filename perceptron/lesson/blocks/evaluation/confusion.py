@@ -1,6 +1,6 @@
 """Which class is taken for which: at the model's own threshold, and at every other."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import Literal
@@ -19,14 +19,14 @@ from perceptron.lesson.blocks.block import Block, FigureBlock, OneOf
 from perceptron.lesson.blocks.output import Outputs, figure
 from perceptron.lesson.blocks.player import Control, Frame, MovingFigure, player
 from perceptron.lesson.explain.cards import aside
-from perceptron.lesson.explain.markup import html, tag
+from perceptron.lesson.explain.markup import classes, html, tag
 from perceptron.lesson.explain.neurons import neurons
 from perceptron.lesson.explain.notation import Y_HAT
 from perceptron.lesson.explain.numbers import percent, show
 from perceptron.lesson.explain.score_claims import part_of, performance
 from perceptron.lesson.explain.tables import Column, Row, table
-from perceptron.lesson.figures.marks import Mark, rings
-from perceptron.lesson.figures.plot import Axis, Plot
+from perceptron.lesson.figures.marks import Mark, corners, rings
+from perceptron.lesson.figures.plot import Plot
 
 _MOST_CLASSES = 20
 _FINEST = 500  # steps along an axis that can be told apart
@@ -53,10 +53,9 @@ class Confusion(Block):
         assert rows.score.confusion is not None
         matrix, names = rows.score.confusion, results.classes
         verdicts = [*names, tr("undecided")][: matrix.shape[1]]
-        yield confusion_table(matrix, names, verdicts)
-        omitted = tr(
-            "These are the first {shown} of {count} classes.", shown=_MOST_CLASSES, count=len(names)
-        )
+        yield _matrix(matrix, verdicts)
+        counts = {"shown": _MOST_CLASSES, "count": len(names)}
+        omitted = tr("These are the first {shown} of {count} classes.", **counts)
         yield aside(
             omitted if len(names) > _MOST_CLASSES else None,
             performance(rows.score, part_of(results, rows)) if results.test else None,
@@ -83,32 +82,23 @@ def _commonest_mistake(matrix: Array, verdicts: Sequence[str]) -> str | None:
     )
 
 
-def confusion_table(
-    matrix: Array, names: Sequence[str], verdicts: list[str], *, narrow: bool = False
-) -> Markup:
-    """A `narrow` one has no column for recall."""
-    recall, precision = class_scores(matrix)
-    verdicts = verdicts[:_MOST_CLASSES]
+def _matrix(matrix: Array, names: Sequence[str], *, narrow: bool = False) -> Markup:
+    """A `narrow` one has no column for recall. The last of the `names` may be "undecided"."""
+    (recall, precision), names = class_scores(matrix), names[:_MOST_CLASSES]
+    columns = [Column(tr("True class"), words=True)]
+    columns += [Column(tr("Predicted {name}", name=name)) for name in names]
+    columns += [] if narrow else [Column(tr("Recall"), divided=True)]
     body = []
     for true, counts in enumerate(matrix[:_MOST_CLASSES, :_MOST_CLASSES]):
-        cells = [
-            tag("span", grouped(count), class_=_look(count, true == called))
-            for called, count in enumerate(counts)
-        ]
-        body.append(Row([tag("b", names[true]), *cells, _share(recall[true])]))
-    shares = [*map(_share, precision), ""][: len(verdicts)]  # "undecided" has none
-    body.append(Row([tr("Precision"), *shares, ""], "pc-begins"))
-    columns = [Column(tr("True class"), words=True)]
-    columns += [Column(tr("Predicted {name}", name=name)) for name in verdicts]
-    if narrow:
-        return table(tr("Confusion matrix"), columns, (Row(r.cells[:-1], r.look) for r in body))
-    return table(tr("Confusion matrix"), [*columns, Column(tr("Recall"), divided=True)], body)
+        cells = (_count(count, true == called) for called, count in enumerate(counts))
+        body.append(Row([tag("b", names[true]), *cells, _share(recall[true])][: len(columns)]))
+    foot = [tr("Precision"), *map(_share, precision[: len(names)]), "", ""][: len(columns)]
+    return table(tr("Confusion matrix"), columns, [*body, Row(foot, "pc-begins")])
 
 
-def _look(count: int, right: bool) -> str:
-    if not count:
-        return "pc-count"
-    return "pc-count pc-green" if right else "pc-count pc-red"
+def _count(count: int, right: bool) -> str:
+    look = classes("pc-count", bool(count) and ("pc-green" if right else "pc-red"))
+    return tag("span", grouped(count), class_=look)
 
 
 def _share(share: Fraction | None) -> str:
@@ -132,22 +122,20 @@ class Roc(FigureBlock):
     def render(self, results: Results) -> Outputs:
         assert results.roc
         roc = results.roc()
-        x = Axis(tr("False positive rate"), -0.03, 1.03)
-        y = Axis(tr("True positive rate"), -0.03, 1.03)
-        plot, curve = Plot(x, y, height=300), _corners(roc.curve / roc.totals)
+        rates = tr("False positive rate"), tr("True positive rate")
+        plot = Plot.around(rates, diagonal := np.array([(0, 0), (1, 1)]), 0.03, height=300)
+        curve = corners(np.rint(roc.curve / roc.totals * _FINEST) / _FINEST)
         still: list[Mark] = [
             plot.areas([[*curve, (1, 0)]], opacity=0.13, colour="blue"),
             plot.lines([curve], colour="blue", width=2.5),
-            plot.lines(
-                [[(0, 0), (1, 1)]], width=1.2, dash=(5, 4), colour="muted", key=tr("Guessing")
-            ),
+            plot.lines([diagonal], width=1.2, dash=(5, 4), colour="muted", key=tr("Guessing")),
         ]
 
         def frame(place: int) -> Frame:
             point = plot.at([roc.called[place] / roc.totals])
             return [rings(point, 17, "amber", key=tr("Threshold"))], [_counts(results, roc, place)]
 
-        said = _caption(results, roc)
+        said = sentences(*_caption(results, roc))
         alt, chart = sentences(tr("Line chart."), said), partial(plot.chart, still)
         if len(roc.thresholds) > 1:
             slider = Control(tr("Threshold"), [str(show(each)) for each in roc.thresholds], roc.own)
@@ -157,30 +145,15 @@ class Roc(FigureBlock):
             yield from (figure(chart(marks), said, alt), counts)
 
 
-def _corners(curve: Array) -> Array:
-    """The points at which it turns, as far as the eye can tell."""
-    grid = np.rint(curve * _FINEST)
-    moved = np.append(True, np.diff(grid, axis=0).any(axis=1))
-    steps = np.diff(grid[moved], axis=0)
-    turns = steps[:-1, 0] * steps[1:, 1] != steps[:-1, 1] * steps[1:, 0]
-    return np.asarray(curve[moved][[True, *turns, True]])
-
-
-def _caption(results: Results, roc: RocCurve) -> str:
-    said = [
-        tr("The ROC curve of the test examples.")
-        if results.test
-        else tr("The ROC curve of all the examples."),
-        tr("The ring marks the chosen threshold."),
-    ]
+def _caption(results: Results, roc: RocCurve) -> Iterator[str]:
+    of_test = tr("The ROC curve of the test examples.")
+    yield of_test if results.test else tr("The ROC curve of all the examples.")
+    yield tr("The ring marks the chosen threshold.")
     if results.private:
-        said.append(tr("The data is private, so it joins only a few points of the full curve."))
+        yield tr("The data is private, so it joins only a few points of the full curve.")
     if roc.area is not None:
         area = show(float(roc.area), 3)
-        said.append(
-            tr("The area under the full curve is {area}, where guessing has one half.", area=area)
-        )
-    return sentences(*said)
+        yield tr("The area under the full curve is {area}, where guessing has one half.", area=area)
 
 
 def _counts(results: Results, roc: RocCurve, place: int) -> Markup:
@@ -196,15 +169,10 @@ def _counts(results: Results, roc: RocCurve, place: int) -> Markup:
         rule = tr("Say {positive} when {score} is at least {threshold}.", **values)
     else:
         rule = tr("Say {positive} when {score} is above {threshold}.", **values)
-    false, true = (
-        percent(Fraction(int(n), total)) for n, total in zip(called, roc.totals, strict=True)
-    )
+    for name, count, total in zip(("false", "true"), called.tolist(), roc.totals, strict=True):
+        values[name] = percent(Fraction(count, total))
     rates = tr(
-        "That finds {true} of {positive}, and wrongly takes in {false} of {negative}.",
-        true=true,
-        false=false,
-        **values,
+        "That finds {true} of {positive}, and wrongly takes in {false} of {negative}.", **values
     )
     matrix = np.column_stack([roc.totals - called, called])
-    table = confusion_table(matrix, results.classes, list(results.classes), narrow=True)
-    return html([tag("p", sentences(rule, rates)), table])
+    return html([tag("p", sentences(rule, rates)), _matrix(matrix, results.classes, narrow=True)])

@@ -1,26 +1,40 @@
-from dataclasses import replace
+"""The data: what it is, its examples as points, and how far each prediction is out."""
 
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
 from markupsafe import Markup
 
-from perceptron.experiment.analysis.metrics import class_counts
+from perceptron.experiment.analysis.decision_regions import DecisionRegions, decision_regions
+from perceptron.experiment.analysis.metrics import class_counts, residuals
 from perceptron.experiment.privacy.withheld import if_published
 from perceptron.experiment.results import Results, WithData
+from perceptron.faults import SpecError
 from perceptron.language import cited, grouped, listed, sentences, tr, tr_plural
 from perceptron.lesson.blocks.block import FigureBlock
 from perceptron.lesson.blocks.evaluation.images import average_pictures, is_image
+from perceptron.lesson.blocks.model.boundary import plot_of
 from perceptron.lesson.blocks.output import Figure, Outputs, figure
 from perceptron.lesson.explain import style
 from perceptron.lesson.explain.cards import aside, class_badge
 from perceptron.lesson.explain.data_claims import left_out, origin
 from perceptron.lesson.explain.markup import tag
 from perceptron.lesson.explain.names import input_labels, is_named, output_label
+from perceptron.lesson.explain.notation import Y
 from perceptron.lesson.explain.numbers import show
-from perceptron.lesson.explain.score_claims import FEW_ROWS
+from perceptron.lesson.explain.score_claims import FEW_ROWS, part_of, performance
 from perceptron.lesson.explain.tables import Column, Row, table
+from perceptron.lesson.figures.plot import Axis, Plot
 from perceptron.lesson.figures.views.bars import Bars
+from perceptron.lesson.figures.views.plane import Plane
+from perceptron.lesson.figures.views.projection import components
+from perceptron.lesson.figures.views.response import Observations, Response
+from perceptron.lesson.figures.views.scatter import points_note
 
 _MOST_BARS = 20
 _MOST_AVERAGED = 4  # inputs
+_MOST_PLOTS = 3
 
 
 class Data(FigureBlock):
@@ -37,13 +51,9 @@ class Data(FigureBlock):
         )
         averages = results.private and if_published(lambda: results.statistics.inputs_by_class)
         private = tr("The data is private, so this page shows averages and made-up examples.")
-        said = [
-            origin(data, total),
-            _inputs(results),
-            _task(results),
-            held_out if results.test else None,
-        ]
-        yield tag("p", sentences(*said, private if averages else None))
+        said = origin(data, total), _inputs(results), _task(results)
+        notes = held_out if results.test else None, private if averages else None
+        yield tag("p", sentences(*said, *notes))
         if data.left_out:
             dropped = sum(reason.count for reason in data.left_out)
             lead = tr_plural(
@@ -53,13 +63,10 @@ class Data(FigureBlock):
             yield tag("ul", [tag("li", left_out(reason)) for reason in data.left_out])
         if source := results.spec.data and results.spec.data.source:
             yield aside(tr("Source: {credit}", credit=source))
+        is_small = len(results.features) <= _MOST_AVERAGED and len(results.classes) <= _MOST_BARS
         if is_image(results):
             yield from if_published(lambda: list(average_pictures(results))) or ()
-        elif (
-            averages
-            and len(results.features) <= _MOST_AVERAGED
-            and 0 < len(results.classes) <= _MOST_BARS
-        ):
+        elif averages and is_small and results.classes:
             yield _averages(results)
         elif results.classes and total > FEW_ROWS:
             yield _balance(class_counts(results))
@@ -91,9 +98,8 @@ def _inputs(results: Results) -> str | None:
 
 def _task(results: Results) -> str | None:
     if results.classes:
-        return tr(
-            "The task is to tell apart {classes}.", classes=listed(map(cited, results.classes))
-        )
+        classes = listed(map(cited, results.classes))
+        return tr("The task is to tell apart {classes}.", classes=classes)
     name = output_label(results)
     return name and tr("The task is to predict {target}.", target=cited(name))
 
@@ -113,10 +119,80 @@ def _averages(results: Results) -> Markup:
 
 def _balance(counts: dict[str, int]) -> Figure:
     shown = list(counts.items())[:_MOST_BARS]
-    bars = Bars([name for name, _ in shown], counts.values(), room=64)
+    bars = Bars([name for name, _ in shown], counts.values())
     marks = []
     for row, (_, count) in enumerate(shown):
         marks += [bars.bars({row: count}, style.class_colour(row)), bars.value(row, grouped(count))]
     sizes = listed(f"{name} {grouped(count)}" for name, count in shown)
     alt = tr("Bars of examples per class: {counts}.", counts=sizes)
     return figure(bars.chart(marks), tr("Examples in each class."), alt)
+
+
+class Points(FigureBlock):
+    """The data alone, with no model: classes in the plane, or a number against each input."""
+
+    needs = "data"
+
+    @staticmethod
+    def suits(results: WithData) -> bool:
+        return results.network.outputs == 1 or _groups(results) is not None
+
+    def check(self, results: WithData) -> None:
+        if not self.suits(results):
+            cause = "`points` draws classes or one number, and each example here has several."
+            raise SpecError((), f"{cause} Use `table`.")
+
+    def render(self, results: WithData) -> Outputs:
+        if groups := _groups(results):
+            yield _by_class(results, groups)
+            return
+        target = output_label(results) or str(Y)
+        for index, name in enumerate(input_labels(results)[:_MOST_PLOTS]):
+            chart = Response(results, index, [], np.empty(0)).chart([])
+            what = tr("Plot of {target} against {input}.", target=target, input=name)
+            yield figure(chart, sentences(what, points_note(results)))
+
+
+def _groups(results: WithData) -> DecisionRegions | None:
+    """The classes, or the patterns of several yes/no targets."""
+    return decision_regions(results) if results.classes or results.network.outputs > 1 else None
+
+
+def _by_class(results: WithData, groups: DecisionRegions) -> Figure:
+    if len(results.features) <= 2:
+        chart, how = Plane(results, groups).chart([]), ""
+    else:
+        chart, how = components(results, groups)
+    said = sentences(how, points_note(results, by_class=True)) or tr("Each example is a point.")
+    return figure(chart, said, sentences(plot_of(results, groups), how))
+
+
+class Residuals(FigureBlock):
+    """How far each prediction of a number is from the truth, beside least squares."""
+
+    needs = "data"
+
+    def check(self, results: Results) -> None:
+        if results.classes:
+            cause = "`residuals` is for a model that predicts numbers."
+            raise SpecError((), f"{cause} Use `confusion`.")
+
+    def render(self, results: WithData) -> Outputs:
+        groups = results.private.residuals_by_prediction() if results.private else []
+        data = Observations(results, partial(residuals, results), groups)
+        predicted, missed = data.held.T
+        if not any(rows and rows.score.mse for rows in (results.rows, results.test)):
+            missed = np.ones(1)  # so that the axis does not magnify rounding noise
+        up = Axis.around(tr("True value minus predicted"), [*missed, *-missed])
+        plot = Plot(Axis.around(tr("Prediction"), predicted), up, height=200)
+        marks = [plot.rules(ys=[0], width=1.5, layer=1), *data.marks(plot, "blue")]
+        error = performance(results.rows.score, part_of(results, results.rows))
+        if not results.solving_is_slow and (best := results.least_squares):
+            mse = show(best.mse)
+            rival = tr(
+                "Least squares, the best that a weighted sum can do, has {error}.", error=mse
+            )
+            error = sentences(error, rival)
+        what = tr("What each prediction misses by. A good fit leaves no pattern here.")
+        alt = sentences(tr("Scatter of residuals against predictions."), error)
+        yield figure(plot.chart(marks), sentences(what, error, points_note(results)), alt)

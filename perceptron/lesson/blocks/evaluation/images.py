@@ -23,16 +23,8 @@ from perceptron.lesson.explain.names import class_name
 from perceptron.lesson.explain.neurons import neurons
 from perceptron.lesson.explain.notation import Symbol
 from perceptron.lesson.explain.numbers import show, vector
-from perceptron.lesson.figures.marks import (
-    Chart,
-    Coordinates,
-    Fill,
-    Label,
-    Mark,
-    Stroke,
-    fitted,
-    rectangle,
-)
+from perceptron.lesson.figures.lettering import fitted
+from perceptron.lesson.figures.marks import Chart, Coordinates, Fill, Label, Mark, Stroke, rectangle
 from perceptron.read.spec.scalars import Whole, at_most
 
 PictureKind = Literal["rows", "averages", "weights", "mistakes"]
@@ -76,15 +68,12 @@ class Images(FigureBlock):
             asked = [each if each == "weights" else "averages" for each in asked]
         rows = results.test or results.rows
         for each in dict.fromkeys(asked):
-            match each:
-                case "weights":
-                    yield weight_pictures(results)
-                case "averages":
-                    yield from average_pictures(results)
-                case "rows":
-                    yield _examples(results, rows, self.count)
-                case "mistakes":
-                    yield _mistakes(results, rows, self.count)
+            if each == "weights":
+                yield weight_pictures(results)
+            elif each == "averages":
+                yield from average_pictures(results)
+            else:
+                yield (_examples if each == "rows" else _mistakes)(results, rows, self.count)
 
 
 def is_image(results: Results) -> bool:
@@ -112,12 +101,11 @@ def weight_pictures(results: Results) -> Figure:
         )
     else:
         what = tr("The weights, one for each pixel. Blue raises the sum, and red lowers it.")
-    weights = weights[:_MOST_PICTURES]
     times = tr("Each is multiplied by its pixel's standard deviation.") if scaled else None
-    scale = tr("The strongest colour stands for a size of {size}.", size=show(abs(weights).max()))
-    is_averaged = _is_averaged(results) or not weights.any()
-    said = sentences(what, times, None if is_averaged else scale, _first_of(len(names)))
-    return _figure(results, weights, [[(name, "ink")] for name in names], said, signed=True)
+    size = abs(weights[:_MOST_PICTURES]).max()
+    scale = tr("The strongest colour stands for a size of {size}.", size=show(size))
+    said = sentences(what, times, scale if size and not _is_averaged(results) else None)
+    return _figure(results, weights[:_MOST_PICTURES], [[(n, "ink")] for n in names], said, True)
 
 
 def average_pictures(results: Results) -> Outputs:
@@ -130,8 +118,7 @@ def average_pictures(results: Results) -> Outputs:
     ]
     means = np.array([each.mean for each in averages[:_MOST_PICTURES]])
     few = tr("A class with very few examples is left out.") if len(averages) < len(counts) else None
-    said = sentences(tr("The average picture of each class."), few, _first_of(len(averages)))
-    yield _figure(results, means, words, said)
+    yield _figure(results, means, words, sentences(tr("The average picture of each class."), few))
 
 
 def _suited(results: Results) -> list[PictureKind]:
@@ -147,18 +134,13 @@ def _examples(results: Results, rows: Rows, count: int) -> Figure:
 
 def _mistakes(results: Results, rows: Rows, count: int) -> Output:
     if not len(worst := worst_mistakes(results.network, rows, count)):
-        return aside(
-            tr("There is no mistake on the test examples to show.")
-            if results.test
-            else tr("There is no mistake to show.")
-        )
+        of_test = tr("There is no mistake on the test examples to show.")
+        return aside(of_test if results.test else tr("There is no mistake to show."))
     wrong = rows.count - (rows.score.correct or 0)
     numbers = {"shown": len(worst), "wrong": grouped(wrong)}
-    which = (
-        tr("Mistakes on test examples: {wrong} in all, with {shown} drawn here.", **numbers)
-        if results.test
-        else tr("Mistakes: {wrong} in all, with {shown} drawn here.", **numbers)
-    )
+    which = tr("Mistakes: {wrong} in all, with {shown} drawn here.", **numbers)
+    if results.test:
+        which = tr("Mistakes on test examples: {wrong} in all, with {shown} drawn here.", **numbers)
     order = tr("Those whose sums were furthest from the right answer come first.")
     return _rows(results, rows, worst, sentences(which, order if wrong > 1 else None))
 
@@ -184,26 +166,21 @@ def _figure(
     results: Results, values: Array, words: Sequence[Words], caption: str, signed: bool = False
 ) -> Figure:
     assert results.spec.data and results.spec.data.image
-    words = words[: len(values)]
+    if len(words) > len(values):
+        cut = tr("These are the first {shown} of {count}.", shown=len(values), count=len(words))
+        words, caption = words[: len(values)], sentences(caption, cut)
     if _is_averaged(results):
         caption = sentences(caption, tr("Neighbouring pixels are averaged, to fit the page."))
     labels = listed((" ".join(text for text, _ in lines) for lines in words), 10)
     alt = tr("Small pictures, labelled {labels}.", labels=labels)
-    return figure(_pictures(values, results.spec.data.image, words, signed=signed), caption, alt)
+    return figure(_pictures(values, results.spec.data.image, words, signed), caption, alt)
 
 
 def _is_averaged(results: Results) -> bool:
     return bool(results.spec.data and max(results.spec.data.image or [0]) > _LONGEST_SIDE)
 
 
-def _first_of(count: int) -> str | None:
-    said = tr("These are the first {shown} of {count}.", shown=_MOST_PICTURES, count=count)
-    return said if count > _MOST_PICTURES else None
-
-
-def _pictures(
-    values: Array, shape: tuple[int, int], words: Sequence[Words], *, signed: bool = False
-) -> Chart:
+def _pictures(values: Array, shape: Sequence[int], words: Sequence[Words], signed: bool) -> Chart:
     """One for each row of `values`, all on one scale: of ink, or if `signed` of blue and red."""
     images = _shrunk(values.astype(float).reshape(-1, *shape))
     if not signed:
@@ -228,10 +205,9 @@ def _pictures(
                 start, x = x, x + pixel * len(list(alike))
                 stretches[shade].append([(start, y), (x, y), (x, y + pixel), (start, y + pixel)])
         for line, (text, colour) in enumerate(lines):
-            y, text = top + height + 12 + _LINE * line, fitted(text, slot - 4, style.SMALL)
-            marks.append(
-                Label(left + width / 2, y, text, size=style.SMALL, bold=not line, colour=colour)
-            )
+            x, y = left + width / 2, top + height + 12 + _LINE * line
+            text = fitted(text, slot - 4, style.SMALL)
+            marks.append(Label(x, y, text, size=style.SMALL, bold=not line, colour=colour))
     for shade in sorted(stretches.keys() - {0}):
         colour = ("blue" if shade > 0 else "red") if signed else "ink"
         marks.append(Fill(stretches[shade], abs(shade) / _SHADES, colour=colour))

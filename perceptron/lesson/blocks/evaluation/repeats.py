@@ -1,30 +1,37 @@
 """Training done again: from other seeds, or with other rows held out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import pairwise
+from math import ceil, floor
 from typing import Annotated, Literal
 
 import numpy as np
 from markupsafe import Markup
 from pydantic import Field
 
+from perceptron.engine.arrays import Array
 from perceptron.experiment.privacy.withheld import if_published
 from perceptron.experiment.repeated.repeats import run_measures
 from perceptron.experiment.repeated.reruns import scores_by_path
 from perceptron.experiment.results import Results, Trained, is_trained
 from perceptron.faults import SpecError, quoted, suggestion
-from perceptron.language import cited, grouped, sentences, tr, tr_plural
+from perceptron.language import cited, grouped, sentences, tr
 from perceptron.lesson.blocks.block import FigureBlock, OneOf
 from perceptron.lesson.blocks.output import Outputs, figure
 from perceptron.lesson.explain import repeat_claims as claims
+from perceptron.lesson.explain import style
 from perceptron.lesson.explain.markup import tag
 from perceptron.lesson.explain.names import alternatives
 from perceptron.lesson.explain.tables import Column, Row, table
-from perceptron.lesson.figures.views.run_charts import bin_edges, fold_strips, histogram
+from perceptron.lesson.figures.marks import Chart, Fill, Label, Mark, Stroke, rectangle
+from perceptron.lesson.figures.plot import Axis, Plot, round_numbers, with_legend
 from perceptron.lesson.figures.views.series import band_chart, measure_words
 from perceptron.read.spec.scalars import AnyCase, Line
 
 _MOST_STRIPS = 12
+_MOST_BINS = 24
+_STRIP, _STRIP_LEFT, _STRIP_RIGHT = 25, 72, 355
 
 
 class Runs(FigureBlock):
@@ -53,11 +60,8 @@ class Runs(FigureBlock):
             raise SpecError(("curve",), "A model that predicts numbers has `loss`, not `mistakes`.")
 
     def render(self, results: Trained) -> Outputs:
-        models = {
-            name: run
-            for name, run in alternatives(results, any_inputs=True)
-            if is_trained(run) and run.runs
-        }
+        every = alternatives(results, any_inputs=True)
+        models = {name: run for name, run in every if is_trained(run) and run.runs}
         yield tag("p", claims.what_varies(results))
         if self.show != "none":
             path = self._path(results)
@@ -98,16 +102,10 @@ def _histograms(models: dict[str, Trained], path: str) -> Outputs:
             yield tag("p", sentences(*said))
             continue
         values, unit = drawn[name], units[name]
-        edges = bin_edges(np.concatenate(list(drawn.values())) if is_shared else values, unit)
+        edges = _bin_edges(np.concatenate(list(drawn.values())) if is_shared else values, unit)
         if beyond := int((values > edges[-1]).sum()):
-            said.append(
-                tr_plural(
-                    "{count} run is too far right to be drawn.",
-                    "{count} runs are too far right to be drawn.",
-                    beyond,
-                )
-            )
-        chart = histogram(values, edges, axis, tr("Runs"), whole=unit == 1, line=number)
+            said.append(tr("Runs that are too far right to be drawn: {count}.", count=beyond))
+        chart = _histogram(values, edges, axis, tr("Runs"), whole=unit == 1, line=number)
         yield figure(chart, sentences(*said), sentences(tr("Histogram."), *said))
 
 
@@ -121,29 +119,18 @@ def _unit(run: Trained, path: str) -> float:
 
 
 def _curves(models: dict[str, Trained], measure: str) -> Outputs:
-    bands = {
-        name: runs.band(measure)
-        for name, run in models.items()
-        if run.runs and measure in (runs := run.runs()).curves
-    }
-    if not bands:
-        return
-    axis, what = measure_words(measure == "mistakes")
-    said = sentences(
-        what,
-        tr("A line is the median of the runs, and its band holds the middle 80% of them."),
-        tr("A run that has converged counts as 0.")
-        if any(map(_some_end_at_zero, models.values()))
-        else None,
-    )
-    chart = band_chart(bands, axis, counts=measure == "mistakes")
-    yield figure(chart, said, sentences(tr("Line chart."), said))
-
-
-def _some_end_at_zero(run: Results) -> bool:
-    """A descent that meets its `tolerance` has converged too, but may still have a loss."""
-    may_converge = run.training and run.training.learning_rule.may_converge
-    return bool(may_converge and run.runs and run.runs().outcomes["converged"])
+    runs = {name: run.runs() for name, run in models.items() if run.runs}
+    if bands := {name: own.band(measure) for name, own in runs.items() if measure in own.curves}:
+        axis, what = measure_words(measure == "mistakes")
+        key = tr("A line is the median of the runs, and its band holds the middle 80% of them.")
+        # A descent that meets its `tolerance` has converged too, but may still have a loss.
+        ended = (models[name].training for name, own in runs.items() if own.outcomes["converged"])
+        at_zero = any(training.learning_rule.may_converge for training in ended)
+        said = sentences(
+            what, key, tr("A run that has converged counts as 0.") if at_zero else None
+        )
+        chart = band_chart(bands, axis, counts=measure == "mistakes")
+        yield figure(chart, said, sentences(tr("Line chart."), said))
 
 
 class Folds(FigureBlock):
@@ -165,21 +152,18 @@ class Folds(FigureBlock):
             count=len(folds.sizes),
         )
         yield tag("p", how)
-        said = sentences(
-            tr("{quantity} on each fold.", quantity=claims.quantity(measure)),
-            claims.summary(measure, spread),
-            claims.diverged(folds.diverged),
-        )
+        title = tr("{quantity} on each fold.", quantity=claims.quantity(measure))
+        said = sentences(title, claims.summary(measure, spread), claims.diverged(folds.diverged))
         if not if_published(lambda: spread.values):
             yield tag("p", said)
         elif len(folds.sizes) <= _MOST_STRIPS:
             scores = [str(claims.amount(measure, value)) for value in spread.values]
-            chart = fold_strips(folds.sizes, scores, claims.mean_cell(measure, spread))
+            chart = _fold_strips(folds.sizes, scores, claims.mean_cell(measure, spread))
             yield figure(chart, said, sentences(how, said))
         else:
             values = np.array(spread.values, float) * (100 if claims.is_share(measure) else 1)
-            edges, label = bin_edges(values, 0), claims.axis_label(measure)
-            chart = histogram(values, edges, label, tr("Folds"), whole=False)
+            edges, label = _bin_edges(values, 0), claims.axis_label(measure)
+            chart = _histogram(values, edges, label, tr("Folds"), whole=False)
             yield figure(chart, said, sentences(tr("Histogram."), said))
         yield from _side_by_side(results, measure)
 
@@ -194,3 +178,58 @@ def _side_by_side(results: Results, measure: str) -> Iterator[Markup]:
         mean = tr("{quantity}, mean of the folds", quantity=claims.quantity(measure))
         heads = map(Column, (tr("Folds"), mean, tr("Standard deviation")))
         yield table(tr("The models side by side"), [Column(tr("Model"), words=True), *heads], rows)
+
+
+def _bin_edges(values: Array, unit: float) -> Array:
+    """Where values are multiples of a `unit`, each bin holds equally many of those.
+
+    A few far out on the right are left beyond the last edge, or the rest would share one bin.
+    """
+    low, high = values.min(), values.max()
+    if high - low > 2 * ((usual := np.percentile(values, 98, method="higher")) - low) > 0:
+        high = usual
+    if unit:
+        first, last = round(low / unit), round(high / unit)
+        width = ceil((last - first + 1) / _MOST_BINS)
+        return (np.arange(first, last + width + 1, width) - 0.5) * unit
+    length = max(high - low, abs(high) / 1e6) or 1
+    start, following, *_ = round_numbers(low, low + length, _MOST_BINS)
+    step = float(following - start)
+    return np.arange(floor(low / step - 1e-9), floor(high / step + 1e-9) + 2) * step
+
+
+def _histogram(values: Array, edges: Array, x: str, y: str, *, whole: bool, line: int = 0) -> Chart:
+    counts = np.histogram(values, edges)[0]
+    room = edges[1] - edges[0]
+    across = Axis.around(x, [edges[0] - room, edges[-1] + room, values.mean()], 0.01, whole=whole)
+    plot = Plot(across, Axis(y, 0, 1.12 * counts.max(), whole=True), height=150)
+    gap = plot.x.high / 600 - plot.x.low / 600
+    bars = [
+        rectangle(left + gap, 0, right - gap, count)
+        for (left, right), count in zip(pairwise(edges), counts, strict=True)
+        if count
+    ]
+    filled = plot.areas(bars, opacity=0.75, colour=style.line_colour(line))
+    return plot.chart([filled, plot.rules([values.mean()], dash=(5, 4), key=tr("Mean"))])
+
+
+def _fold_strips(sizes: Sequence[int], scores: Sequence[str], mean: str) -> Chart:
+    """A strip for each training, which shows the part that it held out and the score on that."""
+    edges = np.cumsum([0, *sizes]) / sum(sizes) * (_STRIP_RIGHT - _STRIP_LEFT) + _STRIP_LEFT
+    parts: dict[bool, list[Array]] = {False: [], True: []}
+    marks: list[Mark] = []
+    for fold, score in enumerate(scores):
+        y = _STRIP * (fold + 0.5)
+        for part, (left, right) in enumerate(pairwise(edges)):
+            parts[part == fold].append(rectangle(left + 1, y - 9, right - 1, y + 9))
+        marks.append(Label(2, y, tr("Fold {number}", number=fold + 1), "left", style.MEDIUM))
+        marks.append(Label(style.WIDTH - 2, y, score, "right"))
+    bottom = _STRIP * len(scores) + 4
+    marks += [
+        Fill(parts[False], 0.25, colour="blue", key=tr("Training")),
+        Fill(parts[True], 0.6, colour="amber", key=tr("Held out")),
+        Stroke([[(0, bottom), (style.WIDTH, bottom)]], 1, colour="muted"),
+        Label(2, bottom + 15, tr("Mean"), "left", bold=True),
+        Label(style.WIDTH - 2, bottom + 15, mean, "right", bold=True),
+    ]
+    return with_legend(Chart(bottom + 40, marks))

@@ -24,36 +24,26 @@ class Scores(Block):
         runs = alternatives(results, any_inputs=True)
         one_table = all(_rows_of(run) == _rows_of(results) for _, run in runs)
         is_split = any(run.test for _, run in runs)
-        rows = [(name, _scores(run, is_split)) for name, run in runs]
-        own = _scores(results, is_split)
-        if one_table:  # a baseline's score holds only for the rows that it was taken on
-            rows += [
-                (name, dict(zip(own, cells, strict=True))) for name, cells in _baselines(results)
-            ]
+        rows = [(name, _over_repeats(run) | _scores(run, is_split)) for name, run in runs]
         # The order of the columns: means over runs and folds, then scores, then the rest.
         heads = dict.fromkeys(head for _, run in runs for head in _over_repeats(run))
         heads |= dict.fromkeys(head for _, cells in rows for head in cells)
+        size = tr("Training examples") if is_split else tr("Examples")
         alike = _alike([run for _, run in runs])
-        for (_, cells), (_, run) in zip(rows, runs, strict=False):
-            if run.rows and not one_table:
-                cells[tr("Training examples") if is_split else tr("Examples")] = grouped(
-                    run.rows.count
-                )
-            cells |= _over_repeats(run) | _training(run)
-            cells |= if_published(partial(_weights, run)) or {}
-        heads |= dict.fromkeys(head for _, cells in rows for head in cells if head not in alike)
+        for (_, cells), (_, run) in zip(rows, runs, strict=True):
+            cells |= {size: grouped(run.rows.count)} if run.rows and not one_table else {}
+            cells |= _training(run) | (if_published(partial(_weights, run)) or {})
+            heads |= dict.fromkeys(head for head in cells if head not in alike)
+        if one_table:  # a baseline's score holds only for the rows that it was taken on
+            own = _scores(results, is_split)
+            rows += [(name, dict(zip(own, it, strict=True))) for name, it in _baselines(results)]
         words = (tr("Outcome"), *(parameters_heading(run.network) for _, run in runs))
         columns = [Column(tr("Model"), words=True), *(Column(h, words=h in words) for h in heads)]
         body = [Row([name, *(cells.get(head, "") for head in heads)]) for name, cells in rows]
         yield table(tr("The models side by side"), columns, body, ends_in_results=False)
-        said = []
-        if not one_table:
-            said.append(tr("The models differ in their data, and each is scored on its own."))
-        if any(run.runs for _, run in runs):
-            said.append(
-                tr("Unless a heading says otherwise, the numbers are those of the first run.")
-            )
-        yield aside(*said)
+        differ = tr("The models differ in their data, and each is scored on its own.")
+        first = tr("Unless a heading says otherwise, the numbers are those of the first run.")
+        yield aside(None if one_table else differ, first if any(r.runs for _, r in runs) else None)
 
 
 def _rows_of(run: Results) -> object:

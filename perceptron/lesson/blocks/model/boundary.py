@@ -1,14 +1,16 @@
-"""The boundary between the classes: among the inputs, and among a hidden layer's outputs."""
+"""The boundary between the classes, and what can be drawn beside it."""
 
-from collections.abc import Sequence
-from typing import ClassVar
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, ClassVar
 
+import numpy as np
 from pydantic import Field
 
 from perceptron.engine.geometry import WidestMargin
 from perceptron.engine.kernel import kernel_of
-from perceptron.engine.model import Network
-from perceptron.experiment.analysis.confidence import gives_probabilities
+from perceptron.engine.model import Layer, Network
+from perceptron.experiment.analysis.confidence import gives_probabilities, within_margin
 from perceptron.experiment.analysis.decision_regions import DecisionRegions, decision_regions
 from perceptron.experiment.analysis.metrics import midpoint
 from perceptron.experiment.results import Results
@@ -17,20 +19,27 @@ from perceptron.language import cited, listed, sentences, tr
 from perceptron.lesson.blocks.block import FigureBlock
 from perceptron.lesson.blocks.output import Figure, Outputs, figure
 from perceptron.lesson.explain.forward_pass import with_weights
-from perceptron.lesson.explain.kernel import count_note
-from perceptron.lesson.explain.names import in_feature_space, input_labels, mentioned, region_names
+from perceptron.lesson.explain.kernel import count_note, counted_rows, counts
+from perceptron.lesson.explain.names import (
+    alternatives,
+    in_feature_space,
+    input_labels,
+    region_names,
+    spoken,
+)
 from perceptron.lesson.explain.neurons import neurons
-from perceptron.lesson.explain.notation import Y_HAT, W, X, Y, Z
+from perceptron.lesson.explain.notation import COUNT, Y_HAT, W, X, Y, Z
 from perceptron.lesson.explain.numbers import equals, show
 from perceptron.lesson.explain.typesetting import as_text
-from perceptron.lesson.figures.views.plane import Plane, hidden_plane
-from perceptron.lesson.figures.views.plane_3d import Plane3D
+from perceptron.lesson.figures.marks import Mark, Markers, Points, rings
+from perceptron.lesson.figures.views.plane import Plane, Plane3D
 from perceptron.lesson.figures.views.projection import projection
-from perceptron.lesson.figures.views.scatter import Scatter, points_note
-from perceptron.lesson.figures.views.unit_pictures import MOST_UNITS, unit_pictures
+from perceptron.lesson.figures.views.regions import boundaries, outlines_of, unit_lines
+from perceptron.lesson.figures.views.scatter import MOST_LABELS, Scatter, points_note
 from perceptron.read.spec.scalars import Flag
 
 _MOST_FEATURES = 6  # in an equation that a caption can hold
+_CROWD = 100  # points
 
 
 class Boundary(FigureBlock):
@@ -57,10 +66,9 @@ class Boundary(FigureBlock):
         needs_widest = self.margin and not _has_own_margin(results)
         if needs_widest and (len(results.as_seen.features) != 2 or results.geometry is None):
             raise SpecError(("margin",), "`margin` needs `data` with two inputs and two classes.")
+        has_features = results.data and not results.spec.model.kernel
         if self.arrow:
-            check_arrow(
-                results.as_seen if results.data and not results.spec.model.kernel else results
-            )
+            check_arrow(results.as_seen if has_features else results)
         if self.shade:
             check_shade(results)
 
@@ -76,34 +84,40 @@ class Boundary(FigureBlock):
         """`where` takes the place of a description that another figure has given."""
         own, network = decision_regions(results), results.network
         assert own
-        if view := self._plane(results, own):
-            chart = view.chart(view.marks(network, None))
-            empty = (
-                None if view.shows_boundary(network) else tr("No boundary crosses this picture.")
-            )
-            description = sentences(_description(results, own), empty)
-        else:
+        widest = _widest(results) if self.margin else None
+        own_margin = self.margin and _has_own_margin(results)
+        arrow_for = [network] if self.arrow and network.linear else []
+        options = {
+            "square": bool(widest or own_margin),
+            "arrow_for": arrow_for,
+            "shaded": self.shade,
+        }
+        view, notes = live_boundary(results, moving=False, **options), []
+        if view is None:
             chart, description = projection(results, own)
-        extras = _extras(view) if isinstance(view, Plane) else []
-        description = sentences(where or description, *extras)
-        classes, inputs = listed(region_names(results, own)), listed(input_labels(results), 3)
-        what = tr("Plot of {classes} by {inputs}.", classes=classes, inputs=inputs)
-        caption = sentences(description, points_note(results, own))
-        return figure(chart, caption, sentences(what, description))
-
-    def _plane(self, results: Results, own: DecisionRegions) -> Plane | Plane3D | None:
-        network, kind = results.network, _view(results)
-        if kind is not Plane:
-            return Plane3D(results, own) if kind else None
-        has_widest = self.margin and network.inputs == 2 and not network.feature_map
-        return Plane(
-            results,
-            own,
-            widest=results.geometry.widest_margin if has_widest and results.geometry else None,
-            arrow_for=[network] if self.arrow and network.linear else [],
-            shaded=self.shade,
-            own_margin=self.margin and _has_own_margin(results),
+        else:
+            marks, still = view.marks(network, None), []
+            if isinstance(view, Plane):
+                still = [*_rivals(view), *_widest_lines(view, widest, not own_margin)]
+                still += _own_margin(view) if own_margin else []
+                view.plot.avoid(view.pixels, 10)  # with room for a ring
+                view.plot.avoid_lines([*still, *marks])
+                still += [*_cases(view), *_counts(view)]
+                notes = list(_notes(view, widest, own_margin))
+            chart, empty = view.chart(marks, still), tr("No boundary crosses this picture.")
+            description = sentences(
+                _description(results, own), None if view.shows_boundary(network) else empty
+            )
+        description = sentences(where or description, *notes)
+        note = points_note(results, by_class=True, in_box=isinstance(view, Plane3D))
+        return figure(
+            chart, sentences(description, note), sentences(plot_of(results, own), description)
         )
+
+
+def plot_of(results: Results, regions: DecisionRegions) -> str:
+    classes, inputs = listed(region_names(results, regions)), listed(input_labels(results), 3)
+    return tr("Plot of {classes} by {inputs}.", classes=classes, inputs=inputs)
 
 
 def _view(results: Results) -> type[Plane] | type[Plane3D] | None:
@@ -113,14 +127,12 @@ def _view(results: Results) -> type[Plane] | type[Plane3D] | None:
     return Plane3D if is_flat and len(results.features) == 3 else None
 
 
-def live_boundary(
-    results: Results, arrow_for: Sequence[Network] = (), shaded: bool = False
-) -> Plane | Plane3D | None:
-    """The figure for a player, where the boundary itself can be drawn."""
+def live_boundary(results: Results, moving: bool = True, **options: Any) -> Plane | Plane3D | None:
+    """Where the boundary itself can be drawn. Only a plane has `options`."""
     own, kind = decision_regions(results), _view(results)
     if own and kind is Plane:
-        return Plane(results, own, moving=True, arrow_for=arrow_for, shaded=shaded)
-    return Plane3D(results, own, moving=True) if own and kind else None
+        return Plane(results, own, moving=moving, **options)
+    return Plane3D(results, own, moving=moving) if own and kind else None
 
 
 def usual_boundary(results: Results) -> str | dict[str, dict[str, str]]:
@@ -155,54 +167,106 @@ def check_shade(results: Results) -> None:
         raise SpecError(("shade",), "`shade` needs a model with one input or two.")
 
 
-def _extras(view: Plane) -> list[str]:
-    """What the options have added to the figure."""
-    results = view.results
-    said = [_margin(results, view.widest)] if view.widest else []
-    if kernel_of(results.network) and results.network.top.weights.any():
-        said.append(count_note())
-    if view.own_margin:
-        said.append(
-            tr(
-                "The model's own margin ends where {z} is 1 or −1. The hinge loss acts only on "
-                "training examples with {y} · {z} ≤ 1, and any in the picture has a ring.",
-                y=Y,
-                z=Z,
-            )
+def _widest(results: Results) -> WidestMargin | None:
+    is_plane = results.network.inputs == 2 and not results.network.feature_map
+    return results.geometry.widest_margin if is_plane and results.geometry else None
+
+
+def _rivals(view: Plane) -> Iterator[Mark]:
+    for index, (name, other) in enumerate(alternatives(view.results)[1:], start=1):
+        if own := decision_regions(other):
+            lines = boundaries(outlines_of(other.network, own, view.window))
+            yield view.plot.nth_line(index, lines, key=name)
+
+
+def _widest_lines(view: Plane, widest: WidestMargin | None, with_edges: bool) -> Iterator[Mark]:
+    if widest:
+        weights, bias = (
+            np.array([widest.weights] * 3, float),
+            float(widest.bias) + np.array([0, -1, 1]),
         )
-        if results.network.threshold:
-            said.append(tr("Here {z} is measured from the threshold.", z=Z))
-    if view.shaded and results.network.outputs == 1:
-        step = show(0.2 if results.network.top.activation == "tanh" else 0.1)
-        said.append(tr("Each step in the shading is {step} in {output}.", step=step, output=Y_HAT))
+        lines = unit_lines(Network((Layer(weights, bias, "step"),)), view.window)
+        yield view.plot.lines(lines[:1], colour="green", dash=(7, 4), key=tr("Widest margin"))
+        yield view.plot.lines(lines[1:] * with_edges, colour="green", dash=(2, 3), width=1.2)
+
+
+def _own_margin(view: Plane) -> list[Mark]:
+    """Where z is ±1, and the training rows that the hinge loss still pushes on."""
+    network, scatter = view.results.network, view.scatter
+    assert scatter.groups is not None
+    sides = (outlines_of(network, replace(view.regions, cut=z), view.window) for z in (-1, 1))
+    edges = [edge for outlines in sides for edge in boundaries(outlines)]
+    lines = view.plot.lines(edges, width=1.5, dash=(5, 3), colour="purple", key=f"{Z} = ±1")
+    close = within_margin(network, scatter.X, scatter.groups) & ~scatter.held_out
+    return [lines, *_supports(view, view.pixels[close], f"{Y} · {Z} ≤ 1" if close.any() else None)]
+
+
+def _supports(view: Plane, pixels: Points, key: str | None) -> list[Mark]:
+    """Rings round the rows that the model rests on, wide enough to hold a mistake's ring."""
+    return rings(pixels, view.scatter.size * 1.4 + 17, "purple", key=key)
+
+
+def _counts(view: Plane) -> Iterator[Mark]:
+    """A kernel's rows that were ever a mistake: a few by their counts, or else ringed."""
+    network, rows = view.results.network, view.results.rows
+    if not (kernel_of(network) and rows and (counted := counted_rows(network))):
+        return
+    groups = None if rows.labels is None else rows.labels[counted]
+    pixels = view.scatter.place(view.plot, rows.take(np.array(counted)), groups)
+    if len(counted) > MOST_LABELS or len(view.pixels) > _CROWD or not network.single:
+        is_counted = (view.pixels[:, np.newaxis] == pixels).all(axis=2).any(axis=1)
+        yield from _supports(view, view.pixels[is_counted], f"{COUNT.sub('i')} > 0")
+    else:
+        for at, row in zip(pixels, counted, strict=True):
+            yield from view.plot.annotate(at, equals(COUNT.sub(row + 1), counts(network)[0, row]))
+
+
+def _cases(view: Plane) -> Iterator[Mark]:
+    """Cases that share a place share a label."""
+    places: dict[tuple[float, ...], str] = {}
+    for case in list(view.results.cases.values())[:MOST_LABELS]:
+        place = tuple(view.scatter.place(view.plot, case.x[np.newaxis])[0])
+        places[place] = ", ".join(filter(None, [places.get(place), spoken(case.name)]))
+    if len(places) == 1 and len(view.pixels) > _CROWD:  # its label would cover points
+        yield Markers(list(places), "*", 16, layer=6, key=places[place])
+        return
+    if view.results.data:
+        yield Markers(sorted(places.keys() - set(map(tuple, view.pixels))), "*", 14, layer=6)
+        view.plot.avoid(list(places))
+    for place, text in places.items():
+        yield from view.plot.annotate(place, text)
+
+
+def _notes(view: Plane, widest: WidestMargin | None, own_margin: bool) -> Iterator[str]:
+    """What has been added to the figure."""
+    network = view.results.network
+    if widest:
+        gap = show(widest.distance)
+        yield tr("The widest-margin line is {gap} from the nearest training example.", gap=gap)
+    if kernel_of(network) and network.top.weights.any():
+        yield count_note()
+    if own_margin:
+        yield tr(
+            "The model's own margin ends where {z} is 1 or −1. The hinge loss acts only on "
+            "training examples with {y} · {z} ≤ 1, and any in the picture has a ring.",
+            y=Y,
+            z=Z,
+        )
+        if network.threshold:
+            yield tr("Here {z} is measured from the threshold.", z=Z)
+    if view.shaded and network.outputs == 1:
+        step = show(0.2 if network.top.activation == "tanh" else 0.1)
+        yield tr("Each step in the shading is {step} in {output}.", step=step, output=Y_HAT)
     elif view.shaded:
-        said.append(
-            tr(
-                "A class's colour begins where its probability passes a half, and deepens with "
-                "each further tenth."
-            )
+        yield tr("A class's colour begins at a probability of a half, and deepens with each tenth.")
+    if view.arrow and network.top.weights.any():
+        yield tr(
+            "The arrow is {vector}, where {weights}. It stands at right angles to the line "
+            "and points to the side of {yes}.",
+            vector=view.arrow.name,
+            weights=equals(W, network.top.weights[0]),
+            yes=cited(view.scatter.names[1]),
         )
-    if view.arrow and results.network.top.weights.any():
-        said.append(
-            tr(
-                "The arrow is {vector}, where {weights}. It stands at right angles to the line "
-                "and points to the side of {yes}.",
-                vector=view.arrow.name,
-                weights=equals(W, results.network.top.weights[0]),
-                yes=cited(view.scatter.names[1]),
-            )
-        )
-    return said
-
-
-def _margin(results: Results, widest: WidestMargin) -> str:
-    distance = show(widest.distance)
-    if results.test:
-        return tr(
-            "The widest-margin line is {distance} from the nearest training example.",
-            distance=distance,
-        )
-    return tr("The widest-margin line is {distance} from the nearest example.", distance=distance)
 
 
 def _description(results: Results, own: DecisionRegions) -> str:
@@ -214,74 +278,17 @@ def _description(results: Results, own: DecisionRegions) -> str:
     is_long = network.feature_map and network.top.weights.size > _MOST_FEATURES
     if not network.single or kernel_of(network) or is_long:
         return tr("Each colour is one predicted class.")
-    no, yes = map(cited, region_names(results, own))
+    sides = list(map(cited, region_names(results, own)))
     relation, *z = with_weights(neurons(network, 0)[0])
     level = show(network.threshold + type(network.threshold)(own.cut))
     equation = as_text([*z, relation if level.exact else "≈", level])
+    if not (own.cut or network.band) and (turn := midpoint(network)) is not None:
+        sides, equation = sides if network.top.weights.item() > 0 else sides[::-1], equals(X, turn)
+    values = {"no": sides[0], "yes": sides[1], "equation": equation}
     if network.band:
         return tr(
             "The prediction is {no} on one side and {yes} on the other. It is undecided in a band "
             "whose middle is {equation}.",
-            no=no,
-            yes=yes,
-            equation=equation,
+            **values,
         )
-    if not own.cut and (turn := midpoint(network)) is not None:
-        no, yes = (no, yes) if network.top.weights.item() > 0 else (yes, no)
-        equation = equals(X, turn)
-    return tr(
-        "The prediction changes from {no} to {yes} at {equation}.",
-        no=no,
-        yes=yes,
-        equation=equation,
-    )
-
-
-class HiddenSpace(FigureBlock):
-    """The data as the last hidden layer passes it on, and a small picture of each hidden unit."""
-
-    units: Flag = Field(True, description="With one input or two, draws each unit's own picture.")
-
-    def check(self, results: Results) -> None:
-        if not results.network.hidden:
-            raise SpecError((), "`hidden_space` needs `hidden` layers under `model`.")
-        if not (_points(results) or self._shows_units(results)):
-            cause = "`hidden_space` needs points to draw, and one output that decides between"
-            raise SpecError((), f"{cause} classes or at most two units in the last hidden layer.")
-
-    def render(self, results: Results) -> Outputs:
-        if scatter := _points(results):
-            said = tr("The points as the last hidden layer passes them on: the boundary is flat.")
-            count = len(results.network.hidden[-1].weights)
-            averages = tr("Each marker is what the layer makes of a class's average inputs.")
-            note = averages if results.private else points_note(results)
-            edge_on = tr("Its {count} dimensions are seen with the boundary edge on.", count=count)
-            caption = sentences(said, edge_on if count > 2 else None, note)
-            yield figure(hidden_plane(results.network, scatter), caption)
-        if self._shows_units(results):
-            yield _units(results)
-
-    def _shows_units(self, results: Results) -> bool:
-        return self.units and results.network.inputs <= 2
-
-
-def _points(results: Results) -> Scatter | None:
-    """Where there are any, and the boundary among them can be drawn."""
-    network, regions = results.network, decision_regions(results)
-    if regions is None or (network.outputs > 1 and len(network.hidden[-1].weights) > 2):
-        return None
-    scatter = Scatter.of(results, regions)
-    return scatter if len(scatter.X) else None
-
-
-def _units(results: Results) -> Figure:
-    labels = list(map(mentioned, input_labels(results)))
-    if len(labels) == 2:
-        x, y = labels
-        said = [tr("Each hidden unit's output, with {x} across and {y} up.", x=x, y=y)]
-    else:
-        said = [tr("Each hidden unit's output, with {x} across.", x=labels[0])]
-    said.append(tr("The stronger the colour, the larger the output."))
-    if sum(len(layer.weights) for layer in results.network.hidden) > MOST_UNITS:
-        said.append(tr("Only the first {count} units are drawn.", count=MOST_UNITS))
-    return figure(unit_pictures(results), sentences(*said))
+    return tr("The prediction changes from {no} to {yes} at {equation}.", **values)

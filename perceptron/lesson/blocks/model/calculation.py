@@ -22,11 +22,7 @@ from perceptron.lesson.blocks.block import Block, Lines, find_case
 from perceptron.lesson.blocks.output import Outputs
 from perceptron.lesson.explain.cards import aside, card, given, working
 from perceptron.lesson.explain.features import feature_definitions
-from perceptron.lesson.explain.forward_pass import (
-    MOST_NEURONS,
-    MOST_TERMS,
-    definitions,
-)
+from perceptron.lesson.explain.forward_pass import MOST_NEURONS, MOST_TERMS, definitions
 from perceptron.lesson.explain.kernel import count_note, counted_rows, counts
 from perceptron.lesson.explain.loss import loss_lines, loss_note
 from perceptron.lesson.explain.markup import Content, tag
@@ -57,9 +53,11 @@ class Formula(Block):
         lines = feature_definitions(network)
         for depth in range(len(network.layers)):
             lines += chain(*definitions(network, depth, weights=not self.symbols))
-        decision = _decision(network) if network.decides else None
+        decision = network.decides and tag(
+            "div", _decision(network), class_="pc-display", tabindex=0
+        )
         notes = [tag("p", note) for note in _notes(results, network, self.symbols)]
-        yield tag("div", worked_lines(lines), decision, notes, class_="pc-formula")
+        yield tag("div", worked_lines(lines), decision or None, notes, class_="pc-formula")
         if (kernel := kernel_of(network)) and not self.symbols:
             yield from _counts(network, kernel)
         descends = not self.symbols and results.training and results.training.learning_rule.descends
@@ -73,11 +71,8 @@ class Formula(Block):
             if is_named(each)
         ]
         if self.key and named:
-            meaning = (
-                tr("Is 1 if this is true, and 0 if not")
-                if all_binary(results)
-                else tr("Stands for")
-            )
+            yes_or_no = tr("Is 1 if this is true, and 0 if not")
+            meaning = yes_or_no if all_binary(results) else tr("Stands for")
             columns = [Column(tr("Input"), words=True), Column(meaning, words=True)]
             yield table(tr("The inputs"), columns, named)
 
@@ -92,12 +87,10 @@ def _counts(network: Network, kernel: Kernel) -> Outputs:
     if body:
         yield table(tr("The examples that count"), [Column(maths(head)) for head in heads], body)
     cut = tr("The table stops at row {shown} of {count}.", shown=len(body), count=len(rows))
+    weight = as_mathml([W.sub("i"), "=", heads[3], heads[2]])
     yield aside(
         count_note(),
-        tr(
-            "That example's weight is {formula}.",
-            formula=as_mathml([W.sub("i"), "=", heads[3], heads[2]]),
-        ),
+        tr("That example's weight is {formula}.", formula=weight),
         tr("Its target {target} is read as −1 or 1.", target=heads[2]),
         tr("Examples whose count is 0 are left out.") if len(rows) < len(kernel.rows) else None,
         cut if len(body) < len(rows) else None,
@@ -109,8 +102,7 @@ def _decision(network: Network) -> Markup:
     index = ("k",) if network.outputs > 1 else ()
     z, output = Z.sub(*index), Y_HAT.sub(*index)
     if network.activation.picks_winner:
-        formula = displayed([Y_HAT, "=", Word("argmax", is_function=True), "(", z, ")"])
-        return tag("div", formula, class_="pc-display", tabindex=0)
+        return displayed([Y_HAT, "=", Word("argmax", is_function=True), "(", z, ")"])
     low, high = network.activation.labels or (0, 1)
     threshold, band = network.threshold, network.band
 
@@ -123,12 +115,9 @@ def _decision(network: Network) -> Markup:
         cases = [case(high, above, edge), case(low, below, edge)]
     else:
         upper, lower = (show(threshold + side * band, TRUSTED_DIGITS - 1) for side in (1, -1))
-        cases = [
-            case(high, ">", upper),
-            case(low, "<", lower),
-            ([show(0)], [Word(tr("otherwise"))]),
-        ]
-    return tag("div", displayed([output, "="], cases), class_="pc-display", tabindex=0)
+        undecided: tuple[Tokens, Tokens] = [show(0)], [Word(tr("otherwise"))]
+        cases = [case(high, ">", upper), case(low, "<", lower), undecided]
+    return displayed([output, "="], cases)
 
 
 def _names_threshold(network: Network) -> bool:
@@ -137,13 +126,12 @@ def _names_threshold(network: Network) -> bool:
 
 def _notes(results: Results, network: Network, symbols: bool) -> Iterator[str]:
     classes = results.classes
+    are_named = len(classes) == 2 and (results.spec.classes or not classes[1].isdigit())
     if network.activation.picks_winner:
         yield tr("The output is the number of the neuron with the largest sum.")
     elif network.activation.normalises:
         yield tr("The outputs add up to 1. Each is the probability that the model gives one class.")
-    elif (
-        network.decides and len(classes) == 2 and (results.spec.classes or not classes[1].isdigit())
-    ):
+    elif network.decides and are_named:
         low, high = map(show, network.activation.labels or (0, 1))
         no, yes = (tag("b", name) for name in classes)
         yield tr("{high} means {yes}, and {low} means {no}.", high=high, yes=yes, low=low, no=no)
@@ -169,8 +157,7 @@ class Calculation(Block):
     shorthand = "case"
 
     case: Annotated[Lines, at_most(limits.CASES)] = Field(
-        [],
-        description="One case or a list. Omitted: every case, or else a row or a made-up case.",
+        [], description="One case or a list. Omitted: every case, or else a row or a made-up case."
     )
     row: Whole | None = Field(None, ge=1, description="A row of the data, counted from 1.")
 
@@ -179,9 +166,8 @@ class Calculation(Block):
             find_case(results, name)
         rows = results.statistics.count if results.data else 0
         if self.row and self.row > rows:
-            raise SpecError(
-                ("row",), f"There is no row {self.row} in {counted(rows, 'row')} of data."
-            )
+            cause = f"There is no row {self.row} in {counted(rows, 'row')} of data."
+            raise SpecError(("row",), cause)
 
     def render(self, results: Results) -> Outputs:
         cases = [find_case(results, name) for name in self.case]
@@ -203,11 +189,10 @@ def _truth(results: Results, case: Case) -> Content:
     if not results.classes:
         assert results.data.values is not None
         truth = tr("The data says {target}.", target=vector(results.data.values[case.row]))
-    elif (label := true_class(results, case.row)) == case.verdict:
-        truth = tr(
-            "The data says {target}, so that is right.", target=tag("b", results.classes[label])
-        )
     else:
+        label = true_class(results, case.row)
         target = tag("b", results.classes[label])
         truth = tr("The data says {target}, so that is a mistake.", target=target)
+        if label == case.verdict:
+            truth = tr("The data says {target}, so that is right.", target=target)
     return tag("p", sentences(held_out, truth))

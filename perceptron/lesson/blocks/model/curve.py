@@ -1,5 +1,5 @@
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from itertools import product
 from math import prod
 from typing import Annotated
@@ -19,14 +19,20 @@ from perceptron.language import listed, sentences, tr, tr_in
 from perceptron.lesson.blocks.block import FigureBlock, find_case
 from perceptron.lesson.blocks.output import Outputs, figure
 from perceptron.lesson.explain.forward_pass import with_weights
-from perceptron.lesson.explain.names import alternatives, input_labels, mentioned, setting_symbol
+from perceptron.lesson.explain.names import (
+    alternatives,
+    input_labels,
+    mentioned,
+    setting_symbol,
+    spoken,
+)
 from perceptron.lesson.explain.neurons import neurons
 from perceptron.lesson.explain.notation import Z
 from perceptron.lesson.explain.numbers import equals, joined, show
 from perceptron.lesson.explain.typesetting import as_text
-from perceptron.lesson.figures.marks import Mark, Markers, Stroke
+from perceptron.lesson.figures.marks import Mark, Markers
 from perceptron.lesson.figures.views.response import Response
-from perceptron.lesson.figures.views.scatter import points_note
+from perceptron.lesson.figures.views.scatter import MOST_LABELS, points_note
 from perceptron.read.spec.scalars import Flag, Line, Number, OneOrMore
 
 
@@ -56,15 +62,12 @@ class Curve(FigureBlock):
         lines = self._lines(results, held)
         view = Response(results, index, [(network, x) for _, network, x in lines], held)
         keyed = len(lines) > 1 or self.vary
-        strokes = [
+        marks: list[Mark] = [
             view.line(network, x, number, name if keyed else None)
             for number, (name, network, x) in enumerate(lines)
         ]
-        marks: list[Mark] = [*strokes]
-        if self.slope:
-            marks += _slope(results, view, strokes)
-        elif not self.vary:
-            marks += view.cases(strokes)
+        view.plot.avoid_lines([view.origin, *marks])
+        marks += _slope(results, view) if self.slope else () if self.vary else _cases(results, view)
         labels, network = input_labels(results), results.network
         y, x = mentioned(view.plot.y.label), mentioned(labels[index])
         said = [tr("How {y} changes with {x}.", y=y, x=x)]
@@ -73,10 +76,10 @@ class Curve(FigureBlock):
         if others := [equals(label, held[i]) for i, label in enumerate(labels) if i != index]:
             said.append(tr("The other inputs are held at {values}.", values=listed(others, 4)))
         first, last = map(show, view.curve(network, held)[[0, -1], 1].tolist())
-        course = tr(
+        ends = tr(
             "From left to right the model goes from {first} to {last}.", first=first, last=last
         )
-        alt = sentences(tr("Line chart."), *said, course)
+        alt = sentences(tr("Line chart."), *said, ends)
         if network.single and not self.vary and len(held) <= 4:
             formula = as_text([Z, *with_weights(neurons(network, 0)[0])])
             said.append(tr("The model's sum is {formula}.", formula=formula))
@@ -90,8 +93,8 @@ class Curve(FigureBlock):
         if not self.vary:
             lines = [(name, run.network, held) for name, run in alternatives(results)]
             is_fit = results.training and results.network.top.activation == "identity"
-            if is_fit and len(held) == 1 and (best := if_published(partial(_best, results))):
-                fitted = replace(best, feature_map=results.network.feature_map)
+            if is_fit and len(held) == 1 and (best := if_published(lambda: results.least_squares)):
+                fitted = replace(best.network, feature_map=results.network.feature_map)
                 lines.append((tr("Least squares"), fitted, held))
             return lines
         settings = [setting(results, name, ()) for name in self.vary]
@@ -105,30 +108,35 @@ class Curve(FigureBlock):
         return lines
 
 
-def _slope(results: Results, view: Response, strokes: list[Stroke]) -> list[Mark]:
+def _cases(results: Results, view: Response) -> Iterator[Mark]:
+    """Those that lie on the model's own curve, each with its name."""
+    plot, others = view.plot, np.arange(len(view.held)) != view.index
+    cases = [c for c in results.cases.values() if (c.x == view.held)[others].all()][:MOST_LABELS]
+    pixels = plot.at([(case.x[view.index], case.passes[-1].output[0]) for case in cases])
+    plot.avoid(pixels)
+    plot.avoid(plot.at(view.data.held), 4)
+    yield Markers(pixels, size=10, colour="blue")
+    for pixel, case in zip(pixels, cases, strict=True):
+        yield from plot.annotate(pixel, spoken(case.name), colour="blue")
+
+
+def _slope(results: Results, view: Response) -> Iterator[Mark]:
     """The intercept, and a triangle of run and rise."""
-    ticks = [tick for tick, _ in view.plot.x.ticks(6)]
-    middle = (len(ticks) - 1) // 2
-    xs = in_arithmetic(
-        results.network, [0, *(float(f"{t:.9g}") for t in ticks[middle : middle + 2])]
-    )
-    along = Setting("inputs", view.index)
-    inputs = np.array([along.set(results.network, view.held, x)[1] for x in xs])
-    ys = results.network.forward(inputs)[-1].output[:, 0]
-    corner = view.plot.lines([[(xs[1], ys[1]), (xs[2], ys[1]), (xs[2], ys[2])]], colour="green")
-    for stroke in [*strokes, corner]:
-        view.plot.avoid_line(stroke)
-    start, run, rise = view.plot.at([(0, ys[0]), (xs[1:].mean(), ys[1]), (xs[2], ys[1:].mean())])
-    slope = equals(tr("slope"), results.network.top.weights[0, view.index])
-    across = equals(tr_in("of a slope", "run"), xs[2] - xs[1])
-    up = joined([equals(tr("rise"), ys[2] - ys[1]), slope])
-    marks = [corner, *view.plot.annotate(run, across, colour="green")]
-    marks += view.plot.annotate(rise, up, colour="green")
+    plot, network, along = view.plot, results.network, Setting("inputs", view.index)
+    ticks = [float(f"{tick:.9g}") for tick, _ in plot.x.ticks(6)]
+    xs = in_arithmetic(network, [0, *ticks[(len(ticks) - 1) // 2 :][:2]])
+    ys = network.forward(np.array([along.set(network, view.held, x)[1] for x in xs]))[-1].output[
+        :, 0
+    ]
+    yield (corner := plot.lines([[(xs[1], ys[1]), (xs[2], ys[1]), (xs[2], ys[2])]], colour="green"))
+    plot.avoid_lines([corner])
+    start, run, rise = plot.at([(0, ys[0]), (xs[1:].mean(), ys[1]), (xs[2], ys[1:].mean())])
+    up = [
+        equals(tr("rise"), ys[2] - ys[1]),
+        equals(tr("slope"), network.top.weights[0, view.index]),
+    ]
+    yield from plot.annotate(run, equals(tr_in("of a slope", "run"), xs[2] - xs[1]), colour="green")
+    yield from plot.annotate(rise, joined(up), colour="green")
     if view.low <= 0 <= view.high:
-        marks.append(Markers([start], size=11, colour="purple"))
-        marks += view.plot.annotate(start, equals(tr("intercept"), ys[0]), colour="purple")
-    return marks
-
-
-def _best(results: Results) -> Network | None:
-    return results.least_squares.network if results.least_squares else None
+        yield Markers([start], size=11, colour="purple")
+        yield from plot.annotate(start, equals(tr("intercept"), ys[0]), colour="purple")

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
+from perceptron.engine.arrays import Array
 from perceptron.engine.kernel import kernel_of
 from perceptron.engine.model import Network
 from perceptron.experiment.results import Results
@@ -19,17 +20,7 @@ from perceptron.lesson.explain.names import case_name, parameters
 from perceptron.lesson.explain.notation import Y_HAT, X
 from perceptron.lesson.explain.quantities import of_model
 from perceptron.lesson.explain.verdicts import answer, verdict
-from perceptron.lesson.figures.marks import (
-    Chart,
-    Disc,
-    Fill,
-    Label,
-    Mark,
-    Points,
-    Stroke,
-    arrow,
-    at_moment,
-)
+from perceptron.lesson.figures.marks import Chart, Disc, Fill, Label, Mark, Stroke, arrow
 from perceptron.lesson.figures.views.layers import LayersDiagram
 from perceptron.lesson.figures.views.neuron import MOST_ROWS, NeuronDiagram, activation_icon
 from perceptron.read.spec.scalars import Flag, Line
@@ -64,20 +55,18 @@ class Diagram(FigureBlock):
         view: NeuronDiagram | LayersDiagram
         if network.single:
             view = NeuronDiagram(results, network, bias=self.bias, symbols=self.symbols)
-            caption = self._caption(network, view)
-            if self.symbols:
-                alt = tr(
-                    "Diagram of a neuron: weighted inputs, their sum, an activation, an output."
-                )
-            else:
+            caption = sentences(*self._notes(network, view))
+            alt = tr("Diagram of a neuron: weighted inputs, their sum, an activation, an output.")
+            if not self.symbols:
                 alt = tr("Diagram of a neuron with {parameters}.", parameters=parameters(network))
         else:
-            view = LayersDiagram(results, network, symbols=self.symbols)
-            sizes = [len(results.as_seen.features), *(len(each.weights) for each in network.layers)]
-            layers = " → ".join(map(grouped, sizes))
-            alt = tr("Diagram of a network with layers of {sizes}.", sizes=layers)
-            caption = tr("Each neuron weighs the outputs of the layer before it.") * bool(
-                network.hidden
+            view = LayersDiagram(results, network, self.symbols)
+            sizes = " → ".join(map(grouped, view.sizes))
+            alt = tr("Diagram of a network with layers of {sizes}.", sizes=sizes)
+            caption = (
+                tr("Each neuron weighs the outputs of the layer before it.")
+                if network.hidden
+                else ""
             )
             if network.top.weights.any() and not view.numbered:
                 caption = sentences(caption, tr("A thicker line is a larger weight."))
@@ -92,46 +81,38 @@ class Diagram(FigureBlock):
         x = case.x if case else None
         chart = view.chart(view.marks(network, x))
         if not (self.symbols or self.start):  # the weights that calculations use
-            places = at_moment(chart.marks, of_model(self.of))
-            chart = replace(chart, marks=places, live=at_moment(chart.live, of_model(self.of, x)))
+            chart = chart.at_moment(of_model(self.of), of_model(self.of, x))
         yield figure(chart, caption, alt)
 
-    def _caption(self, network: Network, view: NeuronDiagram) -> str:
-        if len(view.rows) > 1 or self.symbols:
-            said = [tr("Each input is multiplied by its weight, and Σ adds up the products.")]
+    def _notes(self, network: Network, view: NeuronDiagram) -> Iterator[str]:
+        if len(view.rows) > 1:
+            yield tr("Each input is multiplied by its weight, and Σ adds up the products.")
         else:
-            said = [tr("The input is multiplied by its weight.")]
+            yield tr("The input is multiplied by its weight.")
         if kernel_of(network) and not self.symbols:
-            said.append(
-                tr("Under a kernel, the inputs are a case's likeness to each training example.")
-            )
+            yield tr("Under a kernel, the inputs are a case's likeness to each training example.")
         if view.bias == "input":
-            said.append(tr("The bias is one more weight, on an input that never changes."))
-        if (count := network.top.weights.shape[1]) > MOST_ROWS and not self.symbols:
-            said.append(tr("Only a few of the {count} inputs are drawn.", count=count))
-        return sentences(*said)
+            yield tr("The bias is one more weight, on an input that never changes.")
+        if len(view.names) > MOST_ROWS:
+            yield tr("Only a few of the {count} inputs are drawn.", count=len(view.names))
 
 
 class Biology(FigureBlock):
     """A nerve cell above a perceptron, with the parts that answer to each other in one colour."""
 
     def render(self, results: Results) -> Outputs:
-        yield figure(
-            Chart(352, [*_cell(), *_perceptron()]),
-            tr(
-                "Dendrites gather signals, the cell body combines them, and the axon carries one "
-                "signal on. A perceptron borrows that outline and little else."
-            ),
-            tr(
-                "A nerve cell with dendrites, cell body, axon and terminals, above a perceptron "
-                "with inputs, a sum, a step and an output."
-            ),
+        caption = tr(
+            "Dendrites gather signals, the cell body combines them, and the axon carries one "
+            "signal on. A perceptron borrows that outline and little else."
         )
+        alt = tr(
+            "A nerve cell with dendrites, cell body, axon and terminals, above a perceptron "
+            "with inputs, a sum, a step and an output."
+        )
+        yield figure(Chart(352, [*_cell(), *_perceptron()]), caption, alt)
 
 
-def _branches(
-    start: Points, angle: float, length: float, depth: int
-) -> Iterator[tuple[Points, int]]:
+def _branches(start: Array, angle: float, length: float, depth: int) -> Iterator[tuple[Array, int]]:
     bend = np.radians(angle + np.linspace(-9, 9, 4) * (-1) ** depth)
     steps = np.column_stack([np.cos(bend), np.sin(bend)]) * length / 4
     path = np.vstack([start, start + np.cumsum(steps, axis=0)])

@@ -8,14 +8,9 @@ from pydantic import Field
 
 from perceptron import limits
 from perceptron.engine.arrays import Array
+from perceptron.experiment.analysis import worked_cases
 from perceptron.experiment.analysis.metrics import true_class
-from perceptron.experiment.analysis.worked_cases import (
-    all_binary,
-    in_arithmetic,
-    span,
-    truth_table,
-    worked_rows,
-)
+from perceptron.experiment.analysis.worked_cases import all_binary, span, truth_table
 from perceptron.experiment.results import Case, Results, WithData, has_data
 from perceptron.faults import SpecError
 from perceptron.language import tr
@@ -79,7 +74,11 @@ class Table(Block):
             columns.append((Column(tr("Case"), words=True), names))
         columns += _inputs(results, cases)
         if self.predictions:
-            columns += _features(results, cases) + _outputs(results, cases)
+            columns += _features(results, cases) if results.spec.features else ()
+            *working, (last, answers) = _outputs(results, cases)
+            # Beside the others' answers, its own stands under the model's name.
+            head = alternatives(results)[0][0] if results.compare else last.head
+            columns += [*working, (replace(last, head=head), answers)]
         else:
             results = replace(results, compare={})
         if kind == "data" and has_data(results):
@@ -89,21 +88,25 @@ class Table(Block):
             answers = [_answer(other, case) for case in theirs]
             columns.append((Column(name, words=bool(other.classes), divided=True), answers))
         if kind == "truth" and results.cases:
-            columns.append((Column(tr("Case"), words=True), _names(results, cases)))
+            alike = (
+                [n for n, it in results.cases.items() if (it.x == row.x).all()] for row in cases
+            )
+            columns.append(
+                (Column(tr("Case"), words=True), [", ".join(map(spoken, n)) for n in alike])
+            )
         heads, cells = zip(*columns, strict=True)
         rows = [
             Row(own, moment=of_model(self.of, case.x))
             for case, *own in zip(cases, *cells, strict=True)
         ]
-        yield table(
-            tr("The model's predictions") if self.predictions else tr("The data"), heads, rows
-        )
-        if notes := list(_notes(results, len(cases), len(X))):
-            yield aside(*notes)
+        name = tr("The model's predictions") if self.predictions else tr("The data")
+        yield table(name, heads, rows)
+        if notes := aside(*_notes(results, len(cases), len(X))):
+            yield notes
 
     def _worked(self, results: Results, X: Array) -> list[Case]:
-        rows = [in_arithmetic(results.network, x) for x in X[: self.limit]]
-        return worked_rows(results, np.array(rows))
+        rows = [worked_cases.in_arithmetic(results.network, x) for x in X[: self.limit]]
+        return worked_cases.worked_rows(results, np.array(rows))
 
     def _inputs(self, results: Results, kind: str | None) -> Array:
         """As they were typed, so that each alternative can take them into its own arithmetic."""
@@ -115,12 +118,9 @@ class Table(Block):
             return np.array([case.x for case in results.cases.values()])
         if self.values:
             return np.array(self.values)[:, np.newaxis]
-        ends = [
-            [Fraction(f"{end:.6g}") for end in span(results, i)]
-            for i in range(len(results.features))
-        ]
-        along = [[low + (high - low) * step / 4 for low, high in ends] for step in range(5)]
-        return np.array(along)
+        spans = (span(results, index) for index in range(len(results.features)))
+        low, high = np.array([[Fraction(f"{end:.6g}") for end in ends] for ends in spans]).T
+        return np.array([low + (high - low) * step / 4 for step in range(5)])
 
 
 def _notes(results: Results, shown: int, rows: int) -> Iterator[str]:
@@ -144,62 +144,41 @@ def _usual(results: Results) -> str | None:
     return "cases" if results.cases else None
 
 
-def _inputs(results: Results, cases: list[Case]) -> list[Filled]:
+def _inputs(results: Results, cases: list[Case]) -> Iterator[Filled]:
     labels, symbols = input_labels(results)[:_MOST_INPUTS], input_symbols(results.network)
     brief = sum(map(len, labels)) <= 24
-    heads = [
-        label if brief and label != str(symbol) else tag("span", maths(symbol), title=label)
-        for label, symbol in zip(labels, symbols, strict=False)
-    ]
-    return [
-        (Column(head, quantity=key(symbols[i])), [str(show(c.x[i])) for c in cases])
-        for i, head in enumerate(heads)
-    ]
+    for i, (label, symbol) in enumerate(zip(labels, symbols, strict=False)):
+        head = label if brief and label != str(symbol) else tag("span", maths(symbol), title=label)
+        yield Column(head, quantity=key(symbol)), [str(show(case.x[i])) for case in cases]
 
 
-def _features(results: Results, cases: list[Case]) -> list[Filled]:
+def _features(results: Results, cases: list[Case]) -> Iterator[Filled]:
     """Those that are more than an input: a column each for a few, or else all in one."""
-    if not results.spec.features:
-        return []
     formulas, inputs = feature_formulas(results.network), input_symbols(results.network)
     if len(formulas) > _FEW_INPUTS:
-        return [(Column(maths(PHI), divided=True), [vector(c.passes[0].x, 6) for c in cases])]
+        yield Column(maths(PHI), divided=True), [vector(case.passes[0].x, 6) for case in cases]
+        return
     made = [i for i, formula in enumerate(formulas) if formula not in inputs]
-    return [
-        (
-            Column(maths(formulas[i]), divided=i == made[0], quantity=key(PHI.sub(i + 1))),
-            [str(show(case.passes[0].x[i])) for case in cases],
-        )
-        for i in made
-    ]
+    for i in made:
+        column = Column(maths(formulas[i]), divided=i == made[0], quantity=key(PHI.sub(i + 1)))
+        yield column, [str(show(case.passes[0].x[i])) for case in cases]
 
 
-def _outputs(results: Results, cases: list[Case]) -> list[Filled]:
-    network, first = results.network, neurons(results.network, -1)[0]
-    columns: list[Filled] = []
+def _outputs(results: Results, cases: list[Case]) -> Iterator[Filled]:
+    network, first, classes = results.network, neurons(results.network, -1)[0], results.classes
     if network.hidden:
-        hidden = [outputs_text(network, -2, case.passes[-2], 4) for case in cases]
-        columns.append(
-            (column_of(neurons(network, -2)[0].output.whole, network, divided=True), hidden)
-        )
+        column = column_of(neurons(network, -2)[0].output.whole, network, divided=True)
+        yield column, [outputs_text(network, -2, case.passes[-2], 4) for case in cases]
     tops = [case.passes[-1] for case in cases]
-    if network.top.activation != "identity" or network.has_threshold:
+    if has_sums := network.top.activation != "identity" or network.has_threshold:
         sums = [vector(top.z, 6, z_digits(first, top)) for top in tops]
-        columns.append((column_of(first.sum.whole, network, divided=True), sums))
+        yield column_of(first.sum.whole, network, divided=True), sums
     if not network.activation.picks_winner:
-        head = maths(Y_HAT) if results.classes else results.spec.output or maths(Y_HAT)
-        outputs = [outputs_text(network, -1, top, 6) for top in tops]
-        columns.append(
-            (Column(head, divided=not columns, quantity=keys_under(Y_HAT, network)), outputs)
-        )
-    classes = results.classes
+        head = maths(Y_HAT) if classes else results.spec.output or maths(Y_HAT)
+        column = Column(head, False, not (has_sums or network.hidden), keys_under(Y_HAT, network))
+        yield column, [outputs_text(network, -1, top, 6) for top in tops]
     if classes and (network.outputs > 1 or not classes[1].isdigit() or results.compare):
-        verdicts = [_answer(results, case) for case in cases]
-        columns.append((Column(tr("Predicted class"), words=True), verdicts))
-    if results.compare:  # the answer stands beside the others' under the model's own name
-        column, answers = columns[-1]
-        columns[-1] = replace(column, head=alternatives(results)[0][0]), answers
-    return columns
+        yield Column(tr("Predicted class"), words=True), [_answer(results, case) for case in cases]
 
 
 def _targets(results: WithData, count: int) -> list[Filled]:
@@ -209,14 +188,14 @@ def _targets(results: WithData, count: int) -> list[Filled]:
     else:
         assert data.values is not None
         wanted = [vector(values, 6) for values in data.values[:count]]
-    right: dict[int, bool] = {}
-    for rows in filter(None, (results.rows, results.test)):
-        if rows.score.right is not None:
-            right |= dict(zip(rows.index[:count], rows.score.right[:count], strict=True))
+    scored = [
+        rows for rows in (results.rows, results.test) if rows and rows.score.right is not None
+    ]
+    right = {row for rows in scored for row in rows.index[rows.score.right][:count]}
     target = Column(tr("Target"), words=bool(results.classes), divided=True), wanted
     wrong = tag("b", tr("✗ wrong"), class_="pc-red")
-    marks = ["✓" if right.get(row) else wrong for row in range(count)]
-    return [target, (Column(tr("Right?"), words=True), marks)] if right else [target]
+    marks = ["✓" if row in right else wrong for row in range(count)]
+    return [target, (Column(tr("Right?"), words=True), marks)] if scored else [target]
 
 
 def _answer(results: Results, case: Case) -> Content:
@@ -225,10 +204,3 @@ def _answer(results: Results, case: Case) -> Content:
         return outputs_text(network, -1, top, 6)
     name = class_badge(class_name(results.classes, case.verdict), case.verdict)
     return tr("{name} (tie)", name=name) if is_tie(network, top) else name
-
-
-def _names(results: Results, rows: list[Case]) -> list[str]:
-    names: dict[tuple[object, ...], list[str]] = {}
-    for name, case in results.cases.items():
-        names.setdefault(tuple(case.x), []).append(spoken(name))
-    return [", ".join(names.get(tuple(row.x), ())) for row in rows]

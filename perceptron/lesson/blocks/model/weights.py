@@ -56,7 +56,7 @@ class Weights(FigureBlock):
             said = sentences(key, *(() if neuron.index else self._notes(weights, scaled)))
             sizes = listed(f"{labels[i]} {show(own[i])}" for i in ranked)
             alt = tr("Ranked bars: {weights}.", weights=sizes)
-            yield figure(bars.chart(bars.signed(list(own[ranked]))), said, alt)
+            yield figure(bars.chart(bars.signed(own[ranked])), said, alt)
 
     def _are_drawn(self, results: Results) -> bool:
         return has_pixel_weights(results) and "top" not in self.model_fields_set

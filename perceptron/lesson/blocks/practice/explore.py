@@ -5,6 +5,7 @@ from itertools import product
 from math import prod
 from typing import Annotated, Literal
 
+import numpy as np
 from markupsafe import Markup
 from pydantic import BeforeValidator, Field
 
@@ -15,14 +16,7 @@ from perceptron.experiment.analysis.adjustable_numbers import Setting, setting
 from perceptron.experiment.analysis.slider_values import nearest, slider_values, usual_settings
 from perceptron.experiment.analysis.worked_cases import worked
 from perceptron.experiment.privacy.withheld import if_published
-from perceptron.experiment.repeated.retraining import (
-    VARIED,
-    check_runs,
-    own_value,
-    retrained,
-    training_key,
-    training_values,
-)
+from perceptron.experiment.repeated import retraining
 from perceptron.experiment.results import Results
 from perceptron.faults import SpecError
 from perceptron.language import sentences, tr
@@ -42,10 +36,9 @@ from perceptron.lesson.figures.views import View
 from perceptron.lesson.figures.views.bars import ContributionBars
 from perceptron.lesson.figures.views.layers import LayersDiagram
 from perceptron.lesson.figures.views.neuron import NeuronDiagram
-from perceptron.lesson.figures.views.plane import Plane
+from perceptron.lesson.figures.views.plane import Plane, Plane3D, WeightArrow
 from perceptron.lesson.figures.views.response import Response
 from perceptron.lesson.figures.views.series import LearningCurves
-from perceptron.lesson.figures.views.weight_arrow import WeightArrow
 from perceptron.read.spec import scalars
 from perceptron.read.spec.scalars import Flag, Line, at_most
 from perceptron.read.spec.schema import or_names
@@ -88,7 +81,7 @@ class Explore(FigureBlock):
         json_schema_extra=or_names,
         description="Any of `bias`, `threshold`, `weights.NAME`, `inputs.NAME` and `inputs` (all "
         "of them): a list, or a mapping to `{from, to, step}` or to a list of values. Or "
-        f"any of {', '.join(f'`train.{key}`' for key in VARIED)}.",
+        f"any of {', '.join(f'`train.{key}`' for key in retraining.VARIED)}.",
     )
     show: SomeOf[PanelName] = Field(
         [], description="What the controls change. Omitted: the calculation and one figure."
@@ -99,7 +92,7 @@ class Explore(FigureBlock):
 
     def check(self, results: Results) -> None:
         if self.retrains:
-            check_runs(results, self._choices(results))
+            retraining.check_runs(results, self._choices(results))
         else:
             self._values(results)
         additions = [key for key in ("arrow", "shade") if getattr(self, key)]
@@ -167,26 +160,26 @@ class Explore(FigureBlock):
         """Each frame is a run."""
         choices = self._choices(results)
         controls = [
-            _slider(_training_label(key), values, own_value(results, key))
+            _slider(_training_label(key), values, retraining.own_value(results, key))
             for key, values in choices.items()
         ]
-        positions = product(*(range(len(values)) for values in choices.values()))
-        runs = dict(zip(positions, retrained(results, choices), strict=True))
-        curves = LearningCurves([run.training for run in runs.values() if run.training])
+        runs = list(retraining.retrained(results, choices))
+        curves = LearningCurves([run.training for run in runs if run.training])
         figures = [MovingFigure(curves.chart, tr("How this run went, epoch by epoch."))]
-        if view := live_boundary(results, [results.network] if self.arrow else [], self.shade):
+        if view := self._boundary(results, [results.network]):
             figures.insert(0, MovingFigure(view.chart, tr("The boundary that this run learnt.")))
             if "seed" in choices:  # each seed holds out other rows
                 view.scatter = replace(view.scatter, held_out=view.scatter.held_out & False)
 
         def frame(*places: int) -> Frame:
-            run = runs[places]
-            assert run.training
+            run = runs[
+                number := int(np.ravel_multi_index(places, list(map(len, choices.values()))))
+            ]
             # One run's weights can be 1,000 times another's, so each arrow has its own scale.
             if self.arrow and isinstance(view, Plane):
                 view.arrow = WeightArrow(view.plot, [run.network])
             marks = [view.marks(run.network, None)] if view else []
-            return [*marks, curves.marks(run.training)], [_outcome_card(run)]
+            return [*marks, curves.marks(number)], [_outcome_card(run)]
 
         return player("explore", controls, figures, frame)
 
@@ -196,9 +189,11 @@ class Explore(FigureBlock):
             return (NeuronDiagram if network.single else LayersDiagram)(results, network)
         if name == "curve":
             return Response(results, 0, extremes, x)
-        pointed = [network for network, _ in extremes] if self.arrow else []
-        boundary = name == "boundary" and live_boundary(results, pointed, self.shade)
+        boundary = name == "boundary" and self._boundary(results, [each for each, _ in extremes])
         return boundary or ContributionBars(results, extremes)
+
+    def _boundary(self, results: Results, networks: list[Network]) -> Plane | Plane3D | None:
+        return live_boundary(results, arrow_for=networks if self.arrow else [], shaded=self.shade)
 
     @property
     def retrains(self) -> bool:
@@ -215,8 +210,8 @@ class Explore(FigureBlock):
             raise SpecError((key,), f"{cause} Remove `{key}`.")
         choices = {}
         for name, own in self.controls.items():
-            key = training_key(name)
-            choices[key] = own.resolved(name, partial(training_values, results, key))
+            key = retraining.training_key(name)
+            choices[key] = own.resolved(name, partial(retraining.training_values, results, key))
         return choices
 
     def _values(self, results: Results) -> dict[Setting, Sequence[Number]]:

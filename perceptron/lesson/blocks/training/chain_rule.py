@@ -1,6 +1,5 @@
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Literal
 
 from markupsafe import Markup
@@ -141,9 +140,8 @@ class ChainRule(FigureBlock):
             return neuron, _index(source, width, "weight")
         if depth:
             raise SpecError(_KEY, f"That neuron's weights go by number, from 1 to {width}.")
-        return neuron, named(
-            (each.name for each in results.as_seen.features), source, "input", _KEY
-        )
+        names = (feature.name for feature in results.as_seen.features)
+        return neuron, named(names, source, "input", _KEY)
 
 
 def _mean(ends: Sequence[WorkedLine]) -> WorkedLine:
@@ -162,9 +160,7 @@ def _index(number: str, count: int, what: str) -> int:
 
 def _diagram(results: Trained, neuron: Neuron, source: int | None, x: Array) -> Figure:
     view = LayersDiagram(results, neuron.network)
-    lit = [view.lit(_path(neuron, source))]
-    if (node := view.places[neuron.depth + 1].get(neuron.index)) is not None:  # a bias has no edge
-        lit.append(replace(lit[0], paths=[[node, node]], width=2 * view.radius + 12))
+    lit = view.lit(view.paths(_path(neuron, source)), neuron.depth, [neuron.index])
     symbol = parameter(neuron, source)
     caption = tr("The lit path leads from {parameter} to the loss.", parameter=symbol)
     return figure(view.chart([*view.marks(neuron.network, x), *lit]), caption)

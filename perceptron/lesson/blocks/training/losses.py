@@ -15,7 +15,7 @@ from perceptron.lesson.explain import style
 from perceptron.lesson.explain.notation import Y, Z
 from perceptron.lesson.figures.marks import Mark, Stroke
 from perceptron.lesson.figures.plot import Axis, Plot
-from perceptron.lesson.figures.views.scatter import points_note, sample
+from perceptron.lesson.figures.views.scatter import points_note, samples
 from perceptron.read.spec.scalars import Flag
 
 _OF_A_MARGIN = {
@@ -56,16 +56,14 @@ class Losses(FigureBlock):
         for name in shown:
             index, curve = list(names).index(name), np.column_stack([at, _loss_at(name, at)])
             colour = style.line_colour(index - 1) if index else "ink"
-            marks.append(
-                plot.lines([curve], colour=colour, dash=style.line_dash(index), key=names[name])
-            )
-        said = [
-            tr(
-                "What one example costs under each loss. With {y} as −1 or 1, the example is right "
-                "where its margin is above 0.",
-                y=Y,
-            )
-        ]
+            dash = style.line_dash(index)
+            marks.append(plot.lines([curve], colour=colour, dash=dash, key=names[name]))
+        what = tr(
+            "What one example costs under each loss. With {y} as −1 or 1, the example is right "
+            "where its margin is above 0.",
+            y=Y,
+        )
+        said = [what]
         if len(own):
             ticks = [[(x, plot.bottom), (x, plot.bottom - 11)] for x, _ in plot.at(own.repeat(2))]
             marks.append(Stroke(ticks, 1.2, colour="teal"))
@@ -96,7 +94,6 @@ def _loss_at(name: str, margins: Array) -> Array:
 
 
 def _margins(results: Results) -> Array:
-    rows = results.rows
-    assert rows and rows.labels is not None
-    picked = sample(results, rows)
+    rows, picked = samples(results)[0]
+    assert rows.labels is not None
     return margins(results.network, rows.take(picked), rows.labels[picked]).astype(float)

@@ -16,19 +16,13 @@ from perceptron.lesson.blocks.block import FigureBlock, OneOf
 from perceptron.lesson.blocks.model.boundary import live_boundary
 from perceptron.lesson.blocks.output import Outputs, Panel, figure
 from perceptron.lesson.blocks.player import Control, Frame, MovingFigure, player
+from perceptron.lesson.explain import names
 from perceptron.lesson.explain.cards import aside, card, step_card
 from perceptron.lesson.explain.forward_pass import outputs_text
 from perceptron.lesson.explain.markup import Content, tag
-from perceptron.lesson.explain.names import (
-    parameters,
-    parameters_heading,
-    row_heading,
-    row_number,
-    unbroken,
-)
 from perceptron.lesson.explain.notation import Y_HAT, X, Y
 from perceptron.lesson.explain.numbers import show, vector
-from perceptron.lesson.explain.quantities import keys_under, naming_step, of_frame
+from perceptron.lesson.explain.quantities import column_of, keys_under, naming_step, of_frame
 from perceptron.lesson.explain.score_claims import part_of, performance, score_cell, score_heading
 from perceptron.lesson.explain.tables import Column, Row, table
 from perceptron.lesson.explain.training_claims import ends_elsewhere, kept, scaling
@@ -113,7 +107,9 @@ def _moments(results: Trained, unit: str) -> list[Moment]:
     def weights_and_score(network: Network) -> Content:
         score = _score(results, network)
         said = sentences(
-            tr("Now {parameters}.", parameters=parameters(network)) if network.single else None,
+            tr("Now {parameters}.", parameters=names.parameters(network))
+            if network.single
+            else None,
             performance(score, part_of(results, results.rows)) if score else None,
         )
         return tag("p", said) if said else None
@@ -123,10 +119,8 @@ def _moments(results: Trained, unit: str) -> list[Moment]:
     if unit == "epoch":
         for snapshot in training.snapshots[1:]:
             title = tr("After epoch {epoch}", epoch=snapshot.epoch)
-            explanation = card(
-                title, _epoch(training, snapshot), weights_and_score(snapshot.network)
-            )
-            moments.append(Moment(grouped(snapshot.epoch), snapshot.network, explanation))
+            said = _epoch(training, snapshot), weights_and_score(snapshot.network)
+            moments.append(Moment(grouped(snapshot.epoch), snapshot.network, card(title, *said)))
     else:
         steps = (training.recorded_updates if unit == "update" else training.steps)[:_FEW_STEPS]
         steps = steps[: results.most_steps]
@@ -152,9 +146,8 @@ def _epoch(training: Training, snapshot: Snapshot) -> Content:
         loss = show(training.loss[snapshot.epoch - 1])
         return tag("p", tr("The mean loss during this epoch was {loss}.", loss=loss))
     count = int(training.mistakes[snapshot.epoch - 1])
-    return tag(
-        "p", tr_plural("This epoch had {count} mistake.", "This epoch had {count} mistakes.", count)
-    )
+    said = tr_plural("This epoch had {count} mistake.", "This epoch had {count} mistakes.", count)
+    return tag("p", said)
 
 
 def _summary_table(results: Trained, moments: list[Moment], unit: str) -> Markup:
@@ -166,8 +159,8 @@ def _summary_table(results: Trained, moments: list[Moment], unit: str) -> Markup
         chosen, note = [chosen[place] for place in places], tr("This is a sample of a longer run.")
     columns = {unit: [moment.reading for moment in chosen]}
     if results.network.single:
-        heading = parameters_heading(results.network)
-        columns[heading] = [unbroken(parameters(moment.network)) for moment in chosen]
+        heading = names.parameters_heading(results.network)
+        columns[heading] = [names.unbroken(names.parameters(moment.network)) for moment in chosen]
     scores = [score for moment in chosen if (score := _score(results, moment.network))]
     if scores:
         columns[score_heading(scores[0])] = list(map(score_cell, scores))
@@ -190,30 +183,26 @@ def _table(results: Trained, moment: Moment) -> Markup:
     first = (moment.row or 0) // _TABLE_ROWS * _TABLE_ROWS
     shown = range(first, min(first + _TABLE_ROWS, rows.count))
 
-    def outputs(network: Network | None) -> list[str]:
-        if network is None:
-            return [""] * len(shown)
+    def outputs(network: Network) -> list[str]:
         top = network.forward(rows.take(slice(first, shown.stop)))[-1]
         return [outputs_text(network, -1, top.row(row), 4) for row in range(len(shown))]
 
-    body = []
-    for row, before, now in zip(
-        shown, outputs(moment.before), outputs(moment.network), strict=True
-    ):
-        number = grouped(row_number(results, rows.index[row]))
+    body, old = [], outputs(moment.before) if moment.before else [""] * len(shown)
+    for row, before, now in zip(shown, old, outputs(moment.network), strict=True):
+        number = grouped(names.row_number(results, rows.index[row]))
         x = vector(rows.take(row)).replace(" ", "\N{NO-BREAK SPACE}", 1)
         y = target_text(moment.network, rows.targets[row])
         current = ("pc-lit", of_frame()) if row == moment.row else ()
         body.append(Row([number, x, y, before, now], *current))
-    heads = [row_heading(results), maths(X), maths(Y)]
-    heads += [tr("{output} before", output=maths(Y_HAT)), tr("{output} now", output=maths(Y_HAT))]
     # A step's lines may have scaled inputs, and a rule may read its targets in its own way.
-    rule, network = results.training.learning_rule, moment.network
+    rule, network, y_hat = results.training.learning_rule, moment.network, maths(Y_HAT)
     is_same_target = not (rule.signed_targets or network.activation.picks_winner)
-    held = [None, None if results.scaling else X, Y if is_same_target else None, Y_HAT, None]
     columns = [
-        Column(head, quantity=keys_under(own, network) if own else None)
-        for head, own in zip(heads, held, strict=True)
+        Column(names.row_heading(results)),
+        Column(maths(X)) if results.scaling else column_of(X, network),
+        column_of(Y, network) if is_same_target else Column(maths(Y)),
+        Column(tr("{output} before", output=y_hat), quantity=keys_under(Y_HAT, network)),
+        Column(tr("{output} now", output=y_hat)),
     ]
     return table(tr("The training examples"), columns, body)
 

@@ -22,12 +22,12 @@ from perceptron.lesson.explain.cards import aside, card, step_card, step_parts, 
 from perceptron.lesson.explain.expressions import derivative
 from perceptron.lesson.explain.forward_pass import is_exact_output, outputs_text, z_digits
 from perceptron.lesson.explain.kernel import counts
-from perceptron.lesson.explain.markup import Content, classes
+from perceptron.lesson.explain.markup import classes
 from perceptron.lesson.explain.names import row_heading, row_number, unbroken
 from perceptron.lesson.explain.neurons import input_symbols, neurons, printed_deltas
 from perceptron.lesson.explain.notation import COUNT, LOSS, THETA, Y_HAT, Symbol, W, Y
 from perceptron.lesson.explain.numbers import joined, show, vector
-from perceptron.lesson.explain.quantities import column_of, keys_under, naming_step, of_step
+from perceptron.lesson.explain.quantities import column_of, naming_step, of_step
 from perceptron.lesson.explain.score_claims import FEW_ROWS
 from perceptron.lesson.explain.stages import stages
 from perceptron.lesson.explain.tables import Column, Row, table
@@ -35,7 +35,7 @@ from perceptron.lesson.explain.training_claims import rule_title, scaling
 from perceptron.lesson.explain.typesetting import maths, spelt
 from perceptron.lesson.explain.update import target_text
 from perceptron.lesson.explain.weight_lines import optimizer_symbols, rate_symbol
-from perceptron.lesson.figures.views.flow import Flow
+from perceptron.lesson.figures.views.layers import Flow
 from perceptron.lesson.questions.rule import the_penalty, the_rule, the_stop
 from perceptron.lesson.questions.statements import paragraph
 from perceptron.read.spec.scalars import Flag, OneOrMore, Whole, at_most
@@ -120,11 +120,8 @@ class Steps(Block):
             yield rule_card(results)
         for step in [training.steps[n - 1] for n in self.step] or updates[: self.worked]:
             with naming_step(step, partial(of_step, self.of, step.number)):
-                worked = (
-                    _played(results, step, self.of)
-                    if step.before.hidden
-                    else step_card(step, training)
-                )
+                is_played = step.before.hidden
+                worked = _played(results, step, self.of) if is_played else step_card(step, training)
             yield worked
         if steps := self._listed(training):
             yield _table(results, steps, self.of)
@@ -147,9 +144,8 @@ class Steps(Block):
         if training.learning_rule.learns_from_mistakes and self.show == "all":
             yield tr("Shaded rows are mistakes.")
         if self.show == "updates" and shown < training.updates:
-            yield tr(
-                "The table stops at update {shown} of {count}.", shown=shown, count=training.updates
-            )
+            count = training.updates
+            yield tr("The table stops at update {shown} of {count}.", shown=shown, count=count)
         elif self.show == "all" and shown < steps[-1].number:
             yield tr("After step {shown}, the table skips to the last epoch.", shown=_FIRST_ROWS)
         elif self.show == "all" and shown < presented and training.outcome != "diverged":
@@ -172,60 +168,52 @@ def _played(results: Trained, step: Step, name: str | None) -> Player:
     return player("step", [slider], [moving], frame, playback=True, on_paper=[whole])
 
 
-def _extras(results: Trained, step: Step) -> tuple[dict[str, str], dict[str, str]]:
-    """The columns that only some training has: before the row's own, and after its δ."""
-    hyper = results.training.hyper
-    before: dict[str, str] = {}
-    after: dict[str, str] = {}
-    if hyper.dual:
-        before[maths(Symbol("i"))] = grouped(step.row + 1)
-    elif hyper.picks_mistakes or hyper.order is not None:
-        before[row_heading(results)] = grouped(row_number(results, results.rows.index[step.row]))
-    if hyper.decay:
-        after[maths(rate_symbol(hyper).sub("t"))] = str(show(step.rate))
-    if step.after.single and step.after.top.weights.size <= _MOST_COLUMNS:
-        symbols = optimizer_symbols(hyper, step.after)
-        for name, (_, state) in step.remembered.items():
-            after[maths(symbols[name])] = vector(state.top.weights[0])
-    return before, after
-
-
 def _table(results: Trained, steps: Sequence[Step], name: str | None) -> Markup:
     training = results.training
-    start, (leading, trailing) = training.steps[0].before, _extras(results, steps[0])
-    inputs = input_symbols(start) if start.inputs <= _MOST_COLUMNS else []
-    weights, output = _weights(start), neurons(start, -1)[0]
-    # Where the largest sum wins, the target is a class's number, and no neuron's own.
-    target = None if start.activation.picks_winner else keys_under(Y, start)
-    columns = [
-        *(Column(tr("Epoch")), Column(tr("Step")), *map(Column, leading)),
-        *(column_of(symbol, start, divided=not i) for i, symbol in enumerate(inputs)),
-        Column(maths(Y), divided=not inputs, quantity=target),
-        column_of(output.sum.whole, start, divided=True),
-        *(column_of(Y_HAT, start), column_of(output.delta.whole, start)),
-        *map(Column, trailing),
-        *(column_of(symbol, start, divided=not i) for i, symbol in enumerate(weights)),
-    ]
-    blank: list[Content] = [""] * (len(columns) - len(weights) - 2)
-    opening = Row(["", tr("Start"), *blank, *weights.values()], moment=of_step(name, 0))
-    rows = [opening] if weights else []
+    start, heads = training.steps[0].before, [head for head, _ in _cells(results, steps[0])]
+    weights, symbols = _weights(start), [head for head in heads if isinstance(head, Symbol)]
+    ruled = [symbols[0], neurons(start, -1)[0].sum.whole, *list(weights)[:1]]
+
+    def column(head: Symbol | str) -> Column:
+        if isinstance(head, str):
+            return Column(head)
+        # Where the largest sum wins, the target is a class's number, and no neuron's own.
+        if head == Y and start.activation.picks_winner:
+            return Column(maths(Y), divided=Y in ruled)
+        return column_of(head, start, divided=head in ruled)
+
+    opening = ["", tr("Start"), *[""] * (len(heads) - 1), *weights.values()]
+    rows = [Row(opening, moment=of_step(name, 0))] if weights else []
     for previous, step in zip([None, *steps], steps, strict=False):
-        top, begins = step.passes[-1], previous is None or previous.epoch != step.epoch
-        first, (leading, trailing) = neurons(step.before, -1)[0], _extras(results, step)
-        cells: list[Content] = [
-            *(str(step.epoch) if begins else "", grouped(step.number), *leading.values()),
-            *(str(show(value)) for value in step.x[: len(inputs)]),
-            target_text(start, step.target),
-            vector(top.z, 4, z_digits(first, top)),
-            outputs_text(step.before, -1, top, 4),
-            vector(printed_deltas(step)[-1], 4, exact=is_exact_output(first, top)),
-            *trailing.values(),
-            *_weights(step.after).values(),
-        ]
+        begins = previous is None or previous.epoch != step.epoch
+        cells = [cell for _, cell in [*_cells(results, step), *_weights(step.after).items()]]
         shaded = step.updated and training.learning_rule.learns_from_mistakes
         look = classes(begins and "pc-begins", shaded and "pc-shaded")
-        rows.append(Row(cells, look, of_step(name, step.number)))
+        rows.append(Row([str(step.epoch) * begins, *cells], look, of_step(name, step.number)))
+    columns = [Column(tr("Epoch")), *map(column, heads), *map(column, weights)]
     return table(tr("Training, step by step"), columns, rows)
+
+
+def _cells(results: Trained, step: Step) -> Iterator[tuple[Symbol | str, str]]:
+    """Each with its heading: a symbol, if its numbers are those of the worked lines."""
+    hyper, network, top = results.training.hyper, step.before, step.passes[-1]
+    yield tr("Step"), grouped(step.number)
+    if hyper.dual:
+        yield maths(Symbol("i")), grouped(step.row + 1)
+    elif hyper.picks_mistakes or hyper.order is not None:
+        yield row_heading(results), grouped(row_number(results, results.rows.index[step.row]))
+    if network.inputs <= _MOST_COLUMNS:
+        yield from zip(input_symbols(network), (str(show(x)) for x in step.x), strict=True)
+    first = neurons(network, -1)[0]
+    yield Y, target_text(network, step.target)
+    yield first.sum.whole, vector(top.z, 4, z_digits(first, top))
+    yield Y_HAT, outputs_text(network, -1, top, 4)
+    yield first.delta.whole, vector(printed_deltas(step)[-1], 4, exact=is_exact_output(first, top))
+    if hyper.decay:
+        yield maths(rate_symbol(hyper).sub("t")), str(show(step.rate))
+    if network.single and network.top.weights.size <= _MOST_COLUMNS:
+        for name, (_, state) in step.remembered.items():
+            yield maths(optimizer_symbols(hyper, network)[name]), vector(state.top.weights[0])
 
 
 def _weights(network: Network) -> dict[Symbol, str]:

@@ -1,8 +1,12 @@
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 from pydantic import Field
 
 from perceptron.engine.trace import Step, Training
 from perceptron.experiment.analysis.decision_regions import decision_regions
+from perceptron.experiment.analysis.weight_plane import learners_inputs
 from perceptron.experiment.results import Trained
 from perceptron.faults import SpecError
 from perceptron.language import sentences, tr
@@ -10,15 +14,19 @@ from perceptron.lesson.blocks.block import FigureBlock, refuse_if_private
 from perceptron.lesson.blocks.output import Figure, Outputs, Panel, figure
 from perceptron.lesson.blocks.player import Control, Frame, MovingFigure, player
 from perceptron.lesson.explain.cards import aside, step_card
-from perceptron.lesson.explain.notation import DELTA, W
+from perceptron.lesson.explain.names import weight_labels
+from perceptron.lesson.explain.notation import DELTA, PHI, W, X
 from perceptron.lesson.explain.numbers import show, vector
 from perceptron.lesson.explain.quantities import naming_step
 from perceptron.lesson.explain.weight_lines import signed_rate
-from perceptron.lesson.figures.views.scatter import points_note
-from perceptron.lesson.figures.views.weight_arrow import VectorSum
+from perceptron.lesson.figures.marks import Chart, Mark, arrow, rings
+from perceptron.lesson.figures.plot import Plot
+from perceptron.lesson.figures.views.regions import boundaries, outlines_of, tints
+from perceptron.lesson.figures.views.scatter import Scatter, points_note
 from perceptron.read.spec.scalars import Whole
 
 _MOST_FRAMES, _MOST_PRINTED = 60, 6
+_THICK = {"head": 12, "width": 3, "layer": 6}
 
 
 class Update(FigureBlock):
@@ -49,12 +57,10 @@ class Update(FigureBlock):
             raise SpecError((), f"{cause} {fix}")
 
     def render(self, results: Trained) -> Outputs:
-        training, regions = results.training, decision_regions(results)
-        assert regions
-        updates = training.recorded_updates
+        training, updates = results.training, results.training.recorded_updates
 
         def still(index: int) -> Figure:
-            view = VectorSum(results, regions, [step := updates[index]])
+            view = VectorSum(results, [step := updates[index]])
             said = _description(index + 1, step, view)
             return figure(view.chart(view.marks(step)), sentences(said, points_note(results)), said)
 
@@ -64,7 +70,7 @@ class Update(FigureBlock):
         steps = updates[:_MOST_FRAMES]
         # From weights of 0 there is no old arrow and no old line.
         start = next((n for n, step in enumerate(steps) if step.before.top.weights.any()), 0)
-        view = VectorSum(results, regions, steps)
+        view = VectorSum(results, steps)
         alt = tr("The old weights and the change, laid tip to tail, give the new weights.")
         cut = len(steps) < training.updates
         first = tr("These are the first {count} updates.", count=len(steps)) if cut else None
@@ -75,14 +81,48 @@ class Update(FigureBlock):
             with naming_step(step := steps[place]):
                 return [view.marks(step)], [step_card(step, training)]
 
-        printed: list[Panel] = [
-            panel
-            for index, step in enumerate(steps[:_MOST_PRINTED])
-            for panel in (still(index), step_card(step, training))
-        ]
+        printed: list[Panel] = []
+        for index, step in enumerate(steps[:_MOST_PRINTED]):
+            printed += [still(index), step_card(step, training)]
         if training.updates > _MOST_PRINTED:
             printed.append(aside(tr("These are the first {count} updates.", count=_MOST_PRINTED)))
         yield player("update", [slider], [moving], frame, playback=True, on_paper=printed)
+
+
+class VectorSum:
+    def __init__(self, results: Trained, steps: Sequence[Step]) -> None:
+        """The axes hold the rows, the origin and the arrows of all these steps."""
+        regions = decision_regions(results)
+        assert regions
+        scatter = Scatter.of(results.as_seen, regions)
+        self.scatter = replace(scatter, X=learners_inputs(results, scatter.X))
+        self.regions, self.input = regions, PHI if results.feature_space else X
+        tips = [p for s in steps for p in (s.x, s.before.top.weights[0], s.after.top.weights[0])]
+        places = np.vstack([(0, 0), self.scatter.X, *tips]).astype(float)
+        labels = weight_labels(results)
+        if results.scaling:
+            labels = [tr("{input} (scaled)", input=label) for label in labels]
+        self.plot = Plot.around(labels, places, 0.12, height=290, square=True)
+
+    def marks(self, step: Step) -> list[Mark]:
+        plot, networks = self.plot, (step.before, step.after)
+        before = boundaries(outlines_of(step.before, self.regions, plot.window()))
+        after = outlines_of(step.after, self.regions, plot.window())
+        origin, row, old, new = plot.at([(0, 0), step.x, *(n.top.weights[0] for n in networks)])
+        change = f"{signed_rate()} {DELTA} {self.input}"
+        return [
+            *tints(plot, after, self.scatter.names),
+            *arrow(origin, old, colour="muted", key=tr("{weights} before", weights=W), **_THICK),
+            *arrow(old, new, colour="amber", key=change, **_THICK),
+            *arrow(origin, new, colour="purple", key=tr("{weights} after", weights=W), **_THICK),
+            plot.lines(before, width=1.5, dash=(6, 4), colour="muted", key=tr("Line before")),
+            plot.lines(boundaries(after), key=tr("Line after")),
+            plot.lines([[(0, 0), step.x]], width=1.2, dash=(2, 3), colour="amber"),
+            *rings([row], 26, "amber", key=tr("The input {input}", input=self.input)),
+        ]
+
+    def chart(self, marks: Sequence[Mark]) -> Chart:
+        return self.plot.chart(self.scatter.markers(self.plot.at(self.scatter.X)), marks)
 
 
 def _adds_its_row(step: Step, training: Training) -> bool:

@@ -1,11 +1,12 @@
-"""Figures whose axes are two of the model's own numbers."""
+"""Figures whose axes are two of the model's own numbers, with the paths that training took."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 from pydantic import Field
 
 from perceptron import limits
+from perceptron.engine.arrays import Array
 from perceptron.experiment.analysis.loss_landscape import objectives
 from perceptron.experiment.analysis.weight_plane import WeightPlane
 from perceptron.experiment.results import Results, Trained, WithData
@@ -13,10 +14,20 @@ from perceptron.faults import SpecError
 from perceptron.language import cited, listed, sentences, tr
 from perceptron.lesson.blocks.block import FigureBlock, Lines, refuse_if_private
 from perceptron.lesson.blocks.output import Outputs, figure
-from perceptron.lesson.explain.names import alternatives
+from perceptron.lesson.explain import style
+from perceptron.lesson.explain.names import alternatives, setting_label
 from perceptron.lesson.explain.notation import B
-from perceptron.lesson.explain.numbers import equals, show
-from perceptron.lesson.figures.views.weight_plane import HalfPlanes, loss_contours
+from perceptron.lesson.explain.numbers import equals, rounded, show
+from perceptron.lesson.figures.label_placement import along
+from perceptron.lesson.figures.marks import Chart, Label, Mark, Markers, Points, arrow
+from perceptron.lesson.figures.plot import Plot
+from perceptron.lesson.figures.views.regions import Grid, cut, line_across, signed_area
+
+_MOST_LINES = 16
+_MOST_ARROWS = 40
+_PATH_COLOURS = ("purple", "amber", "green", "red", "teal", "pink")
+_GRID = 56
+_QUANTILES = (0.015, 0.06, 0.14, 0.26, 0.41, 0.58, 0.76, 0.92)  # of the picture below each contour
 
 
 class WeightSpace(FigureBlock):
@@ -39,41 +50,34 @@ class WeightSpace(FigureBlock):
 
     def render(self, results: WithData) -> Outputs:
         plane = WeightPlane.over(results, self.over)
-        view = HalfPlanes(plane)
-        said = [
-            tr(
-                "Each point is a choice of weights. A training example is wrong on the shaded side "
-                "of its line, and right on the other."
-            ),
-            tr("In the green region every training example is right.")
-            if len(view.wedge)
-            else tr("No region of this picture gets every training example right."),
-        ]
-        if len(view.rows) < results.rows.count:
-            counts = {"shown": len(view.rows), "count": results.rows.count}
-            said.append(tr("Only {shown} of the {count} examples are drawn.", **counts))
-        caption = sentences(*said, caveats(plane, [results]))
-        yield figure(view.chart(), caption, sentences(tr("Plot of weight space."), *said))
-
-
-def caveats(plane: WeightPlane, runs: Sequence[Results]) -> str:
-    """What a reader must know about a figure whose axes are two of the model's numbers."""
-    said = []
-    if plane.results.scaling:
-        said.append(tr("These are the weights of the scaled inputs."))
-    top = plane.network.top
-    are_weights = all(each.kind == "weights" for each in plane.axes)
-    if top.bias is not None and plane.network.single and top.weights.size == 2 and are_weights:
-        said.append(tr("This is the slice at {bias}.", bias=equals(B, top.bias[0])))
-    elif plane.is_slice:
-        said.append(tr("This is a slice: the model's other numbers are held where it has them."))
-    if any(map(plane.leaves_the_plane, runs)):
-        said.append(
-            tr("Training also moved other numbers, so its path is projected onto this plane.")
+        path, (A, c) = plane.path(results), plane.half_planes()
+        plot = _plot_around(plane, np.vstack([(0, 0), plane.model, path]), 0.35)
+        wedge, bounding = _intersection(window := plot.window(0), A, c)
+        spread = np.linspace(0, len(c) - 1, _MOST_LINES).round().astype(int).tolist()
+        rows = list(dict.fromkeys([*bounding, *spread]))[: max(_MOST_LINES, len(bounding))]
+        shade, width = 0.09 if len(rows) <= 8 else 0.04, 1.5 if len(rows) <= 10 else 0.9
+        assert results.rows.labels is not None
+        marks: list[Mark] = []
+        for row, label in zip(rows, results.rows.labels[rows], strict=True):
+            wrong_side, line = cut(window, -A[row], -c[row])[0], line_across(window, A[row], c[row])
+            colour, dash = style.class_colour(label), () if label else (6, 3)
+            key = tr("An example of {name}", name=cited(results.classes[label]))
+            marks.append(plot.areas([wrong_side], opacity=shade, colour="muted"))
+            marks.append(plot.lines(line, width=width, dash=dash, colour=colour, key=key))
+        said = tr(
+            "Each point is a choice of weights. A training example is wrong on the shaded side of "
+            "its line, and right on the other."
         )
-    if any(run.training and len(plane.course(run)) <= run.training.updates for run in runs):
-        said.append(tr("After its first updates, a long path joins only the ends of epochs."))
-    return sentences(*said)
+        found = tr("No region of this picture gets every training example right.")
+        if len(wedge):
+            found = tr("In the green region every training example is right.")
+            key = tr("Every example is right")
+            marks.append(plot.areas([wedge], opacity=0.3, colour="green", key=key))
+        few = tr("Only {shown} of the {count} examples are drawn.", shown=len(rows), count=len(c))
+        said = sentences(said, found, few if len(rows) < len(c) else None)
+        marks += _path_marks(plot, plane, {tr("Training"): path} if len(path) else {})
+        caption = sentences(said, *_caveats(plane, [results]))
+        yield figure(plot.chart(marks), caption, sentences(tr("Plot of weight space."), said))
 
 
 class LossSurface(FigureBlock):
@@ -93,9 +97,8 @@ class LossSurface(FigureBlock):
             cause = f"The `{results.training.rule}` rule descends no loss."
             raise SpecError((), f"{cause} Add a `loss` under `train`, or use `weight_space`.")
         refuse_if_private(results, "Single rows can be worked back from a `loss_surface`")
-        limits.SURFACE_SUMS.check(
-            results.rows.count * results.network.outputs, (), "Use fewer rows."
-        )
+        sums = results.rows.count * results.network.outputs
+        limits.SURFACE_SUMS.check(sums, (), "Use fewer rows.")
         WeightPlane.over(results, self.over)
 
     def render(self, results: Trained) -> Outputs:
@@ -108,7 +111,7 @@ class LossSurface(FigureBlock):
         # A run that blows up leaves the picture, and does not shrink the rest to a dot.
         kept = [paths[name][own <= 10 * own[0]] for name, own in heights.items()]
         shown = paths if len(paths) > 1 else {tr("Training"): plane.path(results)}
-        chart = loss_contours(plane, shown, np.vstack(kept))
+        chart = _contours(plane, shown, np.vstack(kept))
 
         if options.l1 or options.l2:
             what = tr("Contours of the mean loss plus the penalty.")
@@ -123,5 +126,100 @@ class LossSurface(FigureBlock):
         if others := [cited(name) for name in trained if name not in runs]:
             names = listed(others)
             said.append(tr("A model of another shape has no path here: {names}.", names=names))
-        caption = sentences(*said, caveats(plane, list(runs.values())))
+        caption = sentences(*said, *_caveats(plane, list(runs.values())))
         yield figure(chart, caption, sentences(*said))
+
+
+def _caveats(plane: WeightPlane, runs: Sequence[Results]) -> Iterator[str]:
+    if plane.results.scaling:
+        yield tr("These are the weights of the scaled inputs.")
+    top, are_weights = plane.network.top, all(each.kind == "weights" for each in plane.axes)
+    if top.bias is not None and plane.network.single and top.weights.size == 2 and are_weights:
+        yield tr("This is the slice at {bias}.", bias=equals(B, top.bias[0]))
+    elif plane.is_slice:
+        yield tr("This is a slice: the model's other numbers are held where it has them.")
+    if any(map(plane.leaves_the_plane, runs)):
+        yield tr("Training also moved other numbers, so its path is projected onto this plane.")
+    if any(run.training and len(plane.course(run)) <= run.training.updates for run in runs):
+        yield tr("After its first updates, a long path joins only the ends of epochs.")
+
+
+def _plot_around(plane: WeightPlane, places: Array, pad: float) -> Plot:
+    """With equal units where the places allow it, so that right angles look right."""
+    sizes = np.ptp(places, axis=0)
+    square = bool(sizes.max() <= 8 * sizes.min() or not sizes.min())
+    labels = (setting_label(plane.results, each) for each in plane.axes)
+    return Plot.around(labels, places, pad, height=300, square=square)
+
+
+def _path_marks(plot: Plot, plane: WeightPlane, paths: Mapping[str, Array]) -> list[Mark]:
+    marks: list[Mark] = []
+    for index, (name, path) in enumerate(paths.items()):
+        colour, pixels = _PATH_COLOURS[index % len(_PATH_COLOURS)], plot.at(path)
+        dash, few = style.line_dash(index), len(path) <= _MOST_ARROWS
+        width = 2 if few or index else 1.5
+        marks.append(plot.lines([path], width=width, colour=colour, dash=dash, layer=4, key=name))
+        for start, end in zip(pixels, pixels[1:] if few else (), strict=False):
+            if np.hypot(*(end - start)) > 14:
+                marks.append(arrow(start, end, colour=colour, layer=4, clipped=True)[1])
+    if starts := [path[0] for path in paths.values()]:
+        marks.append(Markers(plot.at(starts), hollow=True, key=tr("Start")))
+    return [*marks, Markers(plot.at(plane.model), "*", 17, layer=6, key=tr("The model"))]
+
+
+def _intersection(window: Points, A: Array, c: Array) -> tuple[Points, list[int]]:
+    """The polygon where A p + c is positive throughout, and the rows whose lines cut it out."""
+    polygon, rows = window, []
+    sizes = abs(A) @ abs(window).max(axis=0) + abs(c)
+    while len(polygon):
+        # Cutting by the most violated row first leaves most rows with nothing to cut.
+        lowest = (polygon @ A.T + c).min(axis=0) / sizes
+        if lowest[row := int(lowest.argmin())] > -1e-12:
+            break
+        polygon, _ = cut(polygon, A[row], c[row])
+        rows.append(row)
+    has_area = abs(signed_area((polygon - window[0]) / (window[2] - window[0]))) > 5e-13
+    return polygon if has_area else polygon[:0], rows
+
+
+def _contours(plane: WeightPlane, paths: Mapping[str, Array], kept: Array) -> Chart:
+    """The axes hold the places that are `kept`, and some room on the far side of the model."""
+    beyond = plane.model - 0.45 * (kept - plane.model)
+    plot = _plot_around(plane, np.vstack([kept, beyond]), 0.15)
+    grid = Grid(plot.window(), _GRID)
+    heights = objectives(plane, grid.points)
+    levels = _levels(heights[np.isfinite(heights)])
+    marks: list[Mark] = []
+    taken = [plot.at(plane.model), *(along(plot.at(path), 8) for path in paths.values())]
+    for level, outlines in zip(levels, grid.above(heights, map(float, levels)), strict=True):
+        marks.append(plot.areas(outlines, opacity=0.05, colour="blue"))
+        marks.append(plot.lines(outlines, width=1, colour="blue", opacity=0.55, layer=2))
+        if place := _clearest(plot, outlines, np.vstack(taken)):
+            text = rounded(level, 15).text
+            marks.append(Label(*place, text, size=style.SMALL))
+            taken.append(np.array([place]))
+    return plot.chart([*marks, *_path_marks(plot, plane, paths)])
+
+
+def _levels(heights: Array) -> list[float]:
+    """With as few digits as tell them apart."""
+    if not len(heights):
+        return []
+    exact = np.unique(np.quantile(heights, _QUANTILES))
+    exact = exact[exact > heights.min()]
+    gaps = np.diff(exact, prepend=heights.min())
+    places = np.ceil(-np.log10(gaps / 2)).astype(int).tolist()
+    return sorted({round(*each) for each in zip(exact.tolist(), places, strict=True)})
+
+
+def _clearest(plot: Plot, outlines: list[Points], taken: Points) -> tuple[float, float] | None:
+    """The place on a contour that is furthest from other marks, if a label fits there."""
+    pixels = np.vstack([np.empty((0, 2)), *(along(plot.at(each), 4) for each in outlines)])
+    low, high = (plot.left + 24, plot.top + 10), (plot.right - 24, plot.bottom - 10)
+    pixels = pixels[((pixels > low) & (pixels < high)).all(axis=1)]
+    # A label is about three times as wide as it is tall.
+    room = (abs(pixels[:, np.newaxis] - taken) / (3, 1)).max(axis=2).min(axis=1)
+    if not len(room) or room.max() < 13:
+        return None
+    x, y = pixels[room.argmax()]
+    return x, y

@@ -11,31 +11,20 @@ from perceptron.lesson.explain import style
 from perceptron.lesson.explain.names import weight_labels
 from perceptron.lesson.explain.neurons import Neuron
 from perceptron.lesson.explain.numbers import show
-from perceptron.lesson.figures.marks import (
-    Chart,
-    Fill,
-    Label,
-    Mark,
-    Stroke,
-    paragraph,
-    rectangle,
-    text_width,
-    widest,
-)
+from perceptron.lesson.figures.lettering import text_width, widest
+from perceptron.lesson.figures.marks import Chart, Fill, Label, Mark, Stroke, rectangle
 
 _MOST_BARS = 12
 _ROW, _TOP = 33, 4
 
 
 class Bars:
-    def __init__(self, names: Sequence[str], extremes: Iterable[Number], room: float = 74) -> None:
-        """`room` is the least width kept for the values, on the right."""
-        numbers = list(extremes)
-        room = max([room, *(text_width(str(show(number)), style.TEXT) + 6 for number in numbers)])
-        self.names, values = names, [0.0, *map(float, numbers)]
-        self.low, self.high = min(values), max(values)
-        self.left = widest(names, 165) + 14
-        self.right, self.bottom = style.WIDTH - room - 8, _TOP + _ROW * len(names)
+    def __init__(self, names: Sequence[str], extremes: Iterable[Number], below: float = 4) -> None:
+        numbers = [0, *extremes]
+        self.rows, self.low, self.high = names, float(min(numbers)), float(max(numbers))
+        room = max(68, *(text_width(str(show(number))) for number in numbers))  # for the values
+        self.left, self.right = widest(names, 165) + 14, style.WIDTH - room - 14
+        self.bottom, self.below = _TOP + _ROW * len(names), below
 
     def at(self, value: Number) -> float:
         share = (float(value) - self.low) / (self.high - self.low or 1)
@@ -45,7 +34,7 @@ class Bars:
         spans = [(self.at(0), self.at(value), _middle(row)) for row, value in values.items()]
         return Fill([rectangle(a, y - 9, b, y + 9) for a, b, y in spans], colour=colour)
 
-    def signed(self, values: Sequence[Number]) -> list[Mark]:
+    def signed(self, values: Iterable[Number]) -> list[Mark]:
         rows = dict(enumerate(values))
         return [
             self.bars({row: value for row, value in rows.items() if value > 0}, "blue"),
@@ -56,68 +45,56 @@ class Bars:
     def value(self, row: int, text: str, bold: bool = False) -> Label:
         return Label(style.WIDTH - 2, _middle(row), text, "right", bold=bold)
 
-    def chart(self, marks: Sequence[Mark], below: float = 4) -> Chart:
+    def chart(self, marks: Sequence[Mark]) -> Chart:
         rules = [[(0, y), (style.WIDTH, y)] for y in range(_TOP + _ROW, self.bottom, _ROW)]
+        zero, end = [(self.at(0), _TOP), (self.at(0), self.bottom)], self.left - 10
         still: list[Mark] = [
             Stroke(rules, 1, colour="grid", layer=0),
-            Stroke([[(self.at(0), _TOP), (self.at(0), self.bottom)]], 1, colour="muted"),
+            Stroke([zero], 1, colour="muted"),
         ]
-        room = self.left - 12
-        for row, name in enumerate(self.names):
-            still += paragraph(room + 2, _middle(row), name, room, align="right", size=style.SMALL)
-        return Chart(self.bottom + below, still, marks)
+        for row, name in enumerate(self.rows):
+            still += Label(end, _middle(row), name, "right", style.SMALL).within(end - 2)
+        return Chart(self.bottom + self.below, still, marks)
 
 
-class ContributionBars:
+class ContributionBars(Bars):
     """For the output neuron with the largest sum on the first of `extremes`."""
 
     def __init__(self, results: Results, extremes: Sequence[tuple[Network, Array]]) -> None:
         network, x = extremes[0]
-        top = network.work(x)[-1]
+        top, labels = network.work(x)[-1], weight_labels(results)
         self.neuron = neuron = Neuron(network, len(network.hidden), int(top.z.argmax()))
-        split = contributions(network, neuron.depth, neuron.index, top.x, _MOST_BARS)
-        self.sources, self.has_rest = split.sources, len(split.sources) < len(top.x)
+        self.sources = contributions(network, neuron.depth, neuron.index, top.x, _MOST_BARS).sources
         self.has_bias = any(each.top.bias is not None for each, _ in extremes)
         decides = network.activation.labels and network.outputs == 1
         self.has_threshold = decides and any(each.has_threshold for each, _ in extremes)
-        labels = weight_labels(results)
         self.names = [str(neuron.input(i)) if neuron.depth else labels[i] for i in self.sources]
-        if self.has_rest:
-            self.names.append(tr("The other {count}", count=len(top.x) - len(self.sources)))
-        if self.has_bias:
-            self.names.append(tr("Bias"))
+        if others := len(top.x) - len(self.sources):
+            self.names.append(tr("The other {count}", count=others))
+        self.names += [tr("Bias")] if self.has_bias else []
         values = [v for each, x in extremes for v in (*self.values(each, x), each.threshold)]
-        self.bars = Bars([*self.names, tr("Total, {sum}", sum=neuron.sum)], values)
+        total = tr("Total, {sum}", sum=neuron.sum)
+        super().__init__([*self.names, total], values, 26 if self.has_threshold else 4)
 
     def values(self, network: Network, x: Array) -> list[Number]:
         """One for each name, then z."""
         top, index = network.work(x)[-1], self.neuron.index
         split = contributions(network, self.neuron.depth, index, top.x, len(top.x))
         named = split.products[self.sources]
-        values = list(named)
-        if self.has_rest:
-            values.append(split.products.sum() - named.sum())
-        if self.has_bias:
-            values.append(split.bias or 0)
-        return [*values, top.z[index]]
+        rest = [split.products.sum() - named.sum()] if len(named) < len(top.x) else []
+        return [*named, *rest, *([split.bias or 0] if self.has_bias else []), top.z[index]]
 
     def marks(self, network: Network, x: Array | None) -> list[Mark]:
         assert x is not None
         *parts, z = self.values(network, x)
-        marks = [
-            *self.bars.signed(parts),
-            self.bars.bars({len(parts): z}, "ink"),
-            self.bars.value(len(parts), str(show(z)), bold=True),
-        ]
+        total = self.bars({len(parts): z}, "ink"), self.value(len(parts), str(show(z)), bold=True)
+        marks = [*self.signed(parts), *total]
         if self.has_threshold:
-            at, bottom = self.bars.at(network.threshold), self.bars.bottom
+            at, bottom = self.at(network.threshold), self.bottom
             marks.append(Stroke([[(at, bottom - _ROW), (at, bottom + 4)]], 2.5, colour="amber"))
             text = tr("threshold {number}", number=show(network.threshold))
             marks.append(Label(at, bottom + 14, text, size=style.SMALL, colour="amber"))
         return marks
-
-    def chart(self, marks: Sequence[Mark]) -> Chart:
-        return self.bars.chart(marks, below=26 if self.has_threshold else 4)
 
 
 def _middle(row: int) -> float:

@@ -1,37 +1,41 @@
 """Several neurons, or several layers of them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise, product
+from math import dist
+from typing import Any
 
 import numpy as np
 
 from perceptron.engine.arrays import Array, Number
 from perceptron.engine.model import Network
+from perceptron.engine.trace import Step
 from perceptron.experiment.results import Results
 from perceptron.language import tr
 from perceptron.lesson.explain import style
 from perceptron.lesson.explain.expressions import Expression
-from perceptron.lesson.explain.names import activation_label, in_feature_space
+from perceptron.lesson.explain.names import activation_label
 from perceptron.lesson.explain.neurons import Neuron
 from perceptron.lesson.explain.notation import Symbol
 from perceptron.lesson.explain.numbers import brief
 from perceptron.lesson.explain.quantities import key
+from perceptron.lesson.explain.stages import Stage
 from perceptron.lesson.figures.label_placement import overlaps
+from perceptron.lesson.figures.lettering import widest
 from perceptron.lesson.figures.marks import (
-    Box,
     Chart,
     Disc,
     Fill,
     Label,
     Mark,
     Stroke,
-    paragraph,
+    arrowhead,
+    dots,
     rectangle,
-    widest,
 )
 from perceptron.lesson.figures.plot import with_legend
-from perceptron.lesson.figures.views.neuron import input_name, labelled, shown_rows
+from perceptron.lesson.figures.views.neuron import input_names, labelled, shown_rows
 
 _MOST_NODES, _MOST_COLUMNS, _NODE = 8, 7, 16
 _CLEAR, _LINE = 28, 16  # from a node to its nearest number, and between its numbers
@@ -47,26 +51,23 @@ class LayersDiagram:
         self,
         results: Results,
         network: Network,
-        *,
         symbols: bool = False,
         after: Network | None = None,
     ) -> None:
         """Given the weights `after` a step, it leaves room for that step's numbers."""
-        results = in_feature_space(results) if results.feature_space else results
-        self.results, self.network, self.symbols = results, network, symbols
-        sizes = [len(results.features), *(len(layer.weights) for layer in network.layers)]
+        self.network, self.symbols, self.in_step = network, symbols, after is not None
+        self.inputs = ["" if symbols else name for name in input_names(results)]
+        self.sizes = sizes = [len(self.inputs), *(len(layer.weights) for layer in network.layers)]
         self.columns = [shown_rows(size, _MOST_NODES) for size in sizes]
         tallest = max(map(len, self.columns))
         # Numbers fit on the drawing only while it is small. The formula always has them.
         self.numbered = not symbols and tallest <= (3 if after else 4) and len(sizes) <= 3
         self.numbered &= max(a * b for a, b in pairwise(sizes)) <= 6
         self.numbered = self.numbered and all(map(_has_short_numbers, (network, after or network)))
-        self.in_step = after is not None
         has_thresholds = any(Neuron(network, d, 0).theta for d in range(len(network.layers)))
         lines = 1 + self.in_step + self.numbered * (1 + has_thresholds)  # of numbers at a node
         pitch = 104 if self.numbered else 76 if self.in_step else 46
         self.height = pitch * (tallest - 1) + (64 + 2 * _LINE * lines if lines > 1 else 66)
-        self.inputs = ["" if symbols else input_name(each, network) for each in results.features]
         self.outputs = results.classes if network.outputs > 1 and not symbols else ()
         left = max(widest(self.inputs, _WIDEST_NAME) + 26, 36)
         right = style.WIDTH - max(widest(self.outputs, _WIDEST_NAME) + 26, 46)
@@ -81,15 +82,12 @@ class LayersDiagram:
         ]
 
     def marks(self, network: Network, x: Array | None) -> list[Mark]:
-        if x is None or not self.numbered:
-            return self.numbers(network, {})
-        passes = network.work(x)
-        last = passes[-1].z if network.activation.picks_winner else passes[-1].output
-        values: dict[Expression, Number] = {
-            self._symbol(column, node): value
-            for column, own in enumerate([*(done.x for done in passes), last])
-            for node, value in enumerate(own)
-        }
+        values: dict[Expression, Number] = {}
+        if x is not None and self.numbered:
+            passes = network.work(x)
+            last = passes[-1].z if network.activation.picks_winner else passes[-1].output
+            for column, own in enumerate([*(done.x for done in passes), last]):
+                values |= {self._symbol(column, node): value for node, value in enumerate(own)}
         return self.numbers(network, values)
 
     def numbers(self, network: Network, values: Mapping[Expression, Number]) -> list[Mark]:
@@ -116,6 +114,7 @@ class LayersDiagram:
         for column, places in enumerate(self.places):
             hidden = 0 < column < len(self.places) - 1
             colour = "purple" if hidden else "ink" if column else "blue"
+            names = () if hidden else self.outputs if column else self.inputs
             if len(self.places) <= _MOST_COLUMNS:
                 activation = self.network.layers[column - 1].activation
                 heading = activation_label(activation) if column else tr("inputs")
@@ -124,21 +123,28 @@ class LayersDiagram:
                 if node is None:
                     still.append(Label(x, y, "⋮", colour="muted"))
                     continue
-                keys = self._node_key(column, node)
+                symbol, own = (
+                    self._symbol(column, node),
+                    Neuron(self.network, max(column - 1, 0), node),
+                )
+                held = filter(None, (own.sum, own.output, own.delta, own.bias, own.theta))
+                keys = key(*held) if column else key(symbol)
                 still.append(Disc(x, y, self.radius, colour=colour, quantity=keys))
                 if self.radius == _NODE:
-                    symbol = str(self._symbol(column, node))
-                    still.append(Label(x, y - 1, symbol, size=14 if len(symbol) < 4 else 10))
-                names = () if hidden else self.outputs if column else self.inputs
+                    still.append(
+                        Label(x, y - 1, str(symbol), size=14 if len(str(symbol)) < 4 else 10)
+                    )
                 if names and names[node]:
-                    at, align = (x + 22, "left") if column else (x - 22, "right")
-                    width = widest(names, _WIDEST_NAME) + 1
-                    still += paragraph(at, y, names[node], width, align=align, size=style.SMALL)
+                    name = Label(x + 22, y, names[node], "left", style.SMALL)
+                    name = name if column else replace(name, x=x - 22, align="right")
+                    still += name.within(widest(names, _WIDEST_NAME) + 1)
         return with_legend(Chart(self.height + 14, still, marks))
 
-    def lit(self, weights: Iterable[Place]) -> Stroke:
-        """A broad band under the edges of these weights."""
-        return Stroke(self.paths(weights), 10, opacity=0.35, colour="amber", layer=2)
+    def lit(self, paths: list[list[Array]], depth: int, neurons: Container[int]) -> list[Mark]:
+        """A broad band under these edges, and round these neurons of a layer."""
+        nodes = [place for k, place in self.places[depth + 1].items() if k in neurons]
+        band = Stroke(paths, 10, opacity=0.35, colour="amber", layer=2)
+        return [band, dots(nodes, 2 * self.radius + 12, opacity=0.35, colour="amber", layer=2)]
 
     def paths(self, weights: Iterable[Place]) -> list[list[Array]]:
         """The edges of those that are drawn, from the inputs' side."""
@@ -164,7 +170,7 @@ class LayersDiagram:
                 marks.append(Stroke(paths, width, dash, colour=colour, key=name if paths else None))
         return marks
 
-    def _weights(self, depth: int, weights: Mapping[Place, float], taken: list[Box]) -> list[Mark]:
+    def _weights(self, depth: int, weights: Mapping[Place, float], taken: list[Any]) -> list[Mark]:
         """Each slides along its edge until it is clear of the boxes `taken`, and joins them."""
         marks: list[Mark] = []
         # Every edge has its number at the same end: the one where the edges lie further apart.
@@ -230,12 +236,6 @@ class LayersDiagram:
     def _key(self, weight: Place) -> str:
         return key(Neuron(self.network, *weight[:2]).weight(weight[2]))
 
-    def _node_key(self, column: int, node: int) -> str:
-        if not column:
-            return key(self._symbol(column, node))
-        own = Neuron(self.network, column - 1, node)
-        return key(own.sum, own.output, own.delta, own.bias, *filter(None, [own.theta]))
-
     def _symbol(self, column: int, node: int) -> Symbol:
         if not column:
             return Neuron(self.network, 0, 0).input(node)
@@ -247,3 +247,62 @@ def _has_short_numbers(network: Network) -> bool:
     numbers = [w for layer in network.layers for w in layer.weights.flat]
     numbers += [b for layer in network.layers if layer.bias is not None for b in layer.bias]
     return all(len(brief(number, 3).text) <= _LONGEST and abs(number) < 1e4 for number in numbers)
+
+
+class Flow:
+    """The diagram at each stage of a step. Each number appears with its own worked line."""
+
+    def __init__(
+        self, results: Results, step: Step, stages: Sequence[Stage], moment: Callable[[int], str]
+    ) -> None:
+        """`moment` gives that of so many steps ago."""
+        self.step, self.stages, self.moment = step, stages, moment
+        self.diagram = LayersDiagram(results, step.before, after=step.after)
+        first, x = Neuron(step.before, 0, 0), step.passes[0].x
+        self.values = {symbol: n for stage in stages for symbol, n in stage.results.items()}
+        self.values |= {first.input(i): x[i] for i in self.diagram.columns[0] if i is not None}
+        opening = self.diagram.numbers(step.before, {})
+        self.at_first = {mark.quantity: mark.text for mark in opening if isinstance(mark, Label)}
+
+    def marks(self, place: int) -> list[Mark]:
+        done, later = self.stages[: place + 1], self.stages[place + 1 :]
+        # The layers move from the output back, so the old weights are those of the first few.
+        before, after = self.step.before, self.step.after
+        kept = min((s.depth for s in done if s.phase == "update"), default=len(before.layers))
+        moved = after.layers[kept:]
+        network = replace(after if moved else before, layers=(*before.layers[:kept], *moved))
+        old = {
+            key(symbol)
+            for depth in range(kept)
+            for _, k, i in self.diagram.drawn(depth)
+            for own in [Neuron(before, depth, k)]
+            for symbol in filter(None, (own.weight(i), own.bias, own.theta))
+        }
+        to_come = {key(symbol): s.phase for s in later for symbol in s.results}
+        marks = self._under_way(done[-1])
+        for mark in self.diagram.numbers(network, self.values):
+            if isinstance(mark, Label):
+                own, text, ago = mark.quantity, mark.text, int(mark.quantity in old)
+                if to_come.get(own) == "update":
+                    text, ago = self.at_first[own], 1
+                elif own in to_come:  # blank, and not left out, so that the others stay put
+                    text = ""
+                mark = replace(mark, text=text, quantity=own + self.moment(ago))
+            marks.append(mark)
+        return marks
+
+    def _under_way(self, stage: Stage) -> list[Mark]:
+        """The stage's neurons, and the edges that bring them their numbers."""
+        view, depth = self.diagram, stage.depth
+        if stage.phase == "backwards":
+            edges = [edge for edge in view.drawn(depth + 1) if edge[2] in stage.neurons]
+            paths = [path[::-1] for path in view.paths(edges)]
+        else:
+            paths = view.paths(edge for edge in view.drawn(depth) if edge[1] in stage.neurons)
+        heads = [
+            arrowhead(start, end + (start - end) * view.radius / dist(start, end), 13)
+            for start, end in paths
+            if stage.phase != "update"
+        ]
+        # The band comes first, where the stylesheet finds it.
+        return [*view.lit(paths, depth, stage.neurons), Fill(heads, colour="amber", layer=4)]

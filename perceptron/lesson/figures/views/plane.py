@@ -1,31 +1,39 @@
-"""Decision regions and points, for one input or two."""
+"""Decision regions and points: on a line, in a plane, or in a box of three inputs."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from fractions import Fraction
 from functools import lru_cache
+from itertools import combinations, product
 
 import numpy as np
 
 from perceptron.engine.arrays import Array
-from perceptron.engine.geometry import WidestMargin
-from perceptron.engine.kernel import kernel_of
-from perceptron.engine.model import Layer, Network
-from perceptron.experiment.analysis.confidence import within_margin
-from perceptron.experiment.analysis.decision_regions import DecisionRegions, decision_regions
-from perceptron.experiment.analysis.hidden_units import hidden_view
+from perceptron.engine.model import Network
+from perceptron.experiment.analysis.decision_regions import DecisionRegions
+from perceptron.experiment.analysis.slider_values import round_step
 from perceptron.experiment.analysis.worked_cases import span
 from perceptron.experiment.results import Results
 from perceptron.language import tr
-from perceptron.lesson.explain.kernel import counted_rows, counts
-from perceptron.lesson.explain.names import alternatives, input_labels, spoken
-from perceptron.lesson.explain.neurons import neurons
-from perceptron.lesson.explain.notation import COUNT, Y, Z
-from perceptron.lesson.explain.numbers import equals
-from perceptron.lesson.figures.marks import Chart, Mark, Markers, Points, Stroke, input_ring, rings
-from perceptron.lesson.figures.plot import Axis, Plot
+from perceptron.lesson.explain import style
+from perceptron.lesson.explain.names import alternatives, input_labels
+from perceptron.lesson.explain.notation import W
+from perceptron.lesson.explain.numbers import rounded, show
+from perceptron.lesson.figures.lettering import text_width
+from perceptron.lesson.figures.marks import (
+    Chart,
+    Fill,
+    Label,
+    Mark,
+    Points,
+    Stroke,
+    arrow,
+    rectangle,
+)
+from perceptron.lesson.figures.plot import Axis, Plot, with_legend
 from perceptron.lesson.figures.views.regions import (
     Mapped,
     boundaries,
+    line_across,
     outlines_of,
     shades,
     signed_area,
@@ -33,11 +41,14 @@ from perceptron.lesson.figures.views.regions import (
     unit_lines,
     with_shade_key,
 )
-from perceptron.lesson.figures.views.scatter import Scatter
-from perceptron.lesson.figures.views.weight_arrow import WeightArrow
+from perceptron.lesson.figures.views.scatter import Scatter, ellipses, input_ring
 
-MOST_LABELS = 10
-_CROWD = 100  # points
+_SHORTEST, _LONGEST = 45, 130  # pixels; an arrow outside these is drawn as a multiple of itself
+_RIGHT_ANGLE = 9  # the side of the square that marks it
+
+_CORNERS = np.array(list(product([-1.0, 1.0], repeat=3)))
+_EDGES = np.array([pair for pair in combinations(_CORNERS, 2) if sum(pair[0] != pair[1]) == 1])
+_CENTRE, _SCALE, _ELEVATION = np.array([252, 136]), 92, np.radians(17)
 
 
 def input_axis(results: Results, index: int) -> Axis:
@@ -53,61 +64,27 @@ class Plane:
         regions: DecisionRegions,
         *,
         moving: bool = False,
-        widest: WidestMargin | None = None,
+        square: bool = False,
         arrow_for: Sequence[Network] = (),
         shaded: bool = False,
-        own_margin: bool = False,
     ) -> None:
         """With `arrow_for`, the weights are an arrow, at a scale that suits those networks."""
-        self.results, self.regions, self.moving, self.widest = results, regions, moving, widest
-        self.shaded, self.own_margin = shaded, own_margin
-        self.scatter = Scatter.of(results, regions)
-        x = input_axis(results, 0)
-        if len(results.features) == 1:
-            self.plot = Plot(x, None, height=100)
-        else:
-            square = bool(widest or arrow_for or own_margin)
-            self.plot = Plot(x, input_axis(results, 1), height=270, square=square)
-        self.window = self.plot.window()
+        self.results, self.regions, self.moving, self.shaded = results, regions, moving, shaded
+        x, *y = (input_axis(results, index) for index in range(len(results.features)))
+        self.plot = Plot(x, y[0], 270, square or bool(arrow_for)) if y else Plot(x, None, 100)
+        self.window, self.scatter = self.plot.window(), Scatter.of(results, regions)
         self.arrow = WeightArrow(self.plot, arrow_for) if arrow_for else None
-        self.pixels = self._at(self.scatter.X, self.scatter.groups)
+        self.pixels = self.scatter.place(self.plot, self.scatter.X, self.scatter.groups)
         self._mapped: Mapped | None = {} if moving else None
         self._drawn = lru_cache(100)(self._model)  # In many frames, only x has moved.
 
     def marks(self, network: Network, x: Array | None) -> list[Mark]:
-        model, mistakes = self._drawn(network)
-        ring = [] if x is None else input_ring(self._at(x[np.newaxis]))
-        return [*model, *ring, *mistakes]
+        ring = [] if x is None else input_ring(self.scatter.place(self.plot, x[np.newaxis]))
+        return self._drawn(network) + ring
 
-    def _model(self, network: Network) -> tuple[list[Mark], list[Mark]]:
-        outlines = outlines_of(network, self.regions, self.window, self._mapped)
-        names = self.scatter.names
-        marks = shades(self.plot, network) if self.shaded else tints(self.plot, outlines, names)
-        has_few_units = network.hidden and len(network.layers[0].weights) <= 6
-        if has_few_units and network.inputs == 2 and not network.feature_map:
-            lines, key = unit_lines(network, self.window), tr("A hidden unit's line")
-            marks.append(self.plot.lines(lines, width=1.2, dash=(2, 3), colour="muted", key=key))
-        compared = self.results.compare and not self.moving
-        own_name = alternatives(self.results)[0][0] if compared else None
-        marks.append(self.plot.lines(boundaries(outlines), key=own_name))
-        if self.arrow:
-            marks += self.arrow.marks(network, self.regions.cut)
-        return marks, self.scatter.mistakes(self.pixels, network, self.moving)
-
-    def points(self) -> list[Mark]:
-        marks = self.scatter.markers(self.pixels, None if self.moving else self.results.network)
-        return marks + self.scatter.spreads(lambda group, X: self._at(X, np.full(len(X), group)))
-
-    def chart(self, marks: Sequence[Mark]) -> Chart:
-        still = self.points()
-        still += self._other_lines() + (self._margin() if self.own_margin else [])
-        self.plot.avoid(self.pixels, 10)  # with room for a ring
-        for mark in [*still, *marks]:
-            if isinstance(mark, Stroke) and mark.clipped:
-                self.plot.avoid_line(mark)
-        # A name such as "On the line" need not stay true once the model moves.
-        labels = [] if self.moving else [*self._cases(), *self._counts()]
-        chart = self.plot.chart([*still, *labels], marks)
+    def chart(self, marks: Sequence[Mark], still: Sequence[Mark] = ()) -> Chart:
+        points = self.scatter.markers(self.pixels, None if self.moving else self.results.network)
+        chart = self.plot.chart([*points, *self.scatter.spreads(self.plot), *still], marks)
         return with_shade_key(chart, self.results.network) if self.shaded else chart
 
     def shows_boundary(self, network: Network) -> bool:
@@ -118,91 +95,135 @@ class Plane:
         # What one side leaves uncovered belongs to no class, as in an undecided band.
         return abs(sum(map(signed_area, sides[0]))) < 0.999999 * abs(signed_area(window))
 
-    def _other_lines(self) -> list[Mark]:
-        """The alternatives' boundaries, and the widest margin."""
-        marks: list[Mark] = []
-        others = [] if self.moving else alternatives(self.results)[1:]
-        for index, (name, other) in enumerate(others, start=1):
-            if own := decision_regions(other):
-                lines = boundaries(outlines_of(other.network, own, self.window))
-                marks.append(self.plot.nth_line(index, lines, key=name))
-        if widest := self.widest:
-            weights = np.array([widest.weights] * 3, dtype=float)
-            bias = float(widest.bias) + np.array([0.0, -1, 1])
-            lines = unit_lines(Network((Layer(weights, bias, "step"),)), self.window)
-            key = tr("Widest margin")
-            marks.append(self.plot.lines(lines[:1], colour="green", dash=(7, 4), key=key))
-            if not self.own_margin:
-                marks.append(self.plot.lines(lines[1:], colour="green", dash=(2, 3), width=1.2))
-        return marks
+    def _model(self, network: Network) -> list[Mark]:
+        plot, outlines = self.plot, outlines_of(network, self.regions, self.window, self._mapped)
+        marks = shades(plot, network) if self.shaded else tints(plot, outlines, self.scatter.names)
+        has_few_units = network.hidden and len(network.layers[0].weights) <= 6
+        if has_few_units and network.inputs == 2 and not network.feature_map:
+            lines, key = unit_lines(network, self.window), tr("A hidden unit's line")
+            marks.append(plot.lines(lines, width=1.2, dash=(2, 3), colour="muted", key=key))
+        is_named = self.results.compare and not self.moving
+        name = alternatives(self.results)[0][0] if is_named else None
+        marks.append(plot.lines(boundaries(outlines), key=name))
+        marks += self.arrow.marks(network, self.regions.cut) if self.arrow else []
+        return marks + self.scatter.mistakes(self.pixels, network, self.moving)
 
-    def _margin(self) -> list[Mark]:
-        """Where z is ±1, and the training rows that the hinge loss still pushes on."""
-        network, scatter = self.results.network, self.scatter
-        assert scatter.groups is not None
-        sides = (outlines_of(network, replace(self.regions, cut=z), self.window) for z in (-1, 1))
-        edges = [edge for outlines in sides for edge in boundaries(outlines)]
-        lines = self.plot.lines(edges, width=1.5, dash=(5, 3), colour="purple", key=f"{Z} = ±1")
-        close = within_margin(network, scatter.X, scatter.groups) & ~scatter.held_out
-        key = f"{Y} · {Z} ≤ 1" if close.any() else None
-        return [lines, *self._support_rings(self.pixels[close], key)]
 
-    def _support_rings(self, pixels: Points, key: str | None) -> list[Mark]:
-        """Round the rows that the model rests on, and wide enough to hold a mistake's ring."""
-        return rings(pixels, self.scatter.size * 1.4 + 17, "purple", key=key)
+class WeightArrow:
+    """A neuron's two weights, standing on its line. The plot must be square."""
 
-    def _counts(self) -> list[Mark]:
-        """A kernel's rows that were ever a mistake: a few by their counts, or else ringed."""
-        network, rows = self.results.network, self.results.rows
-        if not (kernel_of(network) and rows and (counted := counted_rows(network))):
+    def __init__(self, plot: Plot, networks: Sequence[Network]) -> None:
+        longest = max(np.hypot(*each.top.weights[0].astype(float)) for each in networks)
+        pixels = longest * (plot.right - plot.left) / (plot.x.high - plot.x.low)
+        fits = _SHORTEST <= pixels <= _LONGEST or not 1e-200 < pixels < 1e200
+        self.plot, self.scale = plot, Fraction(1) if fits else round_step(1.4 * _SHORTEST / pixels)
+        self.name = str(W) if self.scale == 1 else f"{show(self.scale)} {W}"
+
+    def marks(self, network: Network, cut: float) -> list[Mark]:
+        network, plot = network.in_floats(), self.plot
+        weights = network.top.weights[0]
+        offset = network.work(np.zeros(2))[-1].z[0] - network.threshold - cut
+        vector, inner = weights * float(self.scale), plot.window(-0.08)
+        # It stands where its tip is in the picture too, if there is such a place.
+        roomy = rectangle(*(inner[0] - vector.clip(max=0)), *(inner[2] - vector.clip(min=0)))
+        line = line_across(roomy, weights, offset) or line_across(plot.window(0), weights, offset)
+        foot = line[0].mean(axis=0) if line else (inner[0] + inner[2]) / 2
+        if network.top.bias is None and not offset and (roomy[0] * roomy[2] < 0).all():
+            foot = np.zeros(2)  # a line that is pinned to the origin turns about it
+        tail, tip = plot.at([foot, foot + vector])
+        along = (tip - tail) / (np.hypot(*(tip - tail)) or 1)
+        across = np.array([-along[1], along[0]])
+        corner = [tail + _RIGHT_ANGLE * np.array([along, along + across, across])] if line else []
+        half = text_width(self.name) / 2 + 5
+        x, y = tip + along * (half + 3, 12)
+        if not plot.left + half < x < plot.right - half:  # no room beyond the tip
+            x, y = x.clip(plot.left + half, plot.right - half), tip[1] + np.copysign(14, along[1])
+        y = y.clip(plot.top - 4, plot.bottom - 8)
+        return [
+            Stroke(corner, 1.2, colour="purple", clipped=True),
+            *arrow(tail, tip, 12, width=3, colour="purple", clipped=True, layer=6),
+            Label(x, y, self.name if weights.any() else "", bold=True, colour="purple"),
+        ]
+
+
+class Plane3D:
+    """One neuron's plane through a box of three inputs."""
+
+    def __init__(self, results: Results, regions: DecisionRegions, *, moving: bool = False) -> None:
+        self.results, self.regions, self.moving = results, regions, moving
+        self.spans = np.array([span(results, index) for index in range(3)])
+        self.middle, self.half = self.spans.mean(axis=1), np.ptp(self.spans, axis=1) / 2
+        # Seen almost edge on, a plane shows both its shape and which points lie on which side.
+        normal = results.network.top.weights[0].astype(float) * self.half
+        normal /= np.linalg.norm(normal) or 1
+        views = [_view(np.radians(turn + 90 * n)) for n in range(4) for turn in (24, 34, 56, 66)]
+        self.view = min(views, key=lambda view: round(abs(abs(view[2] @ normal) - 0.3), 1))
+        self.scatter, self.ends = Scatter.of(results, regions), self.middle + _EDGES * self.half
+        self.pixels, self.edges = self._at(self.scatter.X), self._at(self.ends)
+
+    def marks(self, network: Network, x: Array | None) -> list[Mark]:
+        plane = self._plane(network)
+        return [
+            Fill(plane, 0.2, colour="amber", key=tr("The boundary")),
+            Stroke(plane, 1.6, colour="amber"),
+            *(input_ring(self._at(x[np.newaxis])) if x is not None else ()),
+            *self.scatter.mistakes(self.pixels, network, self.moving),
+        ]
+
+    def chart(self, marks: Sequence[Mark], still: Sequence[Mark] = ()) -> Chart:
+        far = _CORNERS[np.argmin(_CORNERS @ self.view[2])]
+        behind, summaries = (far == _EDGES).all(axis=2).any(axis=1), self.scatter.summaries or ()
+        labels = [label for axis in range(3) for label in self._axis(axis)]
+        box = [
+            Stroke(list(self.edges[behind]), 1, (3, 3), colour="muted", layer=0),
+            Stroke(list(self.edges[~behind]), 1, colour="muted"),
+            *self.scatter.markers(self.pixels, None if self.moving else self.results.network),
+            *(mark for each in summaries for mark in ellipses(each, self._at, clipped=False)),
+        ]
+        height = max(332, *(label.box[3] + 14 for label in labels))
+        return with_legend(Chart(height, [*box, *labels, *still], marks))
+
+    def shows_boundary(self, network: Network) -> bool:
+        return bool(self._plane(network))
+
+    def _axis(self, axis: int) -> list[Label]:
+        """A name and two numbers, along the lowest edge or, for the upright, the leftmost."""
+        edges = self.edges[_EDGES[:, 0, axis] != _EDGES[:, 1, axis]]
+        name = input_labels(self.results)[axis]
+        edge = edges[edges[:, 0, 0].argmin() if axis == 2 else edges[..., 1].mean(axis=1).argmax()]
+        x, y = edge.mean(axis=0)
+        if axis == 2:
+            places = edge + np.array([[-12, -6], [-12, 0]])
+            labels = Label(x - 10, y, name, "right", style.SMALL).within(x - 12)
+        else:
+            side = np.sign(x - _CENTRE[0])
+            places = edge + (edge[::-1] - edge) * 0.1 + (9 * side, 17)
+            below = max(y + 46, places[:, 1].max() + 22)  # clear of both numbers
+            labels = Label(x + 36 * side, below, name, size=style.SMALL).within(140)
+        for (x, y), end in zip(places, self.spans[axis], strict=True):
+            text = str(rounded(end, 3, whole=7))
+            labels.append(Label(x, y, text, "right" if axis == 2 else "center", 12, colour="muted"))
+        return labels
+
+    def _plane(self, network: Network) -> list[Points]:
+        """Through the places where it cuts the box's edges."""
+        z = network.in_floats().forward(self.ends.reshape(-1, 3))[-1].z
+        net = z.reshape(-1, 2, 1) - float(network.threshold) - self.regions.cut
+        is_cut = (net < 0).sum(axis=(1, 2)) == 1
+        (a, b), (starts, ends) = net[is_cut].swapaxes(0, 1), self.edges[is_cut].swapaxes(0, 1)
+        if not len(points := starts + (ends - starts) * a / (a - b)):
             return []
-        picked = np.array(counted)
-        groups = None if rows.labels is None else rows.labels[picked]
-        pixels = self._at(rows.take(picked), groups)
-        if len(counted) > MOST_LABELS or len(self.pixels) > _CROWD or not network.single:
-            drawn = sorted(set(map(tuple, pixels)) & set(map(tuple, self.pixels)))
-            return self._support_rings(np.array(drawn).reshape(-1, 2), f"{COUNT.sub('i')} > 0")
-        said = (equals(COUNT.sub(row + 1), counts(network)[0, row]) for row in counted)
-        pairs = zip(pixels, said, strict=True)
-        return [mark for at, text in pairs for mark in self.plot.annotate(at, text)]
+        order = np.argsort(np.arctan2(*(points - points.mean(axis=0)).T))
+        return [points[[*order, order[0]]]]
 
-    def _cases(self) -> list[Mark]:
-        """Cases that share a place share a label."""
-        places: dict[tuple[float, ...], list[str]] = {}
-        for case in list(self.results.cases.values())[:MOST_LABELS]:
-            places.setdefault(tuple(self._at(case.x[np.newaxis])[0]), []).append(spoken(case.name))
-        labels = {place: ", ".join(names) for place, names in places.items()}
-        marks: list[Mark] = []
-        if len(labels) == 1 and len(self.pixels) > _CROWD:  # its label would cover points
-            return [Markers([place], "*", 16, layer=6, key=text) for place, text in labels.items()]
-        if self.results.data and labels:
-            unmarked = sorted(labels.keys() - set(map(tuple, self.pixels)))
-            marks.append(Markers(unmarked, "*", 14, layer=6))
-            self.plot.avoid(list(labels))
-        for place, text in labels.items():
-            marks += self.plot.annotate(place, text)
-        return marks
-
-    def _at(self, X: Array, groups: Array | None = None) -> Points:
-        if X.shape[1] == 2:
-            return self.plot.at(X)
-        # On a number line each class has a row of its own, so that none hides another.
-        rows = 0.5 if groups is None else 0.2 + 0.6 * groups / max(self.regions.count - 1, 1)
-        return self.plot.at(np.column_stack([X[:, 0], np.broadcast_to(rows, len(X))]))
+    def _at(self, X: Array) -> Points:
+        in_box = (X.astype(float) - self.middle) / self.half  # whose sides run from −1 to 1
+        return np.asarray(_CENTRE + in_box @ self.view[:2].T * (_SCALE, -_SCALE))
 
 
-def hidden_plane(network: Network, scatter: Scatter) -> Chart:
-    """The points as the last hidden layer passes them on, with the output's flat boundary."""
-    regions = scatter.regions
-    points, top = hidden_view(network, scatter.X)
-    labels = [str(unit.output) for unit in neurons(network, -2)]
-    if len(labels) > 2:
-        labels = [tr("The output's sum {sum}", sum=Z), tr("Along the boundary")]
-    is_strip = len(labels) == 1
-    plot = Plot.around(labels, points, 0.12, height=100 if is_strip else 270)
-    if is_strip:  # each class has a row of its own
-        groups = np.ones(len(points)) if scatter.groups is None else scatter.groups
-        points = np.column_stack([points, (groups + 1) / (regions.count + 1)])
-    outlines, pixels = outlines_of(top, regions, plot.window()), plot.at(points)
-    marks = [*tints(plot, outlines, scatter.names), plot.lines(boundaries(outlines))]
-    return plot.chart(marks + scatter.mistakes(pixels, network) + scatter.markers(pixels, network))
+def _view(azimuth: float) -> Array:
+    """Unit vectors to the right, upwards and towards the viewer."""
+    right = np.array([np.cos(azimuth), np.sin(azimuth), 0])
+    level = np.array([np.sin(azimuth), -np.cos(azimuth), 0])
+    towards = level * np.cos(_ELEVATION) + (0, 0, np.sin(_ELEVATION))
+    return np.array([right, np.cross(towards, right), towards])

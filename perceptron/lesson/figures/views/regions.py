@@ -1,7 +1,7 @@
 """The decision regions inside a rectangle: their outlines, boundaries, tints and shades."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -17,16 +17,31 @@ from perceptron.experiment.analysis.decision_regions import NUDGE, DecisionRegio
 from perceptron.lesson.explain import style
 from perceptron.lesson.explain.notation import Y_HAT
 from perceptron.lesson.explain.numbers import equals
-from perceptron.lesson.figures.marks import Chart, Mark, Points
+from perceptron.lesson.figures.marks import Chart, Mark, Points, corners
 from perceptron.lesson.figures.plot import Plot, with_colour_key
-from perceptron.lesson.figures.views.contours import Grid
 
-_GRID = 72
-_MOST_CUTS = 12
+_GRID, _MOST_CUTS, _OPACITY = 72, 12, 0.07
+_PROBABILITIES = np.array([0.5, 0.6, 0.7, 0.8, 0.9])
 
 Mapped = dict[FeatureMap, Array]  # the features of a window's grid, kept from frame to frame
-_PROBABILITIES = np.array([0.5, 0.6, 0.7, 0.8, 0.9])
-_OPACITY = 0.07
+
+
+class Grid:
+    def __init__(self, window: Points, size: int) -> None:
+        self._x, self._y = np.meshgrid(*np.linspace(window.min(axis=0), window.max(axis=0), size).T)
+        self.points = np.column_stack([self._x.ravel(), self._y.ravel()])
+
+    def above(self, values: Array, levels: Iterable[float]) -> list[list[Points]]:
+        """For each level, the closed outlines of where the values at `points` exceed it."""
+        from contourpy import FillType, contour_generator
+
+        heights = np.ma.masked_invalid(values.reshape(self._x.shape))
+        generator = contour_generator(self._x, self._y, heights, fill_type=FillType.OuterOffset)
+        areas = (zip(*generator.filled(level, np.inf), strict=True) for level in levels)
+        return [
+            [corners(ring) for points, ends in area for ring in np.split(points, ends[1:-1])]
+            for area in areas
+        ]
 
 
 def outlines_of(
@@ -65,11 +80,11 @@ def boundaries(outlines: list[list[Points]]) -> list[Points]:
         return [ring for side in sides for ring in side]
     found: dict[frozenset[str], Points] = {}
     for side in outlines:
-        pairs = [ring[i : i + 2] for ring in side for i in range(len(ring) - 1)]
-        corners = ([f"{x:.9g} {y:.9g}" for x, y in ring.tolist()] for ring in side)
-        keys = [frozenset(ends) for ring in corners for ends in pairwise(ring)]
+        edges = [ring[i : i + 2] for ring in side for i in range(len(ring) - 1)]
+        names = ([f"{x:.9g} {y:.9g}" for x, y in ring.tolist()] for ring in side)
+        keys = [frozenset(ends) for ring in names for ends in pairwise(ring)]
         inner = Counter(keys)  # an edge between two cells of one side is no boundary
-        found |= {key: pair for key, pair in zip(keys, pairs, strict=True) if inner[key] == 1}
+        found |= {key: edge for key, edge in zip(keys, edges, strict=True) if inner[key] == 1}
     return list(found.values())
 
 
@@ -103,8 +118,8 @@ def cut(polygon: Points, weights: Array, offset: float) -> tuple[Points, list[tu
     """
     kept, crossings = [], []
     # As plain floats, which for a handful of corners are much quicker than arrays.
-    corners = zip(*polygon.T.tolist(), (polygon @ weights + offset).tolist(), strict=True)
-    for (x, y, height), (end_x, end_y, end_height) in pairwise(corners):
+    points = zip(*polygon.T.tolist(), (polygon @ weights + offset).tolist(), strict=True)
+    for (x, y, height), (end_x, end_y, end_height) in pairwise(points):
         if height >= 0:
             kept.append((x, y))
         if (height < 0) != (end_height < 0):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from math import ceil
+from typing import Any
 
 import numpy as np
 
@@ -18,10 +19,11 @@ from perceptron.language import sentences, tr
 from perceptron.lesson.explain import style
 from perceptron.lesson.explain.names import region_names
 from perceptron.lesson.figures.marks import Fill, Mark, Markers, Points, Stroke, rings
+from perceptron.lesson.figures.plot import Plot
 from perceptron.read.data.standing_out import FEWEST_FOR_SPREAD
 
-_MOST_POINTS = 400
-_MOST_TRUTH_INPUTS = 8
+MOST_LABELS = 10
+_MOST_POINTS, _MOST_TRUTH_INPUTS = 400, 8
 _ANGLES = np.linspace(0, 2 * np.pi, 37)
 _CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _THICKNESS = 9  # pixels, on a number line
@@ -39,10 +41,10 @@ class Scatter:
 
     @classmethod
     def of_summaries(
-        cls, summaries: Sequence[Summary], size: int, regions: DecisionRegions, names: Sequence[str]
+        cls, results: Results, regions: DecisionRegions, summaries: Sequence[Summary], size: int
     ) -> "Scatter":
         means = np.array([each.mean for each in summaries], dtype=float).reshape(-1, size)
-        groups = np.array([each.group for each in summaries], dtype=int)
+        groups, names = np.array([s.group for s in summaries], int), region_names(results, regions)
         return cls(means, groups, np.zeros(len(groups), dtype=bool), regions, names, summaries)
 
     @classmethod
@@ -50,21 +52,19 @@ class Scatter:
         """The data; or without any, every yes/no combination, or else the cases."""
         names, inputs = region_names(results, regions), len(results.features)
         if results.private:
-            return cls.of_summaries(results.private.inputs_by_class, inputs, regions, names)
+            return cls.of_summaries(results, regions, results.private.inputs_by_class, inputs)
         if results.rows is None:
-            if all_binary(results) and inputs <= _MOST_TRUTH_INPUTS:
-                X = truth_table(results)
-            else:
-                X = np.array([case.x for case in results.cases.values()])
+            is_table = all_binary(results) and inputs <= _MOST_TRUTH_INPUTS
+            X = (
+                truth_table(results)
+                if is_table
+                else np.array([c.x for c in results.cases.values()])
+            )
             return cls(X.reshape(-1, inputs), None, np.zeros(len(X), dtype=bool), regions, names)
-        parts = [(rows, sample(results, rows)) for rows in (results.rows, results.test) if rows]
-        return cls(
-            np.concatenate([rows.take(picked) for rows, picked in parts]),
-            np.concatenate([regions.of_rows(rows)[picked] for rows, picked in parts]),
-            np.concatenate([np.full(len(picked), rows is results.test) for rows, picked in parts]),
-            regions,
-            names,
-        )
+        parts = samples(results)
+        X = np.concatenate([rows.take(picked) for rows, picked in parts])
+        groups = np.concatenate([regions.of_rows(rows)[picked] for rows, picked in parts])
+        return cls(X, groups, np.arange(len(X)) >= len(parts[0][1]), regions, names)
 
     @property
     def size(self) -> float:
@@ -76,6 +76,13 @@ class Scatter:
 
     def predicted(self, network: Network) -> Array:
         return self.regions.of_points(network, self.X, self.floats)
+
+    def place(self, plot: Plot, X: Array, groups: Array | int | None = None) -> Points:
+        """In pixels. On a number line each class has a row, so that none hides another."""
+        if X.shape[1] == 2:
+            return plot.at(X)
+        rows = 0.5 if groups is None else 0.2 + 0.6 * groups / max(self.regions.count - 1, 1)
+        return plot.at(np.column_stack([X[:, 0], np.broadcast_to(rows, len(X))]))
 
     def markers(self, pixels: Points, network: Network | None = None) -> list[Mark]:
         """Rows by their true class. Other points go by the network's verdict, if it is fixed."""
@@ -93,15 +100,12 @@ class Scatter:
             marks.append(Markers([], hollow=True, colour="muted", key=tr("Hollow: test")))
         return marks
 
-    def spreads(
-        self, at: Callable[[int, Array], Points], reach: int = 2, clip: bool = True
-    ) -> list[Mark]:
-        """`at` takes a group and its points to pixels."""
-        marks: list[Mark] = []
-        for each in self.summaries or ():
-            colour = style.class_colour(each.group)
-            marks += _ellipses(each, partial(at, each.group), colour, reach, clip)
-        return marks
+    def spreads(self, plot: Plot) -> list[Mark]:
+        return [
+            mark
+            for each in self.summaries or ()
+            for mark in ellipses(each, partial(self.place, plot, groups=each.group), reach=2)
+        ]
 
     def mistakes(self, pixels: Points, network: Network, moving: bool = False) -> list[Mark]:
         if self.groups is None or self.summaries is not None:
@@ -111,52 +115,47 @@ class Scatter:
         return rings(wrong, self.size * 1.4 + 6, key=key)
 
 
+def input_ring(pixel: Points, size: float = 34) -> list[Mark]:
+    """Round the input that a player is working on."""
+    return rings(pixel, size, "amber", key=tr("Current input"))
+
+
 def marker_size(count: int, draggable: bool = False) -> float:
     if draggable:  # larger, for a finger to take hold of
         return 14 if count <= 40 else marker_size(count) + 1
     return 12 if count <= 16 else 8.5 if count <= 120 else 6.5
 
 
-def sample(results: Results, rows: Rows) -> Array:
-    """All of the rows, or their share of a fixed random sample that keeps the figure small."""
-    assert results.data
-    count = ceil(rows.count * _MOST_POINTS / len(results.data.X))
-    if count >= rows.count:
-        return np.arange(rows.count)
-    return np.sort(np.random.default_rng(0).choice(rows.count, count, replace=False))
+def samples(results: Results) -> list[tuple[Rows, Array]]:
+    """The training rows and any test rows, each with its share of a sample that is fit to draw."""
+    parts = []
+    for rows in filter(None, (results.rows, results.test)):
+        count = min(ceil(rows.count * _MOST_POINTS / results.statistics.count), rows.count)
+        picked = np.random.default_rng(0).choice(rows.count, count, replace=False)
+        parts.append((rows, np.sort(picked)))
+    return parts
 
 
-def points_note(
-    results: Results, regions: DecisionRegions | None = None, *, flat: bool = False
-) -> str:
-    """What is drawn, where that is not simply every row. Given `regions`, it goes by class."""
-    if results.data is None:
-        return ""
-    count = results.statistics.count
+def points_note(results: Results, by_class: bool = False, *, in_box: bool = False) -> str:
+    """What is drawn, where that is not simply every row."""
+    count = results.statistics.count if results.data else 0
     if not results.private:
-        sampled = tr(
-            "A random sample of about {shown} of the {count} examples is drawn.",
-            shown=_MOST_POINTS,
-            count=count,
-        )
+        counts = {"shown": _MOST_POINTS, "count": count}
+        sampled = tr("A random sample of about {shown} of the {count} examples is drawn.", **counts)
         return sampled if count > _MOST_POINTS else ""
-    if regions is None:
+    if not by_class:
         return tr(
             "The examples are drawn in groups, from left to right. An oval reaches one standard "
             "deviation from its group's average."
         )
-    notes = [tr("Each marker is the average of a class.")]
-    if max(class_counts(results).values(), default=count) >= FEWEST_FOR_SPREAD:
-        is_box = len(results.features) == 3 and results.network.single and results.network.linear
-        if is_box and not flat:
-            notes.append(tr("Its oval reaches one standard deviation from it."))
-        else:
-            notes.append(tr("Its ovals reach one and two standard deviations from it."))
-    return sentences(*notes)
+    has_ovals = max(class_counts(results).values(), default=count) >= FEWEST_FOR_SPREAD
+    one = tr("Its oval reaches one standard deviation from it.")
+    ovals = one if in_box else tr("Its ovals reach one and two standard deviations from it.")
+    return sentences(tr("Each marker is the average of a class."), ovals if has_ovals else None)
 
 
-def _ellipses(
-    summary: Summary, at: Callable[[Array], Points], colour: str, reach: int = 2, clip: bool = True
+def ellipses(
+    summary: Summary, at: Callable[[Array], Points], reach: int = 1, **look: Any
 ) -> list[Mark]:
     """One for each standard deviation up to `reach`. `at` takes points to pixels, linearly."""
     if summary.covariance is None:
@@ -170,17 +169,9 @@ def _ellipses(
         covariance[1, 1] = _THICKNESS**2
     variances, directions = np.linalg.eigh(covariance)
     outline = _CIRCLE * np.sqrt(variances.clip(0)) @ directions.T
-    rings = [centre + outline * size for size in range(1, reach + 1)]
-    return [
-        Fill(rings[:1], 0.22, colour=colour, clipped=clip, layer=2),
-        Stroke(rings, 1, opacity=0.7, colour=colour, clipped=clip, layer=2),
-    ]
-
-
-def bin_marks(summaries: list[Summary], at: Callable[[Array], Points], colour: str) -> list[Mark]:
-    marks = [mark for each in summaries for mark in _ellipses(each, at, colour, reach=1)]
-    means = [at(each.mean[np.newaxis])[0] for each in summaries]
-    return [*marks, Markers(means, colour=colour, key=tr("Average of a group"))] if means else []
+    ovals = [centre + outline * size for size in range(1, reach + 1)]
+    look = {"colour": style.class_colour(summary.group), "clipped": True, "layer": 2, **look}
+    return [Fill(ovals[:1], 0.22, **look), Stroke(ovals, 1, opacity=0.7, **look)]
 
 
 def extent(summaries: list[Summary], reach: int = 2) -> Array:

@@ -1,5 +1,6 @@
 """Small pictures of each unit's output over the plane of the inputs: in rows, or as a network."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
@@ -13,6 +14,7 @@ from perceptron.language import tr
 from perceptron.lesson.explain import style
 from perceptron.lesson.explain.names import weight_labels
 from perceptron.lesson.explain.neurons import neurons
+from perceptron.lesson.figures.lettering import fitted, text_width
 from perceptron.lesson.figures.marks import (
     Chart,
     Disc,
@@ -21,13 +23,11 @@ from perceptron.lesson.figures.marks import (
     Mark,
     Points,
     Stroke,
-    fitted,
     rectangle,
-    text_width,
 )
 from perceptron.lesson.figures.plot import Plot, with_colour_key, with_legend
-from perceptron.lesson.figures.views.contours import Grid
 from perceptron.lesson.figures.views.plane import input_axis
+from perceptron.lesson.figures.views.regions import Grid
 
 MOST_UNITS, MOST_FEATURES = 20, 14
 _IN_A_ROW, _SIDE, _GAP, _NAME = 5, 76, 10, 24
@@ -53,7 +53,7 @@ def unit_pictures(results: Results) -> Chart:
             row, y = units[start : start + _IN_A_ROW], y + _NAME + _SIDE + 4
             for place, unit in enumerate(row):
                 x = (style.WIDTH + _GAP) / 2 + (place - len(row) / 2) * (_SIDE + _GAP)
-                marks += _picture(grid, layer, net[:, unit.index], (x, y - _SIDE), _SIDE)
+                marks += _picture(grid, layer, net[:, unit.index], np.array([x, y - _SIDE]), _SIDE)
                 marks.append(Label(x + _SIDE / 2, y - _SIDE - 11, str(unit.output)))
     return _with_key(Chart(y + 8, marks))
 
@@ -82,10 +82,9 @@ def unit_network(results: Results, network: Network, plot: Plot) -> Chart:
         marks.append(Label(left - 6, centre[1], name, "right", style.MEDIUM))
     for depth, layer in enumerate(network.hidden):
         net = network.net(layer, passes[depth].z)
-        for unit, (x, y) in zip(
-            neurons(network, depth), columns[depth + 1] - side / 2, strict=True
-        ):
-            marks += _picture(grid, layer, net[:, unit.index], (x, y), side)
+        for unit in neurons(network, depth):
+            x, y = corner = columns[depth + 1][unit.index] - side / 2
+            marks += _picture(grid, layer, net[:, unit.index], corner, side)
             marks.append(Label(x + 3, y + 10, str(unit.output) * (side >= _NAMED_SIDE), "left"))
     for unit, (x, y) in zip(neurons(network, -1), columns[-1].tolist(), strict=False):
         marks += [Disc(x, y, _RADIUS, 1.5), Label(x, y, str(unit.output))]
@@ -96,26 +95,19 @@ def unit_network(results: Results, network: Network, plot: Plot) -> Chart:
     return _with_key(replace(chart, height=chart.height + 6))
 
 
-def _links(starts: Points, ends: Points, layer: Layer) -> list[Mark]:
+def _links(starts: Points, ends: Points, layer: Layer) -> Iterator[Mark]:
     """The thicker, the larger the weight."""
-    return [
-        Stroke(
-            [start + _EASED * (end - start)],
-            round(0.3 + 4 * float(np.tanh(abs(weight) / 3)), 1),
-            (5, 4) if weight < 0 else (),
-            0.75,
-            colour="red" if weight < 0 else "blue",
-            layer=0,
+    for end, source in np.argwhere(layer.weights):
+        weight, path = (
+            layer.weights[end, source],
+            starts[source] + _EASED * (ends[end] - starts[source]),
         )
-        for end, weights in zip(ends, layer.weights.tolist(), strict=True)
-        for start, weight in zip(starts, weights, strict=True)
-        if weight
-    ]
+        colour, dash = ("red", (5, 4)) if weight < 0 else ("blue", ())
+        width = round(0.3 + 4 * float(np.tanh(abs(weight) / 3)), 1)
+        yield Stroke([path], width, dash, 0.75, colour=colour, layer=0)
 
 
-def _picture(
-    grid: Grid, layer: Layer, z: Array, corner: tuple[float, float], side: float
-) -> list[Mark]:
+def _picture(grid: Grid, layer: Layer, z: Array, corner: Points, side: float) -> list[Mark]:
     """One more layer of colour for each fifth of the output's range. `corner` is top left."""
     levels, (x, y) = sums_at_fifths(layer, np.nan_to_num(z, posinf=0, neginf=0)), corner
     fills = [

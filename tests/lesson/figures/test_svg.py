@@ -9,17 +9,9 @@ from svg_reader import Picture
 
 from perceptron.lesson.explain import style
 from perceptron.lesson.figures import svg
-from perceptron.lesson.figures.marks import (
-    Chart,
-    Fill,
-    Label,
-    Markers,
-    Stroke,
-    fitted,
-    text_width,
-    wrapped,
-)
-from perceptron.lesson.figures.svg_painter import draw
+from perceptron.lesson.figures.lettering import fitted, text_width, wrapped
+from perceptron.lesson.figures.marks import Chart, Fill, Label, Markers, Stroke
+from perceptron.lesson.figures.svg import draw
 
 
 def downloaded(*marks, alt="A figure"):
