@@ -12,11 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perceptron.lesson.explain import style
-from perceptron.lesson.figures.lettering import (
-    fitted,  # noqa: F401 moved
-    text_width,
-    wrapped,
-)
+from perceptron.lesson.figures.lettering import fitted as fitted
+from perceptron.lesson.figures.lettering import text_width, wrapped
 
 Points = NDArray[np.float64]  # n × 2
 Point = Sequence[float] | Points
