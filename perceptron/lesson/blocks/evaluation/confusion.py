@@ -45,7 +45,7 @@ class Confusion(Block):
     def check(self, results: Results) -> None:
         if not results.classes:
             raise SpecError((), "`confusion` needs classes, and this model predicts numbers.")
-        if self.rows == "test" and results.test is None:
+        if self.rows == "test" and results.test is None and not results.private:
             raise SpecError(("rows",), "No rows are held out. Set `test` under `train`.")
 
     def render(self, results: WithData) -> Outputs:

@@ -46,8 +46,7 @@ class Runs(FigureBlock):
         "held-out score; else the updates if most runs converge; else the score.",
     )
     curve: OneOf[Literal["mistakes", "loss", "none"]] | None = Field(
-        None,
-        description="Omitted: `loss` for the delta rule, `none` with `pick`, else `mistakes`.",
+        None, description="Omitted: `loss` for the delta rule, `none` with `pick`, else `mistakes`."
     )
 
     def check(self, results: Trained) -> None:

@@ -92,10 +92,12 @@ class Curve(FigureBlock):
     def _lines(self, results: Results, held: Array) -> list[tuple[str, Network, Array]]:
         if not self.vary:
             lines = [(name, run.network, held) for name, run in alternatives(results)]
-            is_line = results.network.top.activation == "identity" and len(held) == 1
-            fit = results.training and is_line and if_published(lambda: results.least_squares)
-            if fit and if_published(lambda: fit.network):
-                fitted = replace(fit.network, feature_map=results.network.feature_map)
+            is_fit = results.training and results.network.top.activation == "identity"
+            best = (
+                if_published(lambda: results.least_squares) if is_fit and len(held) == 1 else None
+            )
+            if best and (fitted := if_published(lambda: best.network)):
+                fitted = replace(fitted, feature_map=results.network.feature_map)
                 lines.append((tr("Least squares"), fitted, held))
             return lines
         settings = [setting(results, name, ()) for name in self.vary]

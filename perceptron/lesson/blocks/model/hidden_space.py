@@ -10,10 +10,7 @@ from perceptron.faults import SpecError
 from perceptron.language import sentences, tr
 from perceptron.lesson.blocks.block import FigureBlock
 from perceptron.lesson.blocks.output import Figure, Outputs, figure
-from perceptron.lesson.explain.names import (
-    input_labels,
-    mentioned,
-)
+from perceptron.lesson.explain.names import input_labels, mentioned
 from perceptron.lesson.explain.neurons import neurons
 from perceptron.lesson.explain.notation import Z
 from perceptron.lesson.figures.marks import Chart
