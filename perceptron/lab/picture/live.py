@@ -1,6 +1,7 @@
 """A part of a page that the engine can bring to life, in the reader's browser."""
 
 import json
+from collections.abc import Mapping
 from zlib import crc32
 
 from markupsafe import Markup
@@ -8,7 +9,6 @@ from markupsafe import Markup
 from perceptron.language import current_language, tr
 from perceptron.lesson.explain.markup import Content, tag
 from perceptron.lesson.explain.notation import current_notation
-from perceptron.read.spec.section import Section
 
 LIVE = "pc-live"
 """A site gets the engine only if one of its pages has this element."""
@@ -37,10 +37,9 @@ def live(module: str, name: str, *content: Content, **attributes: object) -> Mar
     return tag("div", element)  # Markdown would take an element that it does not know for a span
 
 
-def live_name(kind: str, block: Section) -> str:
+def live_name(kind: str, options: Mapping[str, object]) -> str:
     """A page's other blocks of this kind have other options, and each needs a name of its own."""
-    chosen = json.dumps(block.model_dump(exclude_defaults=True, exclude={"figure"}))
-    return kind if chosen == "{}" else f"{kind}-{crc32(chosen.encode()) % 16**3:03x}"
+    return f"{kind}-{crc32(json.dumps(options).encode()) % 16**3:03x}" if options else kind
 
 
 def wording() -> dict[str, object]:

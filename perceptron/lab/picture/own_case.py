@@ -41,7 +41,8 @@ from perceptron.read.spec.schema import Spec
 _MOST_CLASSES = 10  # bars
 _MOST_NUMBERED = 12  # pixels across
 _KINDS = (Feature, Kernel, Layer, Network, Pad, Polynomial, Scaling)
-_MAKERS: dict[str, Any] = {each.__name__: each for each in (*_KINDS, Fraction, np.array)}
+_MAKERS: dict[str, Any] = {each.__name__: each for each in (*_KINDS, np.array)}
+_MAKERS["exact"] = lambda text: Fraction(text)
 
 
 def packed(results: Results, pad: Pad | None) -> str:
@@ -66,7 +67,7 @@ def _described(value: Any) -> dict[str, Any]:
         return {type(value).__name__: vars(value)}
     if isinstance(value, np.ndarray):
         return {"array": {"object": value.tolist(), "dtype": value.dtype.name}}
-    return {"Fraction": {"numerator": str(value)}}
+    return {"exact": {"text": str(value)}}
 
 
 def _made(described: dict[str, Any]) -> Any:

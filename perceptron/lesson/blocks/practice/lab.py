@@ -76,7 +76,8 @@ class Lab(Block):
         options["values"] = results.spec.values if self.goal else {}
         options["epochs"] = results.spec.train.epochs if results.spec.train else 0
         options["saves"] = results.spec.downloads is None or "spec" in results.spec.downloads
-        name, spec = live_name("lab", self), lab_spec(results)
+        name = live_name("lab", self.model_dump(exclude_defaults=True, exclude={"figure"}))
+        spec = lab_spec(results)
         options |= {"inputs": list(spec["inputs"]), "features": spec.get("features", [])}
         shown: dict[str, Markup] = {}
         if self.figure:

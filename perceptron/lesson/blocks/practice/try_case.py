@@ -52,8 +52,8 @@ class Try(Block):
             raise SpecError(("fit",), "`fit` needs `image: [rows, columns]` under `data`.")
 
     def render(self, results: Results) -> Outputs:
-        case, name = find_case(results, self.case), live_name("try", self)
-        pad = _pad(results, self.fit)
+        case, pad = find_case(results, self.case), _pad(results, self.fit)
+        name = live_name("try", self.model_dump(exclude_defaults=True))
         shown = parts(results, pad, case, name, case_name(results, case))
         inputs, answer, sums = (tag("div", shown[key], data_part=key) for key in list(shown)[:3])
         form = tag(
