@@ -63,7 +63,7 @@ page:
 
       The network spent {{ model.parameters }} weights and biases on those moons. The neuron with features
       spent {{ compare.features.model.parameters }}. You can do it with {{ compare.lean.model.parameters }}. Look at the shape that the boundary must take, and
-      keep only the features that draw it. If you drop one too many, press **Undo**.
+      keep only the features that draw it.
   - lab:
       of: features
       controls: [features, play]
