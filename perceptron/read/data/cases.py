@@ -1,6 +1,6 @@
 """The inputs that a spec declares, and their values in a case as it was typed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -9,9 +9,12 @@ from typing import Any
 
 from perceptron.faults import Key, SpecError, counted, quoted, suggestion
 from perceptron.read.data.dataset import Feature
-from perceptron.read.data.text_matching import category_key, folded, holds
+from perceptron.read.data.words import category_key, folded, holds
 from perceptron.read.spec.scalars import as_amount, as_line, as_text, is_number, one_line, read_at
 from perceptron.read.spec.schema import Input, Spec
+
+_Given = Iterator[tuple[Feature | list[Feature], Any, Key]]
+"""Each value of a case, with the one input or the inputs of one column that it sets."""
 
 
 def numbered(count: int) -> dict[str, Input]:
@@ -20,57 +23,45 @@ def numbered(count: int) -> dict[str, Input]:
 
 def described(name: str, given: Input) -> Feature:
     """An input as far as the spec describes it."""
-    return Feature(
-        name,
-        given.label or name,
-        given.range,
-        binary=given.contains is not None,
-        column=given.column,
-        contains=given.contains,
-    )
+    label, word = given.label or name, given.contains
+    return Feature(name, label, given.range, bool(word), given.column, contains=word)
 
 
 def declared(spec: Spec, count: int) -> tuple[Feature, ...]:
-    """The spec's inputs, or else x1…xn for a model with `count` weights."""
+    """The spec's inputs, or else x1…xn. A classifier's are flags if its cases are all 0 or 1."""
     inputs = spec.inputs or numbered(count)
     features = tuple(described(name, given) for name, given in inputs.items())
-    if _decides(spec) and _cases_are_yes_or_no(spec, features):
-        return tuple(each if each.range else replace(each, binary=True) for each in features)
-    return features
-
-
-def _decides(spec: Spec) -> bool:
-    activation = spec.model.activation
-    if activation == "sigmoid":
-        return bool(spec.classes)
-    return activation in (None, "step", "sign", "argmax")
-
-
-def _cases_are_yes_or_no(spec: Spec, features: tuple[Feature, ...]) -> bool:
+    deciding = (None, "step", "sign", "argmax", *["sigmoid"] * bool(spec.classes))
+    if spec.model.activation not in deciding:
+        return features
     for raw in spec.cases.values():
         with suppress(SpecError):  # A faulty case is reported when it is run.
-            x, _ = encode(features, raw, ())
-            pairs = zip(features, x, strict=True)
+            pairs = zip(features, encode(features, raw, ())[0], strict=True)
             if any(value not in (0, 1) for feature, value in pairs if not feature.range):
-                return False
-    return True
+                return features
+    return tuple(each if each.range else replace(each, binary=True) for each in features)
 
 
 def encode(features: Sequence[Feature], raw: Any, key: Key) -> tuple[list[Fraction], str | None]:
     """A case's x, and the message that it was read from if there is one."""
-    case = _Case(features)
-    if isinstance(raw, dict):
-        case.read_names(raw, key)
-    elif isinstance(raw, list | tuple):
-        case.read_list(raw, key)
-    elif case.words and not (len(features) == 1 and is_number(str(raw))):
-        case.give(case.words, raw, key)
-    else:
-        case.read_list([raw], key)
-    if lacking := [_question(each) for each in features if each not in case.x]:
+    x, messages = {}, []
+    for inputs, value, at in (_by_name if isinstance(raw, dict) else _in_order)(features, raw, key):
+        if isinstance(inputs, Feature):
+            x[inputs] = read_at(at, as_amount, value)
+            continue
+        if words := {each: each.contains for each in inputs if each.contains}:
+            messages.append(message := read_at(at, as_text, value))
+            x |= {each: Fraction(*holds([folded(message)], word)) for each, word in words.items()}
+        if categories := {each: each.category for each in inputs if each.category is not None}:
+            wanted = category_key(given := read_at(at, as_line, value))
+            x |= {each: Fraction(category_key(name) == wanted) for each, name in categories.items()}
+            if not any(x[each] for each in categories):
+                name, hint = _question(inputs[0]), suggestion(given, categories.values())
+                raise SpecError(at, f"{quoted(name)} is never {quoted(given)} in the data. {hint}")
+    if lacking := [_question(each) for each in features if each not in x]:
         cause = f"This case has no value for {quoted(lacking[0])}. Give every input, by name."
         raise SpecError(key, cause)
-    return [case.x[feature] for feature in features], one_line(" ".join(case.messages)) or None
+    return [x[feature] for feature in features], one_line(" ".join(messages)) or None
 
 
 def _question(feature: Feature) -> str:
@@ -78,66 +69,34 @@ def _question(feature: Feature) -> str:
     return feature.name if feature.category is None else feature.group or feature.name
 
 
-class _Case:
-    def __init__(self, features: Sequence[Feature]) -> None:
-        self.features = features
-        self.words = [feature for feature in features if feature.contains]
-        self.questions: dict[str, list[Feature]] = {}
-        for feature in features:
-            self.questions.setdefault(_question(feature), []).append(feature)
-        self.x: dict[Feature, Fraction] = {}
-        self.messages: list[str] = []
+def _in_order(features: Sequence[Feature], raw: Any, key: Key) -> _Given:
+    if not isinstance(raw, list | tuple):
+        words = [feature for feature in features if feature.contains]
+        if words and not (len(features) == 1 and is_number(str(raw))):
+            return iter([(words, raw, key)])
+        raw = [raw]
+    asked: dict[str, list[Feature]] = {}
+    for feature in features:
+        asked.setdefault(_question(feature), []).append(feature)
+    if len(raw) not in (len(asked), len(features)):
+        names = shorten(", ".join(asked), 120, placeholder=" …")
+        cause = f"This case has {counted(len(raw), 'value')} for {counted(len(asked), 'input')}."
+        raise SpecError(key, f"{cause} Give one for each of: {names}.")
+    groups = [group[0] if group[0].category is None else group for group in asked.values()]
+    parts = groups if len(raw) == len(groups) else features
+    return ((parts[index], value, (*key, index)) for index, value in enumerate(raw))
 
-    def read_list(self, raw: Sequence[Any], key: Key) -> None:
-        if len(raw) == len(self.questions):
-            for index, group in enumerate(self.questions.values()):
-                if group[0].category is None:
-                    self.give_number(group[0], raw[index], (*key, index))
-                else:
-                    self.give(group, raw[index], (*key, index))
-        elif len(raw) == len(self.features):
-            for index, feature in enumerate(self.features):
-                self.give_number(feature, raw[index], (*key, index))
-        else:
-            names = shorten(", ".join(self.questions), 120, placeholder=" …")
-            raise SpecError(
-                key,
-                f"This case has {counted(len(raw), 'value')} for "
-                f"{counted(len(self.questions), 'input')}. Give one for each of: {names}.",
-            )
 
-    def read_names(self, raw: dict[str, Any], key: Key) -> None:
-        inputs = {folded(feature.name): feature for feature in self.features}
-        columns: dict[str, list[Feature]] = {}
-        for feature in self.features:
-            if feature.contains or feature.category is not None:
-                for name in {folded(feature.column or "text"), folded(feature.group or "text")}:
-                    columns.setdefault(name, []).append(feature)
-        # Columns come first, so that an input given by name can overrule a message.
-        for name, value in sorted(raw.items(), key=lambda item: folded(item[0]) in inputs):
-            if feature_named := inputs.get(folded(name)):
-                self.give_number(feature_named, value, (*key, name))
-            elif group := columns.get(folded(name)):
-                self.give(group, value, (*key, name))
-            else:
-                hint = suggestion(name, self.questions)
-                raise SpecError((*key, name), f"There is no input {quoted(name)}. {hint}")
-
-    def give_number(self, feature: Feature, raw: object, key: Key) -> None:
-        self.x[feature] = read_at(key, as_amount, raw)
-
-    def give(self, group: Sequence[Feature], raw: object, key: Key) -> None:
-        """Set the inputs that read one column: from a message, or from a category's name."""
-        if words := [feature for feature in group if feature.contains]:
-            message = read_at(key, as_text, raw)
-            self.messages.append(message)
-            for feature in words:
-                self.x[feature] = Fraction(*holds([folded(message)], feature.contains or ""))
-        if categories := {each: each.category for each in group if each.category is not None}:
-            given = read_at(key, as_line, raw)
-            wanted = category_key(given)
-            chosen = {each: category_key(name) == wanted for each, name in categories.items()}
-            if not any(chosen.values()):
-                name, hint = _question(group[0]), suggestion(given, categories.values())
-                raise SpecError(key, f"{quoted(name)} is never {quoted(given)} in the data. {hint}")
-            self.x |= {each: Fraction(is_it) for each, is_it in chosen.items()}
+def _by_name(features: Sequence[Feature], raw: Any, key: Key) -> _Given:
+    inputs = {folded(feature.name): feature for feature in features}
+    columns: dict[str, list[Feature]] = {}
+    for feature in features:
+        if feature.contains or feature.category is not None:
+            for name in {folded(feature.column or "text"), folded(feature.group or "text")}:
+                columns.setdefault(name, []).append(feature)
+    # Columns come first, so that an input given by name can overrule a message.
+    for name in sorted(raw, key=lambda name: folded(name) in inputs):
+        if not (named := inputs.get(folded(name)) or columns.get(folded(name))):
+            hint = suggestion(name, map(_question, features))
+            raise SpecError((*key, name), f"There is no input {quoted(name)}. {hint}")
+        yield named, raw[name], (*key, name)

@@ -1,27 +1,25 @@
 """From a spec's `data` to a data set."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import replace
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from perceptron import limits
 from perceptron.engine.arrays import Array
 from perceptron.faults import SpecError, counted, quoted
-from perceptron.read.data.cases import described
-from perceptron.read.data.columns.cells import refusal
-from perceptron.read.data.columns.encoder import Inputs, encoded
-from perceptron.read.data.columns.numerals import numeral
-from perceptron.read.data.columns.numeric import NumericColumn
-from perceptron.read.data.dataset import Dataset, Feature
-from perceptron.read.data.files.data_file import DataFile
-from perceptron.read.data.inline import inline_source
+from perceptron.read.data.cases import described, numbered
+from perceptron.read.data.cells import CellColumn, numeral
+from perceptron.read.data.dataset import Dataset, Feature, Provenance
+from perceptron.read.data.inputs import Inputs, NumericColumn, encoded
 from perceptron.read.data.screening import giveaways, leave_out_columns, leave_out_gaps
 from perceptron.read.data.shapes import generated_source
-from perceptron.read.data.table import CellTable, RowSource
+from perceptron.read.data.table import CellTable, DataFile, RowSource, refusal
 from perceptron.read.data.target import read_target
+from perceptron.read.data.words import folded
 from perceptron.read.spec.data import Data
+from perceptron.read.spec.scalars import as_number, as_text, is_number, read_at
 from perceptron.read.spec.schema import Spec
 
 HAND_SIZED = 1_000
@@ -30,37 +28,43 @@ HAND_SIZED = 1_000
 Files = Mapping[str, DataFile]
 """By their names in the spec."""
 
+_OUTPUTS = {"and": "0001", "or": "0111", "nand": "1110", "nor": "1000", "xor": "0110"}
+
 
 def load(spec: Spec, files: Files | None = None) -> Dataset:
     """Without `files`, the spec's names are paths on disk."""
     if not (data := spec.data):
         raise SpecError((), "This spec has no `data`.")
     files = files or {name: DataFile(Path(name)) for name in data.files.values()}
-    source = _source(spec, data, files)
+    if data.generate:
+        source = generated_source(spec, data, data.generate)
+    elif data.file:
+        from perceptron.read.data.files.file_source import FileSource
+
+        source = FileSource(files[data.file], data)
+    else:
+        source = _inline(spec, data)
     chosen = _named(spec, source) if spec.inputs else _all_others(source)
     _check_width(spec, source, chosen.values())
-    categorical = {source.find(name, ("data", "categories")) for name in data.categories}
-    as_text = categorical | {index for feature, index in chosen.items() if feature.contains}
-    table = source.read(dict.fromkeys([*source.targets, *chosen.values()]), as_text)
+    textual = source.categorical | {index for feature, index in chosen.items() if feature.contains}
+    if textual and data.generate:
+        cause = "Made-up points are numbers, with no words or categories."
+        raise SpecError(("data", "generate"), cause)
+    table = source.read(dict.fromkeys([*source.targets, *chosen.values()]), textual)
 
     # A pixel may well be blank in every row, or look like a row number.
-    is_screened = bool(source.file) and not spec.inputs and len(chosen) != data.pixels
-    candidates = [index for index in chosen.values() if index not in categorical]
-    may_be_names = leave_out_columns(spec, table, candidates) if is_screened else []
+    if is_screened := source.file and not spec.inputs and len(chosen) != data.pixels:
+        leave_out_columns(spec, table, [index for index in chosen.values() if index not in textual])
     chosen = {feature: index for feature, index in chosen.items() if index in table.columns}
     leave_out_gaps(table, spec)
     if data.test_file:
-        table.hold_out(_test_rows(files[data.test_file], table, as_text))
+        table.hold_out(_test_rows(files[data.test_file], table, textual))
 
-    target = read_target(spec, table, as_text=source.targets[0] in categorical)
-    inputs: Inputs = {}
-    is_named, rows = bool(spec.inputs), len(table)
+    target, inputs, rows = read_target(spec, table), Inputs(), len(table)
     for feature, index in chosen.items():
-        feature = replace(feature, column=source.names[index], may_be_name=index in may_be_names)
-        for part, numbers in encoded(table, index, feature, is_named, index in categorical):
-            inputs[part] = numbers
-            limits.INPUTS.check(len(inputs), ("data",), "List fewer columns under `inputs`.")
-            limits.CELLS.check(rows * len(inputs), ("data",), "Use fewer rows or inputs.")
+        inputs |= encoded(table, index, feature, is_named=bool(spec.inputs))
+        limits.INPUTS.check(len(inputs), ("data",), "List fewer columns under `inputs`.")
+        limits.CELLS.check(rows * len(inputs), ("data",), "Use fewer rows or inputs.")
     if not inputs:
         cause = "No column is left to be an input, beside the target."
         raise SpecError(("data",), " ".join([cause, *table.notes[-3:]]))
@@ -71,7 +75,10 @@ def load(spec: Spec, files: Files | None = None) -> Dataset:
     if is_screened and len(chosen) > 1:
         table.notes += giveaways(inputs, target.labels, table.kept)
 
-    exact, kept = _is_exact(spec, cells=rows * (len(inputs) + 1)), table.kept
+    cells, kept = rows * (len(inputs) + 1), table.kept
+    if exact := any(each.arithmetic == "exact" for each in spec.experiments().values()):
+        limits.EXACT_CELLS.check(cells, ("arithmetic",), "Use `arithmetic: float`, or fewer rows.")
+    exact = exact or cells <= HAND_SIZED
     places = np.flatnonzero(kept[table.is_data]) + 1
     if table.test_file:  # Each file counts its own rows.
         places -= table.held_out[kept] * np.count_nonzero(table.is_data & ~table.held_out)
@@ -91,14 +98,51 @@ def load(spec: Spec, files: Files | None = None) -> Dataset:
     )
 
 
-def _source(spec: Spec, data: Data, files: Files) -> RowSource:
-    if data.generate:
-        return generated_source(spec, data, data.generate)
-    if data.file:
-        from perceptron.read.data.files.file_source import FileSource
+def _inline(spec: Spec, data: Data) -> RowSource:
+    """Rows that stand in the spec, or a logic gate's."""
+    rows: Sequence[Sequence[Any]] = data.rows or [[]]
+    origin, provenance = "the spec", Provenance("rows")
+    if gate := data.gate:
+        rows = [[*x, y] for x, y in zip(["00", "01", "10", "11"], _OUTPUTS[gate], strict=True)]
+        origin, provenance = f"the {gate.upper()} gate", Provenance("gate", gate)
+    cells = [_cells(row, index, rows[0]) for index, row in enumerate(rows)]
+    count, width, is_list = len(rows[0]) - 1, len(cells[0]), isinstance(rows[0][-1], list)
+    # Words share one column of text.
+    read = (it.column or ("text" if it.contains else name) for name, it in spec.inputs.items())
+    inputs = [*(dict.fromkeys(read) or numbered(count))]
+    *names, target = data.columns or [*inputs, data.target or spec.output or "y"]
+    if len(names) != count and data.columns:
+        cause = f"Each row has {counted(count + 1, 'value')}. Give one name for each."
+        raise SpecError(("data", "columns"), cause)
+    if len(names) != count:
+        cause = f"`inputs` names {len(names)}, but each row of {origin} has"
+        raise SpecError(("inputs",), f"{cause} {counted(count, 'value')} before its target.")
+    names += [target] * (width - count)
+    columns = list(map(CellColumn.of, names, zip(*cells, strict=True)))
+    source = RowSource(data, origin, provenance, names, [*range(count, width)], columns, is_list)
+    if data.columns and data.target and not is_list:
+        source.targets = [source.find(data.target, ("data", "target"))]
+    elif data.target and data.target.isdecimal() and data.target != str(count + 1):
+        cause = "Each row's target is its last value. To pick another, name the `columns`."
+        raise SpecError(("data", "target"), cause)
+    return source
 
-        return FileSource(files[data.file], data)
-    return inline_source(spec, data)
+
+def _cells(row: Sequence[Any], index: int, first: Sequence[Any]) -> list[str]:
+    key = ("data", "rows", index)
+    if len(row) < 2 or row[-1] == []:
+        raise SpecError(key, "A row needs its inputs and then its target, such as [0, 1, 1].")
+    if len(row) != len(first):
+        cause = f"This row has {counted(len(row), 'value')}, but the first has {len(first)}."
+        raise SpecError(key, f"{cause} Give every input, and then the target.")
+    outputs = [len(each[-1]) if isinstance(each[-1], list) else 0 for each in (row, first)]
+    if outputs[0] != outputs[1]:
+        shape = f"a list of {outputs[1]}" if outputs[1] else "one value"
+        raise SpecError(key, f"The first row's target is {shape}. Write this one the same way.")
+    values = [*row[:-1], *row[-1]] if outputs[0] else row
+    texts = [read_at(key, as_text, value) for value in values]
+    # A spec allows fractions that a file does not, such as 1 / 2.5.
+    return [str(read_at(key, as_number, t)) if "/" in t and is_number(t) else t for t in texts]
 
 
 def _all_others(source: RowSource) -> dict[Feature, int]:
@@ -112,10 +156,11 @@ def _named(spec: Spec, source: RowSource) -> dict[Feature, int]:
     """Each input as the spec describes it, and the column that it reads."""
     others = source.others
     names = [given.column or name for name, given in spec.inputs.items()]
-    by_place = source.is_numbered and len(names) == len(others) and not any(map(source.has, names))
+    has_any = any(folded(name) in source.by_name for name in names)
+    by_place = source.is_numbered and len(names) == len(others) and not has_any
     chosen = {}
     for place, (name, given) in enumerate(spec.inputs.items()):
-        if given.contains and not given.column and not source.has(name):
+        if given.contains and not given.column and folded(name) not in source.by_name:
             index = others[0] if len(others) == 1 else source.find("text", ("inputs", name))
         else:
             index = others[place] if by_place else source.find(names[place], ("inputs", name))
@@ -134,12 +179,12 @@ def _check_width(spec: Spec, source: RowSource, columns: Collection[int]) -> Non
         limits.WEIGHTS.check(spec.model.weight_count(len(columns), 1), ("model",), fix)
 
 
-def _test_rows(file: DataFile, training: CellTable, as_text: Collection[int]) -> CellTable:
+def _test_rows(file: DataFile, training: CellTable, textual: Collection[int]) -> CellTable:
     """The columns of `data.test_file` that the training table uses, under the same indexes."""
     from perceptron.read.data.files.file_source import FileSource
 
     known = training.source
-    source = FileSource(file, known.data.replace(decimal=known.decimals.usual), is_test=True)
+    source = FileSource(file, known.data.replace(decimal=known.mark), is_test=True)
     if known.is_numbered and len(source.names) != len(known.names):
         cause = f"There are {len(source.names)} columns, but {known.origin} has {len(known.names)}."
         raise refusal(file.path, 1, f"{cause} Give both files the same columns.")
@@ -148,7 +193,7 @@ def _test_rows(file: DataFile, training: CellTable, as_text: Collection[int]) ->
         for i in training.columns
     }
     source.targets = [place[known.targets[0]]]
-    words = [i for i in place if i in as_text or not all(map(numeral, training[i].texts[:200]))]
+    words = [i for i in place if i in textual or not all(map(numeral, training[i].texts[:200]))]
     table = source.read(dict.fromkeys(place.values()), {place[index] for index in words})
     leave_out_gaps(table)
     table.columns = {index: table.columns[place[index]] for index in place}
@@ -165,10 +210,3 @@ def _matrix(columns: Collection[NumericColumn], kept: Array, exact: bool) -> Arr
         matrix[done : done + len(block)] = block
         done += len(block)
     return matrix
-
-
-def _is_exact(spec: Spec, cells: int) -> bool:
-    if all(each.arithmetic != "exact" for each in spec.experiments().values()):
-        return cells <= HAND_SIZED
-    limits.EXACT_CELLS.check(cells, ("arithmetic",), "Use `arithmetic: float`, or fewer rows.")
-    return True

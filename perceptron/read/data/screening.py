@@ -7,16 +7,9 @@ import numpy as np
 from perceptron import limits
 from perceptron.engine.arrays import Array
 from perceptron.faults import counted, quoted
-from perceptron.read.data.columns.encoder import Inputs
-from perceptron.read.data.columns.identifiers import (
-    DOUBTS,
-    LIKE_IDS,
-    MAY_BE_NAMES,
-    NAMES_OR_CATEGORIES,
-    no_input,
-)
-from perceptron.read.data.columns.numerals import numeral
-from perceptron.read.data.columns.numeric import NumericColumn
+from perceptron.read.data.cells import numeral
+from perceptron.read.data.identifiers import NAMES_OR_CATEGORIES, NUMBERING, no_input
+from perceptron.read.data.inputs import Inputs, NumericColumn
 from perceptron.read.data.table import CellTable
 from perceptron.read.data.target import wants_numbers
 from perceptron.read.spec.schema import Spec
@@ -24,16 +17,9 @@ from perceptron.read.spec.schema import Spec
 _ROWS_TO_KEEP = 2 / 3  # a column is not worth its gaps if fewer rows would stay complete
 _TOO_MANY_FOR_LUCK = 20  # rows, for one input to sort into their classes
 
-KEPT = {
-    LIKE_IDS: "is an input, though no two rows share its number. If it holds ids, leave it out.",
-    MAY_BE_NAMES: "may hold names, so the site numbers its values. To show them, add "
-    "`categories: [{name}]` under `data`.",
-}
-"""What a column may hold and still be an input, with the note on it."""
-
 
 def findings(spec: Spec, table: CellTable, candidates: Collection[int]) -> dict[int, str]:
-    """The candidates that may be no inputs, each with what completes "It holds …"."""
+    """The candidates that are no inputs, each with what completes "It holds …"."""
     columns = {index: table[index] for index in table.columns}
     gap_rows = {index: table.source.gaps.rows(column) for index, column in columns.items()}
     complete, found = table.kept.copy(), {}
@@ -44,11 +30,10 @@ def findings(spec: Spec, table: CellTable, candidates: Collection[int]) -> dict[
     for index in sorted(candidates, key=lambda index: len(gap_rows[index])):
         filled, empty = table.kept.copy(), len(gap_rows[index])
         filled[gap_rows[index]] = False
-        column = columns[index].within(filled) if empty else columns[index]
-        held = no_input(column, filled)
-        if held in (MAY_BE_NAMES, NAMES_OR_CATEGORIES) and not table.source.data.is_private:
+        held = no_input(columns[index].within(filled) if empty else columns[index], filled)
+        if held == NAMES_OR_CATEGORIES and not table.source.data.is_private:
             held = ""
-        if (lost := np.count_nonzero(complete[gap_rows[index]])) and held in ("", *KEPT, *DOUBTS):
+        if (lost := np.count_nonzero(complete[gap_rows[index]])) and (not held or "either" in held):
             is_costly = has_input and np.count_nonzero(complete) - lost < least
             if _loses_a_class(spec, table, complete, filled):
                 held = "no value for one of the classes"
@@ -56,33 +41,26 @@ def findings(spec: Spec, table: CellTable, candidates: Collection[int]) -> dict[
                 held = f"no value in {empty:,} of {counted(len(table), 'row')}"
         if held:
             found[index] = held
-        if held in ("", *KEPT):
+        else:
             complete[gap_rows[index]], has_input = False, True
     # With nothing else to learn from, 1, 2, 3, … is the input.
-    return {i: found[i] for i in sorted(found) if has_input or found[i] != DOUBTS[2]}
+    return {i: found[i] for i in sorted(found) if has_input or found[i] != NUMBERING}
 
 
-def leave_out_columns(spec: Spec, table: CellTable, candidates: Collection[int]) -> list[int]:
-    """Before rows with gaps go, so that an unused column costs none. Gives those to number."""
-    found = findings(spec, table, candidates)
-    for index, held in found.items():
-        name = quoted(table.columns[index].name)
-        if held in DOUBTS:
-            are_words = held == NAMES_OR_CATEGORIES
-            fix = f"add `categories: [{name}]`" if are_words else "list the `inputs`"
+def leave_out_columns(spec: Spec, table: CellTable, candidates: Collection[int]) -> None:
+    """Before rows with gaps go, so that an unused column costs none."""
+    for index, held in findings(spec, table, candidates).items():
+        name = quoted(table.columns.pop(index).name)
+        if "either" in held:
+            fix = f"add `categories: [{name}]`" if "names" in held else "list the `inputs`"
             raise table.fault(
                 int(np.argmax(table.kept)),
                 f"The column {name} holds {held}, and its heading does not say which. To leave "
                 f"it out, add `ignore: [{name}]` under `data`. To use it, {fix}.",
             )
-        if held in KEPT:
-            table.notes.append(f"The column {name} {KEPT[held].format(name=name)}")
-        else:
-            fixes = {"no values": "", "free text": " To use its words, give inputs a `contains`."}
-            fix = fixes.get(held, " To use it, list it under `inputs`, or under `data.categories`.")
-            table.notes.append(f"The column {name} is left out: it seems to hold {held}.{fix}")
-            del table.columns[index]
-    return [index for index, held in found.items() if held == MAY_BE_NAMES]
+        fixes = {"no values": "", "free text": " To use its words, give inputs a `contains`."}
+        fix = fixes.get(held, " To use it, list it under `inputs`, or under `data.categories`.")
+        table.notes.append(f"The column {name} is left out: it seems to hold {held}.{fix}")
 
 
 def leave_out_gaps(table: CellTable, spec: Spec | None = None) -> None:

@@ -1,15 +1,16 @@
 """Made-up points. In a pattern the classes take turns, so the rows teach well in that order."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from math import floor
+from typing import Any
 
 import numpy as np
 
 from perceptron.engine.arrays import Array, fractions
 from perceptron.engine.feature_map import Formulas
 from perceptron.faults import SpecError
-from perceptron.read.data.columns.cells import CellColumn
+from perceptron.read.data.cells import CellColumn
 from perceptron.read.data.dataset import Provenance
 from perceptron.read.data.table import RowSource
 from perceptron.read.data.target import wants_numbers
@@ -17,6 +18,8 @@ from perceptron.read.spec.data import Data, Generate
 from perceptron.read.spec.formula import OfInputs
 from perceptron.read.spec.schema import Spec
 
+SEVERAL_CLASSES = ("blobs", "circles", "spiral")
+_NOISE = {"blobs": 0.6, "circles": 0.1, "moons": 0.1, "line": 0, "spiral": 0.05, "checker": 0.3}
 _KEY = ("data", "generate")
 
 
@@ -24,56 +27,33 @@ def _on_circle(angle: Array) -> Array:
     return np.column_stack([np.cos(angle), np.sin(angle)])
 
 
-# Each pattern places a point from its class and two uniform draws.
-def _blobs(label: Array, u: Array, v: Array) -> Array:
+def _pattern(shape: str, label: Array, u: Array, v: Array) -> Any:
+    """Each point's place, from its class and two uniform draws."""
     count = int(label.max()) + 1
-    return _on_circle(2 * np.pi * (label / count + 5 / 8)) * max(2, 0.75 * count)
-
-
-def _circles(label: Array, u: Array, v: Array) -> Array:
-    radius: Array = label.max() + 1 - label
-    return _on_circle(2 * np.pi * u) * radius[:, None]
-
-
-def _moons(label: Array, u: Array, v: Array) -> Array:
-    upper = _on_circle(np.pi * u)
-    return np.where(label[:, None] == 0, upper, np.array([1, 0.5]) - upper)
-
-
-def _line(label: Array, u: Array, v: Array) -> Array:
-    x = 6 * u - 3
-    return np.column_stack([x, x / 2 + 0.5 + (2 * label - 1) * (0.2 + 2 * v)])
-
-
-def _spiral(label: Array, u: Array, v: Array) -> Array:
-    """An arm for each class, of one and a half turns."""
-    along = np.sqrt(0.02 + 0.98 * u)  # outer turns are longer, and get more of the points
-    turns: Array = 1.5 * along + label / (label.max() + 1)
-    radius: Array = 3 * along
-    return _on_circle(2 * np.pi * turns) * radius[:, None]
-
-
-def _checker(label: Array, u: Array, v: Array) -> Array:
-    across = 1 - 2 * (np.arange(len(label)) // 2 % 2)
-    return np.column_stack([across, across * (1 - 2 * label)])
-
-
-_SHAPES: dict[str, tuple[Callable[[Array, Array, Array], Array], float]] = {
-    "blobs": (_blobs, 0.6),
-    "circles": (_circles, 0.1),
-    "moons": (_moons, 0.1),
-    "line": (_line, 0),
-    "spiral": (_spiral, 0.05),
-    "checker": (_checker, 0.3),
-}
-SEVERAL_CLASSES = ("blobs", "circles", "spiral")
+    match shape:
+        case "blobs":
+            return _on_circle(2 * np.pi * (label / count + 5 / 8)) * max(2, 0.75 * count)
+        case "circles":
+            return _on_circle(2 * np.pi * u) * (count - label)[:, None]
+        case "moons":
+            upper = _on_circle(np.pi * u)
+            return np.where(label[:, None] == 0, upper, np.array([1, 0.5]) - upper)
+        case "line":
+            x = 6 * u - 3
+            return np.column_stack([x, x / 2 + 0.5 + (2 * label - 1) * (0.2 + 2 * v)])
+        case "spiral":  # an arm for each class, of one and a half turns
+            along = np.sqrt(0.02 + 0.98 * u)  # Outer turns are longer, and get more of the points.
+            return _on_circle(2 * np.pi * (1.5 * along + label / count)) * (3 * along)[:, None]
+        case "checker":
+            across = 1 - 2 * (np.arange(len(label)) // 2 % 2)
+            return np.column_stack([across, across * (1 - 2 * label)])
 
 
 def classified_points(
     asked: Generate, seed: int, classes: int, inputs: Sequence[str]
 ) -> tuple[Array, Array]:
     """The points, counted in the `unit` that is asked for, and each one's class."""
-    if asked.shape in _SHAPES:
+    if asked.shape in _NOISE:
         points, label = _in_a_pattern(asked, seed, classes)
     else:
         points, label = _by_target(asked, seed, inputs) if asked.target else _by_line(asked, seed)
@@ -102,9 +82,9 @@ def _flipped(asked: Generate) -> int:
 
 def _in_a_pattern(asked: Generate, seed: int, classes: int) -> tuple[Array, Array]:
     """With a `range`, it is centred there and made as large as fits."""
-    pattern, usual = _SHAPES[str(asked.shape)]
+    noise = _NOISE[str(asked.shape)] if asked.noise is None else float(asked.noise)
     label, (u, v, scatter) = np.arange(asked.rows) % classes, _draws(asked.rows, seed)
-    points = pattern(label, u, v) + (usual if asked.noise is None else float(asked.noise)) * scatter
+    points = _pattern(str(asked.shape), label, u, v) + noise * scatter
     if not asked.range:
         return np.rint(points * asked.unit), label
     (low, high), sizes = asked.ends(-1, 1), np.ptp(points, axis=0)

@@ -8,7 +8,7 @@ FEWEST_FOR_AVERAGE, FEWEST_FOR_SPREAD = 3, 5
 """The average of fewer rows, or their average and spread together, could be worked back."""
 
 _SMALL_GROUP = 10  # of fewer rows, what all have in common is told of each
-_FEW_ROWS = 8  # among so few, some value is nearly always far from the others
+_FEW_ROWS = 8  # among so few, some value is nearly always far, so it must be very far
 _ENDS = [(1, 0), (2, 0), (0, 1), (0, 2), (1, 1)]  # how many of the lowest and the highest rows
 
 
@@ -21,14 +21,15 @@ def stands_out(column: Array, *, is_category: bool = False) -> bool:
     if is_category:
         ones = int(np.count_nonzero(values))
         return 0 < min(ones, len(values) - ones) < FEWEST_FOR_AVERAGE
-    if len(values) <= _FEW_ROWS:
+    if len(values) < FEWEST_FOR_SPREAD:
         return False
     values = np.partition(values, [0, 1, 2, -3, -2, -1])
     for low, high in _ENDS:
         least, most = values[low], values[-1 - high]
         gaps = [least - values[low - 1]] if low else []
         gaps += [values[-high] - most] if high else []
-        if min(gaps) > most - least:
+        gap, rest = min(gaps), most - least
+        if gap > rest and (len(values) > _FEW_ROWS or gap > 20 * rest > 0):
             return True
     return False
 

@@ -14,23 +14,20 @@ import numpy as np
 from perceptron.engine.arrays import Array
 from perceptron.faults import Refusal, SpecError, quoted
 from perceptron.language import tr_in
-from perceptron.read.data.columns.cells import CellColumn, Gaps, refusal
-from perceptron.read.data.columns.encoder import Inputs, encoded
-from perceptron.read.data.columns.numerals import DecimalMark, numeral
-from perceptron.read.data.columns.numeric import read_numbers
+from perceptron.read.data.cells import CellColumn, DecimalMark, Gaps, numeral
 from perceptron.read.data.dataset import Feature, LeftOut
-from perceptron.read.data.files.data_file import DataFile
 from perceptron.read.data.files.file_source import FileSource
-from perceptron.read.data.screening import KEPT, findings, giveaways, leave_out_gaps
+from perceptron.read.data.inputs import Inputs, encoded, read_numbers
+from perceptron.read.data.screening import findings, giveaways, leave_out_gaps
 from perceptron.read.data.standing_out import (
     FEWEST_FOR_AVERAGE,
     FEWEST_FOR_SPREAD,
     gives_a_class_away,
     stands_out,
 )
-from perceptron.read.data.table import CellTable
+from perceptron.read.data.table import CellTable, DataFile, refusal
 from perceptron.read.data.target import is_measurement, read_target
-from perceptron.read.data.text_matching import category_key
+from perceptron.read.data.words import category_key
 from perceptron.read.spec.data import Data
 from perceptron.read.spec.model import Model
 from perceptron.read.spec.schema import Spec
@@ -41,7 +38,7 @@ _IN_ONE_CLASS = "a value that singles out a few rows, all of one class"
 
 @dataclass(frozen=True)
 class Survey:
-    inputs: dict[str, list[str]]  # each column that can be an input, with its categories
+    inputs: dict[str, list[str]]  # each column that can be an input, with the categories shown
     left_out: dict[str, str]  # each other column, and what completes "It holds …"
     target: str  # as `data.target` takes it: its name, or its number with no header
     classes: tuple[str, ...]  # empty where the target is a number
@@ -66,8 +63,7 @@ def _survey(file: DataFile, data: Data) -> Survey:
     whole = source.read(range(len(names)), as_text=())
     model = Model(activation="identity" if _predicts_number(whole) else None)
     spec, merges = Spec(data=data, model=model), {}
-    found = findings(spec, whole, source.others)
-    reasons = {index: held for index, held in found.items() if held not in KEPT}
+    reasons = findings(spec, whole, source.others)
     twins = (index for index in source.others if len(source.find_all(names[index], ())) > 1)
     reasons |= dict.fromkeys(twins, "the same name as another column")
 
@@ -94,14 +90,16 @@ def _survey(file: DataFile, data: Data) -> Survey:
             break
         reasons |= {index: flaw for index, flaw in flaws.items() if flaw}
 
-    is_whole = not (reasons or merges) and source.is_bare and bool(table.is_data.all())
+    layout = source.layout  # The file itself serves if it is text that holds nothing else.
+    is_bare = layout.start == 1 + layout.has_header and len(layout.places) == layout.width
+    is_whole = bool(source.text and is_bare and table.is_data.all() and not (reasons or merges))
     notes = [*([] if is_whole else whole.notes), *(merges[i] for i in merges if i in used)]
     notes += giveaways(inputs, target.labels, table.kept) if len(used) > 1 else []
     headings = [f"column {n}" for n in names] if source.is_numbered and not is_whole else names
     categories: dict[str | None, list[str]] = {names[index]: [] for index in used}
-    for feature in inputs:
-        categories[feature.column] += filter(None, [feature.category])
-    mark = None if is_whole else source.decimals.usual
+    for each in inputs:
+        categories[each.column] += [each.category] if each.category and not each.may_be_name else []
+    mark = None if is_whole else source.mark
     has_commas = any("," in text for index in table.columns for text in table[index].texts)
     return Survey(
         inputs={headings[index]: categories[names[index]] for index in used},
@@ -136,7 +134,7 @@ def _encoded(
     for index in columns:
         name = table.source.names[index]
         try:
-            for feature, numbers in encoded(table, index, Feature(name, name, column=name)):
+            for feature, numbers in encoded(table, index, Feature(name, name)).items():
                 inputs[feature] = numbers
                 ones = np.count_nonzero(values := numbers.floats[kept])
                 is_rare = feature.category and 0 < min(ones, len(values) - ones) < fewest

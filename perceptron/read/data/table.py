@@ -3,17 +3,40 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from io import BytesIO
 from pathlib import Path
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
 from perceptron.engine.arrays import Array
-from perceptron.faults import Key, Refusal, SpecError, quoted, suggestion
-from perceptron.read.data.columns.cells import CellColumn, Gaps, refusal
-from perceptron.read.data.columns.numerals import DecimalStyle
+from perceptron.faults import Fault, Key, Refusal, SpecError, quoted, suggestion
+from perceptron.read.data.cells import CellColumn, DecimalMark, Gaps
 from perceptron.read.data.dataset import LeftOut, Omission, Provenance
-from perceptron.read.data.text_matching import folded
+from perceptron.read.data.words import folded
 from perceptron.read.spec.data import Data
+
+Record = tuple[int, list[str]]
+"""A line number and its cells."""
+
+
+def refusal(file: Path, line: int, cause: str) -> Refusal:
+    return Refusal(Fault(file, line, cause))
+
+
+class DataFile(NamedTuple):
+    path: Path
+    content: bytes | None = None  # where this is given, the path only names the file in messages
+
+    def open(self) -> BinaryIO:
+        try:
+            return self.path.open("rb") if self.content is None else BytesIO(self.content)
+        except OSError as error:
+            raise refusal(self.path, 1, f"Cannot open the file: {error.strerror}.") from None
+
+    @property
+    def size(self) -> int:
+        return self.path.stat().st_size if self.content is None else len(self.content)
 
 
 @dataclass(eq=False)
@@ -30,13 +53,11 @@ class RowSource:
     is_numbered: bool = False  # whether the columns have only numbers for names
     numeric: Collection[int] = ()  # the columns that are known to start with numbers
     file: Path | None = None
-    decimals: DecimalStyle = field(default_factory=lambda: DecimalStyle("point"))
+    separator: str = ""
+    mark: DecimalMark | None = None  # where the spec or the file as a whole tells it
 
     def read(self, wanted: Collection[int], as_text: Collection[int]) -> "CellTable":
         """The `wanted` columns. Those `as_text` keep their cells as typed, even numbers."""
-        if as_text and self.data.generate:
-            cause = "Made-up points are numbers, with no words or categories."
-            raise SpecError(("data", "generate"), cause)
         first = self.columns[0]
         lines = np.arange(len(first.rows if first.floats is None else first.floats))
         return CellTable(self, lines, {index: self.columns[index] for index in wanted})
@@ -45,24 +66,25 @@ class RowSource:
     def gaps(self) -> Gaps:
         return Gaps(self.data.missing)
 
+    @cached_property
+    def categorical(self) -> set[int]:
+        return {self.find(name, ("data", "categories")) for name in self.data.categories}
+
     @property
     def others(self) -> list[int]:
         return [index for index in range(len(self.names)) if index not in self.targets]
 
     @cached_property
-    def _by_name(self) -> dict[str, list[int]]:
+    def by_name(self) -> dict[str, list[int]]:
         found: dict[str, list[int]] = {}
         for index, name in enumerate(self.names):
             found.setdefault(folded(name), []).append(index)
         return {str(index + 1): [index] for index in range(len(self.names))} | found
 
-    def has(self, name: str) -> bool:
-        return folded(name) in self._by_name
-
     def find_all(self, name: str, key: Key) -> list[int]:
         """The columns with this name, or else the one with this number."""
-        if self.has(name):
-            return self._by_name[folded(name)]
+        if folded(name) in self.by_name:
+            return self.by_name[folded(name)]
         hint = suggestion(name, self.names)
         if self.is_numbered:
             hint = f"Use a number from 1 to {len(self.names)}, or name them in `data.columns`."
@@ -131,3 +153,7 @@ class CellTable:
         if file := self.test_file if self.held_out[row] else self.source.file:
             return refusal(file, int(self.lines[row]), cause)
         return SpecError(("data", "rows", row), cause)
+
+    def fault_in(self, column: CellColumn, text: str, cause: str) -> Refusal | SpecError:
+        """At the first row that holds this text."""
+        return self.fault(int(column.where([each == text for each in column.texts]).min()), cause)

@@ -9,13 +9,11 @@ import numpy as np
 from perceptron import limits
 from perceptron.engine.arrays import Array
 from perceptron.faults import SpecError, counted, quoted, suggestion
-from perceptron.read.data.columns.cells import CellColumn
-from perceptron.read.data.columns.identifiers import names_people, too_varied
-from perceptron.read.data.columns.numerals import numeral
-from perceptron.read.data.columns.numeric import ANSWERS, TRUTHS, NumericColumn, read_numbers
+from perceptron.read.data.cells import CellColumn, numeral
+from perceptron.read.data.identifiers import names_people, too_varied
+from perceptron.read.data.inputs import ANSWERS, TRUTHS, NumericColumn, read_numbers
 from perceptron.read.data.table import CellTable
-from perceptron.read.data.text_matching import category_key, folded
-from perceptron.read.data.vocabulary import negative_first
+from perceptron.read.data.words import category_key, folded, negative_first
 from perceptron.read.spec.scalars import as_number
 from perceptron.read.spec.schema import Spec
 
@@ -58,15 +56,16 @@ def is_measurement(distinct: Array, rows: int) -> bool:
     return count > 5 and not are_codes
 
 
-def read_target(spec: Spec, table: CellTable, *, as_text: bool = False) -> TargetColumn:
+def read_target(spec: Spec, table: CellTable) -> TargetColumn:
     source, data = table.source, table.source.data
     if source.has_list_target:
         return _several(spec, [_numbers(table, index) for index in source.targets], table)
     [index] = source.targets
     column, specs = table[index], spec.experiments().values()
     named = {folded(key) for key in spec.classes if not numeral(key)}
-    if named and column.floats is None and not named.isdisjoint(map(folded, column.texts)):
-        as_text = True  # `classes` names a word in the column, as in 1, 2 and "more"
+    # `classes` may name a word among numbers, as in 1, 2 and "more".
+    names_a_word = bool(named) and not named.isdisjoint(map(folded, column.texts))
+    as_text = index in source.categorical or (names_a_word and column.floats is None)
     if not as_text and data.others == "drop" and spec.classes and all(map(numeral, spec.classes)):
         words = column.where([not numeral(TRUTHS.get(each.lower(), each)) for each in column.texts])
         if len(words) < len(table):
@@ -111,8 +110,9 @@ def _numbers(table: CellTable, index: int) -> NumericColumn:
     if numbers := read_numbers(table, column, ANSWERS):
         return numbers
     text = next(text for text in column.texts if not numeral(ANSWERS.get(text.lower(), text)))
-    raise table.fault(
-        column.first(text),
+    raise table.fault_in(
+        column,
+        text,
         f"The model predicts a number, but {quoted(column.name)} holds {quoted(text)}. Predict a "
         "column of numbers, or use an activation that gives classes, such as `step`.",
     )

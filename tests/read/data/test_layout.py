@@ -2,8 +2,8 @@
 
 import pytest
 
-from perceptron.read.data.files.data_file import DataFile
 from perceptron.read.data.survey import survey
+from perceptron.read.data.table import DataFile
 
 
 def test_a_last_row_that_only_sounds_like_a_total_is_used(dataset):

@@ -158,7 +158,7 @@ def test_a_table_in_memory_needs_no_file_and_no_duckdb():
     code = """
 import sys
 from pathlib import Path
-from perceptron.read.data.files.data_file import DataFile
+from perceptron.read.data.table import DataFile
 from perceptron.read.data.load import load
 from perceptron.read.spec.schema import Spec
 spec = Spec.model_validate({"data": "nowhere.csv"})

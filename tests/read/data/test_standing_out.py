@@ -37,3 +37,8 @@ def test_a_small_group_of_one_class_gives_it_away(odd, usual, classes, expected)
     column, labels = [odd] * len(classes) + [usual] * 30, classes + [0, 1] * 15
     for way in (1, -1):
         assert gives_a_class_away(np.array(column[::way]), np.array(labels[::way])) == expected
+
+
+def test_among_few_rows_only_a_very_far_value_stands_out():
+    assert stands_out(np.array([30, 42, 35, 51, 38, 1_000_000]))
+    assert not stands_out(np.array([30, 42, 35, 51, 38, 90]))

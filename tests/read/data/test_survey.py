@@ -1,8 +1,8 @@
 import pytest
 
 from perceptron.faults import Refusal
-from perceptron.read.data.files.data_file import DataFile
 from perceptron.read.data.survey import survey
+from perceptron.read.data.table import DataFile
 
 TABLE = """\
 ID,Name,Born,Hours,Club,Remark,Mark,Passed

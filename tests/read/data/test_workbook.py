@@ -1,6 +1,8 @@
 import datetime
+import shutil
 import zipfile
 from fractions import Fraction as F
+from pathlib import Path
 
 import openpyxl
 import pandas as pd
@@ -28,7 +30,7 @@ def save(file, rows, sheet="Marks"):
                 page.write(line, place, cell)
         book.save(file)
         return
-    with pd.ExcelWriter(file) as writer:
+    with pd.ExcelWriter(file, engine="odf" if file.suffix == ".ods" else "openpyxl") as writer:
         pd.DataFrame().to_excel(writer, sheet_name="Empty")
         frame = pd.DataFrame(rows, dtype=object)
         frame.to_excel(writer, sheet_name=sheet, header=False, index=False, startrow=2, startcol=1)
@@ -65,6 +67,15 @@ def test_merged_cells(dataset, tmp_path):
     book.save(tmp_path / "t.xlsx")
     data = dataset("data: {file: t.xlsx, target: kind}")
     assert ([each.name for each in data.features], data.labels.tolist()) == (["a", "b"], [1, 1, 0])
+
+
+def test_a_sheet_that_libreoffice_saved(dataset, tmp_path):
+    """It has a title, cells merged downwards, a comment, an error, a sum and a coloured column."""
+    shutil.copy(Path(__file__).with_name("libreoffice.ods"), tmp_path)
+    data = dataset("data: libreoffice.ods")
+    assert data.X.tolist() == [[1.5, 7], [2, 2], [3.5, 8], [5, 5]]
+    assert (data.classes, data.labels.tolist()) == (("no", "yes"), [0, 0, 1, 1])
+    assert {each.kind: each.lines for each in data.left_out} == {"missing": (9,), "summary": (10,)}
 
 
 def test_faults(refused, tmp_path, monkeypatch):

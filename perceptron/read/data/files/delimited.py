@@ -6,16 +6,15 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from statistics import mode
 from typing import TextIO
 
 from perceptron import limits
 from perceptron.faults import SpecError, quoted
-from perceptron.read.data.columns.cells import refusal
-from perceptron.read.data.columns.numerals import numeral
-from perceptron.read.data.files.data_file import DataFile, Record
+from perceptron.read.data.cells import numeral
+from perceptron.read.data.table import DataFile, Record, refusal
 from perceptron.read.spec.data import Data
 
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
@@ -25,10 +24,7 @@ _ENCODINGS = [
     *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))),
     *("gb18030", "big5hkscs"),
 ]
-_ENCODING_SAMPLE = 1 << 17  # bytes
-_WIDE_GAP = re.compile(r"\s{2,}|\t")
 _SPACED_NUMBERS = re.compile(r"\d\.? {2,}-?\d")
-_QUOTED = re.compile(r'"[^"]*"')
 _QUOTED_CELL = re.compile(r'(?<![^,;|\t\n])"(?:[^"]|"")*+"(?![^,;|\t\r\n])')
 _ATTRIBUTE = re.compile(r"""\s*@attribute\s+(?:'([^']+)'|"([^"]+)"|([^\s{]+))""", re.IGNORECASE)
 _COMMA_IN_CELL = re.compile(r"(?<![^;\t])([^,;\t]*\d),(?=\d[^,;\t]*(?![^;\t]))")
@@ -38,9 +34,7 @@ class DelimitedText:
     """A text file's encoding, its separator and its first lines, which are all of a small file."""
 
     def __init__(self, file: DataFile, data: Data) -> None:
-        self.file = file
-        self.encoding = data.encoding or _encoding(file)
-        self.notes = []
+        self.file, self.encoding, self.notes = file, data.encoding or _encoding(file), []
         if not (data.encoding or self.encoding.lower().startswith("utf")):
             self.notes.append(f"The text is read as {self.encoding}; `data.encoding` changes that.")
         with self.open() as stream:
@@ -55,19 +49,13 @@ class DelimitedText:
         # Excel reads a first line such as `sep=;` as the separator.
         if hint := re.fullmatch(r'"?sep=([^\w"])"?\W*', lines[0], re.IGNORECASE):
             lines[0] = ""
-        self.declared_names, self.quote = _strip_arff_header(lines), '"'
-        if self.declared_names and any("'" in line for line in lines):
-            self.quote = "'"
+        self.declared_names = _strip_arff_header(lines)
+        self.quote = "'" if self.declared_names and any("'" in line for line in lines) else '"'
+        self.lines, self.head = lines, lines[:1000]
         named = _SEPARATORS.get(data.separator or "")
-        self.separator = named or (hint[1] if hint else _separator(lines))
-        self.is_aligned = self.separator == " " or (
-            self.separator == "\t" and _has_runs_of_tabs(lines[:1000])
-        )
-        self.lines = lines
-
-    @cached_property
-    def usual_words(self) -> int:
-        return mode([len(words) for line in self.lines[:1000] if (words := line.split())] or [0])
+        self.separator = sign = named or (hint[1] if hint else _separator(self.head))
+        self.is_aligned = sign == " " or (sign == "\t" and _has_runs_of_tabs(self.head))
+        self.reader = partial(csv.reader, delimiter=sign, skipinitialspace=True)
 
     @contextmanager
     def open(self) -> Iterator[TextIO]:
@@ -83,16 +71,9 @@ class DelimitedText:
         if self.is_aligned:
             lines = list(map(self.single_separated, lines))
         done = 0
-        while done < len(lines):
-            start = done
+        while (start := done) < len(lines):
             rest = (f"{lines[index]}\n" for index in range(start, len(lines)))
-            reader = csv.reader(
-                rest,
-                delimiter=self.separator,
-                quotechar=self.quote,
-                skipinitialspace=True,
-                strict=True,
-            )
+            reader = self.reader(rest, quotechar=self.quote, strict=True)
             try:
                 for cells in reader:
                     end = start + reader.line_num
@@ -106,36 +87,32 @@ class DelimitedText:
                 done += 1
 
     @cached_property
-    def plain_rows(self) -> list[list[str]]:
-        """The first rows that hold no quote, and so are surely what they seem."""
-        lines = (line for line in self.lines[:1000] if line and '"' not in line)
-        return [self.split_loosely(line) for line in lines]
-
-    @cached_property
-    def usual_width(self) -> int:
-        return mode([len(row) for row in self.plain_rows if len(row) > 1] or [0])
-
-    @cached_property
-    def plain_cells(self) -> set[tuple[int, str]]:
-        return {cell for row in self.plain_rows for cell in enumerate(row) if cell[1]}
+    def plain_rows(self) -> tuple[int, set[tuple[int, str]]]:
+        """The usual width and the cells of rows with no quote, which are surely what they seem."""
+        rows = [self.split_loosely(line) for line in self.head if line and '"' not in line]
+        width = mode([len(row) for row in rows if len(row) > 1] or [0])
+        return width, {cell for row in rows for cell in enumerate(row)}
 
     def rows_joined_by_quotes(self, lines: Sequence[str]) -> list[list[str]]:
         """The rows that two stray quotes have made into one, or none if it is a cell of prose."""
-        rows = list(map(self.split_loosely, lines))
-        if {len(row) for row in rows if row} != {self.usual_width}:
+        rows, (width, plain) = list(map(self.split_loosely, lines)), self.plain_rows
+        if {len(row) for row in rows if row} != {width}:
             return []
         # Prose holds commas too, so some column must also run on through all of these lines.
         for place, cells in enumerate(zip(*filter(None, rows), strict=True)):
-            filled = [cell for cell in cells if cell.strip()]
-            fits = (numeral(each.strip()) or (place, each) in self.plain_cells for each in filled)
-            if len(filled) > 1 and all(fits):
+            fits = [numeral(c.strip()) or (place, c) in plain for c in cells if c.strip()]
+            if len(fits) > 1 and all(fits):
                 return rows
         return rows if self.separator == "\t" else []
 
     def split_loosely(self, line: str) -> list[str]:
         if line.count('"') % 2 or len(line) > csv.field_size_limit():
             return [cell.strip(' "') for cell in line.split(self.separator)]
-        return next(csv.reader([line], delimiter=self.separator, skipinitialspace=True))
+        return next(self.reader([line]))
+
+    @cached_property
+    def usual_words(self) -> int:
+        return mode([len(words) for line in self.head if (words := line.split())] or [0])
 
     def single_separated(self, line: str) -> str:
         """A line of an aligned file with one separator between its cells."""
@@ -144,7 +121,7 @@ class DelimitedText:
         cells = line.split()
         if len(cells) > self.usual_words and '"' not in line:
             # Where wider gaps part the columns, a single space lies within a name.
-            phrases = _WIDE_GAP.split(line.strip())
+            phrases = re.split(r"\s{2,}|\t", line.strip())
             if len(phrases) == self.usual_words:
                 cells = [f'"{each}"' if " " in each else each for each in phrases]
         return " ".join(cells)
@@ -162,37 +139,20 @@ def _strip_arff_header(lines: list[str]) -> list[str]:
 
 
 def _encoding(file: DataFile) -> str:
-    """Judged where the file first differs from ASCII, however far in that is."""
-    with file.open() as stream:
-        while not _is_beyond_ascii(block := stream.read(_ENCODING_SAMPLE)):
-            if not block:
-                return "utf-8"
-        block += stream.read(_ENCODING_SAMPLE // 2)
     import chardet
 
-    # Rows of numbers would drown the few lines that show the encoding.
-    evidence = b"".join(line for line in block.splitlines(True) if _is_beyond_ascii(line))
-    guesses = chardet.detect_all(evidence, ignore_threshold=True, include_encodings=_ENCODINGS)
-    scores = {each["encoding"]: each["confidence"] for each in guesses}
-    # A lone £ fits Ł just as well, and then the commonest code page is the likeliest.
-    scores["Windows-1252"] = 1.5 * scores.get("Windows-1252", 0) + 0.015
-    if encoding := max(scores, key=scores.__getitem__):
+    with file.open() as stream:  # Rows of plain ASCII would drown the few lines that tell.
+        telling = b"".join(islice((line for line in stream if not line.isascii()), 1000))
+    if encoding := chardet.detect(telling, include_encodings=_ENCODINGS)["encoding"]:
         return encoding
     raise refusal(file.path, 1, "This is neither text nor a workbook. Save it as CSV or xlsx.")
 
 
-def _is_beyond_ascii(block: bytes) -> bool:
-    """Whether it is more than ASCII. UTF-16 would pass for that, but for its many zeros."""
-    return not block.isascii() or (b"\0" in block and 4 * block.count(0) > len(block))
-
-
 def _separator(lines: Sequence[str]) -> str:
     """The sign that splits the most lines alike, once decimal commas and quoted text are hidden."""
-    lines = _QUOTED_CELL.sub("text", "\n".join(lines[:1000])).split("\n")  # it may span lines
-    filled = islice(
-        (line for line in lines if line.strip() and not line.startswith(("# ", "% "))), 90
-    )
-    sample = [_without_commas_in_cells(line[:50_000]) for line in filled]
+    lines = _QUOTED_CELL.sub("text", "\n".join(lines)).split("\n")  # it may span lines
+    filled = [line for line in lines if line.strip() and not line.startswith(("# ", "% "))]
+    sample = [_without_commas_in_cells(line[:50_000]) for line in filled[:90]]
 
     def agreement(sign: str | None) -> tuple[int, int]:
         widths = Counter(width for line in sample if (width := len(line.split(sign))) > 1)
@@ -201,15 +161,13 @@ def _separator(lines: Sequence[str]) -> str:
     best = max("\t;|,", key=lambda sign: sum(agreement(sign)))
     alike, split = agreement(best)
     # Spaces may line the numbers up, with a tab before the name that ends each row.
-    if best == "\t" and 2 * sum(bool(_SPACED_NUMBERS.search(line)) for line in sample) > len(
-        sample
-    ):
+    if best == "\t" and 2 * len(list(filter(_SPACED_NUMBERS.search, sample))) > len(sample):
         return " "
     return best if 2 * split > len(sample) or alike >= max(1, agreement(None)[0]) else " "
 
 
 def _without_commas_in_cells(line: str) -> str:
-    line = _QUOTED.sub("text", line)
+    line = re.sub(r'"[^"]*"', "text", line)
     if "\t" in line:
         line = line.replace(", ", " ")
     return _COMMA_IN_CELL.sub(r"\1.", line) if ";" in line or "\t" in line else line
@@ -217,12 +175,8 @@ def _without_commas_in_cells(line: str) -> str:
 
 def _has_runs_of_tabs(lines: Sequence[str]) -> bool:
     """Whether runs of tabs line the columns up: complete rows then end in different places."""
-    shapes = []
-    for cells in (line.split("\t") for line in lines):
-        if filled := [index for index, cell in enumerate(cells) if cell.strip()]:
-            shapes.append((len(filled), filled[-1], len(cells)))
-    counts = Counter(count for count, _, _ in shapes)
-    if not counts or counts.most_common(1)[0][0] != (complete := max(counts)):
-        return False
-    _, ends, lengths = zip(*(shape for shape in shapes if shape[0] == complete), strict=True)
-    return len(set(ends)) > 1 and len(set(lengths)) > 1
+    counts = {line: sum(bool(cell.strip()) for cell in line.split("\t")) for line in lines}
+    usual = mode([counts[line] for line in lines if counts[line]] or [0])
+    full = [line for line in lines if counts[line] == usual == max(counts.values())]
+    ends, lengths = ({line.rstrip(end).count("\t") for line in full} for end in (None, ""))
+    return len(ends) > 1 and len(lengths) > 1

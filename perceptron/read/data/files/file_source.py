@@ -11,16 +11,14 @@ import numpy as np
 from perceptron import limits
 from perceptron.engine.arrays import Array
 from perceptron.faults import SpecError, counted, quoted
-from perceptron.read.data.columns.cells import CellColumn, refusal
-from perceptron.read.data.columns.numerals import DecimalStyle, numeral
+from perceptron.read.data.cells import CellColumn, numeral, shown_marks
 from perceptron.read.data.dataset import LeftOut, Omission, Provenance
-from perceptron.read.data.files.data_file import DataFile, Record
 from perceptron.read.data.files.delimited import DelimitedText
-from perceptron.read.data.files.layout import Layout, cell_at, find_layout, is_comment
+from perceptron.read.data.files.layout import COMMENT, Layout, cell_at
 from perceptron.read.data.files.totals import Totals
 from perceptron.read.data.files.workbook import read_sheet
-from perceptron.read.data.table import CellTable, RowSource
-from perceptron.read.data.text_matching import cleaned, folded
+from perceptron.read.data.table import CellTable, DataFile, Record, RowSource, refusal
+from perceptron.read.data.words import cleaned, folded
 from perceptron.read.spec.data import Data
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how xlsx and ods start, and how xls does
@@ -35,7 +33,7 @@ class FileSource(RowSource):
         self.text = text = None if is_workbook(file) else DelimitedText(file, data)
         self.cells, self.notes = ([], text.notes) if text else read_sheet(file, data)
         names = data.columns or (text.declared_names if text else [])
-        self.layout = layout = find_layout(self.head(), names, data, file.path)
+        self.layout = layout = Layout(self.head(), names, data, file.path)
         origin, test_name = file.path.name, data.test_file and Path(data.test_file).name
         provenance = Provenance("file", origin, test_file=test_name)
         super().__init__(data, origin, provenance, layout.names, [len(layout.names) - 1])
@@ -44,15 +42,10 @@ class FileSource(RowSource):
         if data.target:
             self.targets = [self.find(data.target, ("data", "target"))]
         body = (cells for line, cells in self.head() if line >= layout.start)
-        sample = list(islice(chain.from_iterable(body), 5_000))
-        self.decimals = DecimalStyle(data.decimal, text.separator if text else "", sample)
-
-    @property
-    def is_bare(self) -> bool:
-        """Whether the file is text with no titles above its table and no unnamed column."""
-        layout = self.layout
-        starts_at_top = layout.start == 1 + layout.has_header
-        return self.text is not None and starts_at_top and len(layout.places) == layout.width
+        sample = set(islice(chain.from_iterable(body), 5_000))
+        shown = [*shown_marks(numeral(cell.strip()) for cell in sample)]
+        self.mark = data.decimal or (shown[0] if len(shown) == 1 else None)
+        self.separator = text.separator if text else ""
 
     def head(self) -> Iterable[Record]:
         return self.text.split(self.text.lines) if self.text else self.cells
@@ -64,9 +57,9 @@ class FileSource(RowSource):
         telling = sorted({*every[:8], *every[-3:], *self.targets})
         needed = dict.fromkeys([*wanted, *telling])
         if self.text and self.text.is_large:
-            from perceptron.read.data.files.bulk import Bulk
+            from perceptron.read.data.files.bulk import read_in_bulk
 
-            table = Bulk(self, self.text).read(needed, as_text)
+            table = read_in_bulk(self, self.text, needed, as_text)
         else:
             table = self.tabulate(self.head(), needed)
         table.leave_out(self.totals(table.part(telling)), "summary")
@@ -83,20 +76,36 @@ class FileSource(RowSource):
         body = [row for row in rows if row[0] >= layout.start and cleaned("".join(row[1]))]
         if excess := limits.IRREGULAR_CELLS.excess(len(body) * layout.width):
             raise refusal(self.file, 1, f"{excess} Delete the columns that you do not need.")
-        reasons, lines = _lines_without_data(body, layout), defaultdict(list)
-        for line, reason in sorted(reasons.items()):
-            lines[reason].append(line)
-        left_out = [LeftOut(reason, len(each), tuple(each[:5])) for reason, each in lines.items()]
+        reasons, remarks = _lines_without_data(body, layout), defaultdict(list)
         body = [row for row in body if row[0] not in reasons]
-        notes = _notes(body, layout)
         for line, cells in body:
+            text = "".join(cells)
+            if len(cells) <= layout.places[-1]:
+                remarks["too few cells, so the last columns count as empty"].append(line)
+            if "\n" in text:
+                remarks["a line break inside quotes"].append(line)
+            if "\ufffd" in text:
+                remarks["unreadable characters, which `data.encoding` may mend"].append(line)
             if len(cells) != layout.width:
-                _pad_to_width(cells, layout, self.file, line)
-        columns = {}
+                self.pad(cells, line)
+        table = CellTable(self, np.array([line for line, _ in body], int), {})
         for index in wanted:
             place = layout.places[index]
-            columns[index] = CellColumn.of(self.names[index], [cells[place] for _, cells in body])
-        return CellTable(self, np.array([line for line, _ in body], int), columns, left_out, notes)
+            table.columns[index] = CellColumn.of(self.names[index], [row[place] for _, row in body])
+        for reason in dict.fromkeys(reasons[line] for line in sorted(reasons)):
+            lines = sorted(line for line in reasons if reasons[line] == reason)
+            table.left_out.append(LeftOut(reason, len(lines), tuple(lines[:5])))
+        for remark, lines in remarks.items():
+            count = counted(len(lines), "row")
+            table.notes.append(f"{count} had {remark}; the first is on line {lines[0]}.")
+        return table
+
+    def pad(self, cells: list[str], line: int) -> None:
+        if extra := next(filter(cleaned, cells[self.layout.width :]), ""):
+            cause = f"This row has more cells than the table has columns: {quoted(extra)} comes "
+            cause += f"after the last, {quoted(self.names[-1])}. Put quotes round a value that"
+            raise refusal(self.file, line, f"{cause} holds the separator.")
+        cells += [""] * (self.layout.width - len(cells))
 
     def totals(self, table: CellTable) -> Array:
         if self.data.totals is not None and not self.is_test:
@@ -139,37 +148,28 @@ def is_workbook(file: DataFile) -> bool:
     return start in _WORKBOOKS
 
 
-def _pad_to_width(cells: list[str], layout: Layout, file: Path, line: int) -> None:
-    if extra := next(filter(cleaned, cells[layout.width :]), ""):
-        raise refusal(
-            file,
-            line,
-            f"This row has more cells than the table has columns: {quoted(extra)} comes after the "
-            f"last, {quoted(layout.names[-1])}. Put quotes round a value that holds the separator.",
-        )
-    cells += [""] * (layout.width - len(cells))
-
-
 def _lines_without_data(body: Sequence[Record], layout: Layout) -> dict[int, Omission]:
     """The lines that are not data, each with its reason."""
     reasons: dict[int, Omission] = {}
+    for line, cells in reversed(body[-20:]):
+        if _FOOTNOTE.match((words := _words(cells) or [""])[0]):
+            reasons[line] = "note"
+        elif len(words) > 1:
+            break
+    for line, _ in takewhile(lambda row: _is_units(row[1], layout), body[:3]):
+        reasons[line] = "units"
     names = list(map(folded, layout.names))
     is_named = layout.has_header or not names[0].isdecimal()
     for line, cells in body:
         label = cell_at(cells, layout.places[0])
-        if is_named and folded(label.lstrip("\ufeff")) == names[0] and _words(cells) == names:
+        if is_named and folded(label) == names[0] and _words(cells) == names:
             reasons[line] = "header"
-        elif is_comment(cells) and not _may_be_data(cells, layout):
-            reasons[line] = "note"
-    for line, _ in takewhile(lambda row: _is_units(row[1], layout), body[:3]):
-        reasons.setdefault(line, "units")
-    return _footnotes(body) | reasons
-
-
-def _may_be_data(cells: Sequence[str], layout: Layout) -> bool:
-    """Whether a row is as wide as the table, and has a number where the others have theirs."""
-    numbers = [numeral(cell_at(cells, place).strip()) for place in layout.numeric]
-    return len(cells) == layout.width and (not numbers or any(numbers))
+        elif COMMENT.match(cells[0]):
+            # It is data if it is as wide as the table, with a number where the others have theirs.
+            numbers = [numeral(cell_at(cells, place).strip()) for place in layout.numeric]
+            if len(cells) != layout.width or (numbers and not any(numbers)):
+                reasons[line] = "note"
+    return reasons
 
 
 def _words(cells: Sequence[str]) -> list[str]:
@@ -185,31 +185,3 @@ def _is_units(cells: Sequence[str], layout: Layout) -> bool:
     if any(numeral(text) or re.fullmatch(r"\?|n/?a|\W*\d\w*", text) for text in texts):
         return False
     return len(set(texts)) > 1 or (bool(texts) and not _words(cells[: layout.places[0] + 1]))
-
-
-def _footnotes(body: Sequence[Record]) -> dict[int, Omission]:
-    reasons: dict[int, Omission] = {}
-    for line, cells in reversed(body[-20:]):
-        words = _words(cells) or [""]
-        if _FOOTNOTE.match(words[0]):
-            reasons[line] = "note"
-        elif len(words) > 1:
-            break
-    return reasons
-
-
-def _notes(body: Sequence[Record], layout: Layout) -> list[str]:
-    """What was read in a way that the author may not have meant."""
-    found = defaultdict(list)
-    for line, cells in body:
-        text = "".join(cells)
-        if len(cells) <= layout.places[-1]:
-            found["too few cells, so the last columns count as empty"].append(line)
-        if "\n" in text:
-            found["a line break inside quotes"].append(line)
-        if "\ufffd" in text:
-            found["unreadable characters, which `data.encoding` may mend"].append(line)
-    return [
-        f"{counted(len(lines), 'row')} had {remark}; the first is on line {lines[0]}."
-        for remark, lines in found.items()
-    ]

@@ -9,10 +9,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from perceptron.engine.arrays import Array
-from perceptron.read.data.columns.cells import FEW_CATEGORIES, CellColumn
-from perceptron.read.data.columns.numerals import numeral
-from perceptron.read.data.columns.numeric import holds_numbers
-from perceptron.read.data.vocabulary import (
+from perceptron.read.data.cells import BAND, FEW_CATEGORIES, CellColumn, numeral
+from perceptron.read.data.words import (
     are_common_names,
     heading_kind,
     heading_words,
@@ -20,15 +18,9 @@ from perceptron.read.data.vocabulary import (
     words_of,
 )
 
+# What a column holds when its heading and its cells cannot settle it.
 NAMES_OR_CATEGORIES = "either names or categories"
-DOUBTS = (NAMES_OR_CATEGORIES, "either ids or quantities", "either row numbers or quantities")
-"""What a column may hold when its heading and its cells cannot settle it."""
-
-LIKE_IDS = "quantities that look like ids"
-"""Such a column stays an input, and the author is told."""
-
-MAY_BE_NAMES = "categories that may be names"
-"""Such a column stays an input, and a private table's site numbers its categories."""
+NUMBERING = "either row numbers or quantities"
 
 _FEW_VALUES = 4  # so few words are far more often categories than names
 _ROWS_OF_A_PERSON = 366  # the most: one a day for a year
@@ -48,6 +40,15 @@ _DATE = re.compile(
 _DIGITS = re.compile(r"'?(\d{1,40})(?:[.,]00?)?")  # Exports write 1042 as 1042.0, or as '1042.
 _CODE = re.compile(r"(?!\d+-\d{1,3}$)[^\W\d_]*[ ._/-]?(?=.*\d{3})[\w./-]+|[a-z]+\.[a-z]+")
 _NAME = re.compile(r"[^\W\d_]{2}\D*|[^\W\d_]['’.]\D+")
+
+
+def may_be_name(category: str) -> bool:
+    """Whatever its heading, only familiar words clear it, or one Latin letter, as in 9A or Aa."""
+    if numeral(category) or BAND.fullmatch(category):
+        return False
+    familiar = listed("categories", "negative", "positive", "negation")
+    rest = " ".join(word for word in words_of(category) if word not in familiar)
+    return len(set(filter(str.isalpha, rest))) > 1 or bool(re.search(r"\d{3}|[^\0-\x7f]", rest))
 
 
 def names_people(column: CellColumn) -> bool:
@@ -85,99 +86,81 @@ def no_input(column: CellColumn, filled: Array) -> str:
             return "dates or times"
         if _mostly(_CONTACT.fullmatch, texts):
             return "contact details"
-        is_numeric = len(column.texts) < 200 and holds_numbers(column, len(column.rows))
+        is_numeric = len(column.texts) < 200 and column.holds_numbers()
         if not (is_numeric or _mostly(numeral, texts, 1 / 3)):
-            varied = too_varied(column, chosen=False)
-            held = "" if varied == "free text" else _among_words(column, texts)
-            if varied and held in ("", *DOUBTS):
-                return varied
-            is_few = held in DOUBTS and len(column.as_categories().texts) <= _FEW_VALUES
-            return MAY_BE_NAMES if is_few else held
+            return _among_words(column, texts)
         if not _mostly(_DIGITS.fullmatch, texts):
             return "ids" if heading_kind(column.name) == "id" else ""  # 1042 and A1043
-    values = _whole_numbers(column, filled)
-    return "" if values is None else _among_numbers(column.name, values)
+    elif (column.floats[:200] % 1 > 0).any():
+        return ""
+    values = np.full(len(filled), np.nan) if column.floats is None else column.floats.copy()
+    typed = [float(bare[1]) if (bare := _DIGITS.fullmatch(t)) else np.nan for t in column.texts]
+    values[column.rows] = np.array(typed)[column.codes]
+    values = values[filled & ~np.isnan(values)]
+    are_whole = len(values) and values.min() >= 0 and not (values % 1).any()
+    return _among_whole_numbers(column.name, values) if are_whole else ""
 
 
 def _among_words(column: CellColumn, texts: Sequence[str]) -> str:
-    kind, words = heading_kind(column.name), heading_words(column.name)
-    distinct, rows = len(set(map(str.casefold, column.texts))), len(column.rows)
-    known = [len(text) == 1 or bool(listed("categories") & {*words_of(text)}) for text in texts]
-    if kind in _NAMES or (kind == "person" and sum(known) < 0.6 * len(known)):
-        return "names"
-    if kind in ("id", "login") and not all(known):
+    if (varied := too_varied(column, chosen=False)) == "free text":
+        return varied
+    kind, distinct = heading_kind(column.name), len(set(map(str.casefold, column.texts)))
+    known = np.mean([len(t) == 1 or bool(listed("categories") & {*words_of(t)}) for t in texts])
+    if kind in ("id", "login") and known < 1:
         return "ids"
-    if not listed("remarks").isdisjoint(words):
+    if listed("remarks") & {*heading_words(column.name)}:
         return "remarks"
-    if _is_ordinary(column.name):
-        return ""
-    if are_common_names(texts) and distinct > 1:
+    if kind in _NAMES or (kind == "person" and known < 0.6) or are_common_names(texts):
         return "names"
+    if _is_ordinary(column.name):
+        return varied
     once = [text for text, count in zip(column.texts, column.counts, strict=True) if count == 1]
     phrases = sum(text.count(" ") > 1 and not text.istitle() for text in once[:200])
     if phrases > 1 and 2 * phrases >= min(distinct, 200):
         return "remarks"
-    if 3 * sum(known) > len(known) or max(column.counts) > _ROWS_OF_A_PERSON:
-        return ""
-    is_sparse = distinct == rows > 2 or (distinct > 7 and rows <= 4 * distinct)
-    if _mostly(_CODE.fullmatch, texts):
-        return "ids" if is_sparse else NAMES_OR_CATEGORIES
-    if _mostly(lambda text: _NAME.fullmatch(text) and not text.islower(), texts):
-        return "names" if is_sparse else NAMES_OR_CATEGORIES
+    if known > 1 / 3 or max(column.counts) > _ROWS_OF_A_PERSON:
+        return varied
+    are_codes = _mostly(_CODE.fullmatch, texts)
+    are_names = _mostly(lambda text: _NAME.fullmatch(text) and not text.islower(), texts)
+    is_sparse = distinct > 2 and len(column.rows) <= (4 if distinct > 7 else 1) * distinct
+    if is_sparse and (are_codes or are_names):
+        return "ids" if are_codes else "names"
     are_words = _mostly(lambda text: len(text) > 2 and _NAME.fullmatch(text), texts)
-    return NAMES_OR_CATEGORIES if are_words else ""
+    is_doubtful = distinct > _FEW_VALUES and (are_codes or are_names or are_words)
+    return varied or (NAMES_OR_CATEGORIES if is_doubtful else "")
 
 
-def _among_numbers(heading: str, values: Array) -> str:
+def _among_whole_numbers(heading: str, values: Array) -> str:
     kind, words = heading_kind(heading), heading_words(heading) or [""]
-    low, high = values.min(), values.max()
-    distinct = 1 + np.count_nonzero(np.diff(np.sort(values[:_ROWS_OF_A_PERSON])))
+    low, high, last = values.min(), values.max(), words[-1]
+    distinct = len(set(values[:_ROWS_OF_A_PERSON].tolist()))
     is_varied = 2 * distinct > len(values) or distinct > FEW_CATEGORIES
     counts_up = len(values) > 2 and bool((np.diff(values) == 1).all())
-    if (high > 1 and kind == "id") or (low >= 100 and kind == "login"):
-        return "ids"
+    if kind == "numbering" and (counts_up or len(set(values)) == len(values) > FEW_CATEGORIES):
+        return "row numbers"
     # "Student" over 1 to 30, or over numbers of one length, is an id. "Students" is a count.
     is_one_length = len(f"{low:.0f}") == len(f"{high:.0f}")
-    are_people = kind == "person" and (low <= 1 or is_one_length) and not words[-1].endswith("s")
-    if is_varied and high > 1 and (are_people or not listed("id").isdisjoint(words)):
-        return "ids"
-    if counts_up and low <= 1 and (kind == "person" or words[-1] in listed("subjects")):
-        return "ids"
+    are_people = kind == "person" and (low <= 1 or is_one_length) and not last.endswith("s")
+    is_numbered = last in listed("number") or last.endswith(("nummer", "numero", "号"))
     if (
-        kind == "numbering"
-        and len(set(values.tolist())) == len(values)
-        and (counts_up or len(values) > FEW_CATEGORIES)
+        (high > 1 and (kind == "id" or (is_varied and (are_people or listed("id") & {*words}))))
+        or (counts_up and low <= 1 and (kind == "person" or last in listed("subjects")))
+        or (low >= 100 and kind in ("login", "numbering"))
+        or (is_numbered and low >= (100 if is_varied else 1000))
     ):
-        return "row numbers"
-    is_numbered = words[-1] in listed("number") or words[-1].endswith(("nummer", "numero", "号"))
-    if low >= 100 and (kind == "numbering" or (is_numbered and (is_varied or low >= 1000))):
         return "ids"
     if low >= 10_000 and (listed("birth") & {*words} or (distinct > 4 and _are_dates(values))):
         return "dates or times"
-    if distinct < 3 or not (counts_up or high >= 10_000) or _is_ordinary(heading):
+    if distinct < 3 or _is_ordinary(heading):
         return ""
-    is_counter = counts_up and len(values) >= 10 and not 1800 <= low <= 2100
-    if is_counter and (low == 0 or low % 100 == 1):
-        return "row numbers" if heading.isdecimal() or low > 100 else DOUBTS[2]
+    if counts_up and len(values) >= 10 and (low == 0 or low % 100 == 1) and not 1800 < low < 2100:
+        return "row numbers" if heading.isdecimal() or low > 100 else NUMBERING
     # Quantities spread widely, or are round. Ids are handed out from one block.
+    is_first = heading == "1" and is_varied and np.mean(values >= 100_000) > 0.9
     is_block = high - low < low / 20 and low >= (10_000 if is_varied else 100_000)
-    if (is_block or heading == "1") and np.mean(values % 10 == 0) < 0.7:
-        is_first = heading == "1" and is_varied and np.mean(values >= 100_000) > 0.9
-        if is_first or is_block:
-            return "ids" if is_first else DOUBTS[1]
-    is_unique = distinct == min(len(values), _ROWS_OF_A_PERSON) >= 10
-    return LIKE_IDS if is_counter or (is_unique and is_one_length and low >= 100_000) else ""
-
-
-def _whole_numbers(column: CellColumn, kept: Array) -> Array | None:
-    """The column's values in the file's order, if all are whole and none is negative."""
-    if column.floats is not None and (column.floats[:200] % 1 > 0).any():
-        return None
-    values = np.full(len(kept), np.nan) if column.floats is None else column.floats.copy()
-    typed = [float(bare[1]) if (bare := _DIGITS.fullmatch(t)) else np.nan for t in column.texts]
-    values[column.rows] = np.array(typed)[column.codes]
-    values = values[kept & ~np.isnan(values)]
-    return values if len(values) and values.min() >= 0 and not (values % 1).any() else None
+    if (is_first or is_block) and np.mean(values % 10 == 0) < 0.7:
+        return "ids" if is_first else "either ids or quantities"
+    return ""
 
 
 def _are_dates(values: Array) -> bool:
