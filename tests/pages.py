@@ -24,7 +24,9 @@ _HOST = Markdown(
         *("pymdownx.arithmatex", "pymdownx.snippets", "pymdownx.superfences"),
     ]
 )
-_LEAK = re.compile(r"\b(?:nan|inf|None|Fraction|np\.\w+)\b|[\x00-\x08\x0b-\x1f]")
+# How NumPy prints its scalars. Its functions, such as np.exp, belong in a lesson's code.
+_SCALAR = r"np\.(?:float|long|complex|u?int|bool|True|False|str|bytes|void|datetime|timedelta)\w*"
+_LEAK = re.compile(rf"\b(?:nan|inf|None|Fraction|{_SCALAR})\b|[\x00-\x08\x0b-\x1f]")
 
 
 class MemoryStore(dict[str, bytes]):

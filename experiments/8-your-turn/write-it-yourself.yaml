@@ -27,7 +27,7 @@ expect:
   compare.network.score.wrong: 0
 page:
   - text: |
-      You have watched a perceptron learn. Now build one. None of these functions needs more than seven lines of Python,
+      You have watched a perceptron learn. Now build one. No function here needs more than seven lines of Python,
       and there is nothing to install: your code runs in this tab, and is still here when you come back.
 
       **Run** sets your function against the engine that made every page of this course. If the two disagree, you see where
