@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cache, reduce
 from math import exp, log, sqrt, tanh
 from operator import add, mul, truediv
-from typing import TypeGuard
+from typing import Any, TypeGuard
 
 from perceptron.engine.arrays import Number
 from perceptron.language import tr_in
@@ -16,8 +16,8 @@ from perceptron.lesson.explain.numbers import ALL_DIGITS, DIGITS, Shown, meaning
 
 Function = Callable[..., Number]
 
-_FUNCTIONS: dict[str, Function] = {each.__name__: each for each in (abs, log, max, sqrt, tanh)}
 _OPERATORS: dict[str, Function] = {"+": add, "×": mul, "÷": truediv, "/": truediv}
+_FUNCTIONS: dict[str, Any] = {"^": pow, "√": sqrt, "ln": log, "abs": abs, "max": max, "tanh": tanh}
 _syntax = cache(ast.parse)
 
 
@@ -32,7 +32,7 @@ class Value:
 
 @dataclass(frozen=True)
 class Call:
-    """An operator, or a function. Without a `function`, that is only ever a formula.
+    """An operator, or a function. One that `_FUNCTIONS` lacks needs its `function` for a value.
 
     "-" negates, and so in a sum it subtracts. "/" is a stacked fraction, which "÷" is not.
     """
@@ -141,7 +141,7 @@ def parse_formula(formula: str, names: Mapping[str, Expression]) -> Expression:
                 return raised(E, negative(times(first, *rest)))
             case "exp", [exponent]:
                 return raised(E, exponent)
-        return Call("√" if name == "sqrt" else function_name(name), parts, _FUNCTIONS.get(name))
+        return Call("√" if name == "sqrt" else function_name(name), parts)
 
     return from_syntax(_syntax(formula, mode="eval").body, names, call)
 
@@ -205,10 +205,10 @@ def evaluate(expression: Expression, digits: int | None = None) -> Number:
         case Call("-", [term]):
             return -evaluate(term, digits)
         case Call(name, parts, function):
-            values = [evaluate(part, digits) for part in parts]
-            if function or name == "^":
-                return meaning((function or pow)(*values))
-            return reduce(_OPERATORS[name], values[1:], Fraction(1) * values[0])
+            first, *rest = (evaluate(part, digits) for part in parts)
+            if function := function or _FUNCTIONS.get(name):
+                return meaning(function(first, *rest))
+            return reduce(_OPERATORS[name], rest, Fraction(1) * first)
     raise ValueError(f"{expression} has no value.")
 
 
@@ -221,6 +221,6 @@ def magnitude(expression: Expression) -> Fraction:
             return magnitude(top) * magnitude(bottom) / by_hand(bottom) ** 2
         case Call("^", [base, exponent]) if base != E:
             return meaning(magnitude(base) ** by_hand(exponent))
-        case Call(_, parts, function) if function:
+        case Call(name, parts) if name != "^":
             return max(abs(by_hand(expression)), *map(magnitude, parts))
     return abs(by_hand(expression))

@@ -24,7 +24,16 @@ from perceptron.lesson.explain.deltas import (
     margin_rule,
     target_text,
 )
-from perceptron.lesson.explain.forward_pass import forward_lines, forward_notes, omissions
+from perceptron.lesson.explain.forward_pass import (
+    answer,
+    conventions,
+    forward_lines,
+    forward_notes,
+    is_tie,
+    omissions,
+    verdict,
+    winner,
+)
 from perceptron.lesson.explain.loss import loss_line
 from perceptron.lesson.explain.markup import Content, classes, tag
 from perceptron.lesson.explain.names import input_labels
@@ -34,7 +43,6 @@ from perceptron.lesson.explain.numbers import equals, show
 from perceptron.lesson.explain.style import class_colour
 from perceptron.lesson.explain.typesetting import Form, Quantity, namer
 from perceptron.lesson.explain.updates import MOST_IN_BATCH, most_weights, update_lines
-from perceptron.lesson.explain.verdicts import answer, conventions, is_tie, verdict, winner
 from perceptron.lesson.explain.worked_lines import Disagreement, WorkedLine, worked_lines
 from perceptron.read.data.dataset import Feature
 

@@ -26,12 +26,18 @@ from perceptron.lesson.explain.algebra import (
     written,
 )
 from perceptron.lesson.explain.forward_pass import are_exact_outputs
-from perceptron.lesson.explain.matrices import dot, fits, in_matrices, layer_lines
 from perceptron.lesson.explain.neurons import Neuron, neurons, printed_deltas
 from perceptron.lesson.explain.notation import DELTA, LOSS, Y_HAT, Symbol, Y, Z, current_notation
 from perceptron.lesson.explain.numbers import ALL_DIGITS, digits_to_tell, show, vector
 from perceptron.lesson.explain.typesetting import maths, spelt
-from perceptron.lesson.explain.worked_lines import WorkedLine, work
+from perceptron.lesson.explain.worked_lines import (
+    WorkedLine,
+    dot,
+    fits,
+    in_matrices,
+    layer_lines,
+    work,
+)
 
 _MOST_NEURONS = 4
 

@@ -1,20 +1,18 @@
 """LaTeX as MathML. No other module knows which converter does it, or what that one lacks."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import accumulate
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from markupsafe import Markup, escape
 
 from perceptron import limits
-from perceptron.lesson.explain.latex_macros import LatexError, Macro, Macros
 
 if TYPE_CHECKING:
     from math_core import LatexToMathML
 
-__all__ = ["TEXT", "Formulas", "LatexError", "latex", "word"]
 
 TEXT = (
     r"\\(?:text[a-z]{0,6}|[fhm]box) ?\{(?:\\.|\$[^$]{1,300}\$|\{[^{}]{0,300}\}|[^{}$\\]){0,500}+\}"
@@ -49,11 +47,6 @@ _MISSING_COMMANDS = {
     "hfill": r"\quad",
     "tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge": "",
 }
-_PREDEFINED = {
-    f"\\{name}": Macro.of(body)
-    for names, body in _MISSING_COMMANDS.items()
-    for name in names.split()
-} | dict.fromkeys([r"\require", r"\vspace"], Macro([], arguments=1))
 _MISSING_ENVIRONMENTS = {
     **dict.fromkeys(["split", "alignedat"], "aligned"),
     **dict.fromkeys(["alignat", "flalign", "eqnarray"], "align"),
@@ -65,6 +58,35 @@ _MISSING_ENVIRONMENTS = {
 _ENVIRONMENT = r"\\(begin|end)\{([\w*]+)\}(?:(?:(?<=at\})|(?<=at\*\}))\{\d+\}|(?<=x\*\})\[[lcr]\])?"
 _STRIKE = "linear-gradient(to {},#0000 calc(50% - .05em),currentColor,#0000 calc(50% + .05em))"
 _STRIKES = {"updiagonalstrike": "top left", "downdiagonalstrike": "top right"}
+_COMMAND = re.compile(r"\\[A-Za-z]+")
+_TOKEN = re.compile(rf"%[^\n]*|({_COMMAND.pattern}|\\.|#\d|.)", re.DOTALL)
+_DEFINERS = [
+    r"\newcommand",
+    r"\renewcommand",
+    r"\providecommand",
+    r"\DeclareMathOperator",
+    r"\def",
+    r"\let",
+]
+_BUILT_IN = "\0"  # before a command: the converter's own, whatever the author has made of its name
+_MOST_IN_A_FORMULA, _MOST_IN_A_DOCUMENT = 10_000, 1_000_000  # tokens that macros may add
+
+
+class LatexError(ValueError):
+    """What is wrong with a formula."""
+
+
+class Macro(NamedTuple):
+    body: list[str]  # as tokens
+    arguments: int = 0
+    default: list[str] | None = None  # of the first argument, which is then optional
+
+
+_PREDEFINED = {
+    f"\\{name}": Macro(_TOKEN.findall(body), int(max(re.findall(r"#(\d)", body), default=0)))
+    for names, body in _MISSING_COMMANDS.items()
+    for name in names.split()
+} | dict.fromkeys([r"\require", r"\vspace"], Macro([], arguments=1))
 
 
 class Formulas:
@@ -75,18 +97,25 @@ class Formulas:
 
     def __init__(self, every: Iterable[tuple[str, bool]] = ()) -> None:
         self._every = iter(every)
-        self._macros = Macros(_PREDEFINED)
+        self._macros, self._added = dict(_PREDEFINED), 0
         self._labels: dict[str, str] = {}
+        self._words: dict[str, int] = {}
         self._converter: LatexToMathML | None = None
 
-    def mathml(self, source: str, *, display: bool = False, words: Sequence[str] = ()) -> Markup:
-        """Nothing, if it only defines commands. Each `word(i)` in it becomes words[i], as text."""
+    def word(self, text: str) -> str:
+        """LaTeX that holds the place of a user's word, which then stays text."""
+        return rf"\text{{{chr(self._words.setdefault(text, _FIRST_WORD + len(self._words)))}}}"
+
+    def mathml(self, source: str, *, display: bool = False) -> Markup:
+        """Nothing, if it only defines commands."""
         source = re.sub(r"(?<=\d)%", r"\\%", source)  # 50% is no comment
-        source = self._macros.expand(re.sub(r"(?<!\\)\\[()]", "$", source))
+        source = self._expanded(re.sub(r"(?<!\\)\\[()]", "$", source))
         if not source.strip():
             return Markup()
         source = re.sub(_REFERENCE, self._reference, source)
-        if excess := limits.MATHS_NESTING.excess(_depth(source)):
+        marks = re.findall(r"\\(?:left|right)\b|\\.|[{}]", source)
+        depths = accumulate((it in ("{", r"\left")) - (it in ("}", r"\right")) for it in marks)
+        if excess := limits.MATHS_NESTING.excess(max(depths, default=0)):
             raise LatexError(excess)
         mathml = self._converted(_repaired(source, display), display)
         if re.search(r"<a\b|href=|url\(", mathml):
@@ -95,7 +124,7 @@ class Formulas:
         mathml = re.sub(r'(<mtd\b[^>]*?) id="[^"]*"', r"\1", mathml)
         mathml = re.sub(r'<menclose notation="([^"]*)"', _enclosure, mathml)
         mathml = mathml.replace("</menclose>", "</mrow>")
-        return Markup(mathml.translate(dict(enumerate(map(escape, words), _FIRST_WORD))))
+        return Markup(mathml.translate({place: escape(it) for it, place in self._words.items()}))
 
     def _converted(self, source: str, display: bool) -> str:
         import math_core
@@ -119,20 +148,57 @@ class Formulas:
             raise LatexError(f"No numbered equation has \\label{{{found[2]}}}.")
         return rf"\text{{({number})}}" if found[1] else rf"\text{{{number}}}"
 
+    def _expanded(self, source: str) -> str:
+        """With the commands that the author defines, and those the converter lacks, written out."""
+        if not any(name in self._macros or name in _DEFINERS for name in _COMMAND.findall(source)):
+            return source
+        ahead = [*filter(None, _TOKEN.findall(source))][::-1]  # a stack: the next token is on top
+        done: list[str] = []
+        most = min(self._added + _MOST_IN_A_FORMULA, _MOST_IN_A_DOCUMENT)
+        while ahead:
+            token = ahead.pop()
+            if token in _DEFINERS:
+                self._define(token, ahead)
+            elif macro := self._macros.get(token):
+                for part in reversed(_applied(macro, ahead)):
+                    self._added += len(part)
+                    if self._added > most:
+                        raise LatexError(f"{token} grows too long. Is it defined by itself?")
+                    ahead += reversed(part)
+            else:
+                if token.isalpha() and done and _COMMAND.fullmatch(done[-1]):
+                    done.append(" ")
+                done.append(token.removeprefix(_BUILT_IN))
+        return "".join(done)
+
+    def _define(self, definer: str, ahead: list[str]) -> None:
+        star = "*" * _took("*", ahead)
+        name = "".join(_argument(ahead)).strip()
+        if not name.startswith("\\"):
+            raise LatexError(f"{definer} needs the name of a command, such as \\w.")
+        if definer == r"\let":
+            _took("=", ahead)
+            other = "".join(_argument(ahead))
+            macro = self._macros.get(other, Macro([_BUILT_IN + other]))
+        elif definer == r"\DeclareMathOperator":
+            macro = Macro([r"\operatorname", *star, "{", *_argument(ahead), "}"])
+        elif definer == r"\def":
+            count = 0
+            while _took(f"#{count + 1}", ahead):
+                count += 1
+            macro = Macro(_argument(ahead), count)
+        else:
+            typed, default = "".join(_optional(ahead) or "0").strip(), _optional(ahead)
+            if not re.fullmatch("[0-9]", typed):
+                raise LatexError(f"{name} can take from 0 to 9 arguments.")
+            macro = Macro(_argument(ahead), int(typed), default)
+        if definer != r"\providecommand" or name not in self._macros:
+            self._macros[name] = macro
+
 
 def latex(source: str, *, display: bool = False) -> Markup:
     """One formula by itself. Raises LatexError on a typo."""
     return Formulas().mathml(source, display=display)
-
-
-def word(index: int) -> str:
-    return rf"\text{{{chr(_FIRST_WORD + index)}}}"
-
-
-def _depth(source: str) -> int:
-    marks = re.findall(r"\\(?:left|right)\b|\\.|[{}]", source)
-    moves = ((mark in ("{", r"\left")) - (mark in ("}", r"\right")) for mark in marks)
-    return max(accumulate(moves), default=0)
 
 
 def _repaired(source: str, display: bool) -> str:
@@ -168,3 +234,43 @@ def _enclosure(found: re.Match[str]) -> str:
     if strikes:
         return f'<mrow style="background:{",".join(strikes)};print-color-adjust:exact"'
     return '<mrow style="border:.05em solid;padding:.25em"'
+
+
+def _applied(macro: Macro, ahead: list[str]) -> list[list[str]]:
+    """What each token of the body becomes, given the arguments that lie ahead."""
+    arguments = []
+    if macro.default is not None:
+        given = _optional(ahead)
+        arguments.append(macro.default if given is None else given)
+    arguments += [_argument(ahead) for _ in range(macro.arguments - len(arguments))]
+    by_name = {f"#{number}": tokens for number, tokens in enumerate(arguments, start=1)}
+    return [by_name.get(token, [token]) for token in macro.body]
+
+
+def _took(token: str, ahead: list[str]) -> bool:
+    while ahead and ahead[-1].isspace():
+        ahead.pop()
+    return ahead[-1:] == [token] and bool(ahead.pop())
+
+
+def _argument(ahead: list[str]) -> list[str]:
+    if _took("{", ahead):
+        return _up_to("}", ahead)
+    if not ahead:
+        raise LatexError("A command at the end lacks an argument.")
+    return [ahead.pop()]
+
+
+def _optional(ahead: list[str]) -> list[str] | None:
+    return _up_to("]", ahead) if _took("[", ahead) else None
+
+
+def _up_to(closer: str, ahead: list[str]) -> list[str]:
+    taken: list[str] = []
+    depth = 0
+    while ahead:
+        if (token := ahead.pop()) == closer and not depth:
+            return taken
+        depth += (token == "{") - (token == "}")
+        taken.append(token)
+    raise LatexError(f'A "{closer}" is missing.')

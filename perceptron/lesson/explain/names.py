@@ -125,11 +125,11 @@ def region_names(results: Results, regions: DecisionRegions) -> list[str]:
 def case_name(results: Results, case: Case) -> str:
     if case.name:
         return spoken(case.name)
-    if case.row is not None:
-        number = row_number(results, case.row)
-        if file := _test_file_of(results, case.row):
+    if case.row is not None and (data := results.data):
+        number, file = row_number(results, case.row), data.provenance.test_file
+        if file and results.test and case.row in results.test.index:
             return tr("The example on line {number} of {file}", number=number, file=file)
-        if cites_lines(results):
+        if data.lines is not None:
             return tr("The example on line {number}", number=number)
         return tr("Example {number}", number=number)
     if case.average_of is not None and results.classes:
@@ -137,19 +137,9 @@ def case_name(results: Results, case: Case) -> str:
     return tr("A made-up case") if results.data else tr("An example")
 
 
-def _test_file_of(results: Results, row: int) -> str | None:
-    data = results.data
-    return (
-        data.provenance.test_file if data and results.test and row in results.test.index else None
-    )
-
-
-def cites_lines(results: Results) -> bool:
-    return results.data is not None and results.data.lines is not None
-
-
 def row_heading(results: Results) -> str:
-    return tr_in("of a file", "Line") if cites_lines(results) else tr("Example")
+    has_lines = results.data and results.data.lines is not None
+    return tr_in("of a file", "Line") if has_lines else tr("Example")
 
 
 def row_number(results: Results, row: int) -> int:

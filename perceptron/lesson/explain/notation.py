@@ -10,14 +10,14 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from html import unescape
 from typing import NamedTuple, TypeVar
 
 from perceptron.faults import SpecError, quoted, suggestion
-from perceptron.lesson.explain.latex import latex
-from perceptron.lesson.explain.latex_macros import LatexError
+from perceptron.language import Language, language, language_codes, main_code, speaking
+from perceptron.lesson.explain.latex import LatexError, latex
 
 _LETTERS = {
     "inputs": "xu",
@@ -40,9 +40,7 @@ _LETTERS = {
 }
 """Each role's usual letter, then those to use if the author has taken it for another."""
 
-ROLES = [role for role in _LETTERS if " " not in role]
-"""Those that an author can choose."""
-
+_ROLES = [role for role in _LETTERS if " " not in role]  # those that an author can choose
 _FORMS = {"update": ("delta", "gradient"), "layers": ("units", "matrix")}
 _IN_MATRICES = {"hidden_output": "ahg", "weight matrix": "WM"}
 _SHARED_IN_MATRICES = {
@@ -135,13 +133,15 @@ def _row(*glyphs: Glyph | None) -> Glyph:
 
 def notation(chosen: Mapping[str, str]) -> Notation:
     """A letter for every role, given the LaTeX for some. No two roles share one by accident."""
-    gradient, matrix = (_is_other_form(key, chosen) for key in _FORMS)
+    gradient, matrix = (chosen.get(key, "").casefold() == it[1] for key, it in _FORMS.items())
     letters: dict[str, Letter] = {}
     for role, source in chosen.items():
-        if role in _FORMS:
+        if known := _FORMS.get(role):
+            if source.casefold() not in known:
+                raise SpecError(("notation", role), f"`{role}` is `{known[0]}` or `{known[1]}`.")
             continue
-        if role not in ROLES:
-            cause = f"Unknown key {quoted(role)}. {suggestion(role, [*ROLES, *_FORMS])}"
+        if role not in _ROLES:
+            cause = f"Unknown key {quoted(role)}. {suggestion(role, [*_ROLES, *_FORMS])}"
             raise SpecError(("notation", role), cause)
         letter = _read(source, role)
         if twins := [r for r, each in letters.items() if each.glyph.latex == letter.glyph.latex]:
@@ -164,13 +164,6 @@ def notation(chosen: Mapping[str, str]) -> Notation:
         give(fixed, _FIXED[fixed])
     letters = {role: letters[same] for role, same in shared.items()} | letters
     return Notation(chosen, letters, gradient, matrix)
-
-
-def _is_other_form(key: str, chosen: Mapping[str, str]) -> bool:
-    usual, other = _FORMS[key]
-    if (form := chosen.get(key, usual).casefold()) not in (usual, other):
-        raise SpecError(("notation", key), f"`{key}` is `{usual}` or `{other}`.")
-    return form == other
 
 
 def _plain(letter: Letter) -> str:
@@ -282,3 +275,37 @@ def _read(source: str, role: str) -> Letter:
     if not glyphs or glyphs[0] is None or not 0 < len(glyphs[0].text) <= 12:
         raise SpecError(("notation", role), f"`{role}` takes one symbol, such as \\theta_0.")
     return Letter(glyphs[0], *glyphs[1:])
+
+
+@dataclass(frozen=True)
+class Wording:
+    """A lesson's language and notation: the site's, less whatever its spec chooses for itself."""
+
+    language: str = "en"
+    notation: Mapping[str, str] = field(default_factory=dict)  # as a spec's `notation`
+    catalogues: Mapping[str, str] = field(default_factory=dict)  # the site's own, by language
+
+    def choosing(self, code: str | None, symbols: Mapping[str, str]) -> "Wording":
+        if code and not self.speaks(code):
+            known = ", ".join(dict.fromkeys([*language_codes(), *self.catalogues]))
+            cause = f"There are no messages in the language {quoted(code)}. Choose from: {known}."
+            raise SpecError(("language",), f"{cause} Or add it with `perceptron messages`.")
+        # A symbol that the spec gives to one role is no longer the site's for another.
+        kept = {role: each for role, each in self.notation.items() if each not in symbols.values()}
+        chosen = replace(
+            self, language=main_code(code or self.language), notation=kept | {**symbols}
+        )
+        notation(chosen.notation)
+        return chosen
+
+    def speaks(self, code: str) -> bool:
+        return main_code(code) in (*language_codes(), *self.catalogues)
+
+    @property
+    def spoken(self) -> Language:
+        return language(self.language, self.catalogues.get(self.language, ""))
+
+    @contextmanager
+    def applied(self) -> Iterator[None]:
+        with speaking(self.spoken), writing(notation(self.notation)):
+            yield

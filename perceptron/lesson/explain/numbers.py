@@ -151,19 +151,16 @@ def _context(digits: int) -> Context:
 
 def digits_to_tell(number: Number, others: Iterable[Number]) -> int:
     """Enough digits to see on which side of each of the others a number lies."""
+
+    def keeps_order(other: Number) -> bool:
+        edge, own = show(other, digits).value, (it(number, digits).value for it in (show, rounded))
+        return all(each < edge if number < other else each > edge for each in own)
+
     digits = DIGITS
     for other in others:
-        while digits < 60 and not _keeps_order(number, other, digits):
+        while other != number and digits < 60 and not keeps_order(other):
             digits += 1
     return digits
-
-
-def _keeps_order(a: Number, b: Number, digits: int) -> bool:
-    for style in (show, rounded):
-        x, y = style(a, digits).value, show(b, digits).value
-        if a != b and (x == y or (x < y) != (a < b)):
-            return False
-    return True
 
 
 def percent(share: Number, digits: int = 0) -> Shown:
@@ -176,16 +173,18 @@ def percent(share: Number, digits: int = 0) -> Shown:
 
 
 def equals(name: object, number: Number | Array, digits: int = DIGITS) -> str:
-    text, exact = _together(np.atleast_1d(np.asarray(number)).tolist(), _MOST_ITEMS, digits)
-    return f"{name} {'=' if exact else '≈'} {text}"
+    text = vector(np.atleast_1d(np.asarray(number)), digits=digits)
+    return f"{name} {'≈' if text.startswith(ABOUT) else '='} {text.removeprefix(ABOUT)}"
 
 
 def vector(
     numbers: Array, most: int = _MOST_ITEMS, digits: int = DIGITS, *, exact: bool = True
 ) -> str:
     """One number alone, or several in brackets. Unless `exact`, they are rounded already."""
-    text, in_full = _together(numbers.tolist(), most, digits)
-    return text if exact and in_full else ABOUT + text
+    shown = [show(number, digits) for number in numbers[:most].tolist()]
+    text = joined([each.text for each in shown], len(numbers))
+    about = "" if exact and all(each.exact for each in shown) else ABOUT
+    return about + (text if len(numbers) == 1 else f"({text})")
 
 
 def joined(numbers: list[str], total: int = 0) -> str:
@@ -193,12 +192,6 @@ def joined(numbers: list[str], total: int = 0) -> str:
     more = ["…"] if total > len(numbers) else []
     gap = semicolon() if current_language().list_mark == ";" else ", "
     return gap.join([*numbers, *more])
-
-
-def _together(numbers: list[Number], most: int, digits: int) -> tuple[str, bool]:
-    shown = [show(number, digits) for number in numbers[:most]]
-    text = joined([each.text for each in shown], len(numbers))
-    return text if len(numbers) == 1 else f"({text})", all(each.exact for each in shown)
 
 
 def superscript(power: int) -> str:

@@ -6,7 +6,6 @@ One tree serves the rule in symbols and each line with its numbers in.
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from math import sqrt
 
 from perceptron.engine.arrays import Number
 from perceptron.engine.hyperparameters import Hyperparameters
@@ -32,13 +31,6 @@ from perceptron.lesson.explain.algebra import (
 from perceptron.lesson.explain.deltas import delta_formula, delta_lines, in_symbols, moving
 from perceptron.lesson.explain.features import count_of, counts
 from perceptron.lesson.explain.forward_pass import are_exact_outputs
-from perceptron.lesson.explain.matrices import (
-    MOST_ENTRIES,
-    fits,
-    in_matrices,
-    layer_lines,
-    transpose,
-)
 from perceptron.lesson.explain.neurons import Neuron, bias_input, printed_deltas
 from perceptron.lesson.explain.notation import (
     ALPHA,
@@ -60,7 +52,15 @@ from perceptron.lesson.explain.notation import (
     unused_letters,
 )
 from perceptron.lesson.explain.typesetting import Tokens, laid_out
-from perceptron.lesson.explain.worked_lines import WorkedLine, work
+from perceptron.lesson.explain.worked_lines import (
+    MOST_ENTRIES,
+    WorkedLine,
+    fits,
+    in_matrices,
+    layer_lines,
+    transpose,
+    work,
+)
 
 MOST_IN_BATCH = 8
 _T = Symbol("t")
@@ -286,5 +286,5 @@ def _rate(hyper: Hyperparameters, value: Number) -> Value:
 
 
 def _decayed(hyper: Hyperparameters, t: int) -> Expression:
-    divisor = Value(t, _T) if hyper.decay == "1/t" else Call("√", (Value(t, _T),), sqrt)
+    divisor = Value(t, _T) if hyper.decay == "1/t" else Call("√", (Value(t, _T),))
     return divided(Value(hyper.rate, rate_symbol(hyper)), divisor)

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -13,13 +12,15 @@ from mdit_py_plugins.footnote import footnote_plugin
 
 from perceptron import limits
 from perceptron.faults import Fault, Refusal
-from perceptron.lesson.prose.block_rules import block_rules
-from perceptron.lesson.prose.comments import uncommented
 from perceptron.lesson.prose.delimiters import CODE_SPAN, MATHS, PLACEHOLDER
-from perceptron.lesson.prose.inline_rules import apply_attributes, inline_rules, is_address
+from perceptron.lesson.prose.rules import rules, without_attributes
 
 _IN_A_TITLE = ("text", "text_special", "code_inline", "em_open", "em_close")
 _BAR = "\x01"  # stands for a | that divides no cells; control characters are gone by then
+_FRONT_MATTER = re.compile(
+    r"\A\s*--- *\n(?:#.*\n|\n)*[\w-]+:.*\n(?:.*\n)*?(?:---|\.\.\.) *(?:\n|\Z)"
+)
+_COMMENT = re.compile(rf"\\.|{CODE_SPAN}|(?P<comment><!--)")
 
 
 class _Parser(MarkdownIt):
@@ -27,7 +28,12 @@ class _Parser(MarkdownIt):
         return url.replace(_BAR, "|")  # as typed, to be looked for as a file
 
     def validateLink(self, url: str) -> bool:
-        return is_address(url)
+        """A link to any scheme but the web's stays text."""
+        return not re.match(r"(?i)(?!https?:|mailto:)[^/?#]*:", url)
+
+
+_PARSER = _Parser("js-default").use(rules)  # raw HTML is text
+_PARSER.use(footnote_plugin, inline=False, move_to_end=False)
 
 
 class Document:
@@ -40,7 +46,7 @@ class Document:
         """Each token's `meta["lines"]` are the lines of the file on which it was typed."""
         text, lines = uncommented(re.sub(r"[\x00-\x08\x0b-\x1f]", "", text.expandtabs(4)))
         tokens: list[Token] = []
-        _parser().block.parse(_with_bars_hidden(text), _parser(), self._shared, tokens)
+        _PARSER.block.parse(_with_bars_hidden(text), _PARSER, self._shared, tokens)
         for token in tokens:
             token.content, token.info = (s.replace(_BAR, "|") for s in (token.content, token.info))
             if token.map and not token.nesting:
@@ -54,10 +60,11 @@ class Document:
         body = [token for tokens in passages for token in tokens]
         for tokens in (body, *self._notes.values()):
             for block, token in pairwise(tokens):
+                if block.type == "heading_open":
+                    token.content = without_attributes(block, token.content)
                 if token.type == "inline":
                     token.children = []
-                    _parser().inline.parse(token.content, _parser(), self._shared, token.children)
-                    apply_attributes(block, token)
+                    _PARSER.inline.parse(token.content, _PARSER, self._shared, token.children)
         _lower_headings(body)
         return list(self._footnotes())
 
@@ -91,12 +98,6 @@ class Document:
         yield from (Token("ordered_list_close", "ol", -1), Token("footnotes_close", "div", -1))
 
 
-@cache
-def _parser() -> MarkdownIt:
-    parser = _Parser("js-default").use(block_rules).use(inline_rules)  # raw HTML is text
-    return parser.use(footnote_plugin, inline=False, move_to_end=False)
-
-
 def _with_bars_hidden(text: str) -> str:
     """The | in `$|x|$` or `{{ path | percent }}` belongs to it, even in a table."""
     if not re.search(r"-[ :]*\||\|[ :]*-", text):
@@ -119,3 +120,54 @@ def _lower_headings(tokens: list[Token]) -> None:
     if any(heading.tag == "h1" for heading in headings):
         for heading in headings:
             heading.tag = f"h{min(int(heading.tag[1]) + 1, 6)}"
+
+
+class Uncommented(NamedTuple):
+    text: str
+    lines: list[int]  # where each of its lines was typed, counted from 0
+
+
+def uncommented(text: str) -> Uncommented:
+    """Front matter and `<!-- comments -->` are the author's own, and readers never get them.
+
+    A comment that has its lines to itself takes them with it, and so splits no paragraph.
+    """
+    kept, lines = [""], [0]
+    done = line = 0
+    for start, end in [*_comments(text), (len(text), len(text))]:
+        first, *others = text[done:start].split("\n")
+        kept[-1] += first
+        kept += others
+        lines += range(line + 1, line + 1 + len(others))
+        line += text.count("\n", done, end)
+        done = end
+        if not kept[-1].strip() and (rest := re.compile(r" *\n").match(text, end)):
+            kept[-1], done, line = "", rest.end(), line + 1
+        if not kept[-1].strip():
+            lines[-1] = line
+    return Uncommented("\n".join(kept), lines)
+
+
+def _comments(text: str) -> list[tuple[int, int]]:
+    front = _FRONT_MATTER.match(text)
+    found, at = ([(0, len(front[0].rstrip()))], front.end()) if front else ([], 0)
+    if "<!--" not in text:
+        return found
+    starts = [0, *(line.end() for line in re.finditer("\n", text)), len(text)]
+    fenced = [(starts[fence.map[0]], starts[fence.map[1]]) for fence in fences(text) if fence.map]
+    for code_start, code_end in [*fenced, (len(text), len(text))]:
+        while mark := _COMMENT.search(text, at, max(at, code_start)):
+            at = mark.end()
+            if mark["comment"]:
+                if (end := text.find("-->", mark.start() + 2)) < 0:
+                    return found
+                found.append((mark.start(), at := end + 3))
+        if at <= code_start:  # or else the fence began inside a comment
+            at = code_end
+    return found
+
+
+def fences(text: str) -> list[Token]:
+    tokens: list[Token] = []
+    _PARSER.block.parse(text.replace("\r\n", "\n"), _PARSER, {"has_comments": True}, tokens)
+    return [token for token in tokens if token.type == "fence"]

@@ -10,15 +10,16 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import quote
+
+from markupsafe import Markup
 
 from perceptron import limits
 from perceptron.faults import MOST_FAULTS, Fault, Refusal, SpecError
-from perceptron.lesson.explain.markup import fence_for, literal
+from perceptron.lesson.explain.markup import fence_for, literal, tag
 from perceptron.lesson.prose.delimiters import never_closed
-from perceptron.lesson.prose.formulas_and_values import STOP, Inserts, unbroken
-from perceptron.lesson.prose.values import LookUp, in_text
+from perceptron.lesson.prose.formulas_and_values import STOP, Inserts, LookUp, in_text, unbroken
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
@@ -26,6 +27,12 @@ if TYPE_CHECKING:
 _WORDS = ("text", "text_special", "softbreak", "value")
 # The snippets extension would read a file into a fence, and the macros plugin would run Jinja.
 _ACTIVE_IN_A_FENCE = re.compile(r"8<|\{[{%#]")
+_TAGS = ("p", "ul", "ol", "li", "blockquote", "table", "thead", "tbody", "tr", "th", "td")
+_ELSEWHERE = "A question holds no heading, rule, box or footnote. Put those in prose above it."
+_BLOCK_TAG = (
+    r"(?<=.)<(?:div|p|[dou]l|li|d[dt]|table|t[dhr]|thead|tbody|tfoot|figure|figcaption"
+    r"|details|summary|fieldset|legend|form|section|h\d)[ >]"
+)
 
 
 @dataclass
@@ -57,10 +64,8 @@ class Writer:
                 case "heading_open":
                     marks = "#" * int(token.tag[1])
                     yield f"\n{marks} {text} {_attribute_list(token.attrs)}".rstrip() + "\n"
-                case "paragraph_open" if index in compact:
-                    yield text
                 case "paragraph_open":
-                    yield f"\n{text}\n{_attribute_list(token.attrs)}".rstrip() + "\n"
+                    yield text if index in compact else f"\n{text}".rstrip() + "\n"
                 case "th_open" | "td_open":
                     yield f"{_start_tag(token, markdown='span')}{text}</{token.tag}>"
                 case "box_open":
@@ -71,8 +76,6 @@ class Writer:
                     yield f"\n{_code(token)}\n"
                 case "hr":
                     yield "\n***\n"
-                case "abbreviation":
-                    yield f"\n*[{literal(token.info)}]: {literal(token.content)}\n"
                 case _ if token.nesting == 1:
                     yield _start_tag(token, markdown="span" if index in compact else "block")
                 case _:
@@ -123,7 +126,7 @@ class Writer:
             case "unclosed":
                 raise never_closed(token.content)
             case "code_inline":
-                return f"{_start_tag(token)}{literal(token.content)}</code>"
+                return f"<code>{literal(token.content)}</code>"
             case "image":
                 return f"![{literal(self._alt(token))}{self._target(token, 'src')}"
             case "link_open":
@@ -153,6 +156,44 @@ class Writer:
         return f"]({address}{title}){_attribute_list(others)}"
 
 
+class HtmlWriter(Writer):
+    """For a question, which must travel to where no Markdown is read.
+
+    Within a line, all that a `Writer` gives is HTML already, but for links and pictures.
+    """
+
+    def html(self, tokens: list["Token"], line: int) -> Markup:
+        """`line` is where the prose begins."""
+        written = "".join(self._elements(tokens, line))
+        if self._faults:
+            raise Refusal(*self._faults)
+        return Markup(written)
+
+    def _elements(self, tokens: list["Token"], line: int) -> Iterator[str]:
+        for token in tokens:
+            if token.type == "inline":
+                yield self._inline(token)
+            elif token.type in ("fence", "code_block"):
+                yield tag("pre", tag("code", token.content))
+            elif token.tag not in _TAGS:
+                raise Refusal(Fault(self.file, line, _ELSEWHERE))
+            elif not token.hidden:
+                yield f"<{token.tag}>" if token.nesting > 0 else f"</{token.tag}>"
+
+    def _span(self, token: "Token", links: list[str]) -> str:
+        match token.type:
+            case "image":
+                source = self.address(str(token.attrs["src"]), self._line, True)
+                width = token.attrs.get("width")
+                return tag("img", src=source, alt=self._alt(token), width=width)
+            case "link_open":
+                address = self.address(str(token.attrs["href"]), self._line, False)
+                return Markup('<a href="{}">').format(address)
+            case "link_close":
+                return "</a>"
+        return super()._span(token, links)
+
+
 def _start_tag(token: "Token", **more: str) -> str:
     pairs = "".join(f' {name}="{value}"' for name, value in (token.attrs | more).items())
     return f"<{token.tag}{pairs}>"
@@ -172,7 +213,7 @@ def _compact_items(tokens: list["Token"]) -> set[int]:
             items.append([index])
         elif token.type == "list_item_close" and items:
             compact.update(items.pop())
-        elif token.hidden and items and not token.attrs:
+        elif token.hidden and items:
             items[-1].append(index)
         elif token.type != "inline" and token.tag not in ("ul", "ol"):
             items.clear()
@@ -187,3 +228,33 @@ def _code(token: "Token") -> str:
         return f'<div class="highlight">\n<pre><code{kind}>{literal(code)}</code></pre>\n</div>'
     fence = fence_for(code)
     return f"{fence}{language}\n{code}\n{fence}"
+
+
+class Box(NamedTuple):
+    """The HTML round a box, as MkDocs' themes expect it. The host reads the Markdown inside."""
+
+    kind: str = "note"  # its classes, by which a theme picks the colour and the icon
+    folds: bool = False
+    is_open: bool = False
+
+    def opening(self, title: str) -> str:
+        """`title` is already safe as Markdown."""
+        if self.folds:
+            state = ' open="open"' * self.is_open
+            summary = f'<summary markdown="span">{title}</summary>'
+            return f'<details class="{self.kind} pc-fold"{state} markdown="block">\n{summary}'
+        heading = title and f'\n<p class="admonition-title" markdown="span">{title}</p>'
+        return f'<div class="admonition {self.kind}" markdown="block">{heading}'
+
+    @property
+    def closing(self) -> str:
+        return "</details>" if self.folds else "</div>"
+
+
+def nested(html: str) -> str:
+    """Finished HTML, fit to lie inside a list or a box in an exported page.
+
+    There Python-Markdown sees a block's opening tag only at the start of a line, but its closing
+    tag anywhere, which would close the box. It also ends a paragraph that opens with <math>.
+    """
+    return re.sub(_BLOCK_TAG, r"\n\g<0>", str(html)).replace("><math", "><!----><math")

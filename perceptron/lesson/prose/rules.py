@@ -1,0 +1,202 @@
+"""What MkDocs' authors type and CommonMark lacks, as rules for markdown-it."""
+
+import re
+from collections.abc import Callable
+from types import SimpleNamespace
+from typing import Any
+
+from markdown_it import MarkdownIt, helpers, rules_block, rules_inline
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+
+from perceptron.lesson.prose.delimiters import CODE_SPAN, MATHS, UNCLOSED, VALUE, formula
+from perceptron.lesson.prose.formulas_and_values import LOOK_BACK
+from perceptron.lesson.prose.writer import Box
+
+_BOX = re.compile(
+    r"(?P<marker>!!!|\?\?\?\+?) ?"
+    r"(?P<kind>[\w-]+(?: +[\w-]+)*(?= +[\"“])|[\w-]+(?: inline(?: end)?)?)?"
+    r" *(?:[\"“](?P<quoted>.*)[\"”]|(?P<unquoted>.*))"
+)
+_MATHS_OR_CODE = re.compile(rf"{MATHS}|{CODE_SPAN}|\\.", re.MULTILINE)
+Rule = Callable[[StateInline, bool], bool]
+
+_INSERT = re.compile(rf"{VALUE}|{MATHS}|{UNCLOSED}", re.MULTILINE)
+_FILE_NAME = re.compile(
+    r"(?:[^()\n\"<]|\([^()\n]{0,100}\)){1,500}?\.[A-Za-z]\w{0,7}(?:#[\w-]*)?(?= *(?:[)\"']|$))",
+    re.MULTILINE,
+)
+_SAFE_ATTRIBUTES = "width|height|align|title|lang|loading|target|download"  # none runs or fetches
+_ATTRIBUTE = (
+    r"#(?P<id>[-\w]+)|\.(?P<class>[^\W\d][-\w]*)"
+    rf"|(?P<name>{_SAFE_ATTRIBUTES})=(?P<value>\"[-\w %.,]*\"|'[-\w %.,]*'|[-\w%.]+)"
+)
+_LIST = re.compile(r"\{:? *(?:(?:" + re.sub(r"\?P<\w+>", "?:", _ATTRIBUTE) + r") *){1,20}+\}")
+
+
+def rules(parser: MarkdownIt) -> None:
+    block, inline = parser.block.ruler, parser.inline.ruler
+    block.before("code", "indented_fence", _indented_fence)
+    block.before("fence", "comment", _comment, {"alt": ["paragraph"]})
+    block.before("fence", "box", _box, {"alt": ["paragraph", "reference", "blockquote", "list"]})
+    block.before("lheading", "long_formulas", _long_formulas)
+    inline.before("escape", "insert", _located(_insert))
+    inline.after("insert", "attribute_list", _attribute_list)
+    inline.at("emphasis", _emphasis)
+    for name in ("link", "image", "autolink"):
+        inline.at(name, _located(getattr(rules_inline, name)))
+    lenient: Any = SimpleNamespace(**vars(helpers) | {"parseLinkDestination": _destination})
+    parser.helpers = lenient
+
+
+def _text_of(state: StateBlock, line: int) -> str:
+    return state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]].rstrip()
+
+
+def _box(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """`!!! note "Title"`, or `???` for one that folds, with its contents indented below it."""
+    found = _BOX.fullmatch(_text_of(state, line))
+    if not found or not (found["kind"] or found["quoted"]) or state.is_code_block(line):
+        return False
+    below = (n for n in range(line + 1, end) if not state.isEmpty(n))
+    end = next((n for n in below if state.sCount[n] < state.sCount[line] + 2), end)
+    indents = [state.sCount[n] for n in range(line + 1, end) if not state.isEmpty(n)]
+    if found["unquoted"] and not indents:  # "??? who knows" is a sentence
+        return False
+    if silent:
+        return True
+    kind, marker = " ".join((found["kind"] or "note").lower().split()), found["marker"]
+    unquoted = found["unquoted"] or kind.split()[0].capitalize()
+    box = Box(kind, folds=marker != "!!!", is_open=marker.endswith("+"))
+    state.push("box_open", "", 1).meta = {"box": box}
+    title = state.push("inline", "", 0)
+    title.content = unquoted if found["quoted"] is None else found["quoted"]
+    title.map = [line, line + 1]
+    outside = state.blkIndent, state.lineMax
+    state.blkIndent, state.lineMax = min([state.sCount[line] + 4, *indents]), end
+    state.md.block.tokenize(state, line + 1, end)
+    state.blkIndent, state.lineMax = outside
+    state.push("box_close", "", -1).meta = {"box": box}
+    state.line = end
+    return True
+
+
+def _indented_fence(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """A fence or a displayed formula is one however far it is indented, and not indented code."""
+    if not state.is_code_block(line):
+        return False
+    outside, state.blkIndent = state.blkIndent, state.sCount[line]
+    if _text_of(state, line).startswith(("$$", "\\[", "\\begin{")):
+        _long_formulas(state, line, end, silent)
+        found = rules_block.paragraph(state, line, end, silent)
+    else:
+        found = rules_block.fence(state, line, end, silent)
+    state.blkIndent = outside
+    return found
+
+
+def _long_formulas(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """A formula's line that starts with + or = starts no list or heading. It never matches."""
+    enders = state.md.block.ruler.getRules("paragraph")
+    at = state.bMarks[line] + state.tShift[line]
+    while True:
+        stop = state.eMarks[line]
+        for mark in re.finditer(r"[$\\`]", state.src[at:stop]):
+            position = stop - len(mark.string) + mark.start()
+            if position >= at and (found := _MATHS_OR_CODE.match(state.src, position)):
+                at = found.end()
+        line += 1
+        if line >= end or state.isEmpty(line) or state.sCount[line] < state.blkIndent:
+            return False
+        if at > state.bMarks[line]:
+            state.sCount[line] += 4  # so far in, it can only continue the paragraph
+        elif any(ends(state, line, end, True) for ends in enders):
+            return False
+        else:
+            at = state.bMarks[line]
+
+
+def _comment(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """Passes over a comment's lines, where a fence may close that was never seen to open."""
+    if not (state.env.get("has_comments") and _text_of(state, line).startswith("<!--")):
+        return False
+    if not silent:
+        state.line = next((n + 1 for n in range(line, end) if "-->" in _text_of(state, n)), end)
+    return True
+
+
+def _located(rule: Rule) -> Rule:
+    """The rule, with each token told where it began, so that a fault can name its line."""
+
+    def locating(state: StateInline, silent: bool) -> bool:
+        start, count = state.pos, len(state.tokens)
+        matched = rule(state, silent)
+        for token in state.tokens[count:]:
+            token.meta.setdefault("offset", start)
+        return matched
+
+    return locating
+
+
+def _insert(state: StateInline, silent: bool) -> bool:
+    if not (found := _INSERT.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        kind = "value" if found["value"] else "unclosed" if found["unclosed"] else "maths"
+        token = state.push(kind, "", 0)
+        token.content = found[0]
+        if kind == "maths":
+            token.content, token.block = formula(found)
+        else:
+            token.meta["before"] = state.src[max(0, state.pos - LOOK_BACK) : state.pos]
+    state.pos = found.end()
+    return True
+
+
+def _emphasis(state: StateInline, silent: bool) -> bool:
+    """`**` works between punctuation and a letter too, as in **$n$**th and in Chinese."""
+    start = state.pos
+    if not rules_inline.emphasis.tokenize(state, silent):
+        return False
+    if state.src[start : state.pos] == "**":
+        for delimiter in state.delimiters[-2:]:
+            delimiter.open = bool(state.src[state.pos : state.pos + 1].strip())
+            delimiter.close = bool(state.src[start - 1 : start].strip())
+    return True
+
+
+def _destination(source: str, start: int, end: int) -> Any:
+    """A file's name may hold spaces, as `Screenshot (12).png` does."""
+    result = helpers.parseLinkDestination(source, start, end)
+    if (name := _FILE_NAME.match(source, start, end)) and " " in name[0]:
+        result.ok, result.pos, result.str = True, name.end(), name[0]
+    return result
+
+
+def _attribute_list(state: StateInline, silent: bool) -> bool:
+    """`{ #id .class width="100" }` after a picture or a link. Any other stays text."""
+    found, last = _LIST.match(state.src, state.pos, state.posMax), state.tokens[-1:]
+    if not (found and last and last[0].type in ("image", "link_close")) or silent or state.pending:
+        return False
+    opening = last[0].type.replace("close", "open")
+    _apply(found[0], next(token for token in reversed(state.tokens) if token.type == opening))
+    state.pos = found.end()
+    return True
+
+
+def without_attributes(heading: Token, text: str) -> str:
+    """A list at the end of a heading's text goes to the heading."""
+    words, _, rest = text.rpartition(" {")
+    if not (words and _LIST.fullmatch("{" + rest)):
+        return text
+    _apply(rest, heading)
+    return words
+
+
+def _apply(attributes: str, target: Token) -> None:
+    for found in re.finditer(_ATTRIBUTE, attributes):
+        if found["class"]:
+            target.attrJoin("class", found["class"])
+        else:
+            target.attrSet(found["name"] or "id", found["id"] or found["value"].strip("\"'"))
