@@ -7,8 +7,11 @@ from fractions import Fraction
 from functools import cache, reduce
 from math import exp, log, sqrt, tanh
 from operator import add, mul, truediv
-from typing import Any, TypeGuard
+from typing import TypeGuard
 
+import numpy as np
+
+from perceptron import limits
 from perceptron.engine.arrays import Number
 from perceptron.language import tr_in
 from perceptron.lesson.explain.notation import E, Symbol
@@ -16,8 +19,9 @@ from perceptron.lesson.explain.numbers import ALL_DIGITS, DIGITS, Shown, meaning
 
 Function = Callable[..., Number]
 
-_OPERATORS: dict[str, Function] = {"+": add, "×": mul, "÷": truediv, "/": truediv}
-_FUNCTIONS: dict[str, Any] = {"^": pow, "√": sqrt, "ln": log, "abs": abs, "max": max, "tanh": tanh}
+SUMS = "+", "dot", "transposed dot"  # a dot is a row of a matrix times a vector
+_OPERATORS = {"×": mul, "÷": truediv, "/": truediv} | dict.fromkeys(SUMS, add)
+_FUNCTIONS: dict[str, Function] = {"√": sqrt, "ln": log, "abs": abs, "max": max, "tanh": tanh}
 _syntax = cache(ast.parse)
 
 
@@ -40,13 +44,6 @@ class Call:
     name: str
     parts: tuple["Expression", ...]
     function: Function | None = None
-
-
-@dataclass(frozen=True)
-class Dot(Call):
-    """The sum that is a row of a matrix times a vector. Each term is a weight times an entry."""
-
-    transposed: bool = False
 
 
 @dataclass(frozen=True)
@@ -202,6 +199,8 @@ def evaluate(expression: Expression, digits: int | None = None) -> Number:
             return show(number, digits).value if digits else number
         case Call("^", [base, exponent]) if base == E:
             return meaning(exp(min(float(evaluate(exponent, digits)), 700.0)))
+        case Call("^", parts):
+            return _power(*(evaluate(part, digits) for part in parts))
         case Call("-", [term]):
             return -evaluate(term, digits)
         case Call(name, parts, function):
@@ -215,12 +214,25 @@ def evaluate(expression: Expression, digits: int | None = None) -> Number:
 def magnitude(expression: Expression) -> Fraction:
     """Its size if nothing in it cancelled. Rounding error is a small share of this."""
     match expression:
-        case Call("+" | "-" | "×" as sign, parts):
+        case Call(sign, parts) if sign in (*SUMS, "-", "×"):
             return meaning(reduce(mul if sign == "×" else add, map(magnitude, parts)))
         case Call("÷" | "/", [top, bottom]):
             return magnitude(top) * magnitude(bottom) / by_hand(bottom) ** 2
         case Call("^", [base, exponent]) if base != E:
-            return meaning(magnitude(base) ** by_hand(exponent))
+            return _power(magnitude(base), by_hand(exponent))
         case Call(name, parts) if name != "^":
             return max(abs(by_hand(expression)), *map(magnitude, parts))
     return abs(by_hand(expression))
+
+
+def _power(base: Number, exponent: Number) -> Fraction:
+    """In fractions only where the engine could be, since a large power would never be finished."""
+    if exponent % 1 or abs(float(exponent)) > limits.DEGREE.most:
+        return in_floats(np.power, base, exponent)
+    return meaning(base**exponent)
+
+
+@np.errstate(all="ignore")
+def in_floats(function: Callable[..., float], *numbers: Number) -> Fraction:
+    """What overflows is the largest float."""
+    return meaning(float(np.nan_to_num(function(*map(float, numbers)))))

@@ -24,16 +24,7 @@ from perceptron.lesson.explain.deltas import (
     margin_rule,
     target_text,
 )
-from perceptron.lesson.explain.forward_pass import (
-    answer,
-    conventions,
-    forward_lines,
-    forward_notes,
-    is_tie,
-    omissions,
-    verdict,
-    winner,
-)
+from perceptron.lesson.explain.forward_pass import forward_lines, forward_notes, omissions
 from perceptron.lesson.explain.loss import loss_line
 from perceptron.lesson.explain.markup import Content, classes, tag
 from perceptron.lesson.explain.names import input_labels
@@ -43,6 +34,7 @@ from perceptron.lesson.explain.numbers import equals, show
 from perceptron.lesson.explain.style import class_colour
 from perceptron.lesson.explain.typesetting import Form, Quantity, namer
 from perceptron.lesson.explain.updates import MOST_IN_BATCH, most_weights, update_lines
+from perceptron.lesson.explain.verdicts import answer, conventions, is_tie, verdict, winner
 from perceptron.lesson.explain.worked_lines import Disagreement, WorkedLine, worked_lines
 from perceptron.read.data.dataset import Feature
 
@@ -118,11 +110,8 @@ def step_working(step: Step, training: Training) -> list[Content]:
 
 def typeset(parts: Iterable[Part]) -> list[Content]:
     """Lines that follow one another are aligned."""
-    content: list[Content] = []
-    for kind, alike in groupby(parts, type):
-        own: list[Any] = list(alike)
-        content.append(worked_lines(own) if kind is WorkedLine else own)
-    return content
+    runs: Iterable[tuple[type, Any]] = groupby(parts, type)
+    return [worked_lines(run) if kind is WorkedLine else list(run) for kind, run in runs]
 
 
 def step_parts(step: Step, training: Training) -> list[Part]:
@@ -139,8 +128,10 @@ def step_parts(step: Step, training: Training) -> list[Part]:
 
 def _step_parts(step: Step, training: Training) -> list[Part]:
     rule, network, top = training.learning_rule, step.before, step.passes[-1]
-    hyper = training.hyper
-    batch = _batch(step, training.steps) if rule.descends else [step]
+    hyper, start = training.hyper, step.number - 1
+    while rule.descends and start and not training.steps[start - 1].updated:
+        start -= 1
+    batch = [*training.steps[start : step.number - 1], step]  # the rows that are averaged
     row = equals(PHI if network.sees_features else X, step.x)
     target = f"{Y} = {target_text(network, step.target)}"
     which = tr("This is training example {number}.", number=step.row + 1) if hyper.dual else None
@@ -148,12 +139,8 @@ def _step_parts(step: Step, training: Training) -> list[Part]:
         aside(which, tr("The input is {row}, and the target is {target}.", row=row, target=target))
     ]
     if rule.descends or rule.learns_from_mistakes:  # Hebb's rule never looks at the output
-        content += [
-            *forward_lines(network, step.passes, step.x),
-            aside(
-                forward_notes(network, top), conventions(network, step.passes, before_verdict=False)
-            ),
-        ]
+        notes = forward_notes(network, top), conventions(network, step.passes, before_verdict=False)
+        content += [*forward_lines(network, step.passes, step.x), aside(*notes)]
     if network.hidden and not rule.where:
         content += loss_line(rule, network, step.target, top)
     if network.activation.picks_winner and not (rule.one_against_rest or rule.where):
@@ -162,10 +149,8 @@ def _step_parts(step: Step, training: Training) -> list[Part]:
         content += [*margin_lines(step, rule), tag("p", _margin_test(step, rule))]
         if hyper.along_input and hyper.batch == 1 and not step.deltas[-1].any():
             return [*content, tag("p", tr("The weights stay as they are."))]
-    if rule.learns_from_mistakes:
-        content.append(tag("p", _judgement(step, training)))
-    else:
-        content.append(tag("p", _why_it_updates(step, batch, hyper)))
+    why = _judgement(step, hyper) if rule.learns_from_mistakes else _reason(step, batch, hyper)
+    content.append(tag("p", why))
     if rule.learns_from_mistakes and not step.updated:
         return content
     content += update_lines(step, hyper, batch)
@@ -185,10 +170,10 @@ def _margin_test(step: Step, rule: Rule) -> str:
     return tr("That is above {margin}, so the example clears the margin and {delta} = 0.", **values)
 
 
-def _judgement(step: Step, training: Training) -> str:
-    network, top, rule = step.before, step.passes[-1], training.learning_rule
+def _judgement(step: Step, hyper: Hyperparameters) -> str:
+    network, top, rule = step.before, step.passes[-1], hyper.rule
     right = badge(tr("Right"), "green")
-    if not step.updated and training.hyper.dual:
+    if not step.updated and hyper.dual:
         return tr("{right}, so the counts stay as they are.", right=right)
     if not step.updated:
         return tr("{right}, so the weights stay as they are.", right=right)
@@ -197,14 +182,12 @@ def _judgement(step: Step, training: Training) -> str:
     else:
         is_tied = network.band is None and all(top.z[step.deltas[-1] != 0] == network.threshold)
     wrong = badge(tr("A tie") if is_tied and network.tie == "mistake" else tr("Wrong"), "red")
-    if training.hyper.dual:
-        moved = tr("{wrong}, so this example's count goes up.", wrong=wrong)
-    else:
-        moved = tr("{wrong}, so the weights move.", wrong=wrong)
-    return sentences(moved, delta_note(step, rule))
+    counted = tr("{wrong}, so this example's count goes up.", wrong=wrong)
+    moved = tr("{wrong}, so the weights move.", wrong=wrong)
+    return sentences(counted if hyper.dual else moved, delta_note(step, rule))
 
 
-def _why_it_updates(step: Step, batch: Sequence[Step], hyper: Hyperparameters) -> str:
+def _reason(step: Step, batch: Sequence[Step], hyper: Hyperparameters) -> str:
     if not hyper.rule.descends:
         return tr("The rule learns from every example, and never asks what the output was.")
     if not step.updated:
@@ -220,14 +203,6 @@ def _why_it_updates(step: Step, batch: Sequence[Step], hyper: Hyperparameters) -
         tr("So long a sum is not worked here.") if batch[MOST_IN_BATCH:] else None,
         None if hyper.optimizer.takes_step else counted,
     )
-
-
-def _batch(step: Step, steps: Sequence[Step]) -> Sequence[Step]:
-    """The rows since the last update, which are averaged."""
-    start = step.number - 1
-    while start and not steps[start - 1].updated:
-        start -= 1
-    return steps[start : step.number]
 
 
 @dataclass(frozen=True)

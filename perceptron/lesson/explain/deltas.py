@@ -26,18 +26,12 @@ from perceptron.lesson.explain.algebra import (
     written,
 )
 from perceptron.lesson.explain.forward_pass import are_exact_outputs
+from perceptron.lesson.explain.matrices import dot, fits, in_matrices, layer_lines
 from perceptron.lesson.explain.neurons import Neuron, neurons, printed_deltas
 from perceptron.lesson.explain.notation import DELTA, LOSS, Y_HAT, Symbol, Y, Z, current_notation
 from perceptron.lesson.explain.numbers import ALL_DIGITS, digits_to_tell, show, vector
 from perceptron.lesson.explain.typesetting import maths, spelt
-from perceptron.lesson.explain.worked_lines import (
-    WorkedLine,
-    dot,
-    fits,
-    in_matrices,
-    layer_lines,
-    work,
-)
+from perceptron.lesson.explain.worked_lines import WorkedLine, work
 
 _MOST_NEURONS = 4
 
@@ -82,16 +76,14 @@ def delta_formula(rule: Rule, names: Mapping[str, Expression]) -> Expression:
 
 def margin_rule(rule: Rule, network: Network) -> str:
     """δ in words, for a loss whose δ has cases."""
-    if not (rule.where or rule.against_true_class):
+    if not rule.where:
         return ""
     index = ["k"] * rule.against_true_class
     names = in_symbols(rule, network, *index)
     told = {"delta": DELTA.sub(*index), "value": spelt(delta_formula(rule, names))}
-    said = tr("{delta} is {value}.", **told)
-    if rule.where:
-        # Text has no subscript y for the true class's sum.
-        where = (maths if rule.against_true_class else spelt)(written(*_condition(rule, names)))
-        said = tr("{delta} is {value} where {condition}, and otherwise 0.", **told, condition=where)
+    # Text has no subscript y for the true class's sum.
+    where = (maths if index else spelt)(written(*_condition(rule, names)))
+    said = tr("{delta} is {value} where {condition}, and otherwise 0.", **told, condition=where)
     others = tr(
         "That is for each wrong class {index}, where {sum} is the true class's sum. Its own "
         "{delta} is minus the total of theirs.",
@@ -99,7 +91,7 @@ def margin_rule(rule: Rule, network: Network) -> str:
         sum=maths(Z.sub(Y.name)),
         delta=DELTA,
     )
-    return sentences(said, others if rule.against_true_class else None)
+    return sentences(said, others if index else None)
 
 
 def _condition(rule: Rule, names: Mapping[str, Expression]) -> list[Expression]:
@@ -186,18 +178,16 @@ def delta_note(step: Step, rule: Rule) -> str:
 def moving(step: Step, depth: int) -> list[Neuron]:
     """The first few of a layer's neurons whose δ is not 0, or else of them all."""
     layer = neurons(step.before, depth)
-    moving = [n for n in layer if step.deltas[depth][n.index]]
+    moved = [n for n in layer if step.deltas[depth][n.index]]
     if in_matrices(step.before):  # where it takes two entries to tell a vector from a number
-        return layer if fits(step.before) else (moving if moving[1:] else layer)[:2]
-    return (moving or layer)[:_MOST_NEURONS]
+        return layer if fits(step.before) else (moved if moved[1:] else layer)[:2]
+    return (moved or layer)[:_MOST_NEURONS]
 
 
 def _follows_formula(neuron: Neuron, step: Step, rule: Rule) -> bool:
     """Whether the rule's formula gives its δ: not under argmax, nor where a tie is a mistake."""
-    if rule.where:
-        return bool(step.deltas[-1][neuron.index])
     if rule.descends:
-        return True
+        return not rule.where or bool(step.deltas[-1][neuron.index])
     if is_contest(rule, step.before):
         return False
     value = by_hand(_delta(neuron, step, rule)[0])

@@ -4,6 +4,7 @@ The kernel perceptron has z = Σ αᵢyᵢK(x⁽ⁱ⁾, x) + b.
 """
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from perceptron.lesson.explain.algebra import (
     divided,
     from_syntax,
     function_name,
+    in_floats,
     is_call,
     minus,
     negative,
@@ -47,7 +49,7 @@ def feature_formulas(network: Network, x: Array | None = None) -> list[Expressio
 
 
 def _call(name: str, parts: tuple[Expression, ...]) -> Expression:
-    on_paper = abs if name == "abs" else lambda number: float(FUNCTIONS[name](float(number)))
+    on_paper = None if name == "abs" else partial(in_floats, FUNCTIONS[name])
     return Call(function_name(name), parts, on_paper)
 
 

@@ -1,17 +1,13 @@
-"""The forward pass: as formulas, as worked lines, and what it decided in words."""
+"""The forward pass, as formulas and as worked lines."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from fractions import Fraction
-
-import numpy as np
 
 from perceptron.engine.arrays import Array, Number
 from perceptron.engine.kernel import kernel_of
 from perceptron.engine.model import Network, Pass
 from perceptron.experiment.analysis.contributions import contributions, exponentials
-from perceptron.experiment.results import Results
-from perceptron.language import listed, sentences, tr, tr_later
+from perceptron.language import sentences, tr
 from perceptron.lesson.explain.algebra import (
     Call,
     Expression,
@@ -35,25 +31,15 @@ from perceptron.lesson.explain.features import (
     kernel_sum,
     kernel_term,
 )
-from perceptron.lesson.explain.names import class_name, mentioned
+from perceptron.lesson.explain.matrices import dot, fits, gathered, in_matrices, layer_lines
 from perceptron.lesson.explain.neurons import Neuron, bias_input, neurons
-from perceptron.lesson.explain.notation import Y_HAT, E, Symbol, X, Z
+from perceptron.lesson.explain.notation import E, Symbol, X
 from perceptron.lesson.explain.numbers import DIGITS, digits_to_tell, equals, joined, show, vector
 from perceptron.lesson.explain.typesetting import Tokens, laid_out
-from perceptron.lesson.explain.worked_lines import (
-    WorkedLine,
-    defined,
-    dot,
-    fits,
-    gathered,
-    in_matrices,
-    layer_lines,
-    work,
-)
+from perceptron.lesson.explain.worked_lines import WorkedLine, defined, work
 
 MOST_TERMS = 20
 MOST_NEURONS = 6
-_MOST_EXPONENTIALS = 12
 _LARGEST, _TOTAL = Symbol("M"), Symbol("S")  # in a softmax
 
 
@@ -118,7 +104,8 @@ def _output_formulas(neuron: Neuron, z: Expression) -> list[Expression]:
         return [divided(powers[neuron.index], plus(*shortened(powers)), stacked=True)]
     net = neuron.net(z)
     formula = parse_formula(neuron.activation.formula, {"z": net})
-    return [Call("σ", (net,)), formula] if is_call(formula, "/") else [formula]
+    by_letter = Call("σ", (net,), lambda z: neuron.activation.curve(float(z)))
+    return [by_letter, formula] if is_call(formula, "/") else [formula]
 
 
 def _sum_line(neuron: Neuron, done: Pass, exact: bool) -> WorkedLine:
@@ -135,23 +122,13 @@ def _sum_line(neuron: Neuron, done: Pass, exact: bool) -> WorkedLine:
 
 
 def _output_line(neuron: Neuron, done: Pass, exact: bool) -> WorkedLine:
-    activation, output = neuron.activation, done.output[neuron.index]
-
-    def on_paper(*arguments: Fraction) -> Number:
-        if activation.decides:
-            return Fraction(output)  # z is shown with enough digits to decide
-        net = np.array(arguments[-1:], dtype=object if activation.rational else float)
-        value: Number = activation.curve(net, np)[0]
-        return value
-
-    formula = _output_formulas(neuron, neuron.z(done))[0]
-    if isinstance(formula, Call) and not is_call(formula, "+"):  # which is the identity's z − θ
-        formula = replace(formula, function=on_paper)
+    formula, output = _output_formulas(neuron, neuron.z(done))[0], done.output[neuron.index]
     digits, rational = z_digits(neuron, done), is_exact_output(neuron, done)
-    line = work(neuron.output, formula, output, digits, exact=exact, rational=rational)
-    if activation.decides:  # rounding z did not change the decision
-        return replace(line, steps=tuple(["=", *step[1:]] for step in line.steps))
-    return line
+    if not (neuron.activation.decides and isinstance(formula, Call)):
+        return work(neuron.output, formula, output, digits, exact=exact, rational=rational)
+    # z is shown with enough digits to decide, so rounding it changes nothing.
+    line = work(neuron.output, replace(formula, function=lambda _: output), output, digits)
+    return replace(line, steps=tuple(["=", *step[1:]] for step in line.steps))
 
 
 def is_exact_output(neuron: Neuron, done: Pass) -> bool:
@@ -163,11 +140,8 @@ def is_exact_output(neuron: Neuron, done: Pass) -> bool:
 
 def are_exact_outputs(network: Network, passes: Sequence[Pass]) -> bool:
     """Of the first layers, as many as there are passes."""
-    return all(
-        is_exact_output(neuron, done)
-        for depth, done in enumerate(passes)
-        for neuron in neurons(network, depth)
-    )
+    layers = enumerate(passes)
+    return all(is_exact_output(n, done) for depth, done in layers for n in neurons(network, depth))
 
 
 def outputs_text(network: Network, depth: int, done: Pass, most: int = 12) -> str:
@@ -242,14 +216,12 @@ def omissions(network: Network) -> str:
 
 def z_digits(neuron: Neuron, done: Pass) -> int:
     """Enough digits of z to see why the decision went as it did."""
-    network, activation = neuron.network, neuron.activation
-    is_own_decision = activation.decides and not activation.picks_winner
-    if neuron.is_output and network.outputs > 1 and not is_own_decision:
+    if neuron.is_output and neuron.network.outputs > 1 and not neuron.decides_alone:
         second, best = sorted(done.z)[-2:]
         return digits_to_tell(best, [second])
-    if activation.labels is None:
+    if neuron.activation.labels is None:
         return DIGITS
-    band = (network.band or 0) if neuron.is_output else 0
+    band = (neuron.network.band or 0) if neuron.is_output else 0
     return digits_to_tell(done.z[neuron.index], {neuron.threshold - band, neuron.threshold + band})
 
 
@@ -277,8 +249,8 @@ def _softmax_lines(worked: Sequence[Neuron], done: Pass) -> list[WorkedLine]:
         work(powers[k], powers[k], values[k], rational=done.z[k] == shift).without_formula()
         for k in (neuron.index for neuron in worked)
     ]
-    rest = [Value(values[_MOST_EXPONENTIALS:].sum())] * (len(terms) > _MOST_EXPONENTIALS)
-    formula, in_full = plus(*shortened(terms)), plus(*terms[:_MOST_EXPONENTIALS], *rest)
+    rest = [Value(values[MOST_TERMS:].sum())] * (len(terms) > MOST_TERMS)
+    formula, in_full = plus(*shortened(terms)), plus(*terms[:MOST_TERMS], *rest)
     total = values.sum()
     lines.append(work(_TOTAL, formula, total, in_full=in_full, rational=(done.z == shift).all()))
     shares = []
@@ -286,86 +258,3 @@ def _softmax_lines(worked: Sequence[Neuron], done: Pass) -> list[WorkedLine]:
         share, output = divided(terms[n.index], Value(total, _TOTAL)), done.output[n.index]
         shares.append([[work(n.output, share, output, rational=is_exact_output(n, done))]])
     return lines + layer_lines(worked[0].network, shares)
-
-
-def is_tie(network: Network, top: Pass) -> bool:
-    """Whether the verdict rests on a convention, and not on the sums."""
-    if network.outputs > 1:
-        return int((top.z == max(top.z)).sum()) > 1
-    return network.band is None and bool(top.z[0] == network.threshold)
-
-
-def conventions(network: Network, passes: Sequence[Pass], *, before_verdict: bool) -> str:
-    """Notes on each tie or band that settled an output, unless the verdict will say the same."""
-    shown = passes[: -1 if before_verdict and network.outputs == 1 else None]
-    return sentences(
-        *(
-            _convention(neuron, done)
-            for depth, done in enumerate(shown)
-            for neuron in worked_neurons(network, depth, done)
-            if neuron.activation.decides and not neuron.activation.picks_winner
-        )
-    )
-
-
-def _convention(neuron: Neuron, done: Pass) -> str | None:
-    network, values = neuron.network, {"sum": neuron.sum, "threshold": show(neuron.threshold)}
-    if neuron.is_output and network.band is not None:
-        within = tr_later("{sum} is within {band} of {threshold}, so the output is 0.")
-        return None if done.output[neuron.index] else tr(within, band=show(network.band), **values)
-    if done.z[neuron.index] != neuron.threshold:
-        return None
-    if network.tie_fires:
-        return tr("{sum} is exactly {threshold}, and a tie fires.", **values)
-    return tr("{sum} is exactly {threshold}, and a tie does not fire.", **values)
-
-
-def answer(results: Results, network: Network, top: Pass) -> str:
-    """The class, or else the outputs."""
-    if results.classes:
-        return class_name(results.classes, network.classify(top.z[np.newaxis])[0])
-    return outputs_text(network, -1, top)
-
-
-def verdict(results: Results, network: Network, top: Pass, answer: str) -> str:
-    """The sentence that ends in the answer, which may be plain or marked up."""
-    said = _verdict(results, network, top, answer)
-    is_signed = network.outputs == 1 and network.decides and top.output[0] == -1
-    if is_signed and results.classes[:1] and class_name(results.classes, 0) == "0":
-        return sentences(said, tr("An output of −1 stands for that class."))
-    return said
-
-
-def _verdict(results: Results, network: Network, top: Pass, answer: str) -> str:
-    if not results.classes and len(top.output) > 1:
-        return tr("The outputs are {answer}.", answer=answer)
-    if not results.classes and (name := results.spec.output):
-        return tr("The prediction for {name} is {answer}.", name=mentioned(name), answer=answer)
-    if not results.classes:
-        return tr("The output is {answer}.", answer=answer)
-    neuron = neurons(network, -1)[0]
-    if reason := _largest(network, top) if network.outputs > 1 else _convention(neuron, top):
-        return sentences(reason, tr("The prediction is {answer}.", answer=answer))
-    z, digits, band = top.z[0], z_digits(neuron, top), network.band or 0
-    if z > network.threshold:
-        said = tr_later("{sum} is above {threshold}, so the prediction is {answer}.")
-    else:
-        said, band = tr_later("{sum} is below {threshold}, so the prediction is {answer}."), -band
-    edge = show(network.threshold + band, digits)
-    return tr(said, sum=equals(Z, z, digits), threshold=edge, answer=answer)
-
-
-def winner(network: Network, top: Pass) -> str:
-    """Which neuron's number is the output."""
-    output = tr("So {output} = {number}.", output=Y_HAT, number=vector(top.output))
-    return sentences(_largest(network, top), output)
-
-
-def _largest(network: Network, top: Pass) -> str:
-    most = max(top.z)
-    best = [neuron for neuron in neurons(network, -1) if top.z[neuron.index] == most]
-    if len(best) > 1:
-        sums = listed(neuron.sum for neuron in best)
-        return tr("{sums} tie for the largest, and the first wins a tie.", sums=sums)
-    largest = equals(best[0].sum, most, z_digits(best[0], top))
-    return tr("{sum} is the largest sum.", sum=largest)

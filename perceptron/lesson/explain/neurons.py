@@ -20,6 +20,7 @@ class Neuron:
         self.network, self.depth, self.index = network, depth, index
         self.layer, self.is_output = network.layers[depth], depth == len(network.layers) - 1
         self.activation = ACTIVATIONS[self.layer.activation]
+        self.decides_alone = self.activation.decides and not self.activation.picks_winner
         matrix, number = current_notation().matrix, index + 1
         if not (matrix or self.is_output):
             number += sum(len(layer.weights) for layer in network.layers[:depth])

@@ -10,7 +10,7 @@ from functools import cache
 from markupsafe import Markup, escape
 
 from perceptron.language import current_language, times_sign
-from perceptron.lesson.explain.algebra import Call, Dot, Expression, Matrix, Value, is_call
+from perceptron.lesson.explain.algebra import SUMS, Call, Expression, Matrix, Value, is_call
 from perceptron.lesson.explain.notation import E, Glyph, Symbol, holding
 from perceptron.lesson.explain.numbers import Shown, show, superscript
 
@@ -98,7 +98,7 @@ def laid_out(expression: Expression, digits: int | None = None) -> Tokens:
             return [Quantity(**vars(shown), of=expression) if symbol else shown]
         case Matrix(rows):
             return matrix([[laid_out(entry, digits) for entry in row] for row in rows])
-        case Call("+", terms):
+        case Call(name, terms) if name in SUMS:
             return _sum(terms, digits)
         case Call("×", factors):
             return _product(factors, digits)
@@ -136,7 +136,7 @@ def _sum(terms: tuple[Expression, ...], digits: int | None) -> Tokens:
     for term in terms:
         own = laid_out(term, digits)
         is_product = is_call(term, "×") and "×" in own and digits and not is_tall(own)
-        if is_product or (is_call(term, "+") and not isinstance(term, Dot)):
+        if is_product or is_call(term, "+"):
             own = bracketed(own)
         first, *rest = own
         if row and isinstance(first, Shown) and first.is_negative:  # … − 1, and not … + (−1)
@@ -170,7 +170,7 @@ def _operand(expression: Expression, digits: int | None = None) -> Tokens:
     if len(own) == 1:
         return bracketed(own) if isinstance(own[0], Shown) and own[0].needs_brackets else own
     is_product = "×" in own and is_call(expression, "×", "@", "⊙")
-    return bracketed(own) if is_product or is_call(expression, "+", "-", "÷") else own
+    return bracketed(own) if is_product or is_call(expression, *SUMS, "-", "÷") else own
 
 
 def _is_ratio(token: Token) -> bool:

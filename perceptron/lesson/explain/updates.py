@@ -31,6 +31,13 @@ from perceptron.lesson.explain.algebra import (
 from perceptron.lesson.explain.deltas import delta_formula, delta_lines, in_symbols, moving
 from perceptron.lesson.explain.features import count_of, counts
 from perceptron.lesson.explain.forward_pass import are_exact_outputs
+from perceptron.lesson.explain.matrices import (
+    MOST_ENTRIES,
+    fits,
+    in_matrices,
+    layer_lines,
+    transpose,
+)
 from perceptron.lesson.explain.neurons import Neuron, bias_input, printed_deltas
 from perceptron.lesson.explain.notation import (
     ALPHA,
@@ -52,15 +59,7 @@ from perceptron.lesson.explain.notation import (
     unused_letters,
 )
 from perceptron.lesson.explain.typesetting import Tokens, laid_out
-from perceptron.lesson.explain.worked_lines import (
-    MOST_ENTRIES,
-    WorkedLine,
-    fits,
-    in_matrices,
-    layer_lines,
-    transpose,
-    work,
-)
+from perceptron.lesson.explain.worked_lines import WorkedLine, work
 
 MOST_IN_BATCH = 8
 _T = Symbol("t")
@@ -96,13 +95,10 @@ def sizes(hyper: Hyperparameters) -> list[Value]:
 
 def optimizer_symbols(hyper: Hyperparameters, network: Network) -> dict[str, Symbol]:
     """For each name that its formulas give a value, and for the gradient g if they use it."""
-    names = [name for name, *_ in _formulas(hyper) if name != "w"]
-    wanted = list(dict.fromkeys(name.removesuffix("_hat") for name in names))
+    bases = {name: name.removesuffix("_hat") for name, *_ in _formulas(hyper) if name != "w"}
+    wanted = list(dict.fromkeys(bases.values()))
     letters = dict(zip(wanted, unused_letters(wanted, bool(network.hidden)), strict=True))
-    return {
-        name: Symbol(letters[name.removesuffix("_hat")] + HAT * name.endswith("_hat"))
-        for name in names
-    }
+    return {name: Symbol(letters[base] + HAT * (name != base)) for name, base in bases.items()}
 
 
 def of_any_layer(symbol: Symbol, network: Network, layer: str = "l") -> Symbol:
@@ -129,9 +125,9 @@ def rule_formulas(hyper: Hyperparameters, network: Network, head: Symbol) -> lis
         seen = transpose(of_any_layer(H, network, "l−1") if network.hidden else seen)
     totals = [times(delta, *[seen] if head == W else bias_input(network) if head == B else [])]
     if current_notation().gradient:
-        totals = [derivative(LOSS, parameter), _by_parameter(parameter, totals[0])]
-    forms = [_names(hyper, Value(0, parameter), each, 1, rate, 1, head == W) for each in totals]
-    symbols = optimizer_symbols(hyper, network) | {"w": parameter}
+        totals = [derivative(LOSS, parameter), negated(totals[0]) if head == THETA else totals[0]]
+    forms = [_names(hyper, Value(0, parameter), head == W, rate, each, 1) for each in totals]
+    symbols = optimizer_symbols(hyper, network) | {"w": parameter, "t": _T}
     formulas: list[Tokens] = []
     for name, relation, text in _formulas(hyper):
         first, *others = (laid_out(parse_formula(text, {**names, **symbols})) for names in forms)
@@ -206,12 +202,14 @@ def _parameter_lines(
         for name, each in optimizer_symbols(hyper, step.before).items()
     }
     known = {name: Value(value(old), symbols[name], ago=1) for name, (old, _) in pairs.items()}
+    known["t"] = Value(step.t, _T)
     line = partial(work, exact=are_exact_outputs(step.before, step.passes))
     rate, rows, terms = _rate(hyper, step.rate), len(batch), list(map(term, batch))
     totals = [terms[0]] * 2 if rows == 1 else [Call("∑", (terms[0],)), plus(*terms)]
     lines = []
     if current_notation().gradient:
-        formula, in_full = (_by_parameter(symbol, _mean(each, rows)) for each in totals)
+        means = [_mean(each, rows) for each in totals]
+        formula, in_full = map(negated, means) if symbol == THETA else means
         # Adam divides by what is left of terms that cancel, so it needs the engine's own noise.
         found = by_hand(in_full) if hyper.optimizer.takes_step else evaluate(in_full)
         found = evaluate(in_full) if step.before.exact else float(found)
@@ -219,7 +217,7 @@ def _parameter_lines(
         lines.append(line(slope, formula, found, in_full=in_full))
         line = partial(line, cancelled=magnitude(times(rate, in_full)))
         totals, rows = [Value(found, slope)] * 2, 1
-    forms = [_names(hyper, known["w"], each, rows, rate, step.t, is_weight) for each in totals]
+    forms = [_names(hyper, known["w"], is_weight, rate, each, rows) for each in totals]
     for name, relation, text in _formulas(hyper):
         formula, in_full = (parse_formula(text, {**names, **known}) for names in forms)
         result = value(pairs[name][1]) if name in pairs else float(evaluate(in_full))
@@ -240,19 +238,8 @@ def _mean(total: Expression, rows: int) -> Expression:
     return total if rows == 1 else divided(total, Value(rows, Symbol("n")))
 
 
-def _by_parameter(parameter: Symbol, term: Expression) -> Expression:
-    """The loss's derivative, given δx. z loses a threshold, where it gains a bias."""
-    return negated(term) if parameter == THETA else term
-
-
 def _names(
-    hyper: Hyperparameters,
-    w: Value,
-    total: Expression,
-    rows: int,
-    rate: Expression,
-    t: int,
-    is_weight: bool,
+    hyper: Hyperparameters, w: Value, is_weight: bool, rate: Value, total: Expression, rows: int
 ) -> dict[str, Expression]:
     """What an optimizer's formulas are given. `total` is δx over so many rows, or else ∂L/∂w."""
     penalties, mean = penalty_gradients(hyper, w) if is_weight else [], _mean(total, rows)
@@ -263,14 +250,12 @@ def _names(
         step = negative(times(rate, gradient := plus(total, *penalties)))
     elif w.symbol == THETA:  # which z loses, where it gains a bias
         step, gradient = negative(step), mean
-    return {"step": step, "gradient": gradient, "t": Value(t, _T), "rate": rate, **_settings(hyper)}
+    return {"step": step, "gradient": gradient, "rate": rate, **_settings(hyper)}
 
 
 def _settings(hyper: Hyperparameters) -> dict[str, Value]:
-    return {
-        key: Value(getattr(hyper, key), MU if key == "momentum" else Symbol(key))
-        for key in hyper.optimizer.settings
-    }
+    keys, usual = hyper.optimizer.settings, {"momentum": MU}
+    return {key: Value(getattr(hyper, key), usual.get(key, Symbol(key))) for key in keys}
 
 
 def penalty_gradients(hyper: Hyperparameters, weight: Value) -> list[Expression]:

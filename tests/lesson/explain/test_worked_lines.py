@@ -73,3 +73,13 @@ def test_a_letter_that_the_author_takes_means_nothing_else(tmp_path, notation, s
         page: [{{steps: {{step: 2}}}}]"""
     lines = " ".join(pencil.lines(pages.page(tmp_path, spec)))
     assert said in lines and not re.search(clash, lines)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("feature", ["0.5^(1e100/x1)", "(.1)^9^9^9", "1/exp(9999999999)"])
+def test_a_feature_that_vanishes_through_a_vast_power_is_worked(tmp_path, feature):
+    spec = (
+        f"model: {{weights: [1, 1]}}\ninputs: [x1]\nfeatures: [x1, '{feature}']\ncases: {{a: [3]}}"
+    )
+    lines = pencil.lines(pages.page(tmp_path, f"{spec}\npage: [calculation]"))
+    assert next(line for line in lines if line.startswith("z")).endswith("3")
