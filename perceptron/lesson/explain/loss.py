@@ -54,13 +54,9 @@ def loss_formula(rule: Rule, network: Network) -> Expression:
 
 
 def loss_scope(rule: Rule) -> str | None:
-    if not rule.against_true_class:
-        return None
-    return tr(
-        "The sum is over the wrong classes {index}, and {sum} is the true class's.",
-        index=Symbol("k"),
-        sum=maths(Z.sub(Y.name)),
-    )
+    names = {"index": Symbol("k"), "sum": maths(Z.sub(Y.name))}
+    said = tr("The sum is over the wrong classes {index}, and {sum} is the true class's.", **names)
+    return said if rule.against_true_class else None
 
 
 def loss_terms(rule: Rule, network: Network, y: Array, top: Pass) -> list[Expression]:
@@ -74,10 +70,8 @@ def loss_terms(rule: Rule, network: Network, y: Array, top: Pass) -> list[Expres
 
 def loss_line(rule: Rule, network: Network, y: Array, top: Pass) -> list[WorkedLine]:
     """Of one row. There is none for many outputs, or one that has rounded to 0 or 1."""
-    is_saturated = not network.activation.rational and any(
-        min(abs(each), 1 - abs(each)) < _SATURATED for each in top.output
-    )
-    if network.outputs > _MOST_OUTPUTS or is_saturated:
+    room = min(min(abs(each), 1 - abs(each)) for each in top.output)
+    if network.outputs > _MOST_OUTPUTS or (room < _SATURATED and not network.activation.rational):
         return []
     [loss] = row_losses(network, rule, y[np.newaxis], top.as_rows())
     return [work(LOSS, plus(*loss_terms(rule, network, y, top)), loss, exact=network.exact)]
@@ -168,7 +162,7 @@ class Chain:
             seen = Value(self.passes[neuron.depth].x[source], neuron.input(source))
             result = engine.weights[k, source]
         product = times(*factors, self._line(derivative(neuron.sum, symbol), seen))
-        total = self._line(name := derivative(LOSS, symbol), product, result)
+        total = self._line(name := derivative(LOSS, symbol), product, result=result)
         if source is not None and (self.hyper.l1 or self.hyper.l2):
             self._penalised(total, neuron.weighing(source), spread)
         return defined(name, product), list(self._lines.values())
@@ -181,7 +175,7 @@ class Chain:
             terms = [times(it, squared if weight in operands(it, "×") else spread) for it in terms]
         penalty = penalty_gradient(size * weight.number, self.hyper.l1, self.hyper.l2)
         result = of_loss.number + size * penalty
-        self._line(derivative(OBJECTIVE, weight), plus(of_loss, *terms), result)
+        self._line(derivative(OBJECTIVE, weight), plus(of_loss, *terms), result=result)
 
     def _factors(self, neuron: Neuron) -> list[Expression]:
         """Of ∂L/∂z. Along a single path they run all the way to the loss."""
@@ -203,11 +197,11 @@ class Chain:
         for each in above:
             name, known = derivative(LOSS, each.sum), -self.deltas[each.depth][each.index]
             if self._in_full and name not in self._lines:
-                self._line(name, times(*self._factors(each)), known)
+                self._line(name, times(*self._factors(each)), result=known)
             terms.append(times(Value(known, name), self._link(neuron, each)))
         rest = [Value(evaluate(plus(*terms[MOST_TERMS:])))] if terms[MOST_TERMS:] else []
         formula, total = plus(*shortened(terms)), plus(*terms[:MOST_TERMS], *rest)
-        return self._line(derivative(LOSS, neuron.output), formula, in_full=total)
+        return self._line(derivative(LOSS, neuron.output), formula, total)
 
     def _link(self, neuron: Neuron, above: Neuron) -> Value:
         name, weight = derivative(above.sum, neuron.output), above.weighing(neuron.index)
@@ -231,15 +225,11 @@ class Chain:
         formula = formula if has_slope else divided(formula, names["slope"], stacked=True)
         return [self._line(derivative(LOSS, neuron.output), formula), self._slope(neuron)]
 
-    def _line(
-        self,
-        name: Expression,
-        formula: Expression,
-        result: Number | None = None,
-        in_full: Expression | None = None,
-    ) -> Value:
+    def _line(self, name: Expression, *formulas: Expression, result: Number | None = None) -> Value:
+        """A second formula is the first with no term left out."""
+        formula, in_full = formulas[0], formulas[-1]
         if result is None:
-            result = evaluate(in_full or formula)
+            result = evaluate(in_full)
             result = result if self.neuron.network.exact else float(result)
         if name not in self._lines:
             exact = self._is_exact or isinstance(formula, Value)

@@ -1,7 +1,8 @@
-"""Keeps users' text as text, in HTML, in Markdown and in a spreadsheet."""
+"""Tags, tables, Markdown and spreadsheets' cells, in all of which users' text stays text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cache
 from html import unescape
 
@@ -75,3 +76,45 @@ def title_of(name: str) -> str:
     """A file's or a folder's name as a title: "2-how_it-learns" is "How it learns"."""
     words = re.sub(r"[-_]+", " ", re.sub(r"^\d+[-_. ]+(?=\S)", "", name)).strip() or name
     return words[:1].upper() + words[1:]
+
+
+@dataclass(frozen=True)
+class Column:
+    head: Content
+    words: bool = False  # set from the left, where numbers are set from the right
+    divided: bool = False  # has a rule before it
+    quantity: str | None = None  # the keys of what its cells hold, less the moment
+
+
+@dataclass(frozen=True)
+class Row:
+    cells: Sequence[Content]
+    look: str | None = None  # a CSS class
+    moment: str | None = None
+
+
+def table(
+    name: str, columns: Sequence[Column], rows: Iterable[Row], *, ends_in_results: bool = True
+) -> Markup:
+    """Where a phone is too narrow, it scrolls between its label and its results.
+
+    The label is the first column that has something for every row. The results are those after the
+    last rule, such as the weights or the verdict, or else the last one.
+    """
+    rows, indices = list(rows), range(len(columns))
+    label = next((i for i in indices if all(row.cells[i] for row in rows)), 0)
+    results = max((i for i in indices if columns[i].divided), default=indices[-1])
+    pinned = indices[max(results, label) :] if ends_in_results else ()
+    keys = dict.fromkeys(pinned, "result") | {label: "label"}
+    looks = [classes(c.words and "pc-words", c.divided and "pc-divided") for c in columns]
+    heads = [
+        tag("th", column.head, class_=looks[i], data_key=keys.get(i), data_q=column.quantity)
+        for i, column in enumerate(columns)
+    ]
+    body = []
+    for row in rows:
+        cells = [tag("td", cell, class_=look) for cell, look in zip(row.cells, looks, strict=True)]
+        body.append(tag("tr", cells, class_=row.look, data_at=row.moment))
+    whole = tag("table", tag("thead", tag("tr", heads)), tag("tbody", body), class_="pc-table")
+    scrolls = {"class_": "pc-scroll", "tabindex": 0, "role": "group", "aria_label": name}
+    return tag("div", tag("pc-columns", whole), **scrolls)

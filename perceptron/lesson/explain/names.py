@@ -48,9 +48,7 @@ def in_feature_space(results: Results) -> Results:
 
 def feature_label(feature: Feature) -> str:
     """A file with no header has numbers for names, and a private file hides rare categories."""
-    label = feature.label
-    if feature.category is not None:
-        label = label.removesuffix(f": {feature.category}")
+    label = feature.label.removesuffix("" if feature.category is None else f": {feature.category}")
     if label.isdecimal() and label == feature.column:
         label = tr("Column {number}", number=label)
     if feature.category is None:

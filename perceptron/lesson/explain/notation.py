@@ -122,10 +122,6 @@ def _of_latex(source: str) -> Glyph:
     return Glyph(unicodedata.normalize("NFC", "".join(plain)), f"<mrow>{mathml}</mrow>", source)
 
 
-def _upright(text: str, source: str = "") -> Glyph:
-    return Glyph(text, f"<mtext>{text}</mtext>", source or text)
-
-
 def _row(*glyphs: Glyph | None) -> Glyph:
     text, mathml, source = map("".join, zip(*filter(None, glyphs), strict=True))
     return Glyph(text, f"<mrow>{mathml}</mrow>", source)
@@ -255,12 +251,13 @@ def _printed(symbol: Symbol, own: Notation) -> Glyph:
 
     base, below, above = own.letters.get(symbol.name) or Letter(_of_letter(symbol.name))
     if row := written(symbol.row or symbol.layer or ""):
-        above = _row(_upright("("), *map(_of_letter, re.split("([+−])", row)), _upright(")"))
+        left, right = (Glyph(bracket, f"<mtext>{bracket}</mtext>", bracket) for bracket in "()")
+        above = _row(left, *map(_of_letter, re.split("([+−])", row)), right)
     if indices := list(map(written, symbol.indices)):
         index = _of_letter(("," if max(map(len, indices)) > 1 else "").join(indices))
         below = _row(below, Glyph(",", "<mo>,</mo>", ","), index) if below else index
     if symbol.is_transposed:
-        above = _row(above, _upright("⊤", r"\top"))
+        above = _row(above, Glyph("⊤", "<mtext>⊤</mtext>", r"\top"))
     return Letter(base, below, above).glyph
 
 
@@ -292,11 +289,8 @@ class Wording:
             raise SpecError(("language",), f"{cause} Or add it with `perceptron messages`.")
         # A symbol that the spec gives to one role is no longer the site's for another.
         kept = {role: each for role, each in self.notation.items() if each not in symbols.values()}
-        chosen = replace(
-            self, language=main_code(code or self.language), notation=kept | {**symbols}
-        )
-        notation(chosen.notation)
-        return chosen
+        notation(chosen := kept | {**symbols})
+        return Wording(main_code(code or self.language), chosen, self.catalogues)
 
     def speaks(self, code: str) -> bool:
         return main_code(code) in (*language_codes(), *self.catalogues)

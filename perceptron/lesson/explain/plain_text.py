@@ -41,8 +41,6 @@ def _element(name: str, children: list[str]) -> str:
             return f" {sign} "
         case "mo", [","]:
             return ", "
-        case "mo", ["\N{FUNCTION APPLICATION}"]:
-            return ""
         case "mfrac", [above, below]:
             return f"{_grouped(above)}/{_grouped(below)}"
         case "msqrt", _:
@@ -57,14 +55,9 @@ def _element(name: str, children: list[str]) -> str:
             return f"{base}{_script(below, _SUBSCRIPTS, '_')}{_script(above, _SUPERSCRIPTS, '^')} "
         case "mtd" | "mtr" | "mtext" | "mspace", _:
             return f" {''.join(children)} "
-        case "annotation" | "mphantom", _:
+        case ("annotation" | "mphantom", _) | ("mo", ["\N{FUNCTION APPLICATION}"]):
             return ""
-    return _signed("".join(children))
-
-
-def _signed(text: str) -> str:
-    """A sign with nothing to its left belongs to the number on its right."""
-    return _LONE_SIGN.sub(r"\1\2", text)
+    return _LONE_SIGN.sub(r"\1\2", "".join(children))  # with nothing to its left, it is a number's
 
 
 def _script(text: str, small: dict[int, int], mark: str) -> str:

@@ -18,9 +18,9 @@ from perceptron.engine.trace import Step
 from perceptron.language import tr, tr_later, tr_plural
 from perceptron.lesson.explain.algebra import Expression
 from perceptron.lesson.explain.features import count_of
+from perceptron.lesson.explain.markup import Column
 from perceptron.lesson.explain.neurons import input_symbols, neurons
 from perceptron.lesson.explain.notation import COUNT, Symbol, holding
-from perceptron.lesson.explain.tables import Column
 from perceptron.lesson.explain.typesetting import maths, namer, spelt
 
 _MOST_INPUTS, _MOST_NEURONS, _MOST_WEIGHTS = 12, 4, 8  # that every table's cells have room for

@@ -1,12 +1,21 @@
-"""What can truly be said of how training went. Each sentence stands beside its condition."""
+"""What can truly be said of the data and of training. Each sentence stands beside its condition."""
 
 from perceptron.engine.gradient import is_adaline
 from perceptron.engine.trace import Training
 from perceptron.experiment.results import Results
-from perceptron.language import sentences, tr, tr_later, tr_plural
+from perceptron.language import cited, grouped, sentences, tr, tr_later, tr_plural
 from perceptron.lesson.explain.names import alternatives
-from perceptron.lesson.explain.numbers import show
+from perceptron.lesson.explain.numbers import joined, show
+from perceptron.read.data.dataset import Dataset, LeftOut
 
+_REASONS = {
+    "missing": tr_later("No value for {column}"),
+    "other_class": tr_later("{column} is not one of the classes"),
+    "summary": tr_later("Totals and other summaries"),
+    "header": tr_later("The header again"),
+    "units": tr_later("Headings or units"),
+    "note": tr_later("Notes"),
+}
 # For one input, two, three, and more.
 _SEPARABLE = (
     tr_later("One cut can separate the two classes."),
@@ -31,6 +40,51 @@ _SCALINGS = {  # by its kind, and whether it shifts the inputs
     ),
     ("standard", False): tr_later("For training, each input was divided by its root mean square."),
 }
+
+
+def origin(data: Dataset, count: int) -> str:
+    kind, name = data.provenance.kind, data.provenance.name
+    if kind == "gate":
+        gate = {"gate": name.upper(), "count": count}
+        return tr("The data is the {gate} gate, which has {count} examples.", **gate)
+    if test_file := data.provenance.test_file:
+        return tr(
+            "The data has {count} examples: those of {file}, and those of {test_file} as a test.",
+            count=count,
+            file=name,
+            test_file=test_file,
+        )
+    if kind == "file":
+        return tr_plural(
+            "The data comes from {file} and has {count} example.",
+            "The data comes from {file} and has {count} examples.",
+            count,
+            file=name,
+        )
+    if kind == "rows":
+        return tr_plural("The data has {count} example.", "The data has {count} examples.", count)
+    made_up = tr("The data is {count} made-up points.", count=count)
+    line = tr("They lie near a line of slope 2 and intercept 1.")
+    flipped = data.provenance.flipped
+    flips = tr_plural(
+        "{count} label is flipped at random.", "{count} labels are flipped at random.", flipped
+    )
+    return sentences(made_up, line if kind == "noisy_line" else flips if flipped else None)
+
+
+def left_out(rows: LeftOut) -> str:
+    reason, count = tr(_REASONS[rows.kind], column=cited(rows.column or "")), rows.count
+    if rows.file:
+        reason = tr("{reason}, in {file}", reason=reason, file=rows.file)
+    if not rows.lines:
+        return tr_plural("{reason}: {count} row", "{reason}: {count} rows", count, reason=reason)
+    return tr_plural(
+        "{reason}: {count} row (line {lines})",
+        "{reason}: {count} rows (lines {lines})",
+        count,
+        reason=reason,
+        lines=joined(list(map(grouped, rows.lines)), count),
+    )
 
 
 def rule_title(training: Training) -> str:
@@ -124,7 +178,7 @@ def _ending(training: Training) -> str:
             training.updates,
             epoch=list(training.mistakes).index(0) + 1,
         )
-    if not (training.learning_rule.may_converge and len(training.loss)):
+    if not (training.learning_rule.may_converge and len(training.mistakes)):
         return tr_plural(
             "Training ran for one epoch.", "Training ran for {count} epochs.", training.epochs
         )
@@ -142,36 +196,25 @@ def _ending(training: Training) -> str:
 
 
 def separability(results: Results) -> str:
-    geometry, training = results.geometry, results.training
-    if geometry is None:
+    if (geometry := results.geometry) is None:
         return ""
-    space = (
-        tr("Take each example as the point that its features give.")
-        if results.feature_space
-        else None
-    )
+    training, seen = results.training, results.as_seen
+    space = tr("Take each example as the point that its features give.")
     which = tr("Take the training examples alone.") if results.test else None
-    claims = _SEPARABLE if geometry.separable else _INSEPARABLE
-    claim = tr(claims[min(len(results.as_seen.features), 4) - 1])
+    claim = tr((_SEPARABLE if geometry.separable else _INSEPARABLE)[len(seen.features[:4]) - 1])
     is_capped = training and training.outcome == "stopped" and training.epochs
     if not (training and is_capped and training.learning_rule.may_converge):
-        meaning = None
+        so = None
     elif not geometry.separable:
-        meaning = tr("So the rule would never settle, however long it ran.")
-    elif geometry.through_origin and geometry.mistake_bound is None:
-        meaning = _without_a_learnt_bias(results)
+        so = tr("So the rule would never settle, however long it ran.")
+    elif not (geometry.through_origin and geometry.mistake_bound is None):
+        so = tr("So the rule just needs more epochs.")
+    elif (seen.network.work(seen.network.top.weights[0] * 0)[-1].z != seen.network.threshold).any():
+        # A fixed threshold or bias holds the boundary off the origin, and may yet let it separate.
+        so = tr("But no bias is learnt, so this neuron cannot draw every boundary.")
     else:
-        meaning = tr("So the rule just needs more epochs.")
-    return sentences(which, space, claim, meaning)
-
-
-def _without_a_learnt_bias(results: Results) -> str:
-    """A fixed threshold or bias holds the boundary off the origin, and may yet let it separate."""
-    network = results.as_seen.network
-    fixed = network.work(network.top.weights[0] * 0)[-1].z
-    if (fixed != network.threshold).any():
-        return tr("But no bias is learnt, so this neuron cannot draw every boundary.")
-    return tr("But no bias is learnt, and no boundary through the origin clears every example.")
+        so = tr("But no bias is learnt, and no boundary through the origin clears every example.")
+    return sentences(which, space if results.feature_space else None, claim, so)
 
 
 def scaling(results: Results) -> str:

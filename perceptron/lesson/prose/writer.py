@@ -17,6 +17,7 @@ from markupsafe import Markup
 
 from perceptron import limits
 from perceptron.faults import MOST_FAULTS, Fault, Refusal, SpecError
+from perceptron.lesson.explain.latex import latex
 from perceptron.lesson.explain.markup import fence_for, literal, tag
 from perceptron.lesson.prose.delimiters import never_closed
 from perceptron.lesson.prose.formulas_and_values import STOP, Inserts, LookUp, in_text, unbroken
@@ -33,6 +34,14 @@ _BLOCK_TAG = (
     r"(?<=.)<(?:div|p|[dou]l|li|d[dt]|table|t[dhr]|thead|tbody|tfoot|figure|figcaption"
     r"|details|summary|fieldset|legend|form|section|h\d)[ >]"
 )
+_LONGEST = 2_000  # characters; too few to pass any limit on prose
+_LETTER = r"[^\W\d_]"
+_SYMBOL = r"(?<= )\$([A-Za-z])\$(?=[ ,.])"
+_SENTENCES = (
+    rf"{_LETTER}(?:[^\W_]|[ ,.;?'()]|[^\x00-\x7f\s]|[-/](?={_LETTER})|:(?= )"
+    rf"|(?<= )\*{_LETTER}+\*(?=[ ,.])|{_SYMBOL})*"
+)
+_PLAIN = re.compile(rf"(?>(?:#{{2,6}} )?(?>{_SENTENCES})(?:\n+|\Z))*")
 
 
 @dataclass
@@ -258,3 +267,18 @@ def nested(html: str) -> str:
     tag anywhere, which would close the box. It also ends a paragraph that opens with <math>.
     """
     return re.sub(_BLOCK_TAG, r"\n\g<0>", str(html)).replace("><math", "><!----><math")
+
+
+def is_plain(text: str) -> bool:
+    """Whether it has only headings, sentences, emphasised words and formulas of one letter.
+
+    Every Markdown reads that alike, so a page of it need not load the parser.
+    """
+    return len(text) <= _LONGEST and bool(_PLAIN.fullmatch(text))
+
+
+def plain_markdown(text: str) -> str:
+    def symbol(found: re.Match[str]) -> str:
+        return unbroken(str(tag("span", latex(found[1]), class_="pc-maths")), found[2] or "")
+
+    return re.sub(rf"{_SYMBOL}({STOP})?", symbol, text).strip()
