@@ -1,5 +1,6 @@
 """The `perceptron` command. Each command imports what it needs, so that all start quickly."""
 
+from perceptron.faults import shown
 import atexit
 import gc
 import io
@@ -16,18 +17,11 @@ import click
 
 from perceptron import limits
 from perceptron.faults import Refusal, counted, guarded
-from perceptron.publish.site.folder import (
-    EXPERIMENTS,
-    Place,
-    config_file,
-    inside,
-    root_of,
-    site_root,
-    specs_under,
-)
+from perceptron.publish.site.folder import EXPERIMENTS, config_file, inside, root_of, site_root
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
+SHEETS = click.IntRange(1, limits.SHEETS.most)
 
 
 def _format(*kinds: str, hint: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -106,21 +100,18 @@ def check(paths: tuple[Path, ...]) -> None:
     Each PATH is a spec or a folder of specs. The default is this site's experiments folder.
     """
     from perceptron.publish.site.checking import checked
+    from perceptron.publish.site.folder import specs_under
 
     wanted = [_absolute(path) for path in paths] or [site_root(Path.cwd()) / EXPERIMENTS]
-    specs = [spec for path in wanted for spec in ([path] if path.is_file() else specs_under(path))]
+    specs = {spec: None for at in wanted for spec in ([at] if at.is_file() else specs_under(at))}
     if not specs:
-        raise WrongCall(f"There are no specs in {', '.join(map(_shown, wanted))}.")
-    places = [Place.of(spec, site_root(spec.parent)) for spec in dict.fromkeys(specs)]
-    sites = groupby(places, lambda place: place.root or place.spec.parent)
-    outcomes = [outcome for _, site in sites for outcome in checked(list(site))]
-    refusals = [each for each in outcomes if isinstance(each, Refusal)]
-    _tell(note for each in outcomes if not isinstance(each, Refusal) for note in each.notes)
+        raise WrongCall(f"There are no specs in {', '.join(map(shown, wanted))}.")
+    notes, refusals = checked(specs)
+    _tell([*notes, *dict.fromkeys(fault for each in refusals for fault in each.faults)])
     if refusals:
-        click.echo(Refusal(*(fault for each in refusals for fault in each.faults)), err=True)
-        click.echo(f"{len(refusals):,} of {counted(len(places), 'spec')} failed.", err=True)
+        click.echo(f"{len(refusals):,} of {counted(len(specs), 'spec')} failed.", err=True)
         sys.exit(1)
-    click.echo(f"{counted(len(places), 'spec')} checked: no faults.")
+    click.echo(f"{counted(len(specs), 'spec')} checked: no faults.")
 
 
 @main.command()
@@ -141,10 +132,8 @@ def new(context: click.Context, name: str, data: Path | None, target: str | None
     with guarded(data or spec):
         files, report = new_spec(spec, root, data and _absolute(data), target)
     _write(root, files)
-    for path in files:
-        click.echo(f"Wrote {_shown(root / path)}")
-    for paragraph in report:
-        click.echo(f"\n{paragraph}")
+    written = "\n".join(f"Wrote {shown(root / path)}" for path in files)
+    click.echo("\n\n".join([written, *report]))
     context.invoke(check, paths=(spec,))
     if not config_file(root):
         click.echo("There is no site here yet. `perceptron init .` starts one.")
@@ -185,7 +174,7 @@ def messages(code: str) -> None:
         raise WrongCall("Give a language's code of two or three letters, such as en or it.")
     folder = site_root(Path.cwd()) / LOCALE
     _write(folder, {f"{code}.po": blank_catalogue(code)})
-    click.echo(f"Wrote {_shown(folder / code)}.po. Fill in the messages that you want to change.")
+    click.echo(f"Wrote {shown(folder / code)}.po. Fill in the messages that you want to change.")
 
 
 @main.command()
@@ -248,33 +237,18 @@ def page(spec: Path) -> None:
 @main.command(cls=WithNames)
 @click.argument("spec", type=FILE)
 @click.argument("folder", metavar="DIR", type=FOLDER)
-@_format(
-    "html", "moodle", "qti", "csv", hint="With qti, a quiz for Canvas. With csv, only the key."
-)
+@_format("html", "moodle", "qti", "csv", hint="qti is a quiz for Canvas, and csv only the key.")
 @_of_a_class
-@click.option(
-    "--count",
-    type=click.IntRange(1, limits.SHEETS.most),
-    help="How many. Default: 1, or 20 for moodle and qti.",
-)
-def worksheets(
-    spec: Path,
-    folder: Path,
-    kind: str,
-    roster: Path | None,
-    names: tuple[str, ...],
-    id_column: str | None,
-    count: int | None,
-    seed: int,
-) -> None:
+@click.option("--count", type=SHEETS, help="How many. Default: 1, or 20 for moodle and qti.")
+def worksheets(spec: Path, folder: Path, kind: str, count: int | None, **who: Any) -> None:
     """Write different worksheets on SPEC into DIR: to print with a key, or for Moodle or Canvas."""
-    if roster and count:
+    if who["roster"] and count:
         raise click.UsageError("--roster gives each student one sheet. Leave out --count.")
-    _check_roster(roster, spec, bool(names or id_column))
+    roster = _checked_roster(spec, **who)
     with guarded(spec):
         from perceptron.publish.homework.worksheets import handouts
 
-        made = handouts(spec, kind, count, seed, roster, names, id_column)
+        made = handouts(spec, kind, count, **who)
     if roster or made.hides_answers:
         _refuse_if_published(folder, spec)
     _write(folder, made.files)
@@ -294,20 +268,12 @@ def worksheets(
 @click.argument("answers", nargs=-1, required=True, type=click.Path(True, path_type=Path))
 @click.option("--out", metavar="DIR", type=FOLDER, required=True, help="Where the marks go.")
 @_of_a_class
-def mark(
-    spec: Path,
-    answers: tuple[Path, ...],
-    out: Path,
-    roster: Path | None,
-    names: tuple[str, ...],
-    id_column: str | None,
-    seed: int,
-) -> None:
+def mark(spec: Path, answers: tuple[Path, ...], out: Path, **who: Any) -> None:
     """Mark ANSWERS to the homework in SPEC: handed-in files, a folder or zip of them, or a table.
 
     Run it again with the same DIR, and the marks that you wrote in marks.csv are kept.
     """
-    _check_roster(roster, spec, bool(names or id_column))
+    roster = _checked_roster(spec, **who)
     for path in (out, out / "feedback", *answers):
         _refuse_if_published(path, spec)
     with guarded(spec):
@@ -315,26 +281,27 @@ def mark(
         from perceptron.publish.marking.gradebook import RECORD
         from perceptron.publish.marking.mark import mark
 
-        students, notes = read_roster(roster, names, id_column) if roster else ([], [])
-        made = mark(spec, answers, out, students, seed)
+        students, notes = read_roster(roster, who["names"], who["id_column"]) if roster else ([], [])
+        made = mark(spec, answers, out, students, who["seed"])
     _write(out, made.files, again=(out / RECORD).exists())
     _hide_from_git(out, made.files)
     _tell([*notes, *made.remarks])
     click.echo(made.summary)
 
 
-def _check_roster(roster: Path | None, spec: Path, has_columns: bool) -> None:
+def _checked_roster(spec: Path, roster: Path | None, **who: Any) -> Path | None:
     if roster:
         _refuse_if_published(roster, spec)
-    elif has_columns:
+    elif who["names"] or who["id_column"]:
         raise click.UsageError("--name and --id need --roster.")
+    return roster
 
 
 def _refuse_if_published(path: Path, spec: Path) -> None:
     from perceptron.publish.site.config_file import publishing_folder
 
     if published := publishing_folder(path, spec):
-        cause = f"{path} is in {_shown(published)}, which the site publishes"
+        cause = f"{path} is in {shown(published)}, which the site publishes"
         raise WrongCall(f"{cause}, so nothing was written. Keep it in another folder.")
 
 
@@ -372,13 +339,9 @@ def _write(folder: Path, files: Mapping[str, bytes], *, again: bool = False) -> 
 
 def _refuse_to_overwrite(files: list[Path]) -> None:
     if taken := next(filter(os.path.lexists, files), None):
-        raise WrongCall(f"{_shown(taken)} exists, so nothing was written. Choose another name.")
+        raise WrongCall(f"{shown(taken)} exists, so nothing was written. Choose another name.")
 
 
 def _absolute(path: Path) -> Path:
     """With any ".." worked out, but a link left as the link that it is."""
     return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
-
-
-def _shown(path: Path) -> str:
-    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)

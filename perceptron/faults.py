@@ -22,14 +22,8 @@ class Fault:
     line: int
     cause: str
 
-    @property
-    def place(self) -> str:
-        file, here = self.file.absolute(), Path.cwd()
-        shown = file.relative_to(here) if file.is_relative_to(here) else self.file
-        return f"{shown}:{self.line}"
-
     def __str__(self) -> str:
-        return f"{self.place}: {self.cause}"
+        return f"{shown(self.file)}:{self.line}: {self.cause}"
 
 
 @dataclass(frozen=True)
@@ -37,7 +31,7 @@ class Note(Fault):
     """Something that the author should know. It stops nothing, and students never see it."""
 
     def __str__(self) -> str:
-        return f"{self.place}: note: {self.cause}"
+        return f"{shown(self.file)}:{self.line}: note: {self.cause}"
 
 
 class Refusal(ValueError):
@@ -84,10 +78,16 @@ def guarded(file: Path, line: int = 1) -> Iterator[None]:
         raise Refusal(Fault(file, line, cause)) from None
 
 
+def shown(file: Path) -> str:
+    """A path as a message cites it: from the working folder, if it lies there."""
+    whole, here = file.absolute(), Path.cwd()
+    return str(whole.relative_to(here) if whole.is_relative_to(here) else file)
+
+
 def quoted(text: object, longest: int = 60) -> str:
     """A user's text as a message cites it: on one line, and never at length."""
-    shown = " ".join(str(text).split())
-    return f'"{shown}"' if len(shown) <= longest else f'"{shown[: longest - 1]}…"'
+    line = " ".join(str(text).split())
+    return f'"{line}"' if len(line) <= longest else f'"{line[: longest - 1]}…"'
 
 
 def suggestion(word: object, known: Iterable[object]) -> str:

@@ -1,5 +1,6 @@
 """The MkDocs plugin: it hands a `Site` to MkDocs."""
 
+from collections import defaultdict
 import atexit
 import gc
 import logging
@@ -55,8 +56,8 @@ class Options(Config):  # type: ignore[no-untyped-call]
 
 
 class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
-    site: Site | None = None
-    watcher: Watcher | None = None
+    site: Site
+    watcher: Watcher
     server: PreviewServer | None = None  # of a preview that reloads itself
     serving = False  # a fault is shown on its page, and does not stop the build
     previewing = False  # there are drafts and notes too, and unchanged pages are reused
@@ -91,13 +92,13 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         self.config_file = Path(config.config_file_path or "mkdocs.yml")
         self.root = root_of(self.config_file, Path(config.docs_dir))
-        self.placeholders: dict[str, Placeholders] = {}
+        self.placeholders: dict[str, Placeholders] = defaultdict(Placeholders)
         self.extensions = config.markdown_extensions
         self.host_files = host_files(config) if self.previewing else {}
         self.jupyter = config.plugins.get("mkdocs-jupyter") if self.config.notebooks else None
         if self.jupyter:
             self.jupyter.config["cache"] = False  # its key is the notebook's own bytes alone
-        if not self.watcher:
+        if not hasattr(self, "watcher"):
             hosts = map(Path, [config.docs_dir, *config.watch])
             self.watcher = Watcher(self.root / EXPERIMENTS, hosts)
 
@@ -120,10 +121,8 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
                 contents |= engine()
         else:
             site.note_lack_of_lab()
-        contents |= site.files()
-        pages = site.pages()
-        for path, body in pages.items():
-            contents[path] = self.placeholders.setdefault(path, Placeholders()).markdown(body)
+        pages = {path: self.placeholders[path].markdown(b) for path, b in site.pages().items()}
+        contents |= site.files() | pages
 
         self.written_nav = config.nav
         if awesome_nav := config.plugins.get("awesome-nav"):
@@ -145,20 +144,18 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
 
     @event_priority(LAST)  # once mkdocs-jupyter has put its own `render` on the page
     def on_pre_page(self, page: Page, /, *, config: MkDocsConfig, files: Files) -> None:
-        if self.site and self.jupyter and page.file.src_uri.endswith(".ipynb"):
+        if self.jupyter and page.file.src_uri.endswith(".ipynb"):
             cache_notebook(page, self.site, self.server, draft=self.serving)
             self.placeholders[page.file.src_uri] = Placeholders()
         self.unchanged.skip_conversion(page)
 
     @event_priority(LAST)
-    def on_page_markdown(
-        self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files
-    ) -> str:
+    def on_page_markdown(self, markdown: str, /, page: Page, config: MkDocsConfig, **_: Any) -> str:
         path, file = page.file.src_uri, page.file.abs_src_path
-        if self.site and file:
+        if file:
             markdown = self.site.unlinked(markdown, path)
             if body := self.site.expand(markdown, path, Path(file)):
-                markdown = self.placeholders.setdefault(path, Placeholders()).markdown(body)
+                markdown = self.placeholders[path].markdown(body)
         if path in self.placeholders:
             # For this page alone. A lesson's maths is done, and any $ that is left is money.
             own = [name for name in self.extensions if file or name != "pymdownx.arithmatex"]
@@ -166,9 +163,7 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         return markdown
 
     @event_priority(FIRST)
-    def on_page_content(
-        self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files
-    ) -> str:
+    def on_page_content(self, html: str, /, page: Page, config: MkDocsConfig, **_: Any) -> str:
         if not (placeholders := self.placeholders.get(page.file.src_uri)):
             return html
         config.markdown_extensions = self.extensions
@@ -178,8 +173,6 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
 
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         """Every page has been read, so every fault is known."""
-        if not self.site or not self.watcher:
-            return
         self.unchanged.skip_templates(env)
         messages = [self.config_file.parent / LOCALE, *catalogue_files(self.config_file)]
         self.watcher.follow([*self.site.reads(), *messages])
@@ -199,15 +192,13 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
             log.log(logging.INFO if config.strict else logging.WARNING, report)
 
     @event_priority(AFTER_LAST)  # once search has read the page, and a blog has made its excerpts
-    def on_page_context(
-        self, context: Any, /, *, page: Page, config: MkDocsConfig, **_: Any
-    ) -> None:
+    def on_page_context(self, context: Any, /, page: Page, config: MkDocsConfig, **_: Any) -> None:
         for shown in [page, *context.get("posts", [])]:
             if shown.content and (placeholders := self.placeholders.get(shown.file.src_uri)):
                 html = placeholders.restored(shown.content)
                 folder = other_plugins.language_folder(config.plugins.get("i18n"))
                 shown.content = other_plugins.with_own_frames(html, folder)
-        if self.previewing and self.site and page.content:
+        if self.previewing and page.content:
             notes = self.site.notes.get(page.file.src_uri, [])
             page.content = with_banner(page.content, notes, self.root)
 

@@ -1,5 +1,9 @@
 """`perceptron check`, and the links to headings that it and a build both check."""
 
+from collections.abc import Iterable
+from itertools import groupby
+from perceptron.faults import Note
+from perceptron.publish.site.folder import site_root
 import re
 from collections.abc import Callable, Collection, Iterator
 from functools import cache
@@ -25,13 +29,21 @@ _EXTENSIONS = ["admonition", "extra", "toc"]
 _FILLED_IN = re.compile(r"8<|\{[{%]|<!-- *perceptron:")  # by snippets, macros or a directive
 
 
-def checked(places: list[Place]) -> list[Outcome]:
+def checked(specs: Iterable[Path]) -> tuple[list[Note], list[Refusal]]:
+    """The notes on the specs that build, and what is wrong with each of the others."""
+    places = [Place.of(spec, site_root(spec.parent)) for spec in specs]
+    sites = groupby(places, lambda place: place.root or place.spec.parent)
+    outcomes = [outcome for _, site in sites for outcome in _outcomes(list(site))]
+    notes = [note for each in outcomes if isinstance(each, Lesson) for note in each.notes]
+    return notes, [each for each in outcomes if isinstance(each, Refusal)]
+
+
+def _outcomes(places: list[Place]) -> Iterable[Outcome]:
     """Of specs that are all in one site, or in one folder outside any."""
     root, wording = places[0].root, site_wording(places[0].spec)
-    store = Cache(root) if root else None
-    outcomes = without_leaks(lessons(places, (), wording), store)
-    if not (root and store):
-        return list(outcomes.values())
+    if not root:
+        return lessons(places, (), wording).values()
+    outcomes = without_leaks(lessons(places, (), wording), store := Cache(root))
     others = [Place.of(spec, root) for spec in specs_under(root / EXPERIMENTS)]
 
     @cache
@@ -48,7 +60,7 @@ def checked(places: list[Place]) -> list[Outcome]:
         if isinstance(outcome, Lesson) and (faults := [*dead_anchors(outcome, root, anchors)]):
             outcomes[place] = Refusal(*faults)
     store.trim()
-    return list(outcomes.values())
+    return outcomes.values()
 
 
 def dead_anchors(lesson: Lesson, root: Path, anchors: Anchors) -> Iterator[Fault]:
