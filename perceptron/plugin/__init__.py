@@ -1,9 +1,9 @@
 """The MkDocs plugin: it hands a `Site` to MkDocs."""
 
-from collections import defaultdict
 import atexit
 import gc
 import logging
+from collections import defaultdict
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -57,7 +57,7 @@ class Options(Config):  # type: ignore[no-untyped-call]
 
 class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     site: Site
-    watcher: Watcher
+    watcher: Watcher | None = None
     server: PreviewServer | None = None  # of a preview that reloads itself
     serving = False  # a fault is shown on its page, and does not stop the build
     previewing = False  # there are drafts and notes too, and unchanged pages are reused
@@ -98,7 +98,7 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         self.jupyter = config.plugins.get("mkdocs-jupyter") if self.config.notebooks else None
         if self.jupyter:
             self.jupyter.config["cache"] = False  # its key is the notebook's own bytes alone
-        if not hasattr(self, "watcher"):
+        if not self.watcher:
             hosts = map(Path, [config.docs_dir, *config.watch])
             self.watcher = Watcher(self.root / EXPERIMENTS, hosts)
 
@@ -175,7 +175,8 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         """Every page has been read, so every fault is known."""
         self.unchanged.skip_templates(env)
         messages = [self.config_file.parent / LOCALE, *catalogue_files(self.config_file)]
-        self.watcher.follow([*self.site.reads(), *messages])
+        if self.watcher:
+            self.watcher.follow([*self.site.reads(), *messages])
         for place, lesson in self.site.lessons.items():
             if place.text is None:
                 self.site.faults += dead_anchors(lesson, self.root, partial(_anchors, files))
@@ -209,15 +210,15 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         self.serving = True
         front = self.server or PreviewServer()
         front.attach(server)
-        if self.watcher and self.site:
+        if self.watcher:
             self.site.cache.trim()  # a server is often killed before it can shut down
             self.watcher.start(front.request_rebuild)
 
     def on_shutdown(self) -> None:
-        if self.watcher and self.site:
+        if self.watcher and hasattr(self, "site"):
             self.watcher.stop()
             self.site.cache.trim()
-        self.watcher = self.site = self.host_config = self.server = None
+        self.watcher = self.host_config = self.server = None
 
     def _wording(self, config: MkDocsConfig) -> Wording:
         try:

@@ -79,6 +79,7 @@ def build(
             links={from_root(target): line for target, line in links.lines.items()},
             headings=links.headings,
             private_weights=experiment.private_weights,
+            private_counts=experiment.private_counts,
             blocks=page.blocks,
         )
 
@@ -218,8 +219,7 @@ class Page:
             absent = tr("This part is not shown, since it would give a private example away.")
             self.add(aside(absent))
             return
-        may_tell = self._hidden and block.needs_model and not isinstance(block, Assessment)
-        if may_tell and (path := self.experiment.given_away(block, self._hidden)):
+        if self._hidden and (path := self.experiment.given_away(block, self._hidden)):
             cause = f"`{block.name()}` may give away `{path}`, which a question hides."
             self.notes.append(Note(*place, cause))
         start = len(self.body)

@@ -15,7 +15,6 @@ from perceptron.cache import Cache
 from perceptron.experiment.paths import result_paths, result_tree
 from perceptron.experiment.paths.expectations import misses
 from perceptron.experiment.paths.formulas import evaluate
-from perceptron.experiment.paths.paper_tree import paper_tree
 from perceptron.experiment.paths.result_branches import Saturated, Tree
 from perceptron.experiment.privacy.public import for_page, published
 from perceptron.experiment.privacy.withheld import Withheld, if_published
@@ -29,7 +28,7 @@ from perceptron.lesson.blocks.assessment.prose import Instructions
 from perceptron.lesson.blocks.output import Figure, Output, Player, restored, stored
 from perceptron.lesson.blocks.practice.explore import Explore
 from perceptron.lesson.explain.markup import title_of
-from perceptron.lesson.explain.notation import with_printed_deltas
+from perceptron.lesson.explain.notation import notation
 from perceptron.lesson.explain.wording import Wording
 from perceptron.lesson.page.advice import advice
 from perceptron.lesson.page.default_page import default_page
@@ -73,6 +72,7 @@ class CachedRun:
                 for under, data in self._tables.items()
                 for key, name in data.files.items()
             }
+        self._as_gradient = notation(self.wording.notation).gradient
         settings = {k: v for k, v in self.source.tree.items() if k.casefold() not in _PRESENTATION}
         digests = [store.digest(each) for each in self.data_files.values() if store is not None]
         identity = json.dumps([settings, digests, repr(self.wording)])
@@ -100,6 +100,12 @@ class CachedRun:
         is_learnt = spec.train or spec.model.weights == "least-squares"
         model = self.public_tree.get("model") if spec.data and spec.data.is_private else None
         return sha256(repr(model).encode()).hexdigest() if is_learnt and model else ""
+
+    @property
+    def private_counts(self) -> dict[str, int]:
+        """Those of each class, if the main table is private."""
+        is_private = self.spec.data and self.spec.data.is_private
+        return dict(self.public_tree.get("data", {}).get("counts", {})) if is_private else {}
 
     @property
     def files(self) -> dict[str, DataFile]:
@@ -130,7 +136,7 @@ class CachedRun:
             runs = [self.results, *self.results.compare.values()]
             size = sum(len(run.training.steps) * run.weight_count for run in runs if run.training)
             trees = {"computed": result_tree.tree(published(self.results))}
-            if self.spec.page and not all(each.network.exact for each in runs):
+            if self.spec.page and (self._as_gradient or not all(r.network.exact for r in runs)):
                 trees["on paper"] = self._paper_tree
             left_out = [*result_tree.ON_REQUEST, *["steps"] * (size > _MOST_STORED)]
             left_out += ["geometry", "least_squares"] * any(each.solving_is_slow for each in runs)
@@ -140,11 +146,11 @@ class CachedRun:
 
     @cached_property
     def _paper_tree(self) -> Tree:
-        return paper_tree(self.results, lambda each: result_tree.tree(published(each)))
+        shown = for_page(self.results)
+        return result_tree.tree(shown, as_gradient=self._as_gradient, for_prose=True)
 
     def look_up(self, path: str) -> Any:
         """A value for prose. Raises `Withheld` if it is one that the site must not hold."""
-        path = with_printed_deltas(path)
         if any(name in path.casefold() for name in result_tree.ON_REQUEST):
             return self.remembered(["result", path], partial(self._on_paper, path))
         if self._store is not None and "results" not in vars(self):

@@ -6,10 +6,8 @@ It goes in a lecturer's order: the data, the model, the rule, the run and the re
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
 from perceptron.experiment.analysis.decision_regions import decision_regions
-from perceptron.experiment.analysis.worked_cases import all_binary, example, span
+from perceptron.experiment.analysis.worked_cases import all_binary
 from perceptron.experiment.privacy.public import published, too_revealing
 from perceptron.experiment.privacy.withheld import if_published
 from perceptron.experiment.results import Results, Trained, has_data, is_trained
@@ -212,17 +210,6 @@ def _picture(results: Results) -> Any:
         return usual_boundary(results)
     if results.data:
         return "residuals" if network.outputs == 1 and not results.classes else None
-    if (index := _most_telling(results)) is None:
-        return None
+    # Along the input with the heaviest weight, as one with none would give a flat line.
+    index = 0 if network.feature_map else abs(network.layers[0].weights).max(axis=0).argmax()
     return {"curve": {"input": results.features[index].name}} if index else "curve"
-
-
-def _most_telling(results: Results) -> int | None:
-    """The input whose curve rises or falls furthest, unless every curve is flat."""
-    network, held = results.network.in_floats(), example(results).x.astype(float)
-    swings = []
-    for index in range(min(network.inputs, _MOST_TRIED)):
-        X = np.tile(held, (9, 1))
-        X[:, index] = np.linspace(*span(results, index), len(X))
-        swings.append(np.ptp(network.forward(X)[-1].output[:, 0]))
-    return int(np.argmax(swings)) if any(swings) else None

@@ -41,6 +41,7 @@ class Lesson:
     links: Mapping[str, int] = field(default_factory=dict)
     headings: Mapping[str, int] = field(default_factory=dict)
     private_weights: str = ""  # a checksum of any that it publishes of its first withheld file
+    private_counts: Mapping[str, int] = field(default_factory=dict)  # of that file's classes
     # For the first block of each name, where its output starts and stops in `body`.
     blocks: Mapping[str, list[int]] = field(default_factory=dict)
 

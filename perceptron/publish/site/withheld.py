@@ -32,11 +32,6 @@ _ANY_LINK = re.compile(
 )
 _QUOTED = re.compile(r"""["'`]([^"'`\n]+\.\w+)(?=[?#"'`])""")
 _SCRIPT = re.compile(r"<script\b.*?</script>", re.DOTALL)
-_LEARNT_TWICE = (
-    "{} publishes other weights from the same private rows, and the difference could be one of "
-    "those rows. Put this model under `compare` there or, if the rows may be seen, add "
-    "`publish: rows` under `data`."
-)
 
 
 class WithheldFiles:
@@ -53,7 +48,7 @@ def without_leaks(outcomes: Mapping[Place, Outcome], cache: Cache | None) -> dic
     """A lesson knows only its own data, and a cached one may be older than the others."""
     built = {at: each for at, each in outcomes.items() if at.root and isinstance(each, Lesson)}
     withheld, checked = WithheldFiles(built, cache), dict(outcomes)
-    learnt: dict[Place, PrivateFile] = {}
+    tables: dict[Place, PrivateFile] = {}
     for place, lesson in built.items():
         assert place.root
         faults = [
@@ -61,17 +56,34 @@ def without_leaks(outcomes: Mapping[Place, Outcome], cache: Cache | None) -> dic
             for name, line in lesson.links.items()
             if withheld.spec_of(place.root / name)
         ]
-        if lesson.private_weights:
+        if lesson.private_weights or lesson.private_counts:
             own = lesson.withheld[0]
             faults += [
-                Fault(place.spec, place.line, _LEARNT_TWICE.format(quoted(other.spec.name)))
-                for other, table in learnt.items()
-                if built[other].private_weights != lesson.private_weights and table.is_in(own)
+                Fault(place.spec, place.line, f"{quoted(other.spec.name)} {cause}")
+                for other, table in tables.items()
+                if (cause := _telling_difference(lesson, built[other])) and table.is_in(own)
             ][:1]
-            learnt[place] = PrivateFile(own, store=cache)
+            tables[place] = PrivateFile(own, store=cache)
         if faults:
             checked[place] = Refusal(*faults)
     return checked
+
+
+def _telling_difference(lesson: Lesson, other: Lesson) -> str:
+    """What is wrong with publishing both, if they are of one private table."""
+    if len({lesson.private_weights, other.private_weights} - {""}) > 1:
+        return (
+            "publishes other weights from the same private rows, and the difference could be one "
+            "of those rows. Put this model under `compare` there or, if the rows may be seen, add "
+            "`publish: rows` under `data`."
+        )
+    own, theirs = lesson.private_counts, other.private_counts
+    if own.keys() == theirs.keys() and 0 < sum(abs(own[k] - theirs[k]) for k in own) < 3:
+        return (
+            "uses nearly the same private rows, so the difference would tell the class of one or "
+            "two. Use the same columns in both."
+        )
+    return ""
 
 
 def unlinked(markdown: str, page: str, is_absent: Callable[[str], bool]) -> str:

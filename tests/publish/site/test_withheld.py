@@ -204,6 +204,21 @@ def test_a_site_has_one_model_of_a_private_table(tmp_path, second, is_refused):
         assert faults == [("b.yaml", True)] * is_refused
 
 
+@pytest.mark.parametrize(("gaps", "is_refused"), [(0, False), (1, True), (2, True), (3, False)])
+def test_two_lessons_do_not_count_nearly_the_same_private_rows(tmp_path, gaps, is_refused):
+    """One loses the rows with a gap, so its counts would tell their classes."""
+    rows = [(n, "" if n < gaps else n * 7 % 11, ["no", "yes"][n % 2]) for n in range(30)]
+    files = {
+        "a.csv": as_text([("hours", "sleep", "passed"), *rows]).decode(),
+        "a.yaml": "data: a.csv\nmodel: {weights: [1, 2]}\npage: [data]",
+        "b.yaml": "data: {file: a.csv, ignore: [sleep]}\nmodel: {weights: [1]}\npage: [data]",
+    }
+    write(tmp_path / "experiments", files)
+    for _ in ("cold", "cached"):
+        faults = [(f.file.name, '"a.yaml" uses nearly' in f.cause) for f in Site(tmp_path).faults]
+        assert faults == [("b.yaml", True)] * is_refused
+
+
 def test_twin_tables_give_one_site_and_one_export(tmp_path):
     """Only which pupil is the one girl differs, and she fails in one and passes in the other."""
     found = []
