@@ -21,7 +21,6 @@ from mkdocs.structure.pages import Page
 
 from perceptron.faults import Note, Refusal, counted
 from perceptron.lab.hosting.site_files import equip
-from perceptron.lesson.explain.wording import Wording
 from perceptron.plugin.notebook_pages import cache_notebook
 from perceptron.plugin.preview_server import PreviewServer
 from perceptron.plugin.private_files import withhold
@@ -36,6 +35,7 @@ from perceptron.publish.site.folder import EXPERIMENTS, root_of
 from perceptron.publish.site.navigation import navigation
 from perceptron.publish.site.placeholders import Placeholders
 from perceptron.publish.site.site import ASSETS, EXTENSIONS, SCRIPT, STYLESHEET, Site
+from perceptron.publish.site.withheld import unlinked
 from perceptron.without_plugin import GUARD
 
 log = logging.getLogger(f"{BasePlugin.__module__}.perceptron")  # MkDocs' logger, or ProperDocs'
@@ -108,7 +108,11 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         built = InclusionLevel.is_in_serve if self.previewing else InclusionLevel.is_included
         shown = files.documentation_pages(inclusion=built)  # a preview has the drafts too
         written = {f.src_uri: Path(f.abs_src_path) for f in shown if f.abs_src_path}
-        self.site = site = Site(self.root, docs, self._wording(config), written)
+        try:
+            wording = from_options(self.config, config.theme, self.config_file, log.info)
+        except Refusal as refusal:
+            raise PluginError(str(refusal)) from None
+        self.site = site = Site(self.root, docs, wording, written)
         if not site.lessons and not self.serving:
             log.info(f"The gallery is empty: there are no specs in {self.root / EXPERIMENTS}.")
         withhold(site, files, config)
@@ -132,7 +136,7 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
             config.nav = navigation(config.nav, listed, site.outline)
         added = _add(contents, files, config)
         if self.server:
-            self.server.hold(filter(_is_download, added))
+            self.server.hold(added)
         if self.previewing:
             titles = [(node.path, node.title) for node in site.outline.walk()]
             self.unchanged.begin(pages, (self.host_files, site.wording, titles))
@@ -153,7 +157,7 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     def on_page_markdown(self, markdown: str, /, page: Page, config: MkDocsConfig, **_: Any) -> str:
         path, file = page.file.src_uri, page.file.abs_src_path
         if file:
-            markdown = self.site.unlinked(markdown, path)
+            markdown = unlinked(markdown, path, self.site.left_out)
             if body := self.site.expand(markdown, path, Path(file)):
                 markdown = self.placeholders[path].markdown(body)
         if path in self.placeholders:
@@ -220,12 +224,6 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
             self.site.cache.trim()
         self.watcher = self.host_config = self.server = None
 
-    def _wording(self, config: MkDocsConfig) -> Wording:
-        try:
-            return from_options(self.config, config.theme, self.config_file, log.info)
-        except Refusal as refusal:
-            raise PluginError(str(refusal)) from None
-
 
 def _add(contents: dict[str, str | bytes], files: Files, config: MkDocsConfig) -> list[File]:
     ours = [
@@ -238,10 +236,6 @@ def _add(contents: dict[str, str | bytes], files: Files, config: MkDocsConfig) -
     for file in ours:
         files.append(file)
     return ours
-
-
-def _is_download(file: File) -> bool:
-    return file.src_uri.startswith(f"{EXPERIMENTS}/") and not file.is_documentation_page()
 
 
 def _anchors(files: Files, page: str) -> set[str] | None:

@@ -9,6 +9,7 @@ from mkdocs.structure.files import File
 from watchdog.events import FileModifiedEvent
 
 from perceptron.lab.hosting.site_files import ENGINE
+from perceptron.publish.site.folder import EXPERIMENTS
 
 
 class PreviewServer:
@@ -25,10 +26,11 @@ class PreviewServer:
         server.set_app(self._respond)
 
     def hold(self, files: Iterable[File]) -> None:
-        """Serve them from memory, not write them after each save. Links to them are checked."""
+        """Serve lessons' downloads from memory, not write them after each save."""
         for file in files:
-            file.copy_file = lambda dirty=False: None  # type: ignore[method-assign]
-            self.downloads[file.dest_uri] = file
+            if file.src_uri.startswith(f"{EXPERIMENTS}/") and not file.is_documentation_page():
+                file.copy_file = lambda dirty=False: None  # type: ignore[method-assign]
+                self.downloads[file.dest_uri] = file
 
     def request_rebuild(self) -> None:
         """Report a change as the server's own watcher would, without waiting for its next look."""
@@ -41,7 +43,8 @@ class PreviewServer:
         status, headers, body = self._ask(environ)
         path = environ["PATH_INFO"].encode("latin-1").decode(errors="ignore")
         path = path.removeprefix(self._server.mount_path)
-        if status.startswith("200") and (page := _page(path)) in self.postponed - self.asked_for:
+        page = f"{path}index.html" if not path or path.endswith("/") else path
+        if status.startswith("200") and page in self.postponed - self.asked_for:
             self.asked_for.add(page)
             self.request_rebuild()
         if status.startswith("404") and (content := self._content(path)) is not None:
@@ -63,7 +66,3 @@ class PreviewServer:
         if path.startswith(ENGINE):
             return self.engine().get(path)  # only this request waits, while it is being made
         return file.content_bytes if (file := self.downloads.get(path)) else None
-
-
-def _page(path: str) -> str:
-    return f"{path}index.html" if not path or path.endswith("/") else path

@@ -1,5 +1,6 @@
 """Keeps private data out of a build, and removes any that an earlier build left."""
 
+import re
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,7 +10,6 @@ from mkdocs.structure.files import Files, InclusionLevel
 
 from perceptron.publish.site import other_plugins
 from perceptron.publish.site.directives import may_hold_directive
-from perceptron.publish.site.example import is_of_an_example
 from perceptron.publish.site.folder import EXPERIMENTS, files_under, inside
 from perceptron.publish.site.site import Site
 
@@ -51,6 +51,7 @@ def _remove_stale(site: Site, built: Path, lessons: Path, targets: Mapping[Path,
         source = targets.get(file)
         is_copy = site.withheld.spec_of(file) or (source and site.withheld.spec_of(source))
         is_stray = source in site.strays and file.is_relative_to(lessons.parent)  # this language's
-        is_ours = is_of_an_example(file) or (source and may_hold_directive(source))
+        is_of_an_example = any(re.fullmatch(r"\.example-\d+", at.suffix) for at in file.parents)
+        is_ours = is_of_an_example or (source and may_hold_directive(source))
         if is_ours or ((is_copy or is_stray) and file.resolve() not in sources):
             file.unlink()

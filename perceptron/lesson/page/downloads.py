@@ -27,7 +27,6 @@ from perceptron.lesson.page.page_items import Placed
 from perceptron.lesson.page.training_csv import training_tables
 from perceptron.lesson.page.uncommented_source import prose_for_readers, spec_for_readers
 from perceptron.lesson.programs.statement import starter, statement
-from perceptron.read.spec.files import Reader
 from perceptron.read.spec.schema import DownloadKind
 
 _MOST_CHECKS, _MOST_WEIGHTS = 24, 100
@@ -41,15 +40,12 @@ class Download(NamedTuple):
 
 def _offered(experiment: CachedRun, hides_answers: bool) -> Collection[DownloadKind]:
     """Each kind holds the results or yields them, so a lesson that hides answers offers none."""
-    asked = experiment.spec.downloads
-    if asked and hides_answers:
+    if (asked := experiment.spec.downloads) and hides_answers:
         cause = f"The `{asked[0]}` download would give away what `answers: no` hides."
         raise Refusal(experiment.source.fault(("downloads",), f"{cause} Remove `downloads`."))
-    if asked is None:
-        kinds = () if hides_answers else get_args(DownloadKind)
-        # A notebook runs the lesson, which takes its data.
-        return [kind for kind in kinds if kind != "notebook" or not experiment.withheld]
-    return asked
+    # A notebook runs the lesson, which takes its data.
+    usual = [k for k in get_args(DownloadKind) if k != "notebook" or not experiment.withheld]
+    return () if hides_answers else usual if asked is None else asked
 
 
 def downloads(
@@ -67,7 +63,7 @@ def downloads(
     top = os.path.commonpath([path.parent for path in paths.values()])
     names = {file: path.relative_to(top).as_posix() for file, path in paths.items()}
     files = {
-        names[file]: _for_readers(links.borrowed.get(file, file), experiment, links.reader)
+        names[file]: _for_readers(links.borrowed.get(file, file), experiment)
         for file in paths
         if file not in withheld
     }
@@ -104,12 +100,12 @@ def results_json(tree: Tree) -> str:
     return json.dumps(tree, default=json_number, ensure_ascii=False, allow_nan=False)
 
 
-def _for_readers(file: Path, experiment: CachedRun, reader: Reader) -> bytes:
+def _for_readers(file: Path, experiment: CachedRun) -> bytes:
     if file == experiment.file:
         return spec_for_readers(experiment.source.text).encode()
     if file.suffix.lower() in (".md", ".markdown") and file not in experiment.data_files.values():
-        return prose_for_readers(reader.read_text(file)).encode()
-    return reader.read_bytes(file)
+        return prose_for_readers(experiment.reader.read_text(file)).encode()
+    return experiment.reader.read_bytes(file)
 
 
 def zipped(files: dict[str, bytes]) -> bytes:
@@ -142,13 +138,9 @@ def _notebook(
         *_tasks(experiment),
     ]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    book = {
-        "nbformat": 4,
-        "nbformat_minor": 5,
-        "metadata": {"kernelspec": kernel},
-        "cells": [_cell(index, *cell) for index, cell in enumerate(cells)],
-    }
-    return json.dumps(book, indent=1, ensure_ascii=False)
+    book = {"nbformat": 4, "nbformat_minor": 5, "metadata": {"kernelspec": kernel}}
+    listed = [_cell(index, *cell) for index, cell in enumerate(cells)]
+    return json.dumps(book | {"cells": listed}, indent=1, ensure_ascii=False)
 
 
 def _tasks(experiment: CachedRun) -> Iterator[tuple[str, str]]:

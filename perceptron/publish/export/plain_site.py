@@ -21,7 +21,7 @@ from perceptron.publish.site.folder import files_under, inside, root_of
 from perceptron.publish.site.navigation import navigation
 from perceptron.publish.site.notebooks import as_markdown, downloads, is_page
 from perceptron.publish.site.other_plugins import Translations, awesome_nav_file, hidden_from_macros
-from perceptron.publish.site.site import EXTENSIONS, NO_MACROS, SCRIPT, STYLESHEET, Site
+from perceptron.publish.site.site import EXTENSIONS, SCRIPT, STYLESHEET, Site
 from perceptron.publish.site.withheld import unlinked
 from perceptron.read.spec.source import read_text
 from perceptron.without_plugin import GUARD
@@ -62,12 +62,15 @@ def export(config: Path) -> tuple[Tree, list[Note]]:
         docs = site.files() | {path: _markdown(body) for path, body in site.pages().items()}
         for path, file in written.items():
             try:
-                is_notebook = file.relative_to(folder).as_posix() in notebooks
-                text = _notebook(path, file, jupyter, docs) if is_notebook else read_text(file)
+                if file.relative_to(folder).as_posix() in notebooks:
+                    text, pictures = as_markdown(file, jupyter, posixpath.dirname(path))
+                    docs |= pictures
+                else:
+                    text = read_text(file)
             except Refusal as refusal:
                 site.refused(refusal)
                 continue
-            text = _linked_to_pages(unlinked(text, path, absent.__contains__), path, notebooks)
+            text = _linked_to_pages(unlinked(text, path, absent), path, notebooks)
             docs[path] = _markdown(site.expand(text, path, file, prepare) or [Chunk(text, False)])
         if site.faults:
             raise Refusal(*site.faults)
@@ -95,13 +98,6 @@ def export(config: Path) -> tuple[Tree, list[Note]]:
     tree |= {f"docs/{path}": held for path, held in (docs | engine).items()}
     tree |= {path: f.read_bytes() for path, f in files.items() if not site.withheld.spec_of(f)}
     return tree, site.all_notes()
-
-
-def _notebook(page: str, file: Path, options: yml.Settings, docs: Tree) -> str:
-    """Its Markdown. Its pictures are added to `docs`."""
-    text, pictures = as_markdown(file, options)
-    docs |= {posixpath.join(posixpath.dirname(page), n): held for n, held in pictures.items()}
-    return f"---\n{NO_MACROS}\n---\n\n{text}"
 
 
 def _plain(settings: yml.Settings, site: Site, pages: Iterable[str]) -> yml.Settings:

@@ -19,7 +19,6 @@ CONTEXT_LINES = 3
 
 _NOT_DATA = (".md", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 _FILE_NAME = re.compile(r".*\.[A-Za-z]\w*")
-_NOTES_TITLE = "Notes for the author. They are not in the published site."
 
 
 def fault_lesson(spec: Path, faults: tuple[Fault, ...], root: Path) -> Lesson:
@@ -38,12 +37,8 @@ def fault_lesson(spec: Path, faults: tuple[Fault, ...], root: Path) -> Lesson:
 
 
 def notice(faults: Iterable[Fault], root: Path) -> Chunk:
-    shown = [
-        excerpted(
-            fault, _place_in(root, fault), _lines(fault.file, root, fault.line + CONTEXT_LINES)
-        )
-        for fault in faults
-    ]
+    lines = {each: _lines(each.file, root, each.line + CONTEXT_LINES) for each in faults}
+    shown = [excerpted(each, _place_in(root, each), lines[each]) for each in lines]
     return Chunk(tag("div", shown, class_="pc-faults"), True)
 
 
@@ -102,8 +97,7 @@ def with_banner(html: str, notes: Iterable[Note], root: Path) -> str:
     items = [tag("li", tag("code", _place_in(root, each)), " ", cause_html(each)) for each in notes]
     if not items:
         return html
-    banner = tag(
-        "aside", tag("p", _NOTES_TITLE, class_="pc-title"), tag("ul", items), class_="pc-notes"
-    )
+    title = tag("p", "Notes for the author. They are not in the published site.", class_="pc-title")
+    banner = tag("aside", title, tag("ul", items), class_="pc-notes")
     below_title = html.find("</h1>") + len("</h1>") if "</h1>" in html else 0
     return f"{html[:below_title]}{banner}{html[below_title:]}"

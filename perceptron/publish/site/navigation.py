@@ -5,6 +5,7 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 from urllib.parse import quote
 
@@ -107,19 +108,12 @@ def paths_in(item: Any) -> Iterator[str]:
 def _by_folder(pages: list[str], depth: int = 0) -> Nav:
     """The navigation that MkDocs gives a site that has no `nav`."""
     here = sorted(page for page in pages if page.count("/") == depth)
-    here.sort(key=lambda page: not re.search(r"(^|/)(index|README)\.\w+$", page))
-    folders: dict[str, list[str]] = {}
-    for page in pages:
-        if page.count("/") > depth:
-            folders.setdefault(page.split("/")[depth], []).append(page)
-    sections = [
-        (re.sub("[-_]", " ", name), _by_folder(inner, depth + 1))
-        for name, inner in sorted(folders.items())
-    ]
-    return [
-        *here,
-        *({name.capitalize() if name.islower() else name: nav} for name, nav in sections),
-    ]
+    nav: Nav = sorted(here, key=lambda page: not re.search(r"(^|/)(index|README)\.\w+$", page))
+    deeper = sorted((page.split("/")[depth], page) for page in pages if page.count("/") > depth)
+    for name, pairs in groupby(deeper, lambda pair: pair[0]):
+        title, inner = re.sub("[-_]", " ", name), [page for _, page in pairs]
+        nav.append({title.capitalize() if title.islower() else title: _by_folder(inner, depth + 1)})
+    return nav
 
 
 def link(target: str, page: str) -> str:

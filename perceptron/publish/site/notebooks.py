@@ -19,7 +19,7 @@ from perceptron.lesson.explain.latex import Formulas, LatexError
 from perceptron.lesson.explain.markup import inert, tag
 from perceptron.lesson.prose.delimiters import INLINE_MATHS
 from perceptron.publish.site.folder import EXPERIMENTS, files_under
-from perceptron.publish.site.site import Site
+from perceptron.publish.site.site import NO_MACROS, Site
 
 # Unlike a lesson, Jupyter takes a blank line inside $$, and any environment with no $$ round it.
 _DISPLAY = r"\$\$(?P<display>.+?)\$\$|(?P<bare>\\begin\{(?P<kind>\w+\*?)\}.*?\\end\{(?P=kind)\})"
@@ -160,8 +160,8 @@ def is_page(file: Path, options: Options) -> bool:
     return file.suffix in (".ipynb", ".py")
 
 
-def as_markdown(notebook: Path, options: Options) -> tuple[str, dict[str, bytes]]:
-    """The page and its pictures."""
+def as_markdown(notebook: Path, options: Options, folder: str) -> tuple[str, dict[str, bytes]]:
+    """The page, and its pictures by their paths in the site, where it lies in `folder`."""
     import nbclient
 
     nbconvert: Any = import_module("nbconvert")  # it has no type hints
@@ -179,7 +179,8 @@ def as_markdown(notebook: Path, options: Options) -> tuple[str, dict[str, bytes]
         hides_code = bool(options.get("no_input") or not options.get("show_input", True))
         exporter = nbconvert.MarkdownExporter(exclude_input=hides_code)
         text, resources = exporter.from_notebook_node(book, {"unique_key": notebook.stem})
-    return text, dict(resources.get("outputs", {}))
+    pictures = {posixpath.join(folder, n): held for n, held in resources.get("outputs", {}).items()}
+    return f"---\n{NO_MACROS}\n---\n\n{text}", pictures
 
 
 def downloads(path: str, docs: Path, options: Options, *, folders: bool) -> dict[str, Path]:

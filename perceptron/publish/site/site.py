@@ -13,17 +13,19 @@ from perceptron.lesson.explain.markup import literal
 from perceptron.lesson.explain.wording import Wording
 from perceptron.lesson.page.lesson import Chunk, Lesson
 from perceptron.publish.site.build_lessons import lessons
-from perceptron.publish.site.directives import Directive, directives, line_in
-from perceptron.publish.site.example import (
+from perceptron.publish.site.directives import (
+    Directive,
+    directives,
     embedded,
     example,
+    line_in,
     typed_specs,
     with_distinct_ids,
 )
 from perceptron.publish.site.fault_page import fault_lesson, notice
 from perceptron.publish.site.folder import EXPERIMENTS, GALLERY, Place, specs_under
 from perceptron.publish.site.navigation import gallery, outline
-from perceptron.publish.site.withheld import WithheldFiles, stray_tables, unlinked, without_leaks
+from perceptron.publish.site.withheld import WithheldFiles, stray_tables, without_leaks
 
 ASSETS = "assets/perceptron"
 STYLESHEET = f"{ASSETS}/perceptron.css"
@@ -77,7 +79,7 @@ class Site:
         self.withheld = WithheldFiles(self.lessons, self.cache)
         self.notes = {place.page: list(lesson.notes) for place, lesson in self.lessons.items()}
         """What the author should know, by page."""
-        self._left_out: set[str] = set()
+        self.left_out: set[str] = set()  # paths, to which no page may link
         self.strays: set[Path] = set()
         # What `lab.hosting.equip` adds, where the site has `lab: true`.
         self.has_engine = False
@@ -108,21 +110,17 @@ class Site:
             if files[path].suffix == spec.suffix:
                 cause = f"The site leaves out {quoted(path)}, a copy of a spec with `answers: no`."
             self.notes.setdefault(Place.of(spec, self.root).page, []).append(Note(spec, 1, cause))
-        self._left_out |= specs.keys()
+        self.left_out |= specs.keys()
         return set(specs)
 
     def stray_tables(self, files: Mapping[str, Path], nav: object) -> set[str]:
         """Of all that the host would publish, by path, the tables that nothing links to."""
-        strays = stray_tables(files, nav, self.reads()) - self._left_out
+        strays = stray_tables(files, nav, self.reads()) - self.left_out
         for path in sorted(strays):
             cause = "No page links to this table, so the site leaves it out, in case it is private."
             self.notes.setdefault(GALLERY, []).append(Note(files[path], 1, cause))
         self.strays = {files[path] for path in strays}
         return strays
-
-    def unlinked(self, markdown: str, page: str) -> str:
-        """A hand-written page, less its links to the files that are left out."""
-        return unlinked(markdown, page, self._left_out.__contains__) if self._left_out else markdown
 
     def pages(self) -> dict[str, Body]:
         pages = {

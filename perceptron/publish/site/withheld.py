@@ -4,7 +4,7 @@ import html
 import json
 import posixpath
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -86,18 +86,18 @@ def _telling_difference(lesson: Lesson, other: Lesson) -> str:
     return ""
 
 
-def unlinked(markdown: str, page: str, is_absent: Callable[[str], bool]) -> str:
+def unlinked(markdown: str, page: str, absent: Container[str]) -> str:
     """A page with plain words in place of each link to a path that the site does not hold."""
 
     def words(link: re.Match[str]) -> str:
         with suppress(ValueError):
             if link["url"] and not (url := urlsplit(link["url"])).netloc:
                 path = posixpath.join(posixpath.dirname(page), unquote(url.path))
-                if is_absent(posixpath.normpath(path).lstrip("/")):
+                if posixpath.normpath(path).lstrip("/") in absent:
                     return link["text"]
         return link[0]
 
-    return _INLINE_LINK.sub(words, markdown)
+    return _INLINE_LINK.sub(words, markdown) if absent else markdown
 
 
 def stray_tables(files: Mapping[str, Path], nav: object, known: Iterable[Path]) -> set[str]:

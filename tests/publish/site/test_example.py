@@ -18,8 +18,7 @@ from sites import (
 
 from perceptron.lesson.page.lesson import Chunk
 from perceptron.publish.export.plain_site import export
-from perceptron.publish.site.directives import directives
-from perceptron.publish.site.example import with_distinct_ids
+from perceptron.publish.site.directives import directives, with_distinct_ids
 from perceptron.publish.site.site import Site
 
 GALLERY = "<!-- perceptron: gallery -->"
