@@ -1,6 +1,5 @@
 """The `perceptron` command. Each command imports what it needs, so that all start quickly."""
 
-from perceptron.faults import shown
 import atexit
 import gc
 import io
@@ -8,7 +7,6 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
-from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -16,7 +14,7 @@ from typing import Any
 import click
 
 from perceptron import limits
-from perceptron.faults import Refusal, counted, guarded
+from perceptron.faults import Refusal, counted, guarded, shown
 from perceptron.publish.site.folder import EXPERIMENTS, config_file, inside, root_of, site_root
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -281,7 +279,9 @@ def mark(spec: Path, answers: tuple[Path, ...], out: Path, **who: Any) -> None:
         from perceptron.publish.marking.gradebook import RECORD
         from perceptron.publish.marking.mark import mark
 
-        students, notes = read_roster(roster, who["names"], who["id_column"]) if roster else ([], [])
+        students, notes = (
+            read_roster(roster, who["names"], who["id_column"]) if roster else ([], [])
+        )
         made = mark(spec, answers, out, students, who["seed"])
     _write(out, made.files, again=(out / RECORD).exists())
     _hide_from_git(out, made.files)

@@ -1,23 +1,20 @@
 """`perceptron check`, and the links to headings that it and a build both check."""
 
-from collections.abc import Iterable
-from itertools import groupby
-from perceptron.faults import Note
-from perceptron.publish.site.folder import site_root
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 
 from markdown import markdown
 
 from perceptron.cache import Cache
-from perceptron.faults import Fault, Refusal, quoted, suggestion
+from perceptron.faults import Fault, Note, Refusal, quoted, suggestion
 from perceptron.lesson.page.lesson import Lesson
 from perceptron.publish.site import config_file as yml
 from perceptron.publish.site.build_lessons import Outcome, lessons
 from perceptron.publish.site.config_file import site_wording
-from perceptron.publish.site.folder import EXPERIMENTS, Place, specs_under
+from perceptron.publish.site.folder import EXPERIMENTS, Place, site_root, specs_under
 from perceptron.publish.site.withheld import without_leaks
 from perceptron.read.spec.files import DISK
 from perceptron.read.spec.host import host_of
