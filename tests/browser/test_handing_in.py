@@ -65,3 +65,22 @@ def test_the_sites_page_is_handed_in_under_a_typed_name(visitor: Visitor, tmp_pa
     room.edit("rate: 0.5", "rate: 2")
     room.out = tmp_path / "again"
     assert "The model or the data is not what" in room.mark(file).stderr
+
+
+def test_a_program_is_typed_on_a_sheet_and_read_by_the_teacher(visitor: Visitor, tmp_path):
+    room = Classroom(tmp_path, "data: and\ntrain: {}\npage: [code: predict]")
+    page = visitor.open(room.sheet("007").as_uri())
+    lines = [
+        "def predict(w, b, x):",
+        "if b<w[0]:",
+        f"open({str(tmp_path / 'ran')!r}, 'w')  # <img>",
+    ]
+    page.locator("textarea").clear()
+    page.keyboard.type("\n".join(lines))
+    page.keyboard.press("Control+Enter")
+    page.reload()
+    room.mark(handed_in(page, room))
+    for file in (room.out / "report.html", *(room.out / "feedback").iterdir()):
+        read = visitor.open(file.as_uri()).locator("blockquote").inner_text()
+        assert read.split("\n") == ["    " * depth + line for depth, line in enumerate(lines)]
+    assert not (tmp_path / "ran").exists()

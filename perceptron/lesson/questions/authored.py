@@ -13,27 +13,17 @@ from typing import Any
 
 from markupsafe import Markup
 
-from perceptron.experiment.paths.formulas import evaluate
-from perceptron.experiment.paths.result_branches import Tree
-from perceptron.experiment.paths.result_paths import NoResult, opened
+from perceptron.experiment.paths.formulas import NoResult, Tree, evaluate, opened
 from perceptron.experiment.privacy.withheld import if_published
 from perceptron.experiment.results import Results
 from perceptron.faults import SpecError, counted, quoted, suggestion
 from perceptron.language import listed, tr, tr_in
-from perceptron.lesson.explain.notation import with_printed_deltas
 from perceptron.lesson.explain.numbers import meaning
 from perceptron.lesson.explain.plain_text import plain
 from perceptron.lesson.explain.training_claims import outcome_word
 from perceptron.lesson.prose.formulas_and_values import Inserts
 from perceptron.lesson.questions.answer_paths import ResultPath
-from perceptron.lesson.questions.question import (
-    ChoicePart,
-    ListPart,
-    NumberPart,
-    Part,
-    WordPart,
-    numbers_in,
-)
+from perceptron.lesson.questions.question import ChoicePart, ListPart, NumberPart, Part, WordPart
 from perceptron.read.spec.scalars import read_at
 from perceptron.read.spec.schema import NOTHING_TO_WORK_OUT
 
@@ -54,8 +44,7 @@ def part_of(results: Results, tree: Tree, label: str, answer: str, places: int |
     if (word := answer.casefold()) in ("true", "false"):
         return ChoicePart(label, (tr("true"), tr("false")), int(word == "false"))
     try:
-        formula = with_printed_deltas(_in_square(answer))
-        value = word == "yes" if word in ("yes", "no") else evaluate(tree, formula)
+        value = word == "yes" if word in ("yes", "no") else evaluate(tree, _in_square(answer))
     except SpecError as error:
         is_unknown = isinstance(error, NoResult)
         if not _NAMES_A_PATH.search(answer) and (is_unknown or _WORDS.fullmatch(answer)):
@@ -178,36 +167,35 @@ class Choices:
         words = [value] if isinstance(value, str) else []
         if isinstance(value, bool):
             words = ["yes", "true", tr("true")] if value else ["no", "false", tr("false")]
-        part, key = None, value
-        with suppress(*[SpecError] * bool(words)):
-            part = part_of(self._results, self._tree, "", answer, None)
-            key = part.key
-            words.append(key)  # a class, or yes or no, as the page calls it
+        key = value
+        with suppress(*[SpecError] * bool(words)):  # a word that is no class may still be a choice
+            key = part_of(self._results, self._tree, "", answer, None).key
+            words.append(key)  # as the page calls it
         folded = [word.casefold() for word in words]
         fits = [
             text.casefold() in folded or own == value
             for text, own in zip(self._texts, self._values, strict=True)
         ]
-        if part and not any(fits):
-            fits = [self._rounds(at, part) for at in range(len(fits))]
+        if not (any(fits) or isinstance(value, bool | str)):
+            fits = [self._rounds(at, value) for at in range(len(fits))]
         if sum(fits) != 1:
             which = "several" if any(fits) else "none"
             cause = f"{quoted(answer, 120)} gives {quoted(key)}, which fits {which} of the choices."
             raise SpecError((), cause)
         return fits.index(True)
 
-    def _rounds(self, index: int, part: Part) -> bool:
-        """Whether a choice is that part's numbers, to the decimal places that it has."""
-        own, typed, numbers = self._values[index], self._typed[index], numbers_in([part])
-        items, digits = own if isinstance(own, list) else [own], re.findall(_NUMBER, typed)
+    def _rounds(self, index: int, value: Any) -> bool:
+        """Whether a choice is this number or list, to the decimal places that it has."""
+        own, typed = self._values[index], self._typed[index]
+        items, numbers = (each if isinstance(each, list) else [each] for each in (own, value))
+        digits = re.findall(_NUMBER, typed)
         if own is None or "." not in typed or not len(items) == len(digits) == len(numbers):
             return False
         share = Decimal("0.005" if "%" in typed else "0.5")
         halves = (share.scaleb(int(Decimal(each).as_tuple().exponent)) for each in digits)
-        return all(
-            not isinstance(item, list) and abs(meaning(item) - meaning(number.value)) <= half
-            for item, number, half in zip(items, numbers, halves, strict=True)
-        )
+        pairs = zip(items, numbers, halves, strict=True)
+        is_flat = not any(isinstance(each, list) for each in (*items, *numbers))
+        return is_flat and all(abs(meaning(a) - meaning(b)) <= half for a, b, half in pairs)
 
     def _is_ordered(self) -> bool:
         """Numbers that rise or fall, A to D, yes before no, or a choice that speaks of others."""

@@ -17,40 +17,21 @@ from perceptron.engine.kernel import kernel_of
 from perceptron.engine.model import Network
 from perceptron.experiment.results import Results
 from perceptron.language import cited, current_language, listed, sentences, tr, tr_later
-from perceptron.lesson.explain.expressions import parse_formula, times
-from perceptron.lesson.explain.features import feature_definitions
+from perceptron.lesson.explain import notation
+from perceptron.lesson.explain.algebra import parse_formula, times
+from perceptron.lesson.explain.features import feature_definitions, kernel_definition
 from perceptron.lesson.explain.forward_pass import sum_formula
-from perceptron.lesson.explain.kernel import kernel_definition
 from perceptron.lesson.explain.names import activation_label
 from perceptron.lesson.explain.neurons import neurons
-from perceptron.lesson.explain.notation import (
-    ALPHA,
-    DELTA,
-    EPSILON,
-    LAMBDA,
-    MU,
-    PHI,
-    THETA,
-    Y_HAT,
-    M,
-    Symbol,
-    V,
-    W,
-    X,
-    Y,
-    Z,
-    roles_alone,
-    writing,
-)
+from perceptron.lesson.explain.notation import ALPHA, DELTA, PHI, THETA, Y_HAT, Symbol, W, X, Y, Z
 from perceptron.lesson.explain.numbers import equals, show
-from perceptron.lesson.explain.tokens import Root, Tokens, laid_out
-from perceptron.lesson.explain.typesetting import as_mathml, spelt
+from perceptron.lesson.explain.typesetting import Tokens, as_mathml, laid_out, spelt, square_root
 from perceptron.lesson.questions.given import Given, has_features
 from perceptron.lesson.questions.question import Question
 from perceptron.lesson.questions.rule import own_targets, simpler
 from perceptron.lesson.questions.statements import paragraph, parameters
 
-_SYMBOLS = {"delta": DELTA, "epsilon": EPSILON, "output": Y_HAT, "sum": Z, "target": Y}
+_SYMBOLS = {"delta": DELTA, "epsilon": notation.EPSILON, "output": Y_HAT, "sum": Z, "target": Y}
 _REWORDED = {  # today's message, and the first. Any placeholder is one formula.
     "What is the predicted class?": tr_later("What is the verdict?"),
     "Which bias would put this input exactly on the decision boundary?": tr_later(
@@ -64,7 +45,7 @@ def saved_as(question: Question, results: Results, *, marked: bool) -> str:
     text = re.sub(r'<p class="pc-setting">.*?</p>', "", question.text, flags=re.S)
     if question.given:
         text = reduce(_as_first_worded, _REWORDED.items(), text)
-        with writing(roles_alone()):
+        with notation.writing(notation.roles_alone()):
             setting = _setting(question, question.given, results)
         # It began the first paragraph, whose words stand for themselves here as "…".
         opening = str(paragraph(setting, "…")).removesuffix("…</p>")
@@ -174,16 +155,17 @@ def _rule(given: Given) -> Iterator[str]:
     delta = f"y - ({error})" if is_adaline(network, rule) else "y - y_hat"
     delta = "delta" if has_delta else "y" if rule.signed_targets else delta
     penalties = [name for name in ("l2", "l1") if getattr(options, name)]
-    names = {name: LAMBDA.sub(name[1]) if penalties[1:] else LAMBDA for name in penalties}
+    size = notation.LAMBDA
+    names = {name: size.sub(name[1]) if penalties[1:] else size for name in penalties}
     values = [
         equals(symbol, getattr(options, name))
-        for name, symbol in {"rate": ALPHA, **names, "momentum": MU}.items()
+        for name, symbol in {"rate": ALPHA, **names, "momentum": notation.MU}.items()
         if getattr(options, name)
     ]
     decays = options.decay != "none"
-    names |= {"w": W, "y": Y, "y_hat": Y_HAT, "z": Z, "theta": THETA, "delta": DELTA, "mu": MU}
-    names |= {"x": PHI if has_features(network) else X, "v": M if network.hidden else V}
-    names["rate"] = ALPHA.sub("t") if decays else ALPHA
+    names |= {"w": W, "y": Y, "y_hat": Y_HAT, "z": Z, "theta": THETA, "delta": DELTA}
+    names |= {"x": PHI if has_features(network) else X, "rate": ALPHA.sub("t") if decays else ALPHA}
+    names |= {"v": notation.M if network.hidden else notation.V, "mu": notation.MU}
     change = f"rate * (({delta}) * x{' - l2 * w' * bool(options.l2)}"
     change += f"{' - l1 * sign(w)' * bool(options.l1)})"
     moves = (
@@ -195,8 +177,8 @@ def _rule(given: Given) -> Iterator[str]:
         [names[name], "←", *laid_out(parse_formula(move, names))] for name, move in moves.items()
     ]
     if decays:
-        t = Symbol("t")
-        lines.append([names["rate"], "=", ALPHA, "÷", t if options.decay == "1/t" else Root([t])])
+        t = Symbol("t") if options.decay == "1/t" else square_root([Symbol("t")])
+        lines.append([names["rate"], "=", ALPHA, "÷", t])
     formulas = listed(map(as_mathml, lines))
     yield tr("The rule is {formulas}, with {values}.", formulas=formulas, values=listed(values))
 

@@ -19,25 +19,17 @@ from perceptron.engine.trace import Training
 from perceptron.experiment.privacy.withheld import Withheld
 from perceptron.experiment.results import Results, Rows, Trained, is_trained
 from perceptron.language import cited, labelled, listed, semicolon, sentences, tr
+from perceptron.lesson.explain import names
 from perceptron.lesson.explain.cards import given
+from perceptron.lesson.explain.deltas import target_text
 from perceptron.lesson.explain.markup import Content, html, tag
-from perceptron.lesson.explain.names import (
-    alternatives,
-    input_labels,
-    is_named,
-    output_label,
-    spoken,
-)
 from perceptron.lesson.explain.neurons import input_symbols, neurons
 from perceptron.lesson.explain.notation import COUNT, THETA, Symbol, W, X, Y
 from perceptron.lesson.explain.numbers import equals, joined, show, vector
-from perceptron.lesson.explain.tokens import Stacked, Tokens
-from perceptron.lesson.explain.typesetting import as_mathml
-from perceptron.lesson.explain.update import target_text
+from perceptron.lesson.explain.typesetting import Tokens, as_mathml, fraction
 from perceptron.lesson.questions import statements as say
 from perceptron.lesson.questions.answer_paths import ResultPath
 from perceptron.lesson.questions.rule import own_targets, the_loss, the_penalty, the_rule, the_stop
-from perceptron.lesson.questions.statements import FINE
 
 _BY_HAND, _MOST_ROWS, _MOST_INPUTS = 20, 200, 12
 _ROWS_IN_A_TABLE = 20
@@ -60,8 +52,8 @@ def givens(results: Results, paths: Sequence[ResultPath], asked: Sequence[Result
         raise Unstated("weights that would give a private row away") from None
     if len({id(owner) for owner in each.values()}) < 2:
         return html(list(each))
-    names = {id(run): name for name, run in alternatives(results, any_inputs=True)}
-    return html((tag("p", tag("b", names[id(run)])), said) for said, run in each.items())
+    titles = {id(run): name for name, run in names.alternatives(results, any_inputs=True)}
+    return html((tag("p", tag("b", titles[id(run)])), said) for said, run in each.items())
 
 
 def _needs_only_sizes(path: ResultPath) -> bool:
@@ -124,10 +116,10 @@ def _of_one(path: ResultPath, asked: Sequence[ResultPath]) -> Markup:
 
 
 def _names(results: Results) -> Iterator[str]:
-    if any(map(is_named, results.features)):
-        inputs = listed(map(cited, input_labels(results)), _MOST_INPUTS)
+    if any(map(names.is_named, results.features)):
+        inputs = listed(map(cited, names.input_labels(results)), _MOST_INPUTS)
         yield tr("In order, the inputs are {inputs}.", inputs=inputs)
-    if not results.classes and (output := output_label(results)):
+    if not results.classes and (output := names.output_label(results)):
         yield tr("The output is {name}.", name=cited(output))
 
 
@@ -135,7 +127,7 @@ def _case(results: Results, name: str) -> str:
     case = results.cases[name]
     values = equals(X, case.x, 12)
     values = values if case.message is None else given(results, case) + semicolon() + values
-    return labelled(tag("b", spoken(name)), values)
+    return labelled(tag("b", names.spoken(name)), values)
 
 
 def _tables(results: Results) -> Iterator[Content]:
@@ -170,8 +162,8 @@ def _start(results: Trained) -> str:
         return _model(replace(start, feature_map=results.start.feature_map, sees_features=False))
     count, sign = COUNT.sub("i"), Y.sub("i")
     biases = zip(neurons(start, -1), () if start.top.bias is None else start.top.bias, strict=False)
-    fixed = [equals(neuron.bias, bias, FINE) for neuron, bias in biases]
-    fixed += [equals(THETA, start.threshold, FINE)] * start.has_threshold
+    fixed = [equals(neuron.bias, bias, say.FINE) for neuron, bias in biases]
+    fixed += [equals(THETA, start.threshold, say.FINE)] * start.has_threshold
     said = tr(
         "A kernel perceptron starts with {parameters}. Training row {row} has the weight {weight}, "
         "with its target read as −1 or 1.",
@@ -203,13 +195,13 @@ def _scaling(results: Results) -> str | None:
         return None
     first = neurons(results.network, 0)[0]
     features = map(first.input, range(len(scaling.shift)))
-    names = input_symbols(results.network) if kernel else features
+    symbols = input_symbols(results.network) if kernel else features
 
     def scaled(name: Symbol, shift: Number, spread: Number) -> Markup:
-        moved: Tokens = [name, "+" if shift < 0 else "−", show(abs(shift), FINE)]
-        return as_mathml([Stacked(moved if shift else [name], [show(spread, FINE)])])
+        moved: Tokens = [name, "+" if shift < 0 else "−", show(abs(shift), say.FINE)]
+        return as_mathml([fraction(moved if shift else [name], [show(spread, say.FINE)])])
 
-    inputs = listed(map(scaled, names, scaling.shift, scaling.spread), _MOST_INPUTS)
+    inputs = listed(map(scaled, symbols, scaling.shift, scaling.spread), _MOST_INPUTS)
     if kernel:
         return tr("The kernel compares the scaled inputs {inputs}.", inputs=inputs)
     return tr(
@@ -265,7 +257,7 @@ def _kept(results: Trained) -> str | None:
 
 def definitions(path: ResultPath, is_signed: bool) -> Iterator[str | None]:
     """Of a result that books define in more than one way."""
-    results, names = path.owner, {path.branch, *path.rest}
+    results, about = path.owner, {path.branch, *path.rest}
     training, network = results.training, results.network
     if _needs_only_sizes(path):
         sizes = [network.layers[0].weights.shape[1], *(len(it.weights) for it in network.layers)]
@@ -275,32 +267,32 @@ def definitions(path: ResultPath, is_signed: bool) -> Iterator[str | None]:
         return
     if is_signed and path.is_distance:
         yield tr("A distance is negative on the side of the boundary where the sum is smaller.")
-    if training and names & _LOSSES and training.learning_rule.descends:
+    if training and about & _LOSSES and training.learning_rule.descends:
         yield the_loss(training.learning_rule, network)
         yield own_targets(network, training.learning_rule)
         yield tr("The loss of several rows is their mean.")
-        if {"gradient", "steps"} <= names:
+        if {"gradient", "steps"} <= about:
             yield tr("Take the gradient for that step's example alone, before its update.")
-        if names & {"objective", "gradient"} and (penalty := the_penalty(training.hyper, network)):
+        if about & {"objective", "gradient"} and (penalty := the_penalty(training.hyper, network)):
             yield penalty
             yield tr("Those are the weights on the scaled inputs.") if results.scaling else None
-        if "gradient" in names and results.scaling:
+        if "gradient" in about and results.scaling:
             yield tr("Differentiate by the weights on the unscaled inputs.")
-    if training and "train" in names and names & {"loss", "mistakes", "row_mistakes"}:
+    if training and "train" in about and about & {"loss", "mistakes", "row_mistakes"}:
         is_implied = training.learning_rule.learns_from_mistakes
         yield None if is_implied else tr("Judge each row as it comes, before its update.")
-        if network.tie == "mistake" and not (is_implied or "loss" in names):
+        if network.tie == "mistake" and not (is_implied or "loss" in about):
             yield tr("In training, a tie counts as giving the wrong output.")
-    if names & {"mse", "test_mse"}:
+    if about & {"mse", "test_mse"}:
         yield tr("Average the squared error over rows and outputs, and do not halve it.")
-    if names & {"accuracy", "baseline"}:
+    if about & {"accuracy", "baseline"}:
         yield tr("Give a share from 0 to 1.")
-    if "geometry" in names and names & {"radius", "margin", "mistake_bound"} and results.geometry:
+    if "geometry" in about and about & {"radius", "margin", "mistake_bound"} and results.geometry:
         constant = 0 if results.geometry.through_origin else network.bias_input
         yield tr(
             "Append {constant} to each row. R is then the greatest length of a row, and γ the "
             "widest margin of a boundary through the origin.",
-            constant=show(constant, FINE),
+            constant=show(constant, say.FINE),
         )
-    if "widest" in names and "distance" not in names:
+    if "widest" in about and "distance" not in about:
         yield tr("Scale the weights so that the nearest rows have a sum of ±1.")

@@ -1,5 +1,6 @@
-"""A question's blanks and where they stand, the same on a page, on a sheet and in a quiz."""
+"""A question's blanks: where they stand on a page, a sheet or a quiz, and what answers.js reads."""
 
+import json
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
@@ -19,6 +20,7 @@ from perceptron.lesson.questions.question import (
     Part,
     Question,
     WordPart,
+    passes_for,
     singles,
 )
 
@@ -112,3 +114,34 @@ def hand_in_button(sheet: str | int, name: str = "", id_: str = "") -> Markup:
     }
     button = tag("button", tr("Hand in"), type="button")
     return tag("pc-hand-in", whose, button, tag("output"), data_sheet=sheet, hidden=True, **said)
+
+
+def marking_data(question: Question) -> dict[str, str | None]:
+    """Each slip has the parts that it gets wrong, by their place."""
+    slips = []
+    for hint, parts in question.find_slips():
+        pairs = enumerate(zip(parts, question.parts, strict=True))
+        if wrong := {at: answer_data(own) for at, (own, key) in pairs if not passes_for(own, key)}:
+            slips.append((hint, wrong))
+    conditions = [
+        {"hint": each.hint, "coefficients": list(map(float, each.coefficients))}
+        | {"above" if each.strict else "least": float(each.bound)}
+        for each in question.conditions
+    ]
+    return {"data_slips": _json(slips), "data_conditions": _json(conditions)}
+
+
+def answer_data(part: Part) -> str:
+    """A number, with any tolerance and roundings after it. Semicolons divide those of a list."""
+    if isinstance(part, ChoicePart):
+        return str(part.right)
+    if isinstance(part, ListPart):
+        return ";".join(map(answer_data, part.items))
+    if not isinstance(part, NumberPart):
+        return part.key
+    leeway = [part.tolerance, *map(float, part.roundings)] if part.roundings else []
+    return " ".join(repr(each).removesuffix(".0") for each in (float(part.value), *leeway))
+
+
+def _json(value: object) -> str | None:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")) if value else None

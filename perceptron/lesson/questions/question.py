@@ -177,7 +177,7 @@ class Question:
     find_solution: Callable[[], Content]
     find_slips: Callable[[], Sequence[Slip]] = tuple
     find_figure: Callable[[], tuple[Chart, str]] | None = None  # with words for a screen reader
-    find_shared: Callable[[], Iterable[Markup]] = tuple  # working that others may need too
+    find_shared: Callable[[], Sequence[Markup]] = tuple  # working that others may need too
     given: Given | None = None  # where it states a model of its own
     conditions: Sequence[Inequality] = ()  # any numbers that meet them are as right as its parts
     marks: Fraction = Fraction(1)  # shared equally among its blanks
@@ -222,15 +222,7 @@ class Question:
             part.shuffled(seed) if isinstance(part, ChoicePart) and part.shuffles else part
             for part in self.parts
         ]
-        if parts == list(self.parts):
-            return self
-        return replace(
-            self, parts=parts, find_solution=lambda: self.working, find_shared=lambda: self.shared
-        )
-
-    @cached_property
-    def shared(self) -> list[Markup]:
-        return list(self.find_shared())
+        return self if parts == list(self.parts) else replace(self, parts=parts)
 
     @cached_property
     def working(self) -> Markup:
@@ -245,7 +237,8 @@ class Question:
         answer: Content = self.key if others else first.key
         if isinstance(first, ChoicePart) and first.written and not others:
             answer = first.written[first.right]
-        return html([tag("p", labelled(tr("Answer"), tag("b", answer))), self.shared, self.working])
+        said = tag("p", labelled(tr("Answer"), tag("b", answer)))
+        return html([said, self.find_shared(), self.working])
 
 
 def singles(parts: Iterable[Part]) -> list[Single]:

@@ -5,60 +5,21 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from perceptron.engine.hyperparameters import Hyperparameters
 from perceptron.engine.model import Network, Pass
 from perceptron.engine.rules import Rule
-from perceptron.engine.trace import Training
+from perceptron.engine.trace import Hyperparameters, Training
 from perceptron.experiment.results import Results
 from perceptron.language import listed, sentences, tr, tr_plural
-from perceptron.lesson.explain.expressions import (
-    Call,
-    Joined,
-    Value,
-    derivative,
-    minus,
-    plus,
-    times,
-)
+from perceptron.lesson.explain import algebra, notation, updates
+from perceptron.lesson.explain.algebra import Value, derivative, plus, times
+from perceptron.lesson.explain.deltas import contest_rule, delta_formula, is_contest, margin_rule
 from perceptron.lesson.explain.loss import loss_formula, loss_scope, loss_terms, objective
 from perceptron.lesson.explain.matrices import in_matrices, transpose
 from perceptron.lesson.explain.neurons import neurons
-from perceptron.lesson.explain.notation import (
-    DELTA,
-    EPSILON,
-    LOSS,
-    OBJECTIVE,
-    PHI,
-    THETA,
-    Y_HAT,
-    A,
-    B,
-    H,
-    Symbol,
-    W,
-    X,
-    Y,
-    Z,
-    current_notation,
-)
+from perceptron.lesson.explain.notation import DELTA, LOSS, PHI, THETA, Y_HAT, B, Symbol, W, X, Y, Z
 from perceptron.lesson.explain.numbers import equals, show
-from perceptron.lesson.explain.tokens import laid_out
-from perceptron.lesson.explain.typesetting import as_mathml, spelt
-from perceptron.lesson.explain.update import (
-    contest_rule,
-    delta_formula,
-    is_contest,
-    margin_rule,
-    of_any_layer,
-    rule_formulas,
-)
-from perceptron.lesson.explain.weight_lines import (
-    decay_formula,
-    optimizer_symbols,
-    penalty_sizes,
-    rate_symbol,
-    sizes,
-)
+from perceptron.lesson.explain.typesetting import as_mathml, laid_out, spelt
+from perceptron.lesson.explain.updates import of_any_layer, rule_formulas
 from perceptron.lesson.explain.worked_lines import in_prose
 from perceptron.lesson.questions.given import has_features
 from perceptron.lesson.questions.statements import FINE, fires
@@ -68,25 +29,25 @@ def the_rule(training: Training, rows: int) -> str:
     """One row's or one batch's update, and all that it depends on."""
     hyper, network = training.hyper, training.network
     rule, formulas = hyper.rule, rule_formulas(hyper, network, W)
-    values: list[str] = [as_mathml(decay_formula(hyper))] if hyper.decay else []
-    values += _stated(Value(hyper.rate, rate_symbol(hyper)), *sizes(hyper))
+    values: list[str] = [as_mathml(updates.decay_formula(hyper))] if hyper.decay else []
+    values += _stated(Value(hyper.rate, updates.rate_symbol(hyper)), *updates.sizes(hyper))
     has_bias = any(layer.bias is not None for layer in network.layers)
     others = [THETA] * network.learns_threshold + [B] * (has_bias and hyper.learn_bias)
     if not hyper.optimizer.remembers:
         formulas += [formula for each in others for formula in rule_formulas(hyper, network, each)]
-    update = {"moves": listed(map(in_prose, formulas), 12), "values": listed(values, 12)}
+    said = {"moves": listed(map(in_prose, formulas), 12), "values": listed(values, 12)}
     if rule.learns_from_mistakes:
-        update["condition"] = _mistake(rule, network)
-        opening = tr("For each example, if {condition}, set {moves}, with {values}.", **update)
+        said["condition"] = _mistake(rule, network)
+        opening = tr("For each example, if {condition}, set {moves}, with {values}.", **said)
     elif hyper.batch > 1:
         opening = tr(
             "For each batch of {count} examples, set {moves}, with {values}. Each example's term "
             "is averaged over the batch.",
             count=hyper.batch,
-            **update,
+            **said,
         )
     else:
-        opening = tr("For each example, set {moves}, with {values}.", **update)
+        opening = tr("For each example, set {moves}, with {values}.", **said)
     has_delta = any(of_any_layer(DELTA, network) in each for each in formulas)
     return sentences(
         the_loss(rule, network) if rule.descends else None,
@@ -130,7 +91,7 @@ def _stated(*values: Value) -> list[str]:
 
 def _state(hyper: Hyperparameters, network: Network, others: list[Symbol]) -> Iterator[str]:
     """What is carried from one update to the next, for the weights and these other parameters."""
-    optimizer, symbols = hyper.optimizer, optimizer_symbols(hyper, network)
+    optimizer, symbols = hyper.optimizer, updates.optimizer_symbols(hyper, network)
     if state := listed(symbols[name] for name in optimizer.remembers):
         yield tr("Each weight has its own {state}, starting at 0.", state=state)
         for name in reversed(others):
@@ -167,7 +128,7 @@ def _each_neuron(rule: Rule, network: Network) -> Iterator[str]:
             "{error} in place of {delta}, found before any weight moves. It is the slope of the "
             "unit's activation, times the sum of each outgoing weight times the {delta} at its "
             "end.",
-            error=_as_derivative(EPSILON, A),
+            error=_as_derivative(notation.EPSILON, notation.A),
             delta=DELTA,
         )
     if any(layer.activation == "relu" for layer in network.layers):
@@ -175,29 +136,31 @@ def _each_neuron(rule: Rule, network: Network) -> Iterator[str]:
 
 
 def _as_derivative(delta: Symbol, z: Symbol) -> str:
-    return f"{delta} = {'' if current_notation().gradient else '−'}{spelt(derivative(LOSS, z))}"
+    sign = "" if notation.current_notation().gradient else "−"
+    return f"{delta} = {sign}{spelt(derivative(LOSS, z))}"
 
 
 def _passed_back(network: Network) -> str:
-    weights, delta = (of_any_layer(each, network, "l+1") for each in (W, EPSILON))
-    slope = Call("f′", (of_any_layer(A, network),))
-    formula = Joined(Joined(transpose(weights), "", delta), "⊙", slope)
+    weights, delta = (of_any_layer(each, network, "l+1") for each in (W, notation.EPSILON))
+    slope = algebra.Call("f′", (of_any_layer(notation.A, network),))
+    passed = algebra.matrix_product(transpose(weights), "", delta)
+    formula = algebra.matrix_product(passed, "⊙", slope)
     return tr(
         "Before any weight moves, each hidden layer gets {formula}, where f is its activation and "
         "⊙ multiplies entry by entry. The first layer's input is {input}.",
-        formula=as_mathml([of_any_layer(EPSILON, network), "=", *laid_out(formula)]),
-        input=f"{of_any_layer(H, network, '0')} = {PHI if has_features(network) else X}",
+        formula=as_mathml([of_any_layer(notation.EPSILON, network), "=", *laid_out(formula)]),
+        input=f"{of_any_layer(notation.H, network, '0')} = {PHI if has_features(network) else X}",
     )
 
 
 def _criterion(hyper: Hyperparameters, network: Network) -> str | None:
     """What stands for L in the gradient form of a rule with no loss: the perceptron criterion."""
-    if hyper.rule.descends or hyper.dual or not current_notation().gradient:
+    if hyper.rule.descends or hyper.dual or not notation.current_notation().gradient:
         return None
     delta = delta_formula(hyper.rule, {"y": Y, "y_hat": Y_HAT})
     loss = times(delta, neurons(network, -1)[0].net(Z))
     if is_contest(hyper.rule, network):
-        loss = minus(Z.sub(Y_HAT.name), Z.sub(Y.name))
+        loss = algebra.minus(Z.sub(Y_HAT.name), Z.sub(Y.name))
     return tr(
         "The rule has no loss of its own, but each update goes down the gradient of {formula}.",
         formula=as_mathml([LOSS, "=", *laid_out(loss)]),
@@ -265,12 +228,12 @@ def the_loss(rule: Rule, network: Network) -> str:
 
 
 def the_penalty(hyper: Hyperparameters, network: Network) -> str | None:
-    if not (penalties := _stated(*penalty_sizes(hyper))):
+    if not (penalties := _stated(*updates.penalty_sizes(hyper))):
         return None
     return tr(
         "The penalty is added to the mean loss: {formula}, with {values}. It takes in "
         "every weight of every layer, and no bias.",
-        formula=as_mathml([OBJECTIVE, "=", *laid_out(objective(hyper, network, 0))]),
+        formula=as_mathml([notation.OBJECTIVE, "=", *laid_out(objective(hyper, network, 0))]),
         values=listed(penalties),
     )
 

@@ -206,12 +206,10 @@ class SmallModel:
         is_wide = any(len(layer.weights) > _MOST_NEURONS for layer in original.layers)
         if is_wide or original.hidden[1:] or (original.hidden and self.results.training):
             return None
-        layers = [
-            each
-            if each.threshold is None
-            else replace(each, threshold=self.numbers(tidied(each.threshold)))
-            for each in original.map(lambda values: self.numbers(tidied(values))).layers
-        ]
+        layers = list(original.map(lambda values: self.numbers(tidied(values))).layers)
+        for at, each in enumerate(layers):
+            if each.threshold is not None:
+                layers[at] = replace(each, threshold=self.numbers(tidied(each.threshold)))
         own = self._in_form(layers, original.threshold)
         return own if max(map(abs, _parameters(own))) <= 50 and layers[0].weights.any() else None
 
@@ -263,8 +261,9 @@ class SmallModel:
         is_alike = self.input_values and given.network.parameters == self.original.parameters
         if not is_alike or _parameters(given.network) not in self._shown_weights:
             return False
-        points = (tuple(map(float, x)) for x in given.X)
-        return any(set(x) <= {0, 1} or x in self._rows or x in self._shown_cases for x in points)
+        cases = [*self.results.cases.values(), example(self.results)]
+        shown = {*self._rows, *(tuple(map(float, case.x)) for case in cases)}
+        return any(set(x) <= {0, 1} or tuple(map(float, x)) in shown for x in given.X)
 
     def _values_of(self, index: int) -> list[Fraction]:
         results = self.results
@@ -287,11 +286,6 @@ class SmallModel:
             for rows in filter(None, [self.results.test, self.results.rows])
             for x, y in zip(rows.take(slice(_MOST_ROWS)), rows.targets, strict=False)
         }
-
-    @cached_property
-    def _shown_cases(self) -> set[tuple[float, ...]]:
-        cases = [*self.results.cases.values(), example(self.results)]
-        return {tuple(map(float, case.x)) for case in cases}
 
     @cached_property
     def _shown_weights(self) -> set[tuple[float, ...]]:

@@ -12,10 +12,10 @@ from markupsafe import Markup
 from perceptron.language import current_language, labelled, tr
 from perceptron.lesson.blocks.assessment.assessment import picture
 from perceptron.lesson.explain.markup import Content, as_cell, html, tag
+from perceptron.lesson.page.standalone import stylesheet
 from perceptron.lesson.page.training_csv import as_csv
 from perceptron.lesson.questions.layout import control, hand_in_button, laid_out, worth
 from perceptron.lesson.questions.question import ChoicePart, NumberPart, Question, Single
-from perceptron.publish.export.stylesheet import stylesheet
 from perceptron.publish.homework.question_bank import accepted, decimal
 from perceptron.publish.homework.sheets import Sheet
 
@@ -103,8 +103,8 @@ def _to_do(question: Question, name: str) -> Content:
 
 def _done(above: set[Markup], question: Question, name: str) -> Content:
     """Working that several questions share is under the first. `above` gathers it."""
-    working = [each for each in question.shared if each not in above], question.working
-    above.update(question.shared)
+    working = [each for each in question.find_shared() if each not in above], question.working
+    above.update(question.find_shared())
     first, answers = question.parts[0], None
     if question.columns:
         answers = laid_out(question, lambda _, part: tag("b", part.key))

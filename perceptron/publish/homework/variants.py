@@ -18,8 +18,7 @@ from typing import Any, NamedTuple, TypeVar
 from perceptron import limits
 from perceptron.engine.model import Layer
 from perceptron.experiment.paths.conditions import Condition, conditions, written
-from perceptron.experiment.paths.formulas import evaluate
-from perceptron.experiment.paths.result_branches import Tree
+from perceptron.experiment.paths.formulas import Tree, evaluate
 from perceptron.experiment.paths.result_tree import tree
 from perceptron.experiment.results import Results
 from perceptron.experiment.run import run

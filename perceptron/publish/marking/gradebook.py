@@ -26,10 +26,6 @@ RECORD = ".marks.json"  # of what we wrote in it, and of the answers, which each
 Marks = list[Fraction | None]
 
 
-def rounded(marks: Fraction) -> Fraction:
-    return round(marks, 3)
-
-
 def written(marks: Fraction | None) -> str:
     text = "" if marks is None else f"{float(marks):.3f}".rstrip("0").rstrip(".")
     return text.replace(".", current_language().decimal_mark)
@@ -155,7 +151,7 @@ class Gradebook:
         for at, cell in enumerate(cells):
             if not cell or ((mark := _number(cell)) is not None and mark == ours[at]):
                 continue
-            if mark is None or not 0 <= mark <= rounded(self.worth[at]):
+            if mark is None or not 0 <= mark <= round(self.worth[at], 3):
                 cause = f"{quoted(cell)} is not a mark from 0 to {written(self.worth[at])}"
                 raise refusal(self.file, line, f"{cause}, for question {at + 1}.")
             found[at] = mark
@@ -167,7 +163,7 @@ class Gradebook:
 
 def _number(cell: str) -> Fraction | None:
     numbers = (number for [number] in readings(cell) if abs(number) < 10**9)
-    return None if "%" in cell else next((rounded(Fraction(each)) for each in numbers), None)
+    return None if "%" in cell else next((round(Fraction(each), 3) for each in numbers), None)
 
 
 def _whose(student: Student) -> list[str]:

@@ -137,7 +137,7 @@ def test_a_distance_is_worked_and_its_sign_stated_only_where_it_counts(tmp_path,
 def test_the_working_of_a_run_is_its_table(tmp_path):
     (table,) = asked(
         tmp_path, {"w": "model.weights", "n": "train.updates"}, "data: or\ntrain: {}\n"
-    ).shared
+    ).find_shared()
     rows = [
         [cell.text for cell in row.select("td")]
         for row in BeautifulSoup(table, "html.parser").select("tbody tr")
@@ -149,7 +149,7 @@ def test_the_working_of_a_gradient_is_the_chain_rule_for_each_example(tmp_path):
     spec = "data: {rows: [[1, 3], [2, 5]]}\nmodel: {activation: identity}\n"
     spec += "train: {epochs: 1, scale: none}\n"
     question = asked(tmp_path, "start.gradient.weights", spec)
-    cards = BeautifulSoup("".join(question.shared), "html.parser").select(".pc-worked")
+    cards = BeautifulSoup("".join(question.find_shared()), "html.parser").select(".pc-worked")
     ends = [re.findall(r"= (−[\d.]+)", plain(str(each)))[-1] for each in cards]
     assert (ends, question.parts[0].key) == (["−3", "−10", "−6.5"], "(−6.5)")  # −yx, and its mean
 

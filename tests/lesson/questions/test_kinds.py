@@ -1,7 +1,6 @@
 """Generated questions, against a student who has only their words."""
 
 import re
-from fractions import Fraction
 from random import Random
 
 import pencil
@@ -225,7 +224,7 @@ def test_two_decimal_places_are_judged_as_two(value, key, roundings):
         f"ŷ {key}",
         roundings.split(),
     )
-    assert not part.accepts(NumberPart("ŷ", Fraction(str(round(value - 0.004, 3)))))
+    assert not part.takes(round(value - 0.004, 3))
 
 
 @pytest.mark.parametrize(

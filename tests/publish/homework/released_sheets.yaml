@@ -100,3 +100,13 @@ exercises on a network:
       key: 0.475; 0.599; 1.279; 0.782; 0.136; 0.104; 0.120; 0.1481; -0.0313; -0.0037; -0.8539;
         -0.3157
       checksums: 59e40af9-59e40af9 8168acea-8168acea 053e4e19-053e4e19
+
+signed targets:
+  spec: |
+    data: and
+    train: {rule: signed}
+    page: [exercise: {ask: converges, count: 3}]
+  sheets:
+    '1':
+      key: no; no; yes
+      checksums: 3ac826f1-3ac826f1 de243a78-de243a78 334367c3-334367c3

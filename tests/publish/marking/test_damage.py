@@ -62,7 +62,7 @@ def damaged_file(room, dice):
         return with_other_bytes(json.dumps(tree).encode(), dice)
     values = dice.choice(tree["questions"])["values"]
     values[dice.randrange(len(values))] = dice.choice(TEXTS)
-    return json.dumps(with_other_values(tree, dice, VALUES)).encode()
+    return json.dumps(dice.choice([tree, with_other_values(tree, dice, VALUES)])).encode()
 
 
 def damaged_zip(room, dice):

@@ -1,6 +1,5 @@
 """What the blocks that ask share: boxes to type in, and all that answers.js marks them by."""
 
-import json
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Annotated, Any, Self
@@ -13,17 +12,10 @@ from perceptron.language import current_language, tr
 from perceptron.lesson.blocks.block import Block
 from perceptron.lesson.blocks.output import Outputs, figure
 from perceptron.lesson.explain.markup import Content, tag
+from perceptron.lesson.questions import layout
 from perceptron.lesson.questions.checksums import checksum
 from perceptron.lesson.questions.format_1 import saved_as
-from perceptron.lesson.questions.layout import control, hand_in_button, laid_out, worth
-from perceptron.lesson.questions.question import (
-    ChoicePart,
-    ListPart,
-    NumberPart,
-    Part,
-    Question,
-    passes_for,
-)
+from perceptron.lesson.questions.question import Part, Question
 from perceptron.read.spec.scalars import Flag, Number
 
 _MOST_MARKS = 1000
@@ -45,7 +37,8 @@ class Assessment(Block):
 
     _shows_marks: bool = False  # some question of its page is worth other than 1
     _has_note: bool = True  # that answers are not marked, which a page says once
-    _others: Sequence[tuple[str, bool]] = ()  # its page's `formulas`, and whether each is hidden
+    _asked: Sequence[str] = ()  # the `formulas` of its whole page
+    _hidden: Sequence[str] = ()  # those of them whose answers the page hides
 
     @property
     def hides_answers(self) -> bool:
@@ -61,7 +54,8 @@ class Assessment(Block):
         placed = self.model_copy()
         placed._shows_marks = any(each.marks != 1 for each in others)
         placed._has_note = self is next((it for it in others[::-1] if it.hides_answers), None)
-        placed._others = [(it, each.hides_answers) for each in others for it in each.formulas]
+        placed._asked = [it for each in others for it in each.formulas]
+        placed._hidden = [it for each in others if each.hides_answers for it in each.formulas]
         return placed
 
     def __repr_args__(self) -> Iterator[tuple[str | None, Any]]:
@@ -81,42 +75,36 @@ class Assessment(Block):
         name, code = saved_as(question, results, marked=self.answers), checksum(question)
         is_judged = self.answers and not question.is_open
 
-        def box(index: int, part: Part) -> Markup:
-            answer = _answer(part) if is_judged and not question.conditions else None
-            return control(question, part, f"q{name}-{index}", menus=True, data_answer=answer)
+        def box(at: int, part: Part) -> Markup:
+            answer = layout.answer_data(part) if is_judged and not question.conditions else None
+            return layout.control(question, part, f"q{name}-{at}", menus=True, data_answer=answer)
 
-        form = laid_out(question, box, whole_lists=True), tag("output") if is_judged else None
-        marking = _marking(question) if is_judged else {}
+        form = layout.laid_out(question, box, whole_lists=True)
+        marking = layout.marking_data(question) if is_judged else {}
         marking["data_question" if is_judged else "data_unmarked"] = name
-        answer = tag("pc-answer", form, **marking, data_checksum=code)
+        answer = tag("pc-answer", form, tag("output") * is_judged, **marking, data_checksum=code)
         solution = folded(question.solution) if self.answers else None
         return picture(question, f"q{name}"), answer, solution
 
     def render(self, results: Results) -> Outputs:
-        marked = self.answers
-        items = [
-            [
-                tag("span", worth(each.marks), class_="pc-marks") if self._shows_marks else None,
-                each.statement,
-                self.boxes(each, results),
-            ]
-            for each in self.questions(results)
-        ]
-        if not marked and self._has_note:
+        items: list[list[Content]] = []
+        for each in self.questions(results):
+            worth = tag("span", layout.worth(each.marks), class_="pc-marks") * self._shows_marks
+            items.append([worth, each.statement, self.boxes(each, results)])
+        if not self.answers:  # The script shows only the last button of a page.
             note = tr("This page does not mark your answers. They stay in this browser.")
-            items[-1].append(tag("p", note, class_="pc-aside"))
-        if not marked:
-            items[-1].append(hand_in_button("page"))  # The script shows only the page's last.
+            items[-1].append(tag("p", note, class_="pc-aside") if self._has_note else None)
+            items[-1].append(layout.hand_in_button("page"))
         clear = tag("button", tr("Clear my answers"), type="button")
         items[-1].append(tag("pc-clear", clear, hidden=True, data_confirm=self.warning()))
-        verdicts = {
+        marking = {
             "data_right": tr("✓ Right!"),
             "data_wrong": tr("✗ Not yet. Try again."),
             "data_unread": tr("Type a number, such as 0.6 or 3/5."),
+            "data_decimal_comma": current_language().decimal_mark == ",",
         }
         listed = [tag("li", item) for item in items]
-        marking = verdicts | {"data_decimal_comma": current_language().decimal_mark == ","}
-        yield tag("ol", listed, class_="pc-exercise", **(marking if marked else {}))
+        yield tag("ol", listed, class_="pc-exercise", **(marking if self.answers else {}))
 
 
 def folded(solution: Markup) -> Markup:
@@ -129,34 +117,3 @@ def picture(question: Question, name: str) -> Markup | None:
         return None
     chart, alt = question.find_figure()
     return figure(chart, "", alt).html(name)
-
-
-def _marking(question: Question) -> dict[str, str | None]:
-    """Each slip has the parts that it gets wrong, by their place."""
-    slips = []
-    for hint, parts in question.find_slips():
-        pairs = enumerate(zip(parts, question.parts, strict=True))
-        if wrong := {at: _answer(own) for at, (own, key) in pairs if not passes_for(own, key)}:
-            slips.append((hint, wrong))
-    conditions = [
-        {"hint": each.hint, "coefficients": list(map(float, each.coefficients))}
-        | {"above" if each.strict else "least": float(each.bound)}
-        for each in question.conditions
-    ]
-    return {"data_slips": _json(slips), "data_conditions": _json(conditions)}
-
-
-def _answer(part: Part) -> str:
-    """A number, with any tolerance and roundings after it. Semicolons divide those of a list."""
-    if isinstance(part, ChoicePart):
-        return str(part.right)
-    if isinstance(part, ListPart):
-        return ";".join(map(_answer, part.items))
-    if not isinstance(part, NumberPart):
-        return part.key
-    leeway = [part.tolerance, *map(float, part.roundings)] if part.roundings else []
-    return " ".join(repr(each).removesuffix(".0") for each in (float(part.value), *leeway))
-
-
-def _json(value: object) -> str | None:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":")) if value else None

@@ -32,7 +32,7 @@ class Exercise(Assessment):
         is_sheet = sheet is not None  # which shows no answer at all
         # On a page, hidden questions never follow the same draws as those whose answers are shown.
         seed = f"{sheet} {self.seed} {self.ask}" + " hidden" * (self.hides_answers and not is_sheet)
-        hidden = (each for each, is_hidden in self._others if is_hidden or is_sheet)
-        secret = any(path.follows_from_weights(results) for path in paths_of(results, hidden))
+        hidden = paths_of(results, self._asked if is_sheet else self._hidden)
+        secret = any(path.follows_from_weights(results) for path in hidden)
         asked = kinds.generated(results, self.ask, self.count, seed, fresh=is_sheet, secret=secret)
         return [replace(each, marks=self.marks) for each in asked]

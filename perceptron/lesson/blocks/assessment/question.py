@@ -1,6 +1,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
 from itertools import chain
 from typing import Annotated, Any, Self
 
@@ -12,11 +13,11 @@ from perceptron.experiment.results import Results
 from perceptron.faults import SpecError, quoted
 from perceptron.language import tr
 from perceptron.lesson.blocks.assessment.assessment import Assessment
-from perceptron.lesson.blocks.assessment.posed import posed
-from perceptron.lesson.blocks.assessment.prose import Prose, TypedProse
+from perceptron.lesson.blocks.assessment.prose import Prose, TypedProse, posed
 from perceptron.lesson.blocks.assessment.working import filled_in, workings
 from perceptron.lesson.blocks.output import Outputs
-from perceptron.lesson.explain.markup import tag
+from perceptron.lesson.explain.markup import html, tag
+from perceptron.lesson.explain.notation import current_notation
 from perceptron.lesson.questions import question
 from perceptron.lesson.questions.answer_paths import asked_as_they_are, paths_of
 from perceptron.lesson.questions.authored import Choices, in_a_line, named, part_of
@@ -30,40 +31,31 @@ _MOST_PARTS = _MOST_CHOICES = 26
 _VALUE = re.compile(r"\{\{\s*([^{}|]+?)\s*(?:\|[^{}]*)?\}\}")
 
 
-def _in_brackets(value: Any, pair: str) -> str:
+def _text(value: Any, brackets: str = "[]") -> str:
     if not isinstance(value, list):
         return as_line(value)
-    return pair[0] + ", ".join(_in_brackets(each, pair) for each in value) + pair[1]
+    return brackets[0] + ", ".join(_text(each, brackets) for each in value) + brackets[1]
 
 
 def _answer(value: Any) -> str | dict[str, str]:
     if not isinstance(value, dict):
-        return _in_brackets(value, "[]")
+        return _text(value)
     if not 0 < len(value) <= _MOST_PARTS:
         raise ValueError(f"Give from 1 to {_MOST_PARTS} parts.")
-    return {
-        as_line(label): read_at((label,), lambda each: _in_brackets(each, "[]"), typed)
-        for label, typed in value.items()
-    }
+    return {as_line(label): read_at((label,), _text, typed) for label, typed in value.items()}
 
 
 def _choices(value: Any) -> list[str]:
     if not (isinstance(value, list) and 2 <= len(value) <= _MOST_CHOICES):
         raise ValueError(f"List from 2 to {_MOST_CHOICES}, as in [halves, doubles].")
-    return [
-        read_at((at,), lambda it: _in_brackets(it, "()"), each) for at, each in enumerate(value)
-    ]
+    return [read_at((at,), lambda it: _text(it, "()"), each) for at, each in enumerate(value)]
 
 
 _ANY = {"type": ["string", "number", "boolean", "array"]}
-Answer = Annotated[
-    str | dict[str, str],
-    BeforeValidator(_answer),
-    WithJsonSchema({"anyOf": [_ANY, {"type": "object", "additionalProperties": _ANY}]}),
-]
-Listed = Annotated[
-    list[str], BeforeValidator(_choices), WithJsonSchema({"type": "array", "items": _ANY})
-]
+_PARTS = {"anyOf": [_ANY, {"type": "object", "additionalProperties": _ANY}]}
+_LIST = {"type": "array", "items": _ANY}
+Answer = Annotated[str | dict[str, str], BeforeValidator(_answer), WithJsonSchema(_PARTS)]
+Listed = Annotated[list[str], BeforeValidator(_choices), WithJsonSchema(_LIST)]
 
 
 class Question(Assessment):
@@ -81,11 +73,8 @@ class Question(Assessment):
     shuffle: Flag | None = Field(
         None, description="Omitted: the choices are shuffled, unless their order matters."
     )
-    places: Whole | None = Field(
-        None,
-        ge=0,
-        le=8,
-        description="Decimal places to round to. Omitted: a long answer needs four digits.",
+    places: Annotated[Whole, Field(ge=0, le=8)] | None = Field(
+        None, description="Decimal places to round to. Omitted: a long answer needs four digits."
     )
     solution: TypedProse = Field("", description="Prose, as `ask` is. Omitted: our own working.")
 
@@ -102,15 +91,11 @@ class Question(Assessment):
     @property
     def formulas(self) -> list[str]:
         """Of an answer that is a choice's text, only its values are worked out."""
-        return [
-            each
-            for answer in self._answers.values()
-            for each in (
-                _VALUE.findall(answer)
-                if "{{" in answer or named(self.choices, answer) is not None
-                else [answer]
-            )
-        ]
+        found: list[str] = []
+        for answer in self._answers.values():
+            is_text = "{{" in answer or named(self.choices, answer) is not None
+            found += _VALUE.findall(answer) if is_text else [answer]
+        return found
 
     @property
     def prose(self) -> Prose:
@@ -149,7 +134,7 @@ class Question(Assessment):
 
     def questions(self, results: Results, sheet: str | None = None) -> list[question.Question]:
         parts, formulas = self._parts(results), self.formulas
-        statement = self._ask.html(results, posed(results, self._page_formulas))
+        statement = self._ask.html(results, posed(results, self._asked))
         if self.places is not None and numbers_in(parts):
             statement += tag("p", rounding(self.places))
         elif any(each.roundings for each in numbers_in(parts)):
@@ -158,15 +143,14 @@ class Question(Assessment):
         defined = (definitions(path, path in signed) for path in paths)
         solution = self._solution.html(results)
         # A page's working would show what another of its questions hides.
-        hidden = (formula for formula, is_hidden in self._others if is_hidden and sheet is None)
-        is_worked = not (self.solution or paths_of(results, hidden))
+        is_worked = not (self.solution or (sheet is None and paths_of(results, self._hidden)))
         worked = [each for each in formulas if paths_of(results, [each])]
         asked = question.Question(
             "question",
             statement + setting(*dict.fromkeys(chain(*defined))),
             parts,
-            lambda: filled_in(results, formulas) if is_worked else solution,
-            find_shared=lambda: workings(paths if is_worked else ()),
+            cache(lambda: html(filled_in(results, formulas)) if is_worked else solution),
+            find_shared=cache(lambda: list(workings(paths if is_worked else ()))),
             marks=self.marks,
             source=" ".join(worked) if len(worked) >= len(parts) else "",
         )
@@ -175,7 +159,7 @@ class Question(Assessment):
     def _parts(self, results: Results) -> list[Part]:
         if not self.answer:
             return [OpenPart(tr("Answer"))]
-        known = tree(results)
+        known = tree(results, as_gradient=current_notation().gradient)
         choices = Choices(results, known, self.choices) if self.choices else None
 
         def part(typed: str) -> Part:
@@ -189,10 +173,6 @@ class Question(Assessment):
 
         return [read_at(("answer", typed), part, typed) for typed in self._answers]
 
-    @property
-    def _page_formulas(self) -> list[str]:
-        return [formula for formula, _ in self._others]
-
     def givens(self, results: Results) -> Markup:
         """For a sheet or a quiz, which has no other blocks to show what is lacking."""
         try:
@@ -203,7 +183,7 @@ class Question(Assessment):
             raise SpecError(("answer",), f"{cause}: it depends on {lacking}. {fix}") from None
 
     def _givens(self, results: Results, formulas: Sequence[str] | None) -> Markup:
-        asked = paths_of(results, self._page_formulas)
+        asked = paths_of(results, self._asked)
         if formulas is None:
             return whole_problem(results, asked)
         return givens(results, paths_of(results, formulas), asked)
@@ -216,7 +196,7 @@ class Question(Assessment):
                 return self._givens(results, formulas)
             return Markup()
 
-        if any(path.is_given for path in asked_as_they_are(results, self._page_formulas)):
+        if any(path.is_given for path in asked_as_they_are(results, self._asked)):
             return Markup()
         own = stated(self._stated_for)
         if not own and self.hides_answers and paths_of(results, self.formulas):

@@ -17,21 +17,11 @@ from perceptron.lesson.blocks.model.calculation import Calculation
 from perceptron.lesson.blocks.model.table import Table
 from perceptron.lesson.blocks.training.chain_rule import MOST_EXAMPLES, ChainRule
 from perceptron.lesson.blocks.training.steps import Steps
-from perceptron.lesson.explain.expressions import (
-    Call,
-    Expression,
-    Power,
-    Quotient,
-    Value,
-    from_syntax,
-    function_name,
-    plus,
-    printed_numbers,
-)
+from perceptron.lesson.explain import algebra
+from perceptron.lesson.explain.algebra import Call, Expression, Value, plus
 from perceptron.lesson.explain.markup import html, tag
-from perceptron.lesson.explain.notation import with_printed_deltas
-from perceptron.lesson.explain.tokens import laid_out
-from perceptron.lesson.explain.typesetting import as_mathml
+from perceptron.lesson.explain.notation import current_notation
+from perceptron.lesson.explain.typesetting import as_mathml, laid_out
 from perceptron.lesson.questions.answer_paths import ResultPath, asked_as_they_are, read_by
 from perceptron.lesson.questions.statements import FINE
 
@@ -80,15 +70,15 @@ def filled_in(results: Results, answers: Sequence[str]) -> Iterator[Markup]:
     for formula, under in dict.fromkeys(named + used):
         if list(asked_as_they_are(results, [formula])):
             continue
-        known = tree(ResultPath.of(results, under).owner)
-        formula = with_printed_deltas(formula) if formula in answers else formula
+        owner = ResultPath.of(results, under).owner
+        known = tree(owner, as_gradient=current_notation().gradient)
         syntax, found = parsed(known, formula)
         if any(np.size(value) > _MOST_ITEMS for value in found.values()):
             continue
         names = {path: _expression(value) for path, value in found.items()}
-        line, result = from_syntax(syntax, names, _call), _expression(evaluate(known, formula))
-        numbers = [*printed_numbers(line, FINE), *printed_numbers(result, FINE)]
-        relation = "=" if all(each.exact for each in numbers) else "≈"
+        line = algebra.from_syntax(syntax, names, _call)
+        result = _expression(evaluate(known, formula))
+        relation = "=" if algebra.is_unrounded(Call("", (line, result)), FINE) else "≈"
         tokens = [*laid_out(line, FINE), relation, *laid_out(result, FINE)]
         yield tag("p", tag("span", as_mathml(tokens), class_="pc-display", tabindex=0))
 
@@ -112,8 +102,8 @@ def _call(name: str, arguments: tuple[Expression, ...]) -> Expression:
     match arguments:
         case (Call("", items),) if not any(isinstance(each, Call) for each in items):
             if name == "norm":
-                return Call("√", (plus(*(Power(each, Value(2)) for each in items)),))
+                return Call("√", (plus(*(algebra.raised(each, Value(2)) for each in items)),))
             if name == "mean":
-                return Quotient(plus(*items), Value(len(items)), stacked=True)
+                return algebra.divided(plus(*items), Value(len(items)), stacked=True)
             arguments = items
-    return Call("√" if name == "sqrt" else function_name(name), arguments)
+    return Call("√" if name == "sqrt" else algebra.function_name(name), arguments)

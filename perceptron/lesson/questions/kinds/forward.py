@@ -12,21 +12,20 @@ from perceptron.engine.score import row_losses
 from perceptron.experiment.results import Case, Results
 from perceptron.faults import SpecError
 from perceptron.language import listed, sentences, tr, tr_plural
+from perceptron.lesson.explain.algebra import Expression, Value, divided, minus, plus
 from perceptron.lesson.explain.cards import card, working
-from perceptron.lesson.explain.expressions import Expression, Quotient, Value, minus, plus
+from perceptron.lesson.explain.deltas import target_text
 from perceptron.lesson.explain.forward_pass import forward_lines
 from perceptron.lesson.explain.loss import loss_terms, objective
 from perceptron.lesson.explain.markup import Content, tag
 from perceptron.lesson.explain.neurons import neurons
 from perceptron.lesson.explain.notation import LOSS, MEAN_LOSS, OBJECTIVE, THETA, Y_HAT, X, Y, Z
 from perceptron.lesson.explain.numbers import equals, show
-from perceptron.lesson.explain.update import target_text
 from perceptron.lesson.explain.worked_lines import work, worked_lines
 from perceptron.lesson.questions import statements as say
-from perceptron.lesson.questions.given import Given
+from perceptron.lesson.questions.given import Given, in_the_activation, in_the_sum
 from perceptron.lesson.questions.question import ChoicePart, Part, Question, Slip, number
 from perceptron.lesson.questions.rule import own_targets, the_loss, the_penalty, unscaled
-from perceptron.lesson.questions.slips import Answer, in_the_activation, in_the_sum, slips
 from perceptron.lesson.questions.small_model import SmallModel
 
 
@@ -36,16 +35,20 @@ def weighted_sum(small: SmallModel) -> Question | None:
         return None
     parts = _sums(given)
     ask = say.with_precision(tr("Find {sum}.", sum=listed(part.label for part in parts)), parts)
-    setting = say.model(given.network, outputs=False)
-    return _question("z", given, setting, ask, _sums, partial(_up_to_the_sums, given))
+    return _question("z", small, given, ask, _sums)
 
 
 def _question(
-    kind: str, given: Given, setting: str, ask: str, answer: Answer, solution: Callable[[], Content]
+    kind: str, small: SmallModel, given: Given, ask: str, answer: Callable[[Given], list[Part]]
 ) -> Question:
+    parts, setting = answer(given), say.model(given.network, outputs=kind != "z")
+    if isinstance(parts[0], ChoicePart):
+        setting = sentences(setting, say.predicts(given.network, given.classes))
     said = say.statement([setting], say.the_input(given), ask=ask)
-    find_slips = partial(slips, answer, given, in_the_sum, in_the_activation)
-    return Question(kind, said, answer(given), solution, find_slips, given=given)
+    solution = partial(_up_to_the_verdict, small.results, given)
+    solution = partial(_up_to_the_sums, given) if kind == "z" else solution
+    find_slips = partial(given.slips, answer, in_the_sum, in_the_activation)
+    return Question(kind, said, parts, solution, find_slips, given=given)
 
 
 def _sums(given: Given) -> list[Part]:
@@ -58,18 +61,14 @@ def classify(small: SmallModel) -> Question | None:
     if not (given := small.draw()) or small.contradicts(given.X, given.verdicts):
         return None
     network, parts = given.network, _verdict_or_outputs(given)
-    setting = say.model(network)
     if isinstance(parts[0], ChoicePart):
-        setting = sentences(setting, say.predicts(network, given.classes))
         ask = tr("What is the predicted class?")
     elif network.single and not network.activation.rational:
         ask = tr("Find the output, to two decimal places.")
     else:
-        ask = say.with_precision(
-            tr_plural("Find the output.", "Find the outputs.", len(parts)), parts
-        )
-    solution = partial(_up_to_the_verdict, small.results, given)
-    return _question("classify", given, setting, ask, _verdict_or_outputs, solution)
+        ask = tr_plural("Find the output.", "Find the outputs.", len(parts))
+        ask = say.with_precision(ask, parts)
+    return _question("classify", small, given, ask, _verdict_or_outputs)
 
 
 def _verdict_or_outputs(given: Given) -> list[Part]:
@@ -87,8 +86,7 @@ def forward_pass(small: SmallModel) -> Question | None:
     if not (given := small.draw()) or small.contradicts(given.X, given.verdicts):
         return None
     ask = say.with_precision(tr("Do the forward pass."), _every_value(given))
-    solution = partial(_up_to_the_verdict, small.results, given)
-    return _question("forward", given, say.model(given.network), ask, _every_value, solution)
+    return _question("forward", small, given, ask, _every_value)
 
 
 def _every_value(given: Given) -> list[Part]:
@@ -145,7 +143,7 @@ def flip(small: SmallModel) -> Question | None:
             return
         gap: Expression = Value(z[neuron.index], neuron.sum)
         gap = minus(gap, goal) if goal.number else gap
-        gap = gap if constant == 1 else Quotient(gap, Value(constant, X.sub(0)))
+        gap = gap if constant == 1 else divided(gap, Value(constant, X.sub(0)))
         line = work(neuron.bias, minus(Value(old, neuron.bias), gap), old + change, relation="←")
         tie = equals(neuron.sum, goal.number)
         yield tag("p", tr("The bias must close the gap to {goal}:", goal=tie)), worked_lines([line])
@@ -214,7 +212,7 @@ def loss(small: SmallModel) -> Question | None:
         if "log(" in rule.loss_formula:
             found.append((tr("Did you take logarithms to base 10?"), answer(losses / log(10))))
             found.append((tr("Did you lose the minus sign?"), answer(-losses)))
-        return found + slips(lambda slip: answer(_losses(rule, slip)), given, in_the_sum)
+        return found + given.slips(lambda slip: answer(_losses(rule, slip)), in_the_sum)
 
     said = say.statement(
         [say.model(network)], *facts, rows=rows, ask=say.with_precision(ask, parts)
@@ -243,7 +241,7 @@ def _worked_losses(rule: Rule, given: Given) -> Content:
         cards.append(card(tr("Row {number}", number=row + 1), worked_lines(lines)))
     total = plus(*(Value(each, LOSS.sub(row)) for row, each in enumerate(losses, 1)))
     mean, hyper = losses.sum() / len(losses), given.training.hyper
-    lines = [work(MEAN_LOSS, Quotient(total, Value(len(losses))), mean)]
+    lines = [work(MEAN_LOSS, divided(total, Value(len(losses))), mean)]
     if hyper.l1 or hyper.l2:
         formula = objective(hyper, given.network, mean)
         lines.append(work(OBJECTIVE, formula, mean + hyper.penalty(given.network)))

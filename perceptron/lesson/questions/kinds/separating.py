@@ -1,10 +1,9 @@
 """The kinds about points that a neuron must put on the right sides."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from itertools import product
+from itertools import chain, product
 
 import numpy as np
 
@@ -20,18 +19,17 @@ from perceptron.lesson.figures.marks import Chart, Mark, Markers
 from perceptron.lesson.figures.plot import Axis, Plot
 from perceptron.lesson.questions import statements as say
 from perceptron.lesson.questions.given import Given, class_label
-from perceptron.lesson.questions.question import (
-    ChoicePart,
-    Inequality,
-    NumberPart,
-    Question,
-    number,
-)
+from perceptron.lesson.questions.question import ChoicePart, Inequality, Part, Question, number
 from perceptron.lesson.questions.small_model import SmallModel, has_short_features
 
 _EACH = 3  # points of each class
 _ROWS = 6
 _GRID = tuple(map(Fraction, range(-4, 5)))
+_CROSSED = tr_later(
+    "No. The point midway between rows {a} and {b}, of one class, is also midway between rows "
+    "{c} and {d}, of another. No straight boundary can part the two pairs, so every epoch "
+    "has a mistake."
+)
 
 
 def gate(small: SmallModel) -> Question | None:
@@ -117,41 +115,28 @@ def converges(small: SmallModel) -> Question | None:
     names = outputs = [class_label(network, each) for each in labels]
     if rule.signed_targets and network.single:
         names = [show(2 * each - 1).text for each in labels]
+    who = tr("One neuron is trained on these rows by the perceptron rule.")
     if not network.single:
         who = tr("One neuron for each class is trained on these rows by the perceptron rule.")
-    else:
-        who = tr("One neuron is trained on these rows by the perceptron rule.")
     bias = tr("It learns its bias too.") if has_bias else tr("It learns no bias and no threshold.")
     if original.learns_threshold:
         bias = tr("It learns its threshold too.")
     ask = tr("Given enough epochs, does it converge?")
     tables = (say.rows_table(network, given.X, {Y: each}) for each in (names, outputs))
-    said, as_released = (say.statement([], who, bias, rows=rows, ask=ask) for rows in tables)
-    corners = [order.index(each) + 1 for each in range(4)]
-    return Question(
-        "converges",
-        said,
-        [ChoicePart(tr("Answer"), (tr("yes"), tr("no")), int(not is_separable))],
-        lambda: _why_separable(given, names) if is_separable else _why_inseparable(corners),
-        find_figure=partial(_scatter, given, labels, names),
-        as_released=as_released,
-    )
+    said, released = (say.statement([], who, bias, rows=rows, ask=ask) for rows in tables)
 
+    def solution() -> Content:
+        if not is_separable:
+            pairs = (sorted(order.index(each) + 1 for each in pair) for pair in [(0, 1), (2, 3)])
+            return say.paragraph(tr(_CROSSED, **dict(zip("abcd", chain(*pairs), strict=True))))
+        yes = tr("Yes: some weights get every row right.")
+        so = tr("So the rows are separable, and the convergence theorem applies.")
+        weights = say.paragraph(yes, say.model(given.network, outputs=False))
+        return weights, _with_sums(given, names), say.paragraph(so)
 
-def _why_separable(given: Given, names: list[str]) -> Iterator[Content]:
-    yes = tr("Yes: some weights get every row right.")
-    yield say.paragraph(yes, say.model(given.network, outputs=False)), _with_sums(given, names)
-    yield say.paragraph(tr("So the rows are separable, and the convergence theorem applies."))
-
-
-def _why_inseparable(corners: list[int]) -> Content:
-    said = tr(
-        "No. The point midway between rows {a} and {b}, of one class, is also midway between rows "
-        "{c} and {d}, of another. No straight boundary can part the two pairs, so every epoch "
-        "has a mistake.",
-        **dict(zip("abcd", sorted(corners[:2]) + sorted(corners[2:]), strict=True)),
-    )
-    return say.paragraph(said)
+    part = ChoicePart(tr("Answer"), (tr("yes"), tr("no")), int(not is_separable))
+    figure = partial(_scatter, given, labels, names)
+    return Question("converges", said, [part], solution, find_figure=figure, as_released=released)
 
 
 def _check_one_neuron(small: SmallModel) -> None:
@@ -174,7 +159,7 @@ def _finding_weights(kind: str, given: Given, ask: str, *facts: str) -> Question
     ask = tr(ask, unknowns=listed(each.label for each in parts))
 
     def solution() -> Content:
-        answer = listed(equals(each.label, each.value) for each in parts)
+        answer = listed(f"{each.label} = {each.key}" for each in parts)
         one = tr("There are many answers. One is {answer}, which gives:", answer=answer)
         return say.paragraph(one), _with_sums(given, targets[Y])
 
@@ -187,10 +172,12 @@ def _with_sums(given: Given, targets: list[str]) -> Content:
     return say.rows_table(given.network, given.X, {Z: sums, Y: targets})
 
 
-def _any_weights(given: Given) -> tuple[list[NumberPart], list[Inequality]]:
+def _any_weights(given: Given) -> tuple[list[Part], list[Inequality]]:
     """The given ones, and the conditions on any others that give the same verdicts."""
     network, neuron = given.network, neurons(given.network, -1)[0]
-    example = [number(neuron.weight(i), w) for i, w in enumerate(network.top.weights[0])]
+    example: list[Part] = [
+        number(neuron.weight(i), w) for i, w in enumerate(network.top.weights[0])
+    ]
     constants, bound = [], network.threshold
     if network.top.bias is not None:
         example.append(number(neuron.bias, network.top.bias[0]))

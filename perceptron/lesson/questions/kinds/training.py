@@ -1,6 +1,6 @@
 """The kinds that train a model for a few steps."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -11,32 +11,31 @@ import numpy as np
 from markupsafe import Markup
 
 from perceptron.engine.arrays import Array
-from perceptron.engine.examples import Examples
 from perceptron.engine.learner import Learner
 from perceptron.engine.model import ACTIVATIONS, Network
-from perceptron.engine.trace import Step
+from perceptron.engine.trace import Examples, Step
 from perceptron.experiment.learning.training import as_threshold
 from perceptron.faults import SpecError
 from perceptron.language import listed, sentences, tr, tr_plural
 from perceptron.lesson.explain.cards import step_card, step_working
+from perceptron.lesson.explain.deltas import target_text
 from perceptron.lesson.explain.markup import Content
 from perceptron.lesson.explain.names import class_name
 from perceptron.lesson.explain.neurons import neurons, printed_deltas
 from perceptron.lesson.explain.notation import DELTA, THETA, Y_HAT, Symbol, Y, Z
 from perceptron.lesson.explain.numbers import vector
 from perceptron.lesson.explain.tables import Column, Row, table
-from perceptron.lesson.explain.update import target_text
 from perceptron.lesson.explain.verdicts import is_tie
 from perceptron.lesson.questions import statements as say
-from perceptron.lesson.questions.given import Given
+from perceptron.lesson.questions.given import Given, in_the_sum, in_the_update
 from perceptron.lesson.questions.question import Part, Question, number, numbers, numbers_in
 from perceptron.lesson.questions.rule import simpler, the_rule
-from perceptron.lesson.questions.slips import Answer, in_the_sum, in_the_update, slips
 from perceptron.lesson.questions.small_model import SmallModel
 
 _PLACES = 4
 _VISIBLE = 0.001  # a change that is well clear of the last place
 
+Answer = Callable[[Given], list[Part]]
 Place = tuple[int, int, int]  # of a weight: its layer, its neuron and its input
 Written = Sequence[Fraction | None]  # for each blank, with None where it has no number to use
 
@@ -63,7 +62,7 @@ def _one_step(kind: str, small: SmallModel, given: Given, ask: str, answer: Answ
     target = tr("The target is {target}.", target=f"{Y} = {target_text(step.before, step.target)}")
     said = _statement(small, given, ask, parts, say.the_input(given), target)
     solution = partial(step_working, step, given.training)
-    find_slips = partial(slips, answer, given, in_the_update, in_the_sum)
+    find_slips = partial(given.slips, answer, in_the_update, in_the_sum)
     return Question(kind, said, parts, solution, find_slips, given=given)
 
 
@@ -132,7 +131,7 @@ def training_table(small: SmallModel) -> Question | None:
         _statement(small, given, ask, parts),
         parts,
         lambda: [_steps_table(given), [step_card(step, given.training) for step in steps]],
-        lambda: slips(lambda it: _cells(given, _steps_of(it)), given, in_the_update, in_the_sum),
+        lambda: given.slips(lambda it: _cells(given, _steps_of(it)), in_the_update, in_the_sum),
         columns=heads,
         given=given,
         follow=partial(_followed, given),
@@ -156,7 +155,7 @@ def _followed(asked: Given, question: Question, written: Written) -> Question:
         first = next((at for at, (number, key) in pairs if number not in (None, key.value)), 0)
         return _steps_table(asked), step_card(steps[first // width], asked.training)
 
-    find_slips = partial(slips, cells, asked, in_the_update, in_the_sum)
+    find_slips = partial(asked.slips, cells, in_the_update, in_the_sum)
     return replace(question, parts=cells(asked), find_solution=solution, find_slips=find_slips)
 
 
@@ -228,7 +227,7 @@ def _of_training(small: SmallModel, given: Given) -> Question | None:
     ask = tr("Train on the rows in order, for two epochs. How many mistakes are made in each?")
     said, parts = _statement(small, given, ask, ()), _by_epoch(given)
     note = say.paragraph(tr("A step is a mistake where its {delta} is not 0.", delta=DELTA))
-    find_slips = partial(slips, _by_epoch, given, in_the_sum, in_the_update)
+    find_slips = partial(given.slips, _by_epoch, in_the_sum, in_the_update)
     return Question(
         "mistakes", said, parts, lambda: [_steps_table(given), note], find_slips, given=given
     )
@@ -264,7 +263,7 @@ def _of_a_model(given: Given) -> Question | None:
         tr("How many of the rows does it get wrong?"),
     )
     said = say.statement([setting], rows=rows, ask=ask)
-    find_slips = partial(slips, count, given, in_the_sum)
+    find_slips = partial(given.slips, count, in_the_sum)
     return Question("mistakes", said, count(given), solution, find_slips, given=given)
 
 
