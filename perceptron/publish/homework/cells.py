@@ -7,10 +7,9 @@ from pathlib import Path
 from perceptron import limits
 from perceptron.faults import SpecError
 from perceptron.lesson.explain.markup import as_cell
-from perceptron.read.data.columns.cells import refusal
-from perceptron.read.data.files.data_file import DataFile, Record
 from perceptron.read.data.files.file_source import all_rows
-from perceptron.read.data.text_matching import cleaned
+from perceptron.read.data.table import DataFile, Record, refusal
+from perceptron.read.data.words import cleaned
 
 IN_POWERS = re.compile(r"(\d)[.,](\d+)[eE]\+(\d\d?)")
 

@@ -14,10 +14,17 @@ from perceptron import limits
 from perceptron.faults import Note, counted, quoted, suggestion
 from perceptron.publish.homework.cells import IN_POWERS, id_in, saved_rows
 from perceptron.read.data import vocabulary
-from perceptron.read.data.columns.cells import Gaps, refusal
-from perceptron.read.data.files.data_file import Record
-from perceptron.read.data.text_matching import cleaned, folded
-from perceptron.read.data.vocabulary import heading_kind, heading_words, is_label, listed, words_of
+from perceptron.read.data.cells import Gaps
+from perceptron.read.data.table import Record, refusal
+from perceptron.read.data.words import (
+    cleaned,
+    folded,
+    heading_kind,
+    heading_words,
+    is_label,
+    listed,
+    words_of,
+)
 
 _NO_ID = Gaps(["?", "-", "–", "—", "NA", "N/A", "NaN", "null", "none"])
 _NO_STUDENT = re.compile(

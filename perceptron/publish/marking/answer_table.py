@@ -17,9 +17,8 @@ from perceptron.publish.homework.roster import Student, headed
 from perceptron.publish.homework.sheets import Problem
 from perceptron.publish.marking.papers import Paper, Papers, Submission, Unmarkable
 from perceptron.publish.marking.scoring import state_of
-from perceptron.read.data.columns.cells import refusal
-from perceptron.read.data.text_matching import folded
-from perceptron.read.data.vocabulary import heading_kind
+from perceptron.read.data.table import refusal
+from perceptron.read.data.words import folded, heading_kind
 
 _TIME = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}[ T,]+\d\d?:\d\d")
 _SAME_PAPER = "Use the spec, roster and --seed that the paper was made with."

@@ -17,8 +17,8 @@ from perceptron.publish.homework.cells import id_in, rows_of, text_in
 from perceptron.publish.homework.paper import file_names
 from perceptron.publish.homework.roster import Student
 from perceptron.publish.marking.papers import Papers, Submission
-from perceptron.read.data.columns.cells import refusal
-from perceptron.read.data.text_matching import cleaned
+from perceptron.read.data.table import refusal
+from perceptron.read.data.words import cleaned
 
 MARKS = "marks.csv"
 RECORD = ".marks.json"  # of what we wrote in it, and of the answers, which each run marks again

@@ -17,8 +17,7 @@ from perceptron.lesson.questions.question import ChoicePart, ListPart, Part, Que
 from perceptron.lesson.questions.spellings import items_of
 from perceptron.publish.homework.roster import Student
 from perceptron.publish.marking.papers import Papers, Submission, Unmarkable, checksums
-from perceptron.read.data.text_matching import cleaned
-from perceptron.read.data.vocabulary import words_of
+from perceptron.read.data.words import cleaned, words_of
 
 _DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 _Short = Annotated[str, Field(max_length=200)]

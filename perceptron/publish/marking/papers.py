@@ -18,7 +18,7 @@ from perceptron.lesson.questions.checksums import checksum, combined, of_givens
 from perceptron.publish.homework.cells import id_in, text_in
 from perceptron.publish.homework.roster import Student
 from perceptron.publish.homework.sheets import Homework, Problem, Sheet
-from perceptron.read.data.vocabulary import words_of
+from perceptron.read.data.words import words_of
 
 Paper = Literal["own", "page"] | int
 """A student's own sheet, the lesson's page, or the sheet with that number."""

@@ -7,7 +7,7 @@ from typing import Literal
 
 from perceptron.lesson.questions.question import ChoicePart, NumberPart, Question, Single, singles
 from perceptron.lesson.questions.spellings import readings, words
-from perceptron.read.data.text_matching import folded
+from perceptron.read.data.words import folded
 
 State = Literal["right", "followed", "wrong", "unread", "empty", "open"]
 
