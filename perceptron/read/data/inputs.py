@@ -19,7 +19,7 @@ from perceptron.read.data.cells import (
     shown_marks,
 )
 from perceptron.read.data.dataset import Feature
-from perceptron.read.data.identifiers import holds_dates, may_be_name, too_varied
+from perceptron.read.data.screening import holds_dates, may_be_name, too_varied
 from perceptron.read.data.table import CellTable
 from perceptron.read.data.words import holds
 
@@ -29,6 +29,7 @@ TRUTHS = {
     **dict.fromkeys(["true", "wahr", "vrai", "verdadero", "vero", "verdadeiro", "waar"], "1"),
 }
 ANSWERS = TRUTHS | {"no": "0", "yes": "1"}
+_TOO_MANY_FOR_LUCK = 20  # rows, for one input to sort into their classes
 LARGEST = 10.0**limits.EXPONENT.most
 
 
@@ -113,6 +114,32 @@ def _one_hot(
             name, label = f"{feature.name}={text}", f"{feature.label}: {text}"
             one = replace(flag, name=name, label=label, category=text, may_be_name=text in hidden)
             yield one, NumericColumn(codes == code)
+
+
+def giveaways(inputs: Inputs, labels: Array | None, kept: Array) -> Iterator[str]:
+    """A note on each column that alone tells every row's class, as a mark tells who passed."""
+    if labels is None or len(rows := np.flatnonzero(kept)) < _TOO_MANY_FOR_LUCK:
+        return
+    columns: dict[str | None, list[Array]] = {}
+    for feature, numbers in inputs.items():
+        columns.setdefault(feature.column, []).append(numbers.floats)
+
+    def tells(parts: list[Array], rows: Array) -> bool:
+        if len(parts) > 1:  # categories
+            return all(len(set(labels[rows[part[rows]]].tolist())) <= 1 for part in parts)
+        order = np.argsort(parts[0][rows])
+        values, classes = parts[0][rows][order], labels[rows][order]
+        changes = np.flatnonzero(np.diff(classes))
+        is_sorted = len(changes) == len(set(classes.tolist())) - 1
+        return is_sorted and bool((values[changes] < values[changes + 1]).all())
+
+    sample = rows[:: 1 + len(rows) // 50]
+    for name, parts in columns.items() if np.ptp(labels[rows]) else ():
+        if tells(parts, sample) and tells(parts, rows):
+            yield (
+                f"The column {quoted(name)} alone tells every row's class. If the class is worked "
+                "out from it, leave it out, or the model will have nothing to learn."
+            )
 
 
 def read_numbers(

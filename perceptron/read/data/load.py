@@ -12,8 +12,8 @@ from perceptron.faults import SpecError, counted, quoted
 from perceptron.read.data.cases import described, numbered
 from perceptron.read.data.cells import CellColumn, numeral
 from perceptron.read.data.dataset import Dataset, Feature, Provenance
-from perceptron.read.data.inputs import Inputs, NumericColumn, encoded
-from perceptron.read.data.screening import giveaways, leave_out_columns, leave_out_gaps
+from perceptron.read.data.inputs import Inputs, NumericColumn, encoded, giveaways
+from perceptron.read.data.screening import leave_out_columns, leave_out_gaps
 from perceptron.read.data.shapes import generated_source
 from perceptron.read.data.table import CellTable, DataFile, RowSource, refusal
 from perceptron.read.data.target import read_target

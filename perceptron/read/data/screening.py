@@ -1,21 +1,51 @@
-"""Which columns and rows of a table are used: one reading for a spec and for `perceptron new`."""
+"""Which columns and rows of a table are used: one reading for a spec and for `perceptron new`.
 
-from collections.abc import Collection, Iterator
+Columns that name, number or describe single people teach nothing, and give people away. A heading
+counts only with values that fit it, so that "Student" over yes and no is an input.
+"""
+
+import re
+from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 
 from perceptron import limits
 from perceptron.engine.arrays import Array
 from perceptron.faults import counted, quoted
-from perceptron.read.data.cells import numeral
-from perceptron.read.data.identifiers import NAMES_OR_CATEGORIES, NUMBERING, no_input
-from perceptron.read.data.inputs import Inputs, NumericColumn
+from perceptron.read.data.cells import BAND, FEW_CATEGORIES, CellColumn, numeral
 from perceptron.read.data.table import CellTable
-from perceptron.read.data.target import wants_numbers
+from perceptron.read.data.words import (
+    are_common_names,
+    heading_kind,
+    heading_words,
+    listed,
+    words_of,
+)
 from perceptron.read.spec.schema import Spec
 
+# What a column holds when its heading and its cells cannot settle it.
+_NAMES_OR_CATEGORIES = "either names or categories"
+_NUMBERING = "either row numbers or quantities"
+
 _ROWS_TO_KEEP = 2 / 3  # a column is not worth its gaps if fewer rows would stay complete
-_TOO_MANY_FOR_LUCK = 20  # rows, for one input to sort into their classes
+_FEW_VALUES = 4  # so few words are far more often categories than names
+_ROWS_OF_A_PERSON = 366  # the most: one a day for a year
+_NAMES = ("first", "last", "name")
+_CONTACT = re.compile(
+    r"[^@\s]+@[^@\s]+\.\w+"
+    r"|(?!\W*\d*[.,]\d*\)?$)(?=(?:\D*\d){9})[+(0][\d ()./-]+"  # but not 0.123456789
+    r"|(?:\d{3}[-. ]){1,2}\d{4}|\d{4} \d{4}"
+)
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DATE = re.compile(
+    r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?|\d\d?:\d\d"
+    r"|\d\d?/(?:19|20)\d\d"
+    rf"|\d\d?[-. ]+{_MONTH}|{_MONTH}[- ]\d\d?,?)(?:[ T:.-].*)?",
+    re.IGNORECASE,
+)
+_DIGITS = re.compile(r"'?(\d{1,40})(?:[.,]00?)?")  # Exports write 1042 as 1042.0, or as '1042.
+_CODE = re.compile(r"(?!\d+-\d{1,3}$)[^\W\d_]*[ ._/-]?(?=.*\d{3})[\w./-]+|[a-z]+\.[a-z]+")
+_NAME = re.compile(r"[^\W\d_]{2}\D*|[^\W\d_]['’.]\D+")
 
 
 def findings(spec: Spec, table: CellTable, candidates: Collection[int]) -> dict[int, str]:
@@ -30,8 +60,8 @@ def findings(spec: Spec, table: CellTable, candidates: Collection[int]) -> dict[
     for index in sorted(candidates, key=lambda index: len(gap_rows[index])):
         filled, empty = table.kept.copy(), len(gap_rows[index])
         filled[gap_rows[index]] = False
-        held = no_input(columns[index].within(filled) if empty else columns[index], filled)
-        if held == NAMES_OR_CATEGORIES and not table.source.data.is_private:
+        held = _no_input(columns[index].within(filled) if empty else columns[index], filled)
+        if held == _NAMES_OR_CATEGORIES and not table.source.data.is_private:
             held = ""
         if (lost := np.count_nonzero(complete[gap_rows[index]])) and (not held or "either" in held):
             is_costly = has_input and np.count_nonzero(complete) - lost < least
@@ -44,7 +74,7 @@ def findings(spec: Spec, table: CellTable, candidates: Collection[int]) -> dict[
         else:
             complete[gap_rows[index]], has_input = False, True
     # With nothing else to learn from, 1, 2, 3, … is the input.
-    return {i: found[i] for i in sorted(found) if has_input or found[i] != NUMBERING}
+    return {i: found[i] for i in sorted(found) if has_input or found[i] != _NUMBERING}
 
 
 def leave_out_columns(spec: Spec, table: CellTable, candidates: Collection[int]) -> None:
@@ -89,7 +119,7 @@ def _loses_a_class(spec: Spec, table: CellTable, rows: Array, stays: Array) -> b
     if (floats := column.floats) is None:
         labels = column.as_categories().codes_by_row(len(rows))
     else:
-        labels = np.searchsorted(NumericColumn(floats).distinct(~np.isnan(floats)), floats)
+        labels = np.searchsorted(np.unique(floats), floats)
     before = np.bincount(labels[rows])
     after = np.bincount(labels[rows & stays], minlength=len(before))
     count = np.count_nonzero(before)
@@ -100,27 +130,163 @@ def _loses_a_class(spec: Spec, table: CellTable, rows: Array, stays: Array) -> b
     return bool(is_lost and after.any() and count <= limits.CLASSES.most)
 
 
-def giveaways(inputs: Inputs, labels: Array | None, kept: Array) -> Iterator[str]:
-    """A note on each column that alone tells every row's class, as a mark tells who passed."""
-    if labels is None or len(rows := np.flatnonzero(kept)) < _TOO_MANY_FOR_LUCK:
-        return
-    columns: dict[str | None, list[Array]] = {}
-    for feature, numbers in inputs.items():
-        columns.setdefault(feature.column, []).append(numbers.floats)
+def wants_numbers(spec: Spec, distinct: Array | None, squashed: bool = True) -> bool:
+    """Whether a model predicts the target's value, given its `distinct` values if it has any.
 
-    def tells(parts: list[Array], rows: Array) -> bool:
-        if len(parts) > 1:  # categories
-            return all(len(set(labels[rows[part[rows]]].tolist())) <= 1 for part in parts)
-        order = np.argsort(parts[0][rows])
-        values, classes = parts[0][rows][order], labels[rows][order]
-        changes = np.flatnonzero(np.diff(classes))
-        is_sorted = len(changes) == len(set(classes.tolist())) - 1
-        return is_sorted and bool((values[changes] < values[changes + 1]).all())
+    Unless `squashed`, a sigmoid or tanh is always taken to classify.
+    """
+    activation = spec.model.activation
+    if activation in ("identity", "relu"):
+        return True
+    if distinct is None or spec.classes:
+        return False
+    if activation in ("sigmoid", "tanh"):
+        values = set(distinct[:3].tolist())
+        return squashed and not (values <= {0, 1} or values <= {-1, 1})
+    return activation is None and spec.output is not None and len(distinct) > 2
 
-    sample = rows[:: 1 + len(rows) // 50]
-    for name, parts in columns.items() if np.ptp(labels[rows]) else ():
-        if tells(parts, sample) and tells(parts, rows):
-            yield (
-                f"The column {quoted(name)} alone tells every row's class. If the class is worked "
-                "out from it, leave it out, or the model will have nothing to learn."
-            )
+
+def may_be_name(category: str) -> bool:
+    """Whatever its heading, only familiar words clear it, or one Latin letter, as in 9A or Aa."""
+    if numeral(category) or BAND.fullmatch(category):
+        return False
+    familiar = listed("categories", "negative", "positive", "negation")
+    rest = " ".join(word for word in words_of(category) if word not in familiar)
+    return len(set(filter(str.isalpha, rest))) > 1 or bool(re.search(r"\d{3}|[^\0-\x7f]", rest))
+
+
+def names_people(column: CellColumn) -> bool:
+    """For a target, which is meant to have few rows to a value: only the plainest signs count."""
+    texts = column.texts[:200]
+    is_sparse = len(column.texts) > 2 and len(column.rows) <= 6 * len(column.texts)
+    is_headed = heading_kind(column.name) in (*_NAMES, "person", "id", "login")
+    are_names = is_headed or (are_common_names(texts) and not _is_ordinary(column.name))
+    return _mostly(_CONTACT.fullmatch, texts) or (is_sparse and are_names)
+
+
+def holds_dates(column: CellColumn) -> bool:
+    sample = column.texts[:100]
+    return 2 * sum(_DATE.fullmatch(text) is not None for text in sample) > len(sample)
+
+
+def too_varied(column: CellColumn, chosen: bool) -> str:
+    """What a text column holds, where that is not categories. A `chosen` one gets more trust."""
+    distinct, rows = len(set(map(str.casefold, column.texts))), len(column.rows)
+    is_mostly_unique = 2 * distinct > rows and distinct > FEW_CATEGORIES
+    if not is_mostly_unique and (chosen or distinct < max(rows, 5)):
+        return ""
+    sample = column.texts[:100]
+    is_prose = sum(len(text.split()) for text in sample) > 3 * len(sample)
+    return "free text" if is_prose else "ids or names"
+
+
+def _no_input(column: CellColumn, filled: Array) -> str:
+    """What completes "It holds …", or nothing if the column can be an input."""
+    if not filled.any():
+        return "no values"
+    texts = column.texts[:: 1 + len(column.texts) // 200]
+    if column.floats is None:
+        if holds_dates(column):
+            return "dates or times"
+        if _mostly(_CONTACT.fullmatch, texts):
+            return "contact details"
+        is_numeric = len(column.texts) < 200 and column.holds_numbers()
+        if not (is_numeric or _mostly(numeral, texts, 1 / 3)):
+            return _among_words(column, texts)
+        if not _mostly(_DIGITS.fullmatch, texts):
+            return "ids" if heading_kind(column.name) == "id" else ""  # 1042 and A1043
+    elif (column.floats[:200] % 1 > 0).any():
+        return ""
+    values = np.full(len(filled), np.nan) if column.floats is None else column.floats.copy()
+    typed = [float(bare[1]) if (bare := _DIGITS.fullmatch(t)) else np.nan for t in column.texts]
+    values[column.rows] = np.array(typed)[column.codes]
+    values = values[filled & ~np.isnan(values)]
+    are_whole = len(values) and values.min() >= 0 and not (values % 1).any()
+    return _among_whole_numbers(column.name, values) if are_whole else ""
+
+
+def _among_words(column: CellColumn, texts: Sequence[str]) -> str:
+    if (varied := too_varied(column, chosen=False)) == "free text":
+        return varied
+    kind, distinct = heading_kind(column.name), len(set(map(str.casefold, column.texts)))
+    known = np.mean([len(t) == 1 or bool(listed("categories") & {*words_of(t)}) for t in texts])
+    if kind in ("id", "login") and known < 1:
+        return "ids"
+    if listed("remarks") & {*heading_words(column.name)}:
+        return "remarks"
+    if kind in _NAMES or (kind == "person" and known < 0.6) or are_common_names(texts):
+        return "names"
+    if _is_ordinary(column.name):
+        return varied
+    once = [text for text, count in zip(column.texts, column.counts, strict=True) if count == 1]
+    phrases = sum(text.count(" ") > 1 and not text.istitle() for text in once[:200])
+    if phrases > 1 and 2 * phrases >= min(distinct, 200):
+        return "remarks"
+    if known > 1 / 3 or max(column.counts) > _ROWS_OF_A_PERSON:
+        return varied
+    are_codes = _mostly(_CODE.fullmatch, texts)
+    are_names = _mostly(lambda text: _NAME.fullmatch(text) and not text.islower(), texts)
+    is_sparse = distinct > 2 and len(column.rows) <= (4 if distinct > 7 else 1) * distinct
+    if is_sparse and (are_codes or are_names):
+        return "ids" if are_codes else "names"
+    are_words = _mostly(lambda text: len(text) > 2 and _NAME.fullmatch(text), texts)
+    is_doubtful = distinct > _FEW_VALUES and (are_codes or are_names or are_words)
+    return varied or (_NAMES_OR_CATEGORIES if is_doubtful else "")
+
+
+def _among_whole_numbers(heading: str, values: Array) -> str:
+    kind, words = heading_kind(heading), heading_words(heading) or [""]
+    low, high, last = values.min(), values.max(), words[-1]
+    distinct = len(set(values[:_ROWS_OF_A_PERSON].tolist()))
+    is_varied = 2 * distinct > len(values) or distinct > FEW_CATEGORIES
+    counts_up = len(values) > 2 and bool((np.diff(values) == 1).all())
+    if kind == "numbering" and (counts_up or len(set(values)) == len(values) > FEW_CATEGORIES):
+        return "row numbers"
+    # "Student" over 1 to 30, or over numbers of one length, is an id. "Students" is a count.
+    is_one_length = len(f"{low:.0f}") == len(f"{high:.0f}")
+    are_people = kind == "person" and (low <= 1 or is_one_length) and not last.endswith("s")
+    is_numbered = last in listed("number") or last.endswith(("nummer", "numero", "号"))
+    if (
+        (high > 1 and (kind == "id" or (is_varied and (are_people or listed("id") & {*words}))))
+        or (counts_up and low <= 1 and (kind == "person" or last in listed("subjects")))
+        or (low >= 100 and kind in ("login", "numbering"))
+        or (is_numbered and low >= (100 if is_varied else 1000))
+    ):
+        return "ids"
+    if low >= 10_000 and (listed("birth") & {*words} or (distinct > 4 and _are_dates(values))):
+        return "dates or times"
+    if distinct < 3 or _is_ordinary(heading):
+        return ""
+    if counts_up and len(values) >= 10 and (low == 0 or low % 100 == 1) and not 1800 < low < 2100:
+        return "row numbers" if heading.isdecimal() or low > 100 else _NUMBERING
+    # Quantities spread widely, or are round. Ids are handed out from one block.
+    is_first = heading == "1" and is_varied and np.mean(values >= 100_000) > 0.9
+    is_block = high - low < low / 20 and low >= (10_000 if is_varied else 100_000)
+    if (is_first or is_block) and np.mean(values % 10 == 0) < 0.7:
+        return "ids" if is_first else "either ids or quantities"
+    return ""
+
+
+def _are_dates(values: Array) -> bool:
+    """Whether all are a day and a month, either way round, before a year or after it.
+
+    Both must vary: pressures from 100500 to 102500 are not all days in October.
+    """
+    values = values[:200]
+    year = 10_000 if values.max() >= 1e6 else 100
+    return any(
+        bool(((day >= 1) & (day <= 31) & (month >= 1) & (month <= 12)).all())
+        and min(np.ptp(day), np.ptp(month)) > 0
+        for pair in (divmod(values // year, 100), divmod(values % 10_000, 100))
+        for day, month in (pair, pair[::-1])
+    )
+
+
+def _is_ordinary(heading: str) -> bool:
+    """Whether it ends in the name of a quantity or a category, but for a unit or a "name"."""
+    words = heading_words(re.sub(r"\(.*\)", "", heading))
+    return any(word in listed("headings") for word in [w for w in words if w != "name"][-1:])
+
+
+def _mostly(test: Callable[[str], object], texts: Sequence[str], share: float = 0.75) -> bool:
+    return bool(texts) and sum(bool(test(text[:100])) for text in texts) >= share * len(texts)

@@ -12,8 +12,8 @@ from perceptron.engine.feature_map import Formulas
 from perceptron.faults import SpecError
 from perceptron.read.data.cells import CellColumn
 from perceptron.read.data.dataset import Provenance
+from perceptron.read.data.screening import wants_numbers
 from perceptron.read.data.table import RowSource
-from perceptron.read.data.target import wants_numbers
 from perceptron.read.spec.data import Data, Generate
 from perceptron.read.spec.formula import OfInputs
 from perceptron.read.spec.schema import Spec

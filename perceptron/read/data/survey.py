@@ -14,11 +14,11 @@ import numpy as np
 from perceptron.engine.arrays import Array
 from perceptron.faults import Refusal, SpecError, quoted
 from perceptron.language import tr_in
-from perceptron.read.data.cells import CellColumn, DecimalMark, Gaps, numeral
+from perceptron.read.data.cells import CellColumn, DecimalMark, numeral
 from perceptron.read.data.dataset import Feature, LeftOut
 from perceptron.read.data.files.file_source import FileSource
-from perceptron.read.data.inputs import Inputs, encoded, read_numbers
-from perceptron.read.data.screening import findings, giveaways, leave_out_gaps
+from perceptron.read.data.inputs import Inputs, encoded, giveaways, read_numbers
+from perceptron.read.data.screening import findings, leave_out_gaps
 from perceptron.read.data.standing_out import (
     FEWEST_FOR_AVERAGE,
     FEWEST_FOR_SPREAD,
@@ -59,7 +59,7 @@ def survey(file: DataFile, target: str | None) -> Survey:
 
 def _survey(file: DataFile, data: Data) -> Survey:
     source = FileSource(file, data)
-    [goal], gaps, names = source.targets, source.gaps, source.names
+    [goal], names = source.targets, source.names
     whole = source.read(range(len(names)), as_text=())
     model = Model(activation="identity" if _predicts_number(whole) else None)
     spec, merges = Spec(data=data, model=model), {}
@@ -79,13 +79,8 @@ def _survey(file: DataFile, data: Data) -> Survey:
         fewest = FEWEST_FOR_AVERAGE if target.classes else FEWEST_FOR_SPREAD
         inputs, flaws = _encoded(table, used, fewest, target.labels)
         for index in [index for index, flaw in flaws.items() if flaw == _STANDS_OUT]:
-            if rare := _rare_categories(table[index], fewest):
-                whole.columns[index] = _merged(whole.columns[index], table[index], rare, gaps)
-                merges[index] = (
-                    f"In {quoted(names[index])}, {', '.join(map(quoted, rare))} are merged into "
-                    f"{quoted(_other())}, so that no category singles out one or two rows."
-                )
-                flaws[index] = ""
+            if note := _merge_rare(whole, table[index], index, fewest):
+                merges[index], flaws[index] = note, ""
         if not flaws or all(flaws.get(index) in (_STANDS_OUT, _IN_ONE_CLASS) for index in used):
             break
         reasons |= {index: flaw for index, flaw in flaws.items() if flaw}
@@ -148,46 +143,33 @@ def _encoded(
     return inputs, flaws
 
 
-def _rare_categories(column: CellColumn, fewest: int) -> list[str]:
-    """The rarest, as many as make a category that does not stand out, if another is left."""
-    if column.floats is not None or any(map(numeral, column.texts)):
-        return []
-    column, rare, rows = column.as_categories(), list[str](), 0
-    for count, text in sorted(zip(column.counts, column.texts, strict=True)):
-        if min(count, rows) >= fewest:
-            return rare
-        rare.append(text)
-        rows += count
-    return []
-
-
-def _merged(whole: CellColumn, used: CellColumn, rare: Sequence[str], gaps: Gaps) -> CellColumn:
-    common = set(map(category_key, used.texts)) - set(map(category_key, rare))
-    texts = [t if t in gaps or category_key(t) in common else _other() for t in whole.texts]
-    return replace(whole, texts=texts)
-
-
-def _other() -> str:
-    return tr_in("a category for rare values", "other")
+def _merge_rare(whole: CellTable, used: CellColumn, index: int, fewest: int) -> str:
+    """The rarest categories become one that does not stand out, if another is left. Says so."""
+    if used.floats is not None or any(map(numeral, used.texts)):
+        return ""
+    used, column, gaps = used.as_categories(), whole.columns[index], whole.source.gaps
+    counts, texts = zip(*sorted(zip(used.counts, used.texts, strict=True)), strict=True)
+    cuts = (at for at, count in enumerate(counts) if min(count, sum(counts[:at])) >= fewest)
+    if not (cut := next(cuts, 0)):
+        return ""
+    common, other = {*map(category_key, texts[cut:])}, tr_in("a category for rare values", "other")
+    merged = [t if t in gaps or category_key(t) in common else other for t in column.texts]
+    whole.columns[index] = replace(column, texts=merged)
+    return (
+        f"In {quoted(used.name)}, {', '.join(map(quoted, texts[:cut]))} are merged into "
+        f"{quoted(other)}, so that no category singles out one or two rows."
+    )
 
 
 def _as_csv(table: CellTable, names: Sequence[str], mark: DecimalMark | None) -> bytes:
     """The rows of data as they were typed, with those that have gaps, which may yet be filled."""
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter=";" if mark == "comma" else ",", lineterminator="\n")
-    writer.writerow(names[index] for index in table.columns)
-    columns = (_cells(column, table, mark) for column in table.columns.values())
-    writer.writerows(zip(*columns, strict=True))
+    (sign, separator), text = (",", ";") if mark == "comma" else (".", ","), io.StringIO()
+    cells = np.empty((len(table.columns), len(table.kept)), object)
+    for own, column in zip(cells, table.columns.values(), strict=True):
+        if column.floats is not None:
+            own[:] = [repr(x).removesuffix(".0").replace(".", sign) for x in column.floats.tolist()]
+        own[column.rows] = np.array(column.texts, object)[column.codes]
+    rows = [[names[index] for index in table.columns], *cells.T[table.is_data].tolist()]
+    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(rows)
     # Without a byte-order mark, Excel garbles all but ASCII.
     return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")
-
-
-def _cells(column: CellColumn, table: CellTable, mark: DecimalMark | None) -> list[str]:
-    cells = np.empty(len(table.kept), object)
-    if column.floats is not None:
-        sign = "," if mark == "comma" else "."
-        cells[:] = [
-            repr(each).removesuffix(".0").replace(".", sign) for each in column.floats.tolist()
-        ]
-    cells[column.rows] = np.array(column.texts, object)[column.codes]
-    return list(cells[table.is_data])

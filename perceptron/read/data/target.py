@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,40 +10,25 @@ from perceptron import limits
 from perceptron.engine.arrays import Array
 from perceptron.faults import SpecError, counted, quoted, suggestion
 from perceptron.read.data.cells import CellColumn, numeral
-from perceptron.read.data.identifiers import names_people, too_varied
 from perceptron.read.data.inputs import ANSWERS, TRUTHS, NumericColumn, read_numbers
+from perceptron.read.data.screening import names_people, too_varied, wants_numbers
 from perceptron.read.data.table import CellTable
 from perceptron.read.data.words import category_key, folded, negative_first
 from perceptron.read.spec.scalars import as_number
 from perceptron.read.spec.schema import Spec
 
-Value = float | str
-"""What tells classes apart: a number, so that 1 is 1.0, or folded text."""
+Names = dict[float | str, str]
+"""By what tells classes apart: a number, so that 1 is 1.0, or folded text."""
+
+_KEY = ("data", "target")
 
 
-@dataclass(frozen=True, eq=False)
-class TargetColumn:
+class TargetColumn(NamedTuple):
     """Arrays have an entry for each row of the table, kept or not."""
 
     values: Sequence[NumericColumn] = ()
     classes: tuple[str, ...] = ()
     labels: Array | None = None
-
-
-def wants_numbers(spec: Spec, distinct: Array | None, squashed: bool = True) -> bool:
-    """Whether a model predicts the target's value, given its `distinct` values if it has any.
-
-    Unless `squashed`, a sigmoid or tanh is always taken to classify.
-    """
-    activation = spec.model.activation
-    if activation in ("identity", "relu"):
-        return True
-    if distinct is None or spec.classes:
-        return False
-    if activation in ("sigmoid", "tanh"):
-        values = set(distinct[:3].tolist())
-        return squashed and not (values <= {0, 1} or values <= {-1, 1})
-    return activation is None and spec.output is not None and len(distinct) > 2
 
 
 def is_measurement(distinct: Array, rows: int) -> bool:
@@ -72,24 +57,19 @@ def read_target(spec: Spec, table: CellTable) -> TargetColumn:
             table.leave_out(words, "other_class", column.name)
             column = table[index]
     if data.is_private and not (as_text or spec.classes) and names_people(column):
-        raise SpecError(
-            ("data", "target"),
-            f"The target {quoted(column.name)} seems to name people, and the page would list them. "
-            "Set `data.target` to another column, or name this one under `data.categories`.",
-        )
+        cause = f"The target {quoted(column.name)} seems to name people, and the page would list"
+        fix = "Set `data.target` to another column, or name this one under `data.categories`."
+        raise SpecError(_KEY, f"{cause} them. {fix}")
     numbers = None if as_text else read_numbers(table, column, {})
-    classes = _Classes(spec, table, column.name)
-    if not numbers:
-        wants = [wants_numbers(each, None) for each in specs]
-        values = [_numbers(table, index)] if any(wants) else []
-        if all(wants):
-            return TargetColumn(values)
-        return TargetColumn(values, *classes.of_texts(index, as_text))
-
-    distinct = numbers.distinct(table.kept)
-    if all(wants_numbers(each, distinct) for each in specs) and not data.gate:
-        return TargetColumn([numbers])
-    return TargetColumn([numbers], *classes.of_numbers(numbers, distinct))
+    distinct = numbers.distinct(table.kept) if numbers else None
+    wants = [wants_numbers(each, distinct) for each in specs]
+    values = [numbers or _numbers(table, index)] if numbers or any(wants) else []
+    if all(wants) and not data.gate:
+        return TargetColumn(values)
+    classes = _Classes(spec, table, column)
+    if distinct is None:
+        return TargetColumn(values, *classes.of_texts(is_chosen=as_text or bool(spec.classes)))
+    return TargetColumn(values, *classes.of_numbers(values[0], distinct))
 
 
 def _several(spec: Spec, values: Sequence[NumericColumn], table: CellTable) -> TargetColumn:
@@ -110,12 +90,9 @@ def _numbers(table: CellTable, index: int) -> NumericColumn:
     if numbers := read_numbers(table, column, ANSWERS):
         return numbers
     text = next(text for text in column.texts if not numeral(ANSWERS.get(text.lower(), text)))
-    raise table.fault_in(
-        column,
-        text,
-        f"The model predicts a number, but {quoted(column.name)} holds {quoted(text)}. Predict a "
-        "column of numbers, or use an activation that gives classes, such as `step`.",
-    )
+    cause = f"The model predicts a number, but {quoted(column.name)} holds {quoted(text)}."
+    fix = "Predict a column of numbers, or use an activation that gives classes, such as `step`."
+    raise table.fault_in(column, text, f"{cause} {fix}")
 
 
 def _strays(column: CellColumn) -> list[bool]:
@@ -138,77 +115,72 @@ def _shown(number: float) -> str:
 class _Classes:
     """Sorts a table's rows into the classes that the spec declares, or else those that it finds."""
 
-    def __init__(self, spec: Spec, table: CellTable, name: str) -> None:
-        self.spec, self.table, self.column, self.name = spec, table, name, quoted(name)
+    def __init__(self, spec: Spec, table: CellTable, column: CellColumn) -> None:
+        self.spec, self.table, self.column, self.name = spec, table, column, quoted(column.name)
         self.drops = table.source.data.others == "drop"
         self.is_list = all(key == name for key, name in spec.classes.items())
 
-    def of_texts(self, index: int, chosen: bool) -> tuple[tuple[str, ...], Array]:
-        column = self.table[index]
-        if not (self.spec.classes or chosen) and (kind := too_varied(column, chosen=True)):
+    def of_texts(self, is_chosen: bool) -> tuple[tuple[str, ...], Array]:
+        table, column = self.table, self.column.as_categories()
+        if not is_chosen and (kind := too_varied(self.column, chosen=True)):
             cause = f"The target {self.name} holds {kind}, not classes."
-            raise SpecError(("data", "target"), f"{cause} Set `data.target` to another column.")
-        column = column.as_categories()
-        is_screened = self.table.source.data.is_private and not (self.spec.classes or chosen)
-        if is_screened and any(strays := _strays(column)):
-            self.table.leave_out(column.where(strays), "other_class", self.column)
-            self.table.notes.append(
+            raise SpecError(_KEY, f"{cause} Set `data.target` to another column.")
+        if table.source.data.is_private and not is_chosen and any(strays := _strays(column)):
+            table.leave_out(column.where(strays), "other_class", column.name)
+            table.notes.append(
                 f"Rows whose {self.name} is {quoted(column.texts[strays.index(True)])} are left "
                 "out: so few hold it that the page would single them out. If it is a class, list "
                 "all of the `classes`."
             )
-            column = column.within(self.table.kept)
-        found: dict[Value, str] = {category_key(text): text for text in column.texts}
-        names: dict[Value, str] = {
-            category_key(key): name for key, name in self.spec.classes.items()
-        }
-        if self.is_list and len(names) == 2 and not names.keys() & found.keys():
-            answers = {value: ANSWERS.get(str(value)) for value in found}
-            if all(answers.values()):  # Like 0 and 1, no and yes have an order.
-                pair = list(names.values())
-                names = {value: pair[answer == "1"] for value, answer in answers.items()}
-        codes = column.codes_by_row(len(self.table.kept))
-        seen = self.table.in_training(column).texts
+            column = column.within(table.kept)
+        found: Names = {category_key(text): text for text in column.texts}
+        names: Names = {category_key(key): name for key, name in self.spec.classes.items()}
+        is_pair = self.is_list and len(names) == 2 and not names.keys() & found.keys()
+        if is_pair and found.keys() <= ANSWERS.keys():  # Like 0 and 1, no and yes have an order.
+            names = {each: [*names.values()][int(ANSWERS[str(each)])] for each in found}
+        seen = table.in_training(column).texts
         ordered = negative_first(*seen) if len(seen) == 2 else seen
-        return self.label(found, names or {category_key(text): text for text in ordered}, codes)
+        names = names or {category_key(text): text for text in ordered}
+        return self.label(found, names, column.codes_by_row(len(table.kept)))
 
     def of_numbers(self, numbers: NumericColumn, distinct: Array) -> tuple[tuple[str, ...], Array]:
-        keyed: dict[Value, str] = {}
-        for key, name in self.spec.classes.items():
+        table, declared, names = self.table, self.spec.classes, Names()
+        for key, name in declared.items():
             with suppress(ValueError):
-                keyed[float(as_number(key))] = name
-        table, codes = self.table, np.searchsorted(distinct, numbers.floats)
-        may_be_too_many = len(distinct) > len(self.spec.classes) and not (keyed and self.drops)
-        if may_be_too_many and (
-            is_measurement(distinct, len(table)) or self.are_marks(distinct, codes)
-        ):
+                names[float(as_number(key))] = name
+        codes, count = np.searchsorted(distinct, numbers.floats), len(distinct)
+        may_be_too_many = count > len(declared) and not (names and self.drops)
+        if may_be_too_many and self.are_too_many(distinct, codes):
             raise SpecError(
-                ("data", "target"),
-                f"The target {self.name} has {len(distinct):,} different numbers, too many to be "
+                _KEY,
+                f"The target {self.name} has {count:,} different numbers, too many to be "
                 "classes. To predict its value, set `activation: identity` under `model`. If "
                 "they are classes, name the column under `data.categories`.",
             )
-        found: dict[Value, str] = {value: _shown(value) for value in distinct.tolist()}
+        found: Names = {value: _shown(value) for value in distinct.tolist()}
         seen = numbers.distinct(table.kept & ~table.held_out) if table.test_file else distinct
-        values = seen.tolist()
+        values = self.completed(seen.tolist(), len(declared) or 2)
         # 0 and −1 both stand for the negative class.
-        if keyed.keys() in ({0, 1}, {-1, 1}) and (set(values) <= {0, 1} or set(values) <= {-1, 1}):
-            negative = keyed.get(0) or keyed[-1]
-            keyed |= {0: negative, -1: negative}
-        if not self.spec.classes:
-            keyed = {value: _shown(value) for value in self.completed(values, 2)}
-        elif self.is_list and not keyed.keys() & found.keys():
-            keyed = self.in_order(values)
-        return self.label(found, keyed, codes)
+        if names.keys() in ({0, 1}, {-1, 1}) and set(values) in ({0, 1}, {-1, 1}):
+            names |= dict.fromkeys([0, -1], names.get(0) or names[-1])
+        if self.is_list and not names.keys() & found.keys():
+            listed = list(declared.values()) or list(map(_shown, values))
+            if len(values) != len(listed):
+                cause = f"`classes` has {len(listed)} names, but the target {self.name} has"
+                fix = f"Say which is which, such as {{{_shown(values[0])}: {listed[0]}, …}}."
+                raise SpecError(("classes",), f"{cause} {counted(len(values), 'value')}. {fix}")
+            names = dict(zip(values, listed, strict=True))
+        return self.label(found, names, codes)
 
-    def are_marks(self, distinct: Array, codes: Array) -> bool:
-        """Whether they are exam marks or the like, which unlike classes thin out at the ends."""
+    def are_too_many(self, distinct: Array, codes: Array) -> bool:
+        """Exam marks and the like are too. Unlike classes, they thin out at the ends."""
         picks_class = self.spec.model.activation in ("argmax", "softmax")
-        if len(distinct) <= 10 or picks_class or not self.table.source.file:
-            return False
-        sizes = np.bincount(codes[self.table.kept])
-        is_numbered = distinct[0] in (0, 1) and distinct[-1] - distinct[0] == len(distinct) - 1
-        return not (is_numbered and 2 * sizes.min() >= sizes.mean() > 4)
+        if len(distinct) > 10 and self.table.source.file and not picks_class:
+            sizes, first = np.bincount(codes[self.table.kept]), distinct[0]
+            is_numbered = first in (0, 1) and distinct[-1] - first == len(distinct) - 1
+            if not (is_numbered and 2 * sizes.min() >= sizes.mean() > 4):
+                return True
+        return is_measurement(distinct, len(self.table))
 
     def completed(self, values: list[float], count: int) -> list[float]:
         """The usual coding, such as 0 and 1, where a few rows show only a part of it."""
@@ -220,23 +192,10 @@ class _Classes:
         fitting = [coding for coding in codings if set(values) <= set(coding)]
         return list(map(float, fitting[0])) if fitting else values
 
-    def in_order(self, values: list[float]) -> dict[Value, str]:
-        names = list(self.spec.classes.values())
-        if len(values := self.completed(values, len(names))) != len(names):
-            raise SpecError(
-                ("classes",),
-                f"`classes` has {len(names)} names, but the target {self.name} has "
-                f"{counted(len(values), 'value')}. Say which is which, such as "
-                f"{{{_shown(values[0])}: {names[0]}, …}}.",
-            )
-        return dict(zip(values, names, strict=True))
-
-    def label(
-        self, found: dict[Value, str], names: dict[Value, str], codes: Array
-    ) -> tuple[tuple[str, ...], Array]:
+    def label(self, found: Names, names: Names, codes: Array) -> tuple[tuple[str, ...], Array]:
         """The classes and each row's label, from its code: an index into `found`."""
         classes = tuple(dict.fromkeys((self.spec.classes or names).values()))
-        limits.CLASSES.check(len(classes), ("data", "target"), "Is it the right column?")
+        limits.CLASSES.check(len(classes), _KEY, "Is it the right column?")
         if len(classes) < 2:
             cause = f"The target {self.name} is always {quoted(classes[0])}."
             raise SpecError(("data",), f"{cause} Add rows of another class, or list `classes`.")
@@ -246,14 +205,11 @@ class _Classes:
         if known.min() < 0:
             others = np.flatnonzero((labels < 0) & self.table.kept)
             if not self.drops or known.max() < 0:
-                row = int(others[0])
-                raise self.unknown_class(row, list(found.values())[codes[row]], classes)
-            self.table.leave_out(others, "other_class", self.column)
+                value = list(found.values())[codes[others[0]]]
+                among = "`classes`" if self.spec.classes else "the training rows' classes"
+                cause = f"{quoted(value)} in the column {self.name} is not one of {among}. "
+                cause += suggestion(value, self.spec.classes or classes)
+                fix = " To leave such rows out, add `others: drop` under `data`."
+                raise self.table.fault(int(others[0]), cause if self.drops else cause + fix)
+            self.table.leave_out(others, "other_class", self.column.name)
         return classes, labels
-
-    def unknown_class(self, row: int, value: str, classes: Sequence[str]) -> ValueError:
-        fix = "" if self.drops else " To leave such rows out, add `others: drop` under `data`."
-        hint = suggestion(value, self.spec.classes or classes)
-        among = "`classes`" if self.spec.classes else "the training rows' classes"
-        cause = f"{quoted(value)} in the column {self.name} is not one of {among}."
-        return self.table.fault(row, f"{cause} {hint}{fix}")

@@ -9,13 +9,14 @@ from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
 from perceptron import limits
 from perceptron.faults import SpecError
 from perceptron.read.spec.scalars import (
+    FLAGS,
     AnyCase,
     Line,
     Number,
     OneOrMore,
+    Range,
     Text,
     Whole,
-    as_flag,
     as_word,
     at_most,
 )
@@ -23,26 +24,17 @@ from perceptron.read.spec.section import Section
 
 Gate = Literal["and", "or", "nand", "nor", "xor"]
 ShapeName = Literal["blobs", "circles", "moons", "line", "spiral", "checker", "random-line"]
+Separator = Literal["comma", "semicolon", "tab", "bar", "space"]
+Side = Annotated[Whole, Field(ge=1)]
 
 ORIGINS = ("gate", "rows", "file", "generate")
-
-
-def _publish(value: object) -> str:
-    """`yes` and `no` may be spelt as any flag is."""
-    try:
-        return "yes" if as_flag(value) else "no"
-    except ValueError:
-        return as_word(value)
-
+_YES_OR_NO = {word: "yes" if flag else "no" for word, flag in FLAGS.items()}
 
 Publish = Annotated[
     Literal["no", "rows", "yes"],
-    BeforeValidator(_publish),
+    BeforeValidator(lambda value: _YES_OR_NO.get(word := as_word(value), word)),
     WithJsonSchema({"enum": ["no", "rows", "yes", False, True]}),
 ]
-
-
-Side = Annotated[Whole, Field(ge=1)]
 
 
 class Generate(Section):
@@ -69,7 +61,7 @@ class Generate(Section):
         "one that suits the shape.",
     )
     flip: Number = Field(Fraction(0), description="The share of labels that are flipped at random.")
-    range: tuple[Number, Number] | None = Field(
+    range: Range | None = Field(
         None,
         description="The square that the points lie in. Omitted: −1 to 1 for uniform points, or "
         "the pattern's own size.",
@@ -90,23 +82,18 @@ class Generate(Section):
     @model_validator(mode="after")
     def _can_be_drawn(self) -> Self:
         if not (self.shape or self.target):
-            raise SpecError(
-                (), "`generate` needs a `shape` such as `blobs`, or a `target` formula."
-            )
+            raise SpecError((), "`generate` needs a `shape` such as `blobs`, or a `target`.")
         if self.shape and self.target:
             raise SpecError(("target",), "`target` takes the place of `shape`. Keep one.")
         if self.noise is not None and not 0 <= self.noise <= 1000:
             raise SpecError(("noise",), "`noise` is a distance from 0 to 1000, such as 0.3.")
         if not 0 <= self.flip <= 1:
             raise SpecError(("flip",), "`flip` is a share from 0 to 1, such as 0.1.")
-        if self.range:
-            limits.GENERATED_SIZE.check(float(max(map(abs, self.range))), ("range",))
-            if self.range[0] >= self.range[1]:
-                raise SpecError(("range",), "`range` goes from the lower number to the higher.")
-            low, high = self.ends(-1, 1)
-            if low >= high:
-                cause = "`range` is too narrow for numbers with so few `decimals`."
-                raise SpecError(("range",), f"{cause} Widen it, or add `decimals`.")
+        low, high = self.ends(-1, 1)
+        limits.GENERATED_SIZE.check(max(-low, high) / self.unit, ("range",))
+        if low >= high:
+            cause = "`range` is too narrow for numbers with so few `decimals`."
+            raise SpecError(("range",), f"{cause} Widen it, or add `decimals`.")
         return self
 
 
@@ -125,9 +112,7 @@ class Data(Section):
     rows: list[list[Any]] | None = Field(
         None, description="Rows with the target last. It is a list where there are several outputs."
     )
-    file: Line | None = Field(
-        None, description="Delimited text or a workbook, relative to the spec."
-    )
+    file: Line | None = Field(None, description="Text or a workbook, relative to the spec.")
     test_file: Line | None = Field(
         None, description="Held-out rows with the same columns as `file`, and as private as it."
     )
@@ -168,8 +153,8 @@ class Data(Section):
         description="The file's decimal mark, which settles whether 1,234 is about one or about a "
         "thousand. Omitted: what the file's other numbers show.",
     )
-    separator: Annotated[Literal["comma", "semicolon", "tab", "bar", "space"], AnyCase] | None = (
-        Field(None, description="What stands between a text file's columns. Omitted: detected.")
+    separator: Annotated[Separator, AnyCase] | None = Field(
+        None, description="What stands between a text file's columns. Omitted: detected."
     )
     encoding: Line | None = Field(
         None, description="A text file's encoding, such as `windows-1252`. Omitted: detected."

@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Annotated, ClassVar, Literal, Self, get_args
 
-from pydantic import Field, PlainValidator, WithJsonSchema, WrapValidator, model_validator
+from pydantic import Field, PlainValidator, WithJsonSchema, model_validator
 
 from perceptron import limits
 from perceptron.faults import Key, SpecError, quoted, suggestion
@@ -19,7 +19,7 @@ from perceptron.read.spec.scalars import (
     as_number,
     as_word,
     at_most,
-    or_word,
+    none_for,
     read_at,
 )
 from perceptron.read.spec.section import Section
@@ -74,6 +74,7 @@ Bias = Annotated[
     PlainValidator(_bias),
     WithJsonSchema({"anyOf": [{"enum": ["none", "random"]}, NUMBER_SCHEMA, _NUMBERS]}),
 ]
+Degree = Annotated[Whole, at_most(limits.DEGREE)]
 HiddenActivation = Literal["step", "sign", "identity", "relu", "sigmoid", "tanh"]
 Activation = Literal[HiddenActivation, "argmax", "softmax"]
 
@@ -81,7 +82,7 @@ Activation = Literal[HiddenActivation, "argmax", "softmax"]
 class Polynomial(Section):
     """Every product of the inputs, up to a degree."""
 
-    degree: Annotated[Whole, at_most(limits.DEGREE)] = Field(ge=1, description="The highest.")
+    degree: Degree = Field(ge=1, description="The highest.")
 
 
 def _features(value: object) -> list[str] | Polynomial:
@@ -111,8 +112,7 @@ class Hidden(Section):
         "`threshold`, `random` if the weights are, and otherwise 0.",
     )
     threshold: Annotated[list[Number], OneOrMore] | None = Field(
-        None,
-        description="What a unit's sum must reach: one for all, or one each.",
+        None, description="What a unit's sum must reach: one for all, or one each."
     )
     activation: Annotated[HiddenActivation, AnyCase] = Field(
         "sigmoid", description="What each unit does with its sum."
@@ -140,22 +140,11 @@ class KernelChoice(Section):
     kind: Annotated[Literal["polynomial", "rbf"], AnyCase] = Field(
         description="K is (x·x′ + offset)^degree, or for `rbf` exp(−gamma ‖x − x′‖²)."
     )
-    degree: Annotated[Whole, at_most(limits.DEGREE)] = Field(
-        2, ge=1, description="Of `polynomial`."
-    )
-    offset: Number = Field(Fraction(1), description="Of `polynomial`.")
+    degree: Degree = Field(2, ge=1, description="Of `polynomial`.")
+    offset: Number = Field(Fraction(1), ge=0, description="Of `polynomial`.")
     gamma: Number = Field(
-        Fraction(1), description="Of `rbf`. The larger, the shorter a row's reach."
+        Fraction(1), gt=0, description="Of `rbf`. The larger, the shorter a row's reach."
     )
-
-    @model_validator(mode="after")
-    def _is_a_kernel(self) -> Self:
-        if self.gamma <= 0:
-            raise SpecError(("gamma",), "`gamma` must be above 0.")
-        if self.offset < 0:
-            cause = "With a negative `offset` this is no kernel: no features have such products."
-            raise SpecError(("offset",), cause)
-        return self
 
 
 class Model(Section):
@@ -188,12 +177,10 @@ class Model(Section):
         "and predicts negative.",
     )
     band: Number | None = Field(
-        None,
-        description="With `sign`: the output is 0, which is always wrong, within this distance of "
-        "the threshold.",
+        None, ge=0, description="With `sign`: this near the threshold, the output is 0, and wrong."
     )
     hidden: list[Hidden] = Field([], description="Layers between the inputs and the output.")
-    kernel: Annotated[KernelChoice | None, WrapValidator(or_word("none", None))] = Field(
+    kernel: Annotated[KernelChoice | None, none_for("none")] = Field(
         None, description="Weighs a case's likeness to each training row, in place of its inputs."
     )
 
@@ -209,6 +196,4 @@ class Model(Section):
     def _in_range(self) -> Self:
         limits.LAYERS.check(len(self.hidden), ("hidden",))
         limits.UNITS.check(sum(self.units), ("hidden",))
-        if self.band is not None and self.band < 0:
-            raise SpecError(("band",), "`band` is a distance, so it cannot be negative.")
         return self

@@ -16,9 +16,8 @@ T = TypeVar("T")
 _DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)"
 NUMBER = rf"[-+]?{_DECIMAL}(?:[eE]([-+]?[0-9]+)|\s*/\s*[-+]?{_DECIMAL})?"
 NUMBER_SCHEMA = {"anyOf": [{"type": "number"}, {"type": "string", "pattern": f"^{NUMBER}$"}]}
-_FLAGS = dict.fromkeys(["yes", "true", "on", "y", "1"], True) | dict.fromkeys(
-    ["no", "false", "off", "n", "0"], False
-)
+_YES, _NO = ("yes", "true", "on", "y", "1"), ("no", "false", "off", "n", "0")
+FLAGS = {word: word in _YES for word in _YES + _NO}
 
 
 def read_at(key: Key, read: Callable[[Any], T], value: object) -> T:
@@ -76,34 +75,29 @@ def as_number(value: object) -> Fraction:
 
 
 def as_whole(value: object) -> int:
-    number = as_number(value)
-    if number.denominator != 1:
+    if (number := as_number(value)).denominator != 1:
         raise ValueError(f"{quoted(value)} is not a whole number.")
     return number.numerator
-
-
-def as_flag(value: object) -> bool:
-    word = as_line(value).casefold()
-    if word not in _FLAGS:
-        raise ValueError(f"Expected yes or no, not {quoted(value)}.")
-    return _FLAGS[word]
-
-
-def as_amount(value: object) -> Fraction:
-    """An input's value: a number, or yes or no for 1 or 0."""
-    word = as_line(value).casefold()
-    return Fraction(_FLAGS[word]) if word in _FLAGS else as_number(value)
 
 
 def as_word(value: object) -> str:
     return as_line(value).casefold()
 
 
-def or_word(word: str, meaning: object) -> Callable[[Any, Callable[[Any], Any]], Any]:
-    """For a WrapValidator: one word stands for `meaning`, and anything else is validated."""
-    return lambda value, validate: (
-        meaning if isinstance(value, str) and value.strip().casefold() == word else validate(value)
-    )
+def as_flag(value: object) -> bool:
+    if (word := as_word(value)) not in FLAGS:
+        raise ValueError(f"Expected yes or no, not {quoted(value)}.")
+    return FLAGS[word]
+
+
+def as_amount(value: object) -> Fraction:
+    """An input's value: a number, or yes or no for 1 or 0."""
+    return Fraction(FLAGS[word]) if (word := as_word(value)) in FLAGS else as_number(value)
+
+
+def none_for(word: str) -> BeforeValidator:
+    """One word stands for None."""
+    return BeforeValidator(lambda value: None if str(value).strip().casefold() == word else value)
 
 
 def at_most(limit: limits.Limit) -> AfterValidator:
@@ -116,6 +110,12 @@ def at_most(limit: limits.Limit) -> AfterValidator:
     return AfterValidator(check)
 
 
+def _rising(ends: tuple[Fraction, Fraction]) -> tuple[Fraction, Fraction]:
+    if ends[0] >= ends[1]:
+        raise SpecError((), "`range` goes from the lower number to the higher.")
+    return ends
+
+
 class _OneOrMore(BeforeValidator):
     def __get_pydantic_json_schema__(self, core: Any, handler: Any) -> Any:
         several = handler(core)
@@ -123,14 +123,12 @@ class _OneOrMore(BeforeValidator):
 
 
 _SCALAR_SCHEMA = WithJsonSchema({"type": ["string", "number", "boolean"]})
+_FLAG_SCHEMA = WithJsonSchema({"anyOf": [{"type": "boolean"}, {"enum": ["yes", "no"]}]})
 
 Number = Annotated[Fraction, PlainValidator(as_number), WithJsonSchema(NUMBER_SCHEMA)]
+Range = Annotated[tuple[Number, Number], AfterValidator(_rising)]
 Whole = Annotated[int, BeforeValidator(as_whole)]
-Flag = Annotated[
-    bool,
-    BeforeValidator(as_flag),
-    WithJsonSchema({"anyOf": [{"type": "boolean"}, {"enum": ["yes", "no"]}]}),
-]
+Flag = Annotated[bool, BeforeValidator(as_flag), _FLAG_SCHEMA]
 Line = Annotated[str, BeforeValidator(as_line), _SCALAR_SCHEMA]
 Text = Annotated[str, BeforeValidator(as_text), _SCALAR_SCHEMA]
 AnyCase = BeforeValidator(as_word)

@@ -2,31 +2,25 @@
 
 from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 
-from pydantic import (
-    BeforeValidator,
-    Field,
-    WithJsonSchema,
-    WrapValidator,
-    field_validator,
-    model_validator,
-)
+from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
 
 from perceptron import limits
 from perceptron.faults import Key, SpecError
-from perceptron.read.spec.data import ORIGINS, Data, Generate
-from perceptron.read.spec.leftovers import without_leftovers
+from perceptron.read.spec.alternatives import merged, without_leftovers
+from perceptron.read.spec.data import Data
 from perceptron.read.spec.model import Features, Model
 from perceptron.read.spec.scalars import (
+    FLAGS,
     AnyCase,
     Line,
     Number,
     OneOrMore,
-    as_flag,
+    Range,
     as_line,
     as_number,
     at_most,
     is_number,
-    or_word,
+    none_for,
 )
 from perceptron.read.spec.section import Section, by_name
 from perceptron.read.spec.source import folded_key
@@ -43,26 +37,20 @@ class Input(Section):
     shorthand: ClassVar = "label"
 
     label: Line | None = Field(None, description="What the page calls it.")
-    range: tuple[Number, Number] | None = Field(
-        None, description="The lowest and highest value, for axes and sliders."
+    range: Range | None = Field(
+        None, description="Its lowest and highest value, for axes and sliders."
     )
     column: Line | None = Field(None, description="The column that it reads. Omitted: its name.")
     contains: Line | None = Field(
         None, description="The input is 1 where its column holds this word, in any letter case."
     )
 
-    @model_validator(mode="after")
-    def _range_rises(self) -> Self:
-        if self.range and self.range[0] >= self.range[1]:
-            raise SpecError(("range",), "`range` goes from the lower number to the higher.")
-        return self
-
 
 class Alternative(Section):
     """Changes to the main experiment, merged key by key."""
 
     label: Line | None = Field(None, description="What the page calls it. Omitted: its name.")
-    features: Annotated[Features | None, WrapValidator(or_word("none", None))] = Field(
+    features: Annotated[Features | None, none_for("none")] = Field(
         None, description="Other features, or `none` for the inputs as they are."
     )
     model: Model | None = Field(None, description="Keys of `model` to change.")
@@ -71,10 +59,10 @@ class Alternative(Section):
         description="Keys of `data` to change. Another kind of origin replaces it all, and another "
         "`file` needs its own `publish` and `source`.",
     )
-    train: Annotated[Train | None, WrapValidator(or_word("none", None))] = Field(
+    train: Annotated[Train | None, none_for("none")] = Field(
         None,
         description="Keys of `train` to change, or `none` for a model that is not trained.",
-        json_schema_extra=lambda schema: schema["anyOf"].append({"enum": ["none"]}),  # type: ignore[union-attr]
+        json_schema_extra=lambda it: it["anyOf"].append({"enum": ["none"]}),  # type: ignore[union-attr]
     )
     arithmetic: Arithmetic | None = Field(None, description="Another kind of arithmetic.")
 
@@ -124,6 +112,9 @@ def _classes(value: Any) -> Any:
 
 def _negative_first(classes: dict[str, str]) -> dict[str, str]:
     """Naming the outputs, as in `{1: Spam, 0: Ham}`, does not swap what they stand for."""
+    if len(set(classes.values())) == 1:
+        raise ValueError("Name at least two classes, the negative one first.")
+    limits.CLASSES.check(len(classes), ())
     values = [as_number(key) if is_number(key) else key for key in classes]
     is_swapped = values in ([1, 0], [1, -1]) and list(classes) != list(classes.values())
     return dict(reversed(classes.items())) if is_swapped else classes
@@ -137,10 +128,8 @@ def _mapping(value: Any) -> Any:
 
 
 def _downloads(value: Any) -> Any:
-    try:
-        return list(get_args(DownloadKind)) * as_flag(value)
-    except ValueError:
-        return value
+    flag = FLAGS.get(str(value).strip().casefold())
+    return value if flag is None else list(get_args(DownloadKind)) * flag
 
 
 def or_names(schema: dict[str, Any]) -> None:
@@ -154,6 +143,9 @@ def _formula(value: Any) -> str:
     return f"[{', '.join(map(_formula, value))}]" if isinstance(value, list) else as_line(value)
 
 
+Downloads = Annotated[
+    list[Annotated[DownloadKind, AnyCase]], OneOrMore, BeforeValidator(_downloads)
+]
 Named = BeforeValidator(_mapping)
 Formula = Annotated[
     str, BeforeValidator(_formula), WithJsonSchema({"type": ["string", "number", "array"]})
@@ -185,13 +177,15 @@ class Spec(Section):
         "the site adds. Omitted: the site's.",
     )
     notation: Notation = Field(default_factory=Notation, description="Your own symbols.")
-    inputs: Annotated[dict[str, Input], BeforeValidator(_inputs)] = Field(
+    inputs: Annotated[dict[str, Input], BeforeValidator(_inputs), at_most(limits.INPUTS)] = Field(
         {},
         json_schema_extra=or_names,
         description="A list of names, or name → label, or name → options. Omitted: every column "
         "but the target and those of names, ids, dates, free text or many gaps; or x1…xn.",
     )
-    classes: Annotated[dict[str, Line], BeforeValidator(_classes)] = Field(
+    classes: Annotated[
+        dict[str, Line], BeforeValidator(_classes), AfterValidator(_negative_first)
+    ] = Field(
         {},
         json_schema_extra=or_names,
         description="Class names, negative first; or target value → name. A list that matches none "
@@ -206,7 +200,7 @@ class Spec(Section):
     model: Model = Field(default_factory=Model, description="The neuron or network.")
     data: Data | None = Field(None, description="Rows to score or to learn from.")
     train: Train | None = Field(None, description="How the model learns from `data`.")
-    cases: Annotated[dict[str, Any], Named] = Field(
+    cases: Annotated[dict[str, Any], Named, at_most(limits.CASES)] = Field(
         {}, description="Name → values to work through: a list, a mapping by input, or a message."
     )
     compare: Annotated[dict[str, Alternative], Named] = Field(
@@ -233,47 +227,28 @@ class Spec(Section):
         None, description="A list of blocks, or a Markdown file. Omitted: a full default page."
     )
     homework: Homework = Field(default_factory=Homework, description="For sheets and quizzes.")
-    downloads: (
-        Annotated[list[Annotated[DownloadKind, AnyCase]], OneOrMore, BeforeValidator(_downloads)]
-        | None
-    ) = Field(
+    downloads: Downloads | None = Field(
         None,
         description="`no`, or those to offer. Omitted: all, or none if a block has `answers: no`.",
-        json_schema_extra=lambda schema: schema["anyOf"].append(  # type: ignore[union-attr]
-            {"enum": ["yes", "no", True, False]}
-        ),
+        json_schema_extra=lambda it: it["anyOf"].append({"enum": ["yes", "no", True, False]}),  # type: ignore[union-attr]
     )
 
     @classmethod
     def expand(cls, value: Any) -> Any:
         """Write each alternative out in full, so that it is validated as the whole that it is."""
-        if not isinstance(value, dict):
-            return value
-        main = {folded_key(key): item for key, item in value.items()}
-        if not (compare := main.get("compare")):
-            return value
+        typed = value if isinstance(value, dict) else {}
+        main = {folded_key(key): item for key, item in typed.items()}
         try:
-            named = _mapping(compare)
+            named = _mapping(main.get("compare"))
         except ValueError:
             return value  # the field's own validation says why
         limits.ALTERNATIVES.check(len(named), ("compare",))
         shared = {key: main[key] for key in ("model", "train") if isinstance(main.get(key), dict)}
-        data = main.get("data")
-        merged = {name: _with_data(data, _merged(shared, own)) for name, own in named.items()}
-        return {key: merged if item is compare else item for key, item in value.items()}
-
-    @field_validator("classes")
-    @classmethod
-    def _two_or_more(cls, classes: dict[str, str]) -> dict[str, str]:
-        if len(set(classes.values())) == 1:
-            raise ValueError("Name at least two classes, the negative one first.")
-        limits.CLASSES.check(len(classes), ())
-        return _negative_first(classes)
+        full = {name: merged(shared | {"data": main.get("data")}, named[name]) for name in named}
+        return {k: full if folded_key(k) == "compare" else typed[k] for k in typed} or value
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
-        limits.INPUTS.check(len(self.inputs), ("inputs",))
-        limits.CASES.check(len(self.cases), ("cases",))
         parts: dict[Key, Spec | Alternative] = {(): self}
         parts |= {("compare", name): other for name, other in self.compare.items()}
         for key, part in parts.items():
@@ -311,51 +286,3 @@ class Spec(Section):
         elif model.kernel and features and model.kernel == self.model.kernel:
             model = model.replace(kernel=None)
         return spec.replace(model=model, train=train, features=features)
-
-
-def _with_data(main: Any, alternative: Any) -> Any:
-    if not isinstance(alternative, dict):
-        return alternative
-    return {
-        key: _merged_data(main, own) if folded_key(key) == "data" else own
-        for key, own in alternative.items()
-    }
-
-
-def _merged_data(main: Any, changes: Any) -> Any:
-    main, changes = (_in_full(each or {}) for each in (main, changes))
-    if not (isinstance(main, dict) and isinstance(changes, dict)):
-        return changes
-    old, new = ({folded_key(key): item for key, item in each.items()} for each in (main, changes))
-    if any(origin in new and origin not in old for origin in ORIGINS):
-        return changes
-    if new.get("file", old.get("file")) != old.get("file"):
-        # Permission to publish one file, and its credit line, do not carry over to another.
-        main = {key: item for key, item in old.items() if key not in ("publish", "source")}
-    if isinstance(was := old.get("generate"), dict) and isinstance(
-        now := new.get("generate"), dict
-    ):
-        either = {"shape", "target"}  # each takes the other's place
-        if either & set(map(folded_key, now)):
-            main = old | {"generate": {k: v for k, v in was.items() if folded_key(k) not in either}}
-    return _merged(main, changes)
-
-
-def _in_full(data: Any) -> Any:
-    if not isinstance(data := Data.expand(data), dict):
-        return data
-    return {
-        key: Generate.expand(item) if folded_key(key) == "generate" else item
-        for key, item in data.items()
-    }
-
-
-def _merged(base: Any, changes: Any) -> Any:
-    if not isinstance(base, dict) or not isinstance(changes := changes or {}, dict):
-        return changes
-    kept = {folded_key(key): (key, item) for key, item in base.items()}
-    changed = {
-        key: _merged(kept.pop(folded_key(key), (key, None))[1], change)
-        for key, change in changes.items()
-    }
-    return dict(kept.values()) | changed

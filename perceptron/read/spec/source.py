@@ -116,6 +116,7 @@ _EATEN_COMMAND = re.compile(
     r"rho|right[a-z]*|rangle|ne[qg]?|nabla|not|nu)(?![a-z]|\.[a-z])))"
 )
 _DECIMAL_COMMA = re.compile(r"(?<![^\s,])([-+−]?\d+),(\d+)(?![^\s,])")
+_COMMENT = re.compile(r"(?:\n[ \t]*|[ \t]*)#.*")
 _NUMBER_SIGN = re.compile(r" #\d\S*")
 
 
@@ -126,6 +127,26 @@ def folded_key(key: str) -> str:
 
 def _folded(key: Key) -> Key:
     return tuple(folded_key(part) if isinstance(part, str) else part for part in key)
+
+
+def without_comments(text: str) -> str:
+    """A spec as readers get it: laid out as it was typed, and with any # inside a value."""
+
+    def between_values(start: int, end: int) -> str:
+        is_new_line = text[start - 1 : start] == "\n"  # A comment here goes with its whole line.
+        return _COMMENT.sub("", text[start - is_new_line : end])[is_new_line:]
+
+    kept, done = [], 0
+    for token in yaml.scan(text, yaml.CBaseLoader):
+        if isinstance(token, yaml.ScalarToken) and token.start_mark and token.end_mark:
+            start, end = token.start_mark.index, token.end_mark.index
+            value = text[start:end]
+            if token.style in ("|", ">"):  # its first line may end in a comment
+                header, newline, body = value.partition("\n")
+                value = _COMMENT.sub("", header) + newline + body
+            kept += [between_values(done, start), value]
+            done = end
+    return "".join([*kept, between_values(done, len(text))]).lstrip("\n")
 
 
 class _Reader:

@@ -1,17 +1,16 @@
 """The `train` keys. Each setting is declared here, and menus, sliders and refusals read it."""
 
-from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
-from pydantic import BeforeValidator, Field, WithJsonSchema, WrapValidator, model_validator
+from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
 
 from perceptron import limits
 from perceptron.engine.rules import LOSSES, OPTIMIZER_TABLE, OPTIMIZERS, RULES, Rule, optimizer_for
 from perceptron.faults import SpecError
 from perceptron.language import tr_later
 from perceptron.read.spec.formula import Calculated
-from perceptron.read.spec.scalars import AnyCase, Flag, Number, Whole, as_word, at_most, or_word
+from perceptron.read.spec.scalars import AnyCase, Flag, Number, Whole, as_word, at_most, none_for
 from perceptron.read.spec.section import Section
 
 if TYPE_CHECKING:
@@ -19,9 +18,7 @@ if TYPE_CHECKING:
     LossName = str
     OptimizerName = str
 else:
-    RuleName = Literal[*RULES]
-    LossName = Literal[*LOSSES]
-    OptimizerName = Literal[*OPTIMIZERS]
+    RuleName, LossName, OptimizerName = Literal[*RULES], Literal[*LOSSES], Literal[*OPTIMIZERS]
 
 
 def _decay(value: object) -> object:
@@ -38,8 +35,7 @@ def _described(rule: Rule) -> str:
     return f"`{rule.name}`: δ = {delta} on {when}{', with y = ±1' * rule.signed_targets}."
 
 
-@dataclass(frozen=True)
-class Setting:
+class Setting(NamedTuple):
     """What menus, sliders and refusals need to know of a key under `train`."""
 
     title: str
@@ -78,18 +74,19 @@ class Train(Section):
         "none", description="Multiplies the rate, where t counts rows or batches from 1."
     )
     l2: Annotated[Calculated, Setting(tr_later("L2 penalty"), _PENALTIES, True)] = Field(
-        Fraction(0), description="For `delta`: λ in the penalty ½λΣw²."
+        Fraction(0), ge=0, description="For `delta`: λ in the penalty ½λΣw²."
     )
     l1: Annotated[Calculated, Setting(tr_later("L1 penalty"), _PENALTIES, True)] = Field(
-        Fraction(0), description="For `delta`: λ in the penalty λΣ abs(w)."
+        Fraction(0), ge=0, description="For `delta`: λ in the penalty λΣ abs(w)."
     )
     momentum: Annotated[
         Number, Setting(tr_later("Momentum"), "0 0.3 0.5 0.7 0.8 0.9 0.95", True)
-    ] = Field(Fraction(0), description="For `sgd`: μ in v ← μv + the step, then w ← w + v.")
+    ] = Field(Fraction(0), ge=0, lt=1, description="For `sgd`: μ in v ← μv + step; w ← w + v.")
     tolerance: Annotated[
         Number, Setting(tr_later("Tolerance"), "0 0.0001 0.001 0.01 0.1", True)
     ] = Field(
         Fraction(0),
+        ge=0,
         description="For `delta`: it has converged once an epoch moves all weights and biases "
         "together by less than this distance.",
     )
@@ -107,7 +104,7 @@ class Train(Section):
     )
     batch: Annotated[
         Whole | None,
-        WrapValidator(or_word("all", None)),
+        none_for("all"),
         WithJsonSchema({"anyOf": [{"type": "integer"}, {"enum": ["all"]}]}),
         Setting(tr_later("Batch size"), needs_loss=True),
     ] = Field(1, description="For `delta`: rows for each update, or `all`. Gradients are averaged.")
@@ -151,9 +148,7 @@ class Train(Section):
 
     def descent_only(self) -> list[str]:
         """The keys in use here that mean nothing without a loss."""
-        return [
-            key for key in DESCENT_ONLY if getattr(self, key) != Train.model_fields[key].default
-        ]
+        return [key for key in DESCENT_ONLY if getattr(self, key) != _DEFAULTS[key]]
 
     def unread_by_optimizer(self) -> list[str]:
         """The keys in use here that belong to other optimizers."""
@@ -166,17 +161,8 @@ class Train(Section):
         limits.EPOCHS.check(self.epochs, ("epochs",))
         if self.rule and "epochs" not in self.model_fields_set:
             object.__setattr__(self, "epochs", RULES[self.rule].epochs)
-        for name in ("l1", "l2"):
-            if getattr(self, name) < 0:
-                raise SpecError(
-                    (name,), f"`{name}` is the size of a penalty: it cannot be negative."
-                )
-        if self.tolerance < 0:
-            raise SpecError(("tolerance",), "`tolerance` is a distance, so it cannot be negative.")
         if self.tolerance and self.stop == "never":
             raise SpecError(("tolerance",), "`stop: never` would ignore `tolerance`. Remove one.")
-        if not 0 <= self.momentum < 1:
-            raise SpecError(("momentum",), "`momentum` is a share from 0 to below 1, such as 0.9.")
         if self.rate is not None and self.rate <= 0:
             raise SpecError(("rate",), "`rate` must be above 0.")
         if self.batch is not None and self.batch < 1:
@@ -186,6 +172,7 @@ class Train(Section):
         return self
 
 
+_DEFAULTS = {key: field.default for key, field in Train.model_fields.items()}
 SETTINGS = {
     key: each
     for key, field in Train.model_fields.items()

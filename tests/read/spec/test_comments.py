@@ -2,7 +2,7 @@ import pytest
 import yaml
 from specs import EXPERIMENTS
 
-from perceptron.read.spec.comments import without_comments
+from perceptron.read.spec.source import without_comments
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import accumulate, islice, takewhile, zip_longest
+from itertools import islice, takewhile, zip_longest
 from pathlib import Path
 from statistics import multimode
 
@@ -144,9 +144,9 @@ class Layout:
         if top < line and not self.has_only_words(top):
             return line, line, self.rows[line]
         pairs = list(zip_longest(self.rows[top], self.rows[top + 1], fillvalue=""))
-        # A heading runs on over the empty cells to its right.
-        uppers = [above for above, _ in pairs]
-        groups = list(accumulate(uppers, lambda left, own: own or left))
+        groups: list[str] = []  # A heading runs on over the empty cells to its right.
+        for above, _ in pairs:
+            groups.append(above or "".join(groups[-1:]))
         sizes = Counter(group for group, (_, below) in zip(groups, pairs, strict=True) if below)
         if not any(group and size > 1 for group, size in sizes.items()):
             return line, line, self.rows[line]

@@ -1,15 +1,38 @@
-"""What an alternative inherits from the main experiment, and its own changes make meaningless."""
+"""What an alternative inherits from the main experiment, and what its own changes undo of that."""
 
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from perceptron.engine.rules import RULES, activations_for, rule_for
+from perceptron.faults import Key
+from perceptron.read.spec.data import ORIGINS, Data, Generate
 from perceptron.read.spec.model import Model
+from perceptron.read.spec.source import folded_key
 from perceptron.read.spec.train import DESCENT_ONLY, Train
 
 _Part = TypeVar("_Part", Model, Train)
 
 _DISPLACED = {"order": "shuffle pick", "shuffle": "order pick", "pick": "order shuffle stop"}
 """Each way to choose the next row, and the keys that cannot go with it."""
+
+
+def merged(main: Any, own: Any, at: Key = ()) -> Any:
+    """An alternative's keys over the main experiment's, both as they were typed."""
+    if at in (("data",), ("data", "generate")):
+        main, own = ((Generate if at[1:] else Data).expand(each or {}) for each in (main, own))
+    if not isinstance(main, dict) or not isinstance(own := own or {}, dict):
+        return own
+    old, new = ({folded_key(key): item for key, item in each.items()} for each in (main, own))
+    replaced = {*new, "data"} if not at else set(new)
+    if at == ("data",) and any(origin in new and origin not in old for origin in ORIGINS):
+        return own
+    if at == ("data",) and new.get("file", old.get("file")) != old.get("file"):
+        replaced |= {"publish", "source"}  # Permission for one file does not cover another.
+    if at == ("data", "generate") and replaced & {"shape", "target"}:
+        replaced |= {"shape", "target"}  # Each takes the other's place.
+    whole = {key: item for key, item in main.items() if folded_key(key) not in replaced}
+    for key, item in own.items():
+        whole[key] = merged(old.get(folded_key(key)), item, (*at, folded_key(key)))
+    return whole
 
 
 def without_leftovers(
