@@ -190,12 +190,14 @@ class WithData(Results):
 
     data: Dataset
     rows: Rows
+    feature_space: "WithData | None"
 
 
 class Trained(WithData):
     """The type of the results of a spec that has `train`, as `is_trained` finds."""
 
     training: Training
+    feature_space: "Trained | None"
 
 
 def has_data(results: Results) -> TypeGuard[WithData]:

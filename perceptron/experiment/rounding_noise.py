@@ -49,8 +49,7 @@ def on_paper(results: Results) -> Results:
         name: replace(case, passes=passes_on_paper(network, case.passes))
         for name, case in results.cases.items()
     }
-    results = replace(results, network=network, training=training, cases=cases)
-    return _without_noisy_errors(results)
+    return _without_noisy_errors(replace(results, network=network, training=training, cases=cases))
 
 
 def score_on_paper(results: Results, score: Score) -> Score:
@@ -68,7 +67,7 @@ def _least_error(results: Results) -> float:
     is_fit = results.network.top.activation in ("identity", "relu")
     if not (is_fit and results.rows and shows_paper_values(results)):
         return 0.0
-    return min(_ERROR_NOISE * results.statistics.target_size, 1.0) ** 2
+    return min(_ERROR_NOISE * (float(abs(results.rows.targets).max()) or 1), 1.0) ** 2
 
 
 def _without_noisy_errors(results: Results) -> Results:

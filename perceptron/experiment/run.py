@@ -12,11 +12,11 @@ from perceptron import limits
 from perceptron.cores import meanwhile
 from perceptron.engine import fast
 from perceptron.experiment.learning.choices import rule_of
-from perceptron.experiment.learning.initial_network import parse_features
+from perceptron.experiment.learning.start import parse_features
 from perceptron.experiment.learning.task import task_of
 from perceptron.experiment.learning.training import KERNEL_COST, LONG, TRIAL_WORK
 from perceptron.experiment.privacy.statistics import roc_curve
-from perceptron.experiment.repeated.repeats import TOO_MUCH, cross_validated, repeated
+from perceptron.experiment.repeats import TOO_MUCH, cross_validated, repeated
 from perceptron.experiment.results import Results, Trained
 from perceptron.experiment.single_run import run_on, target_of, train_on
 from perceptron.faults import SpecError, counted

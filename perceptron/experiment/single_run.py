@@ -15,14 +15,14 @@ from perceptron.engine.model import ACTIVATIONS, Network, Pass, multiplications
 from perceptron.engine.score import score
 from perceptron.engine.trace import Step, Training
 from perceptron.experiment.learning.choices import rule_of
-from perceptron.experiment.learning.initial_network import (
+from perceptron.experiment.learning.start import (
     build,
     fitted,
     mapped,
     mapped_data,
     parse_features,
 )
-from perceptron.experiment.learning.task import Target, Task, split, task_of
+from perceptron.experiment.learning.task import Index, Target, Task, split, task_of
 from perceptron.experiment.learning.training import fractions_stay_short, irrational_part, learn
 from perceptron.experiment.results import Case, LeastSquares, Results, Rows, Trained
 from perceptron.faults import Key, SpecError, quoted
@@ -55,7 +55,7 @@ def run_on(spec: Spec, features: tuple[Feature, ...], data: Dataset | None) -> R
         index, held_out = split(task, spec.train, data.held_out)
         if spec.train:
             learnt = learn(spec.model, spec.train, task, start, X, index, held_out=held_out)
-            start, training, scaling = learnt.start, learnt.training, learnt.scaling
+            start, training, scaling = learnt
             network = training.network
             if scaling and scaling.automatic:
                 spec = spec.with_train(scale=scaling.kind)
@@ -148,17 +148,15 @@ def _forward(network: Network, X: Array, key: Key) -> list[Pass]:
     return passes
 
 
-def scored_rows(
-    network: Network, task: Task, X: Array, index: Array | slice, training: Training | None
-) -> Rows:
-    examples = task.examples(X, index)
-    top = _forward(network, examples.X, ("data",))[-1]
-    with np.errstate(all="ignore"):
-        scored = score(network, examples, top, len(task.classes), training)
+@np.errstate(all="ignore")
+def scored_rows(model: Network, task: Task, X: Array, at: Index, training: Training | None) -> Rows:
+    examples = task.examples(X, at)
+    top = _forward(model, examples.X, ("data",))[-1]
+    scored = score(model, examples, top, len(task.classes), training)
     if not finite(np.array([scored.mse or 0.0, scored.objective or 0.0])):
         raise SpecError(("data",), _TOO_LARGE)
     labels = examples.labels if task.classes else None
-    return Rows(np.arange(len(X))[index], X, task, labels, examples.targets, scored)
+    return Rows(np.arange(len(X))[at], X, task, labels, examples.targets, scored)
 
 
 def _geometry(results: Results) -> Geometry | None:
@@ -197,17 +195,14 @@ def _run_with_features(spec: Spec, inputs: tuple[Feature, ...], data: Dataset | 
         cause = "These `features` give numbers that no fraction holds exactly."
         raise SpecError(("arithmetic",), f"{cause} Use `arithmetic: float`.")
     typed = {name: encode(inputs, raw, ("cases", name)) for name, raw in spec.cases.items()}
-    cases = {
-        name: mapped(formulas, np.array([x]), lambda _, name=name: f"the case {quoted(name)}")[0]  # type: ignore[misc]
-        for name, (x, _) in typed.items()
-    }
+    cases = {}
+    for name, (x, _) in typed.items():
+        place = partial("the case {name}".format, name=quoted(name))
+        cases[name] = fractions(mapped(formulas, np.array([x]), place)[0]).tolist()
     seen_data = data and mapped_data(formulas, data, exact=spec.arithmetic == "exact")
     features = seen_data.features if seen_data else tuple(Feature(n, n) for n in formulas.names)
-    on_features = spec.replace(
-        features=None,
-        cases={name: fractions(values).tolist() for name, values in cases.items()},
-        arithmetic=spec.arithmetic if formulas.rational else "float",
-    )
+    arithmetic = spec.arithmetic if formulas.rational else "float"
+    on_features = spec.replace(features=None, cases=cases, arithmetic=arithmetic)
     seen = run_on(on_features, features, seen_data)
     as_seen = partial(Step.map, change=partial(replace, sees_features=True))
     told = _retold(seen, inputs, data, partial(replace, feature_map=formulas), as_seen)

@@ -10,7 +10,7 @@ from specs import refusal, saved
 
 import perceptron
 from perceptron.experiment.learning.task import folds
-from perceptron.experiment.repeated import repeats
+from perceptron.experiment import repeats
 from perceptron.lesson.page.build import build
 from perceptron.lesson.page.cached_run import CachedRun
 

@@ -46,11 +46,11 @@ def baseline(results: Results, rows: Rows) -> tuple[int, Fraction] | None:
 def class_scores(confusion: Array) -> tuple[list[Fraction | None], list[Fraction | None]]:
     """Each class's recall and precision, where it has any rows to take them from."""
     right = confusion.diagonal().tolist()
-    recall, precision = (
-        [Fraction(hit, total) if total else None for hit, total in zip(right, totals, strict=False)]
-        for totals in (confusion.sum(axis=1).tolist(), confusion.sum(axis=0).tolist())
-    )
-    return recall, precision
+
+    def shares(totals: Array) -> list[Fraction | None]:
+        return [Fraction(hit, int(n)) if n else None for hit, n in zip(right, totals, strict=False)]
+
+    return shares(confusion.sum(axis=1)), shares(confusion.sum(axis=0))
 
 
 def residuals(results: Results, rows: Rows, picked: Array) -> tuple[Array, Array]:

@@ -9,7 +9,7 @@ import numpy as np
 from perceptron.engine.arrays import Array
 from perceptron.engine.model import Layer, Network
 from perceptron.engine.score import row_losses
-from perceptron.experiment.analysis.adjustable_numbers import Setting, setting
+from perceptron.experiment.analysis.sliders import Setting, setting
 from perceptron.experiment.results import Results
 from perceptron.faults import SpecError
 
@@ -64,9 +64,8 @@ class WeightPlane:
     @cached_property
     def sums(self) -> tuple[Array, Array]:
         """A and c, such that each training row's z − threshold at a place p is A p + c."""
-        rows = self.results.as_seen.rows
+        rows, network = self.results.as_seen.rows, self.at(np.zeros(2))
         assert rows
-        network = self.at(np.zeros(2))
         top = network.forward(learners_inputs(self.results, rows.X))[-1]
         constant = {"bias": float(network.bias_input), "threshold": -1.0}
         columns = [

@@ -11,7 +11,7 @@ from perceptron import limits
 from perceptron.engine.arrays import Array, Number
 from perceptron.engine.feature_map import Formulas
 from perceptron.engine.model import Network
-from perceptron.experiment.learning.initial_network import mapped
+from perceptron.experiment.learning.start import mapped
 from perceptron.experiment.results import Case, Results
 from perceptron.experiment.rounding_noise import passes_on_paper, shows_paper_values
 from perceptron.faults import Key, SpecError, quoted, suggestion
@@ -45,15 +45,14 @@ def worked_rows(results: Results, X: Array, network: Network | None = None) -> l
     for row, verdict in enumerate(verdicts):
         passes = [each.row(row) for each in every]
         passes = passes_on_paper(network, passes) if shows_paper_values(results) else passes
-        cases.append(Case("", passes, None if verdict is None else int(verdict), raw=X[row]))
+        cases.append(Case("", passes, verdict, raw=X[row]))
     return cases
 
 
 def row_case(results: Results, row: int) -> Case:
     """A row of the data, counted from 0, worked through."""
     assert results.data
-    x = in_arithmetic(results.network, results.data.X[row])
-    return replace(worked(results, x), row=row)
+    return replace(worked(results, in_arithmetic(results.network, results.data.X[row])), row=row)
 
 
 def example(results: Results) -> Case:
@@ -75,17 +74,14 @@ def _made_up(results: Results) -> Case:
     Each yes/no input takes its commoner value, and each column one category.
     """
     summary = results.statistics.inputs_by_class[-1 if len(results.classes) == 2 else 0]
-    x = summary.mean.copy()
-    categories: dict[str, list[int]] = {}
+    x, categories = summary.mean.copy(), dict[str, list[int]]()
     for index, feature in enumerate(results.features):
         if feature.group:
             categories.setdefault(feature.group, []).append(index)
         elif feature.binary:
             x[index] = round(x[index])
     for group in categories.values():
-        commonest = group[int(np.argmax(x[group]))]
-        x[group] = 0
-        x[commonest] = 1
+        x[group] = np.eye(len(group), dtype=int)[np.argmax(x[group])]
     return replace(worked(results, in_arithmetic(results.network, x)), average_of=summary.group)
 
 

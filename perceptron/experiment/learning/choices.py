@@ -4,8 +4,6 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache
-from itertools import dropwhile
 
 import numpy as np
 
@@ -14,7 +12,7 @@ from perceptron.engine.model import ACTIVATIONS, Network
 from perceptron.engine.rules import LOSSES, Rule, activations_for, rule_for
 from perceptron.engine.scaling import Scaling, with_ties_restored
 from perceptron.engine.trace import Examples, Hyperparameters, Snapshot, Training
-from perceptron.experiment.learning.initial_network import in_both_units
+from perceptron.experiment.learning.start import in_both_units
 from perceptron.faults import SpecError
 from perceptron.read.spec.model import Model
 from perceptron.read.spec.train import Train
@@ -26,8 +24,14 @@ _SIGMOID_FLATNESS = 8.0  # how much less sharply than a line's its error can ben
 
 def rule_of(model: Model, options: Train, activation: str) -> Rule:
     rule = rule_for(options.rule, activation, bool(model.hidden), options.loss)
-    if options.loss:
-        _check_loss(rule, options, activation)
+    if options.loss and options.rule not in (None, rule.name):
+        cause = f"The `{options.rule}` rule descends no loss: it has its own update."
+        raise SpecError(("train", "loss"), f"{cause} Remove `rule` or `loss`.")
+    if options.loss and activation not in rule.suits:
+        suited = " or ".join(f"`{name}`" for name in activations_for(options.loss)[:2])
+        why = LOSSES[options.loss].refusal.format(activation=activation)
+        fix = f"Change the `loss`, or use the activation {suited}."
+        raise SpecError(("train", "loss"), f"The `{options.loss}` loss {why}. {fix}")
     if model.hidden and not rule.descends:
         cause = f"The `{rule.name}` rule cannot train hidden layers: their units have no targets."
         fix = "Use `rule: delta`, with `sigmoid`, `tanh` or `relu` hidden units."
@@ -39,17 +43,7 @@ def rule_of(model: Model, options: Train, activation: str) -> Rule:
         usual = rule_for(None, activation, bool(model.hidden))
         fix = f"Use `rule: {usual.name}`, or `activation: {rule.suits[0]}`."
         raise SpecError(("train", "rule"), f"The `{rule.name}` rule {why}. {fix}")
-    if options.batch != 1 and not rule.descends:
-        when = "mistake" if rule.learns_from_mistakes else "row"
-        cause = f"The `{rule.name}` rule updates after each {when}, so it has no `batch`."
-        raise SpecError(("train", "batch"), f"{cause} Remove it, or use `rule: delta`.")
-    if not rule.descends and (keys := options.descent_only()):
-        cause = f"`{keys[0]}` changes how a loss is descended, and the `{rule.name}` rule has none."
-        raise SpecError(("train", keys[0]), f"{cause} Remove it, or add a `loss` such as `hinge`.")
-    if unread := options.unread_by_optimizer():
-        cause = f"`optimizer: {options.optimizer}` has no `{unread[0]}`. Remove one of them."
-        raise SpecError(("train", unread[0]), cause)
-    _check_order(rule, options)
+    _check_settings(rule, options)
     if model.kernel:
         _check_kernel(rule, model)
     for depth, layer in enumerate(model.hidden):
@@ -60,22 +54,19 @@ def rule_of(model: Model, options: Train, activation: str) -> Rule:
     return rule
 
 
-def _check_loss(rule: Rule, options: Train, activation: str) -> None:
-    key = ("train", "loss")
-    if options.rule not in (None, rule.name):
-        cause = f"The `{options.rule}` rule descends no loss: it has its own update."
-        raise SpecError(key, f"{cause} Remove `rule` or `loss`.")
-    if activation not in rule.suits:
-        suited = " or ".join(f"`{name}`" for name in activations_for(options.loss)[:2])
-        why = LOSSES[options.loss or ""].refusal.format(activation=activation)
-        fix = f"Change the `loss`, or use the activation {suited}."
-        raise SpecError(key, f"The `{options.loss}` loss {why}. {fix}")
-
-
-def _check_order(rule: Rule, options: Train) -> None:
+def _check_settings(rule: Rule, options: Train) -> None:
+    if options.batch != 1 and not rule.descends:
+        when = "mistake" if rule.learns_from_mistakes else "row"
+        cause = f"The `{rule.name}` rule updates after each {when}, so it has no `batch`."
+        raise SpecError(("train", "batch"), f"{cause} Remove it, or use `rule: delta`.")
+    if not rule.descends and (keys := options.descent_only()):
+        cause = f"`{keys[0]}` changes how a loss is descended, and the `{rule.name}` rule has none."
+        raise SpecError(("train", keys[0]), f"{cause} Remove it, or add a `loss` such as `hinge`.")
+    if unread := options.unread_by_optimizer():
+        cause = f"`optimizer: {options.optimizer}` has no `{unread[0]}`. Remove one of them."
+        raise SpecError(("train", unread[0]), cause)
     if options.order and options.shuffle:
-        cause = "`shuffle` would undo the `order` at once. Remove one."
-        raise SpecError(("train", "order"), cause)
+        raise SpecError(("train", "order"), "`shuffle` would undo the `order` at once. Remove one.")
     if options.pick != "mistake":
         return
     key = ("train", "pick")
@@ -236,10 +227,6 @@ def _stable_for_every_layer(start: Network, length: float, curvature: float | No
 
 def _short_decimals(most: float) -> list[Fraction]:
     """…, 0.5, 0.2, 0.1, 0.05, …: the first twenty or so that are at most `most`."""
-    every = _decimals_from(math.floor(math.log10(most)) + 1)
-    return list(dropwhile(lambda rate: rate > most * (1 + 1e-9), every))
-
-
-@cache
-def _decimals_from(power: int) -> list[Fraction]:
-    return [digit * Fraction(10) ** (power - down) for down in range(8) for digit in (5, 2, 1)]
+    top = math.floor(math.log10(most)) + 1
+    every = (f"{digit}e{top - down}" for down in range(8) for digit in (5, 2, 1))
+    return [Fraction(rate) for rate in every if float(rate) <= most * (1 + 1e-9)]

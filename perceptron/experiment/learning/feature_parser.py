@@ -1,5 +1,5 @@
 """Moved."""
 
-from perceptron.experiment.learning.initial_network import mapped, parse_features
+from perceptron.experiment.learning.start import mapped, parse_features
 
 __all__ = ["mapped", "parse_features"]

@@ -66,9 +66,7 @@ def task_of(model: Model, target: Target, train: Train | None = None) -> Task:
     if target.labels is None and target.values is None:
         return _without_data(model, activation, target.classes)
     if _is_classes(activation, target):
-        assert target.labels is not None
-        answers = _answers(activation, target)
-        labels = target.labels.astype(np.intp, copy=False)
+        answers, labels = _answers(activation, target), np.asarray(target.labels, np.intp)
         return Task(activation, target.classes, answers.shape[1], answers, labels, discrete=True)
     if target.values is None:
         if len(target.classes) < 2:
@@ -80,8 +78,7 @@ def task_of(model: Model, target: Target, train: Train | None = None) -> Task:
 
 
 def _default_activation(target: Target, train: Train | None) -> str:
-    values = target.values
-    one_number = values is not None and values.shape[1] == 1
+    one_number = target.values is not None and target.values.shape[1] == 1
     many = len(target.classes) > 2 or target.labels is None
     suited = activations_for(loss := train.loss if train else None)
     is_number = target.named_output and not target.named_classes and one_number and many
@@ -95,17 +92,14 @@ def _default_activation(target: Target, train: Train | None) -> str:
 def _without_data(model: Model, activation: str, classes: tuple[str, ...]) -> Task:
     neurons = len(model.weights) if isinstance(model.weights, list) else 1
     kind = ACTIVATIONS[activation]
-    if kind.labels is None:
-        return Task(activation, ())
-    if classes:
+    if classes and kind.labels:
         single = len(classes) == 2 and not kind.one_for_each_class
         return Task(activation, classes, 1 if single else len(classes))
+    if kind.one_for_each_class and neurons < 2:
+        raise SpecError(KEY, f"`{activation}` needs `classes`, or one list of `weights` for each.")
     if kind.one_for_each_class:
-        if neurons < 2:
-            cause = f"`{activation}` needs `classes`, or one list of `weights` for each."
-            raise SpecError(KEY, cause)
         return Task(activation, tuple(str(k + 1) for k in range(neurons)), neurons)
-    if kind.decides and neurons == 1:
+    if kind.labels and kind.decides and neurons == 1:
         return Task(activation, tuple(map(str, kind.labels)), 1)
     return Task(activation, ())
 

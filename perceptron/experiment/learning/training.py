@@ -21,8 +21,8 @@ from perceptron.engine.rules import Rule, optimizer_for, signed
 from perceptron.engine.scaling import Scaling
 from perceptron.engine.trace import Examples, Hyperparameters, Step, Training
 from perceptron.experiment.learning.choices import in_own_units, rates_to_try, rule_of, scaling_for
-from perceptron.experiment.learning.initial_network import fitted, in_both_units
-from perceptron.experiment.learning.task import Task
+from perceptron.experiment.learning.start import fitted, in_both_units
+from perceptron.experiment.learning.task import Index, Task
 from perceptron.faults import SpecError, counted
 from perceptron.progress import progress
 from perceptron.read.spec.model import KernelChoice, Model
@@ -48,7 +48,7 @@ def learn(
     task: Task,
     start: Network,
     X: Array,
-    index: Array | slice,
+    index: Index,
     *,
     held_out: Array | None = None,
     traced: bool = True,
@@ -185,8 +185,7 @@ def _step_with_threshold(step: Step, hyper: Hyperparameters) -> Step:
     up, down = (hyper.optimizer.change(g, 0, 0, 1, 1, hyper, np)[1:] for g in (1, -1))
 
     def in_threshold(kept: Network, slot: int) -> Network:
-        network = as_threshold(kept)
-        is_even = up[slot] == down[slot]
+        network, is_even = as_threshold(kept), up[slot] == down[slot]
         return replace(network, threshold=0 - network.threshold) if is_even else network
 
     remembered = {
@@ -210,13 +209,12 @@ def fractions_stay_short(model: Model, options: Train, rule: Rule, rows: int, we
     hyper = _hyperparameters(model, options, rule, True, rows)
     if takes_whole_steps(hyper):
         return True
-    if options.runs > 1 or options.folds or irrational_part(options, rule):
+    if options.runs > 1 or options.folds or model.hidden or not rule.whole_delta:
         return False
     is_quick = hyper.epochs * rows * weights <= limits.EXACT_DESCENT.most
     # A rate that is left to us may have a few digits more than 1 has.
     hyper = hyper if options.rate else replace(hyper, rate=Fraction(1, 1000))
-    is_short = _digits(hyper, rows) <= limits.EXACT_DIGITS.most / 2
-    return rule.whole_delta and not model.hidden and is_quick and is_short
+    return is_quick and _digits(hyper, rows) <= limits.EXACT_DIGITS.most / 2
 
 
 def _digits(hyper: Hyperparameters, rows: int) -> float:
@@ -245,28 +243,23 @@ def _hyperparameters(
     model: Model, options: Train, rule: Rule, exact: bool, rows: int
 ) -> Hyperparameters:
     number = Fraction if exact else float
+    same = {key: getattr(options, key) for key in ("learn_bias", "shuffle", "seed", "keep")}
+    same |= {key: number(getattr(options, key)) for key in ("l1", "l2", "momentum", "tolerance")}
     return Hyperparameters(
         rule=rule,
         rate=number(options.rate or 1),
         epochs=options.epochs,
         until_converged=options.stop == "converged",
-        learn_bias=options.learn_bias,
         batch=min(options.batch or rows, rows),
-        shuffle=options.shuffle,
-        seed=options.seed,
-        keep=options.keep,
-        l1=number(options.l1),
-        l2=number(options.l2),
         optimizer=optimizer_for(options.optimizer, options),
-        momentum=number(options.momentum),
-        tolerance=number(options.tolerance or 0),
         decay=None if options.decay == "none" else options.decay,
         picks_mistakes=options.pick == "mistake",
         dual=model.kernel is not None,
+        **same,
     )
 
 
-def _order(numbers: list[int], rows: int, index: Array | slice) -> Array:
+def _order(numbers: list[int], rows: int, index: Index) -> Array:
     """Numbers among all rows, as places among the training rows. Any held out are skipped."""
     key, trained = ("train", "order"), np.arange(rows)[index]
     places, listed = dict(zip(trained.tolist(), range(rows), strict=False)), set()
@@ -283,9 +276,7 @@ def _order(numbers: list[int], rows: int, index: Array | slice) -> Array:
 
 def _adaline(start: Network, model: Model) -> Network:
     """Descent draws z itself towards the labels, so the threshold belongs between them."""
-    assert start.activation.labels
-    centred = start.activation.picks_winner
-    midway = Fraction(0 if centred else sum(start.activation.labels), 2)
+    midway = Fraction(0 if start.activation.picks_winner else sum(start.activation.labels or ()), 2)
     if model.threshold not in (None, 0, midway):
         cause = f"Adaline cuts midway between its two labels, at {float(midway):g}."
         raise SpecError(("model", "threshold"), f"{cause} Remove `threshold`, or change the rule.")

@@ -23,8 +23,7 @@ from perceptron.faults import SpecError, counted, quoted, suggestion
 from perceptron.read.spec.formula import WORD, any_of, parse
 from perceptron.read.spec.scalars import is_number
 
-Tree = dict[str, Any]
-"""Mappings, lists, text, flags and numbers. A branch that is costly is a function, until used."""
+Tree = dict[str, Any]  # of mappings, lists and single values; a costly branch is a function
 
 _MOST_DOTS = 20  # in one name
 _TRUE_LENGTHS = {"outputs": "data.rows", "train.progression": "train.updates"}
@@ -61,8 +60,7 @@ def _look_up(tree: Tree, path: str, *, whole: bool = False) -> Any:
         node = opened(node)
         if parts[done].casefold() == "last":
             _check_whole(tree, parts[:done], node)
-        step = _step(node, parts[done:], [tree.get("features", ()), tree["inputs"]])
-        if step is None:
+        if not (step := _step(node, parts[done:], [tree.get("features", ()), tree["inputs"]])):
             cause = f"There is no result {quoted(path, 120)}."
             raise NoResult((), f"{cause} {_help(node, parts, done)}")
         node, done = step[0], done + step[1]

@@ -16,22 +16,13 @@ from perceptron.experiment.learning.task import Rows
 from perceptron.experiment.paths.formulas import Saturated, Tree, grown, norm, with_values
 from perceptron.experiment.privacy.public import for_page
 from perceptron.experiment.privacy.withheld import Blank, if_published
-from perceptron.experiment.results import (
-    Case,
-    Results,
-    Runs,
-    Spread,
-    Trained,
-    WithData,
-    has_data,
-    is_trained,
-)
+from perceptron.experiment.results import Case, Results, Runs, Trained, has_data, is_trained
 from perceptron.experiment.rounding_noise import shows_paper_values
 
 ON_REQUEST = ("gradient", "losses", "progression")  # no build works these out unless its page asks
 
 _MOST_OUTPUTS, _MOST_LOSSES = 1000, 10_000
-_SCORED = {"score", "test"}
+_SCORED, _SPREAD = {"score", "test"}, ("values", "mean", "sd", "min", "max")
 _NOISE = 1e-13  # as a share of the terms that were added
 _MOST_IN_ORDER = 2_000  # rows; to add more of them left to right is slow
 _UNSEEN = 1e-12  # a float this near to 1 prints as 1
@@ -61,7 +52,7 @@ def tree(results: Results, *, as_gradient: bool = False, for_prose: bool = False
             "dropped": sum(reason.count for reason in results.data.left_out),
             "counts": lambda: dict(zip(names, class_counts(results).values(), strict=True)),
         }
-        branches["outputs"] = cache(lambda: list(map(output, _outputs(results))))
+        branches["outputs"] = cache(partial(_outputs, results.network, results.data.X, output))
         branches["score"] = _score(results, results.rows)
         if len(results.classes) == 2:
             branches["geometry"] = cache(lambda: _geometry(results))
@@ -75,7 +66,7 @@ def tree(results: Results, *, as_gradient: bool = False, for_prose: bool = False
     if runs := results.runs:
         branches["runs"] = cache(lambda: _runs(runs(), by_seed=not results.private))
     if folds := results.folds:
-        branches["folds"] = cache(lambda: {key: _spread(it) for key, it in folds().spreads.items()})
+        branches["folds"] = cache(lambda: {k: _of(v, *_SPREAD) for k, v in folds().spreads.items()})
     if results.compare:
         same = partial(tree, as_gradient=as_gradient, for_prose=for_prose)
         branches["compare"] = {name: same(other) for name, other in results.compare.items()}
@@ -135,12 +126,11 @@ def _train(results: Trained, output: Callable[[Array], Any], sign: int) -> Tree:
         again = step.after.work(step.x)[-1] if step.updated else top
         gradient = cache(partial(_of_a_step, results, step))
         return _known(
-            epoch=step.epoch,
-            rate=step.rate,
+            **_of(step, "epoch", "rate"),
             z_after=_per_neuron(again.z),
             z=_per_neuron(top.z),
             output=output(top.output),
-            delta=_per_neuron(sign * step.deltas[-1] + 0),
+            delta=_per_neuron(sign * step.deltas[-1] + 0),  # never −0
             **_weights_branch(step.after),
             gradient=gradient if training.learning_rule.descends else None,
         )
@@ -149,12 +139,7 @@ def _train(results: Trained, output: Callable[[Array], Any], sign: int) -> Tree:
         return _per_neuron(results.whole(step.after).top.weights)
 
     return _known(
-        rule=training.rule,
-        rate=training.rate,
-        outcome=training.outcome,
-        epochs=training.epochs,
-        updates=training.updates,
-        kept_epoch=training.kept_epoch,
+        **_of(training, "rule", "rate", "outcome", "epochs", "updates", "kept_epoch"),
         mistakes=np.asarray(training.mistakes).tolist(),
         loss=np.asarray(training.loss).tolist(),
         row_mistakes=if_published(lambda: training.row_mistakes.tolist() or None),
@@ -167,12 +152,8 @@ def _train(results: Trained, output: Callable[[Array], Any], sign: int) -> Tree:
 
 def _case(case: Case, results: Results, output: Callable[[Array], Any]) -> Tree:
     *hidden, top = case.passes
-    values = _known(
-        inputs=case.x.tolist(),
-        z=_per_neuron(top.z),
-        output=output(top.output),
-        hidden=[done.output.tolist() for done in hidden] or None,
-    )
+    values = {"inputs": case.x.tolist(), "z": _per_neuron(top.z), "output": output(top.output)}
+    values |= _known(hidden=[done.output.tolist() for done in hidden] or None)
     network = results.network
     has_line = network.single and network.activation.labels and not results.spec.model.kernel
     if has_line and (length := norm(network.top.weights[0].tolist())):
@@ -186,9 +167,9 @@ def _case(case: Case, results: Results, output: Callable[[Array], Any]) -> Tree:
     return values
 
 
-def _outputs(results: WithData) -> Array:
-    X = results.data.X[:_MOST_OUTPUTS]
-    return results.network.forward(X if results.network.exact else X.astype(float))[-1].output
+def _outputs(network: Network, X: Array, output: Callable[[Array], Any]) -> list[Any]:
+    top = network.forward(X[:_MOST_OUTPUTS].astype(network.top.weights.dtype))[-1]
+    return list(map(output, top.output))
 
 
 def _output(network: Network, values: Array) -> Any:
@@ -201,16 +182,16 @@ def _output(network: Network, values: Array) -> Any:
 
 
 def _runs(runs: Runs, *, by_seed: bool) -> Tree:
-    branches: Tree = {}
+    branches, names = Tree(), _SPREAD if by_seed else _SPREAD[1:]
     for path, spread in runs.spreads.items():
         part, _, name = path.partition(".")
-        branches.setdefault(part, {})[name] = partial(_spread, spread, in_order=by_seed)
+        branches.setdefault(part, {})[name] = partial(_of, spread, *names)
     return branches
 
 
-def _spread(spread: Spread, *, in_order: bool = True) -> Tree:
-    names = [*["values"] * in_order, "mean", "sd", "min", "max"]
-    return _known(**{name: if_published(partial(getattr, spread, name)) for name in names})
+def _of(source: object, *names: str) -> Tree:
+    """Those of these attributes that it has, and that are published."""
+    return _known(**{name: if_published(partial(getattr, source, name)) for name in names})
 
 
 def _geometry(results: Results) -> Tree:
@@ -218,15 +199,14 @@ def _geometry(results: Results) -> Tree:
         return {}
     it = found.widest_margin
     widest = it and {"weights": it.weights.tolist(), "bias": it.bias, "distance": it.distance}
-    names = ("separable", "margin", "radius", "mistake_bound")
-    return _known(**{name: getattr(found, name) for name in names}, widest=widest)
+    return _of(found, "separable", "margin", "radius", "mistake_bound") | _known(widest=widest)
 
 
 def _least_squares(results: Results) -> Tree:
     if (best := results.least_squares) is None:
         return {}
     weights = if_published(lambda: _weights_branch(best.network)) or {}
-    return weights | _known(mse=best.mse, test_mse=best.test_mse)
+    return weights | _of(best, "mse", "test_mse")
 
 
 def _per_neuron(values: Array) -> Any:

@@ -17,16 +17,7 @@ from perceptron.engine.geometry import Geometry
 from perceptron.engine.model import Network
 from perceptron.engine.trace import Training
 from perceptron.experiment.privacy.withheld import Blank, only
-from perceptron.experiment.results import (
-    ERRORS,
-    Folds,
-    Results,
-    Rows,
-    Runs,
-    Spread,
-    WithData,
-    has_data,
-)
+from perceptron.experiment.results import ERRORS, Folds, Results, Rows, Runs, Spread, WithData
 from perceptron.experiment.rounding_noise import on_paper
 from perceptron.faults import counted, quoted
 from perceptron.read.data import standing_out
@@ -40,10 +31,7 @@ _AVERAGES_AND_SPREADS = (
     *("targets_by_input", "residuals_by_prediction"),
 )
 _OF_DATA = ("target", "classes", "provenance")
-_OF_TRAINING = (
-    *("hyper", "outcome", "epochs", "presented", "updates", "kept_epoch"),
-    *("unfinished", "mistakes"),
-)
+_OF_TRAINING = ("hyper", "outcome", "epochs", "presented", "updates", "kept_epoch", "unfinished")
 _SCORES = ("total", "correct", "accuracy")
 _NEGLIGIBLE = 1e-3  # a row whose δ is this share of the largest has hardly moved the weights
 
@@ -86,15 +74,17 @@ def _singled_out(results: WithData) -> str:
     fits_every_row = _fits_numbers(results) and rows <= len(results.as_seen.features) + 1
     if rows < FEWEST_FOR_SPREAD or fits_every_row:
         return f"There {'is' if rows == 1 else 'are'} only {counted(rows, 'row')} to learn from."
-    # A feature is named only where no input accounts for it.
-    tables = [each for each in (results, results.feature_space) if each and has_data(each)]
-    odd = _columns(next(filter(None, map(_standing_out, tables)), []))
-    groups = _columns(next(filter(None, map(_small_groups, tables)), []))
-    odd += [quoted(results.data.target)] * _has_odd_target(results)
-    causes = []
-    if names := ", ".join(odd):
+    inputs, groups = _standing_out(results), _small_groups(results)
+    if space := results.feature_space:  # a feature is named only where no input accounts for it
+        inputs, groups = inputs or _standing_out(space), groups or _small_groups(space)
+    odd, causes = [each.column or each.name for each in inputs], []
+    few = [count for count in results.statistics.class_counts if count < FEWEST_FOR_AVERAGE]
+    numbers = () if results.classes else np.asarray(results.data.values).T
+    if any(few) or any(map(stands_out, numbers)):
+        odd.append(results.data.target)
+    if names := _quoted(odd):
         causes += [f"One or two rows stand out in {names}. Leave out those rows, or such a column."]
-    if names := ", ".join(name for name in groups if name not in odd):
+    if names := _quoted(name for name in groups if name not in odd):
         causes += [f"A few rows stand out in {names}, all of one class. Leave out such a column."]
     return " ".join(causes)
 
@@ -103,23 +93,17 @@ def _fits_numbers(results: Results) -> bool:
     return not results.classes or results.spec.model.weights == "least-squares"
 
 
-def _columns(inputs: Iterable[Feature]) -> list[str]:
-    return list(dict.fromkeys(quoted(each.column or each.name) for each in inputs))
+def _quoted(names: Iterable[str]) -> str:
+    return ", ".join(map(quoted, dict.fromkeys(names)))
 
 
-def _has_odd_target(results: WithData) -> bool:
-    if results.classes:
-        return 0 < min(results.statistics.class_counts) < FEWEST_FOR_AVERAGE
-    return any(map(stands_out, np.asarray(results.data.values).T))
-
-
-def _small_groups(results: WithData) -> list[Feature]:
-    """The inputs that would give away the class of a few rows."""
+def _small_groups(results: WithData) -> list[str]:
+    """The columns that would give away the class of a few rows."""
     X, labels, asked = results.data.X, results.data.labels, results.spec.data
     if labels is None or not results.classes or (asked and asked.image):
         return []
     pairs = zip(results.features, X.T, strict=True)
-    return [each for each, own in pairs if standing_out.gives_a_class_away(own, labels)]
+    return [it.column or it.name for it, x in pairs if standing_out.gives_a_class_away(x, labels)]
 
 
 def _standing_out(results: WithData) -> list[Feature]:
@@ -154,9 +138,8 @@ def _what_weights_add_up(training: Training) -> str:
     if is_one_batch or never_clears_margin or not (rule.descends or rule.learns_from_mistakes):
         return "The weights are a plain sum of the rows, so two such models differ by single rows."
     rows = np.array([step.row for step in steps])
-    fewest = min(
-        (len(set(rows[own > _NEGLIGIBLE * own.max()])) for own in deltas.T if own.any()), default=0
-    )
+    movers = (set(rows[own > _NEGLIGIBLE * own.max()]) for own in deltas.T if own.any())
+    fewest = min(map(len, movers), default=0)
     if not (is_all_recorded or training.later_updates):
         fewest = max(fewest, int(np.count_nonzero(training.row_mistakes)))  # the record ends early
     return "Only one or two rows moved the weights." if fewest < FEWEST_FOR_AVERAGE else ""
@@ -170,7 +153,7 @@ def _same_rows(one: Results, other: Results) -> bool:
     return is_same_table and np.array_equal(one.rows.index, other.rows.index)
 
 
-def _listed(results: WithData, is_safe: bool, has_errors: bool, beside: Results | None) -> Results:
+def _listed(results: WithData, is_safe: bool, has_errors: bool, beside: Results | None) -> WithData:
     """Counts, perhaps errors and, if that `is_safe`, the final weights and each class's summary.
 
     An alternative stands `beside` the main experiment, and never has those.
@@ -182,42 +165,22 @@ def _listed(results: WithData, is_safe: bool, has_errors: bool, beside: Results 
     is_fitted = results.spec.model.weights == "least-squares"
     has_weights = in_full or not (training or is_fitted)  # or else they are the author's own
     network = results.network if has_weights else _shape_of(results.network)
-
-    def scored(rows: Rows) -> Rows:
-        score, counts = rows.score, ["class_counts"] * (parts_by_class and bool(results.classes))
-        kept = [*_SCORES, *["confusion"] * (is_safe and by_class)]
-        # The hinge loss comes from the rows near or past the line, which may be one or two.
-        is_hinge = training and training.learning_rule.margin
-        is_shared = not is_hinge or score.total - (score.correct or 0) >= FEWEST_FOR_AVERAGE
-        if has_errors and is_shared and rows.count >= FEWEST_FOR_SPREAD:
-            return only(rows, *counts, score=only(score, *kept, *ERRORS))
-        # For numbers, the mean squared error is the only score.
-        mse = None if score.correct is not None else score.mse if has_errors else Blank()
-        return only(rows, *counts, score=only(score, *kept, mse=mse, loss=None, objective=None))
-
-    # One or two held-out rows get no score. The training rows' classes would tell theirs.
-    has_test = results.test and results.test.count >= FEWEST_FOR_AVERAGE
-    parts_by_class = by_class and bool(has_test or not results.test)
-    rows, test = scored(results.rows), scored(results.test) if has_test and results.test else None
+    # One or two held-out rows get no score, and the training rows' classes would tell theirs.
+    held_out = results.test if results.test and results.test.count >= FEWEST_FOR_AVERAGE else None
+    each_by_class = by_class and held_out is results.test
+    rows = _scored(results.rows, training, each_by_class, is_safe, has_errors)
+    test = held_out and _scored(held_out, training, each_by_class, is_safe, has_errors)
     if training:
         # Each epoch's loss is an equation in the rows' values, and a few rows are soon solved.
-        curves = {
-            "loss": training.loss if has_errors else [],
-            "test_loss": training.test_loss if test and test.score.loss is not None else [],
-            "test_wrong": training.test_wrong if test else [],
-        }
-        training = only(training, *_OF_TRAINING, network=network, **curves)
-    if space and has_data(space):
+        loss, test_wrong = training.loss if has_errors else [], training.test_wrong if test else []
+        test_loss = training.test_loss if test and test.score.loss is not None else []
+        curves = {"loss": loss, "test_loss": test_loss, "test_wrong": test_wrong}
+        training = only(training, *_OF_TRAINING, "mistakes", network=network, **curves)
+    if space:
         space = _listed(space, is_safe, has_errors, beside)
         if features != results.features:  # a feature's name holds those of its inputs
             names = [f"φ{number}" for number in range(1, len(space.features) + 1)]
             space = replace(space, features=tuple(Feature(name, name) for name in names))
-
-    def best_fit() -> object:
-        best = results.least_squares
-        errors = ["mse", "test_mse"] * has_errors
-        return best and only(best, *errors, **{} if test else {"test_mse": None})
-
     left_out = tuple(replace(each, lines=()) for each in data.left_out)
     summaries = [*_COUNTS, *["class_counts"] * by_class, *_AVERAGES_AND_SPREADS * in_full]
     return only(
@@ -235,13 +198,35 @@ def _listed(results: WithData, is_safe: bool, has_errors: bool, beside: Results 
         training=training,
         compare={},
         find_geometry=lambda: _whether_separable(results.geometry),
-        find_least_squares=best_fit,
+        find_least_squares=lambda: _errors_of(results, has_errors, bool(test)),
         feature_space=space,
         private=only(results.statistics, *summaries),
         runs=runs and cache(lambda: _over_runs(runs(), rows, test, has_errors)),
         folds=folds and cache(lambda: _over_folds(folds(), has_errors)),
         roc=roc and (cache(lambda: roc().in_steps()) if in_full else Blank()),
     )
+
+
+def _scored(
+    rows: Rows, training: Training | None, by_class: bool, is_safe: bool, has_errors: bool
+) -> Rows:
+    score, kept = rows.score, [*_SCORES, *["confusion"] * (by_class and is_safe)]
+    counts = ["class_counts"] * (by_class and score.confusion is not None)
+    # The hinge loss comes from the rows near or past the line, which may be one or two.
+    is_hinge = training and training.learning_rule.margin
+    is_shared = not is_hinge or score.total - (score.correct or 0) >= FEWEST_FOR_AVERAGE
+    if has_errors and is_shared and rows.count >= FEWEST_FOR_SPREAD:
+        return only(rows, *counts, score=only(score, *kept, *ERRORS))
+    mse = score.mse if has_errors else Blank()  # for numbers, it is the only score
+    errors = dict.fromkeys(ERRORS) | {"mse": mse if score.correct is None else None}
+    return only(rows, *counts, score=only(score, *kept, **errors))
+
+
+def _errors_of(results: Results, has_errors: bool, has_test: bool) -> object:
+    if not (best := results.least_squares):
+        return None
+    test_mse = best.test_mse if has_errors and has_test else None
+    return only(best, *["mse"] * has_errors, test_mse=test_mse)
 
 
 def _shape_of(network: Network) -> Network:

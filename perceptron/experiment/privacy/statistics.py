@@ -76,11 +76,6 @@ class Statistics:
         """Each input's standard deviation over the training rows."""
         return standard_deviation(self._rows.all_X, self._rows.index)
 
-    @cached_property
-    def target_size(self) -> float:
-        """A round number that no target passes, either way."""
-        return float(round_up(float(abs(self._rows.targets).max(initial=0)) or 1))
-
     def held_out_rows_repeat(self) -> bool:
         """Whether any held-out row has the inputs of a training row."""
         X = np.ascontiguousarray(self._data.X, dtype=float).view(np.uint64)

@@ -1,1 +1,1 @@
-"""The same experiment again: with other seeds, folds or settings."""
+"""Moved."""

@@ -1,6 +1,6 @@
 """Moved."""
 
-from perceptron.experiment.analysis.adjustable_numbers import (
+from perceptron.experiment.analysis.sliders import (
     VARIED,
     check_runs,
     own_value,

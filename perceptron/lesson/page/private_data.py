@@ -14,8 +14,8 @@ from io import BytesIO
 from itertools import groupby
 from pathlib import Path
 
+from perceptron.cache import Cache
 from perceptron.faults import Refusal, quoted
-from perceptron.lesson.page.lesson import Store
 from perceptron.read.spec.files import DISK, Reader
 
 TEXT_TABLES = {".csv", ".tsv", ".tab", ".dat", ".data", ".arff"}
@@ -43,7 +43,7 @@ def private_link(name: str) -> str:
 class PrivateFile:
     """It is known by its rows, so that the list that it was made from is known too."""
 
-    def __init__(self, path: Path, reader: Reader = DISK, store: Store | None = None) -> None:
+    def __init__(self, path: Path, reader: Reader = DISK, store: Cache | None = None) -> None:
         self.path, self._reader, self._store = path, reader, store
 
     def is_in(self, file: Path) -> bool:
