@@ -1,6 +1,6 @@
 """Training again and again: with the next seed for `runs`, and without one part for `folds`."""
 
-from bisect import bisect, bisect_left
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -33,7 +33,6 @@ from perceptron.read.data.load import load
 from perceptron.read.data.shapes import classified_points, noisy_line
 from perceptron.read.spec.data import Generate
 from perceptron.read.spec.schema import Spec
-from perceptron.read.spec.train import Train
 
 Rerun = tuple[Training, Tree]  # how training went, and the scores by result path
 
@@ -85,8 +84,8 @@ def repeated(spec: Spec, first: Trained) -> Runs:
         is_clean = training.outcome == "converged" and training.hyper.rule.may_converge
         for measure, curve in curves.items():
             if (values := getattr(training, measure)) or is_clean:
-                points = [values[epoch - 1] for epoch in epochs[: bisect(epochs, len(values))]]
-                curve.append([*points, 0 if is_clean else values[-1]])  # for good
+                rest = [values[n - 1] for n in epochs[_EVERY_EPOCH:] if n <= len(values)]
+                curve.append([*values[:_EVERY_EPOCH], *rest, 0 if is_clean else values[-1]])
     known = {measure: each for measure, each in curves.items() if each}
     return Runs(_spreads(measured), outcomes, epochs[: bisect_left(epochs, longest) + 1], known)
 
@@ -231,18 +230,18 @@ class _Untraced:
         if self.draw:
             task, points = self.draw.points(offset)
             X = self.draw.inputs(points, self.unit)
-        train = self.train.replace(seed=seed)
+        train = self.train.replace(seed=seed) if self.train.test else None
         parts = split(task, train, self.first.data.held_out)
-        training = self._learn(train, task, self.start(seed if self.is_random else 0), X, parts[0])
+        training = self._learn(seed, task, self.start(seed if self.is_random else 0), X, parts[0])
         return training, self._scores(training, task, X, parts)
 
     def _start(self, seed: int) -> Network:
         names = [feature.name for feature in self.first.features]
         return build(self.model, self.task, names, seed, self.first.network.exact)
 
-    def _learn(self, train: Train, task: Task, start: Network, X: Array, at: Index) -> Training:
-        learnt = learn(self.model, train, task, start, X, at, traced=False, compiled=self.compiled)
-        return learnt.training
+    def _learn(self, seed: int, task: Task, start: Network, X: Array, at: Index) -> Training:
+        job = partial(learn, self.model, self.train.replace(seed=seed), task, start, X, at)
+        return job(traced=False, compiled=self.compiled).training
 
     def _scores(self, training: Training, task: Task, X: Array, parts: Parts) -> Tree:
         score = partial(scored_rows, training.network, task, X, training=training)
@@ -274,10 +273,10 @@ class _InWholeNumbers(_Untraced):
     def _start(self, seed: int) -> Network:
         return counted_in(super()._start(seed), self.p, self.q).in_floats()
 
-    def _learn(self, train: Train, task: Task, start: Network, X: Array, at: Index) -> Training:
+    def _learn(self, seed: int, task: Task, start: Network, X: Array, at: Index) -> Training:
         hyper, kernel, examples = self.hyper, self.kernel, task.examples(X, at)
         if hyper.shuffle or hyper.picks_mistakes:
-            hyper = replace(hyper, seed=train.seed)
+            hyper = replace(hyper, seed=seed)
         if kernel:
             kernel = replace(kernel, rows=examples.X)
             X, start = kernel(X), start.with_top(np.zeros((1, len(examples.X))), start.top.bias)
