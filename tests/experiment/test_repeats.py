@@ -9,8 +9,8 @@ from sklearn.model_selection import PredefinedSplit, cross_val_score
 from specs import refusal, saved
 
 import perceptron
-from perceptron.experiment.learning.task import folds
 from perceptron.experiment import repeats
+from perceptron.experiment.learning.task import folds
 from perceptron.lesson.page.build import build
 from perceptron.lesson.page.cached_run import CachedRun
 

@@ -36,3 +36,9 @@ def test_other_weights_are_scored_as_by_hand(tmp_path, model):
     score = results.statistics.score(network)
     assert score.right.tolist() == expected
     assert score.accuracy == Fraction(sum(expected), 200)
+
+
+def test_targets_that_only_begin_with_0s_and_1s_are_not_decisions(tmp_path):
+    table = "x,y\n" + "".join(f"{n},{n % 2 if n < 1100 else n / 7:.2f}\n" for n in range(1200))
+    spec = saved(tmp_path, "data: t.csv\nmodel: {activation: identity}", t_csv=table)
+    assert CachedRun(spec).results.statistics.decisions is None

@@ -86,8 +86,7 @@ class WeightPlane:
 
     def course(self, run: Results) -> list[Network]:
         """From the start, through each update on record, and then the ends of later epochs."""
-        training = run.training
-        if training is None or run.rows is None:
+        if not ((training := run.training) and run.rows):
             return []
         updates = training.recorded_updates
         networks = [run.start, *(run.whole(step.after) for step in updates)]
@@ -150,6 +149,5 @@ def objectives(plane: WeightPlane, places: Array) -> Array:
         z[:, 0] = (some @ A.T + c).ravel() + network.threshold
         losses = row_losses(top, hyper.rule, np.tile(targets, (len(some), 1)), top.forward(z)[-1])
         means.append(losses.reshape(len(some), -1).mean(axis=1))
-    if not (hyper.l1 or hyper.l2):
-        return np.concatenate(means)
-    return np.asarray(np.concatenate(means) + [hyper.penalty(plane.at(each)) for each in places])
+    penalties = [hyper.penalty(plane.at(each)) for each in places] if hyper.l1 or hyper.l2 else 0
+    return np.asarray(np.concatenate(means) + np.array(penalties))

@@ -76,7 +76,12 @@ def _matches(got: Any, wanted: Any) -> bool:
     if isinstance(got, bool):
         return got == as_flag(wanted)
     if wanted.startswith(("~", "≈")):
-        return abs(Fraction(got) - as_number(wanted[1:])) <= _last_place(wanted[1:]) / 2
+        number, text = as_number(wanted[1:]), wanted[1:].replace("−", "-")
+        try:
+            last_place = Fraction(10) ** int(Decimal(text).as_tuple().exponent)
+        except InvalidOperation:
+            raise ValueError("After ~, write a decimal such as ~0.33.") from None
+        return abs(Fraction(got) - number) <= last_place / 2
     if isinstance(got, float):
         return math.isclose(got, as_number(wanted), rel_tol=1e-9, abs_tol=1e-9)
     return bool(got == as_number(wanted))
@@ -92,13 +97,6 @@ def _is_within(got: Any, low: Fraction | None, high: Fraction | None) -> bool:
         raise ValueError(f"A bound is for numbers, and this is {written(got)}.")
     nearest = min(got if low is None else max(got, low), math.inf if high is None else high)
     return math.isclose(got, nearest) if isinstance(got, float) else bool(got == nearest)
-
-
-def _last_place(text: str) -> Fraction:
-    try:
-        return Fraction(10) ** int(Decimal(text.replace("−", "-")).as_tuple().exponent)
-    except InvalidOperation:
-        raise ValueError("After ~, write a decimal such as ~0.33.") from None
 
 
 def written(value: Any) -> str:

@@ -9,15 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from perceptron.engine.arrays import (
-    Array,
-    Number,
-    denominator,
-    one_thread,
-    pieces,
-    spans,
-    standard_deviation,
-)
+from perceptron.engine import arrays
+from perceptron.engine.arrays import Array, Number, one_thread, pieces, spans, standard_deviation
 from perceptron.engine.fast.whole_numbers import counted_in, in_whole_numbers, weight_unit
 from perceptron.engine.model import Network, multiplications
 from perceptron.engine.score import Score, score
@@ -63,7 +56,7 @@ class Statistics:
     @cached_property
     def _whole_examples(self) -> tuple[int, Examples]:
         """How many times larger the inputs must be made to be whole, and the rows that result."""
-        unit = denominator([*self._examples.X.flat, self._network.bias_input])
+        unit = arrays.denominator([*self._examples.X.flat, self._network.bias_input])
         return unit, in_whole_numbers(self._examples, unit)
 
     @cached_property
@@ -93,11 +86,9 @@ class Statistics:
     @cached_property
     def decisions(self) -> Array | None:
         """The distinct targets, where each is 0 or 1, or else each is ±1."""
-        targets = self._rows.targets
-        values = set(targets[:1000].astype(float).flat)
-        if not (values <= {0, 1} or values <= {-1, 1}):
-            return None
-        return np.unique(targets.astype(float), axis=0)
+        targets = self._rows.targets.astype(float)
+        are_decisions = any(((targets == no) | (targets == 1)).all() for no in (0, -1))
+        return np.unique(targets, axis=0) if are_decisions else None
 
     @cached_property
     def inputs_by_class(self) -> list[Summary]:
@@ -178,8 +169,7 @@ def _summaries(points: Array, groups: Array) -> list[Summary]:
 def _rounded(covariance: Array) -> Array:
     """With standard deviations and correlations of two digits."""
     exact = np.sqrt(covariance.diagonal())
-    rounded = np.array([float(f"{each:.2g}") for each in exact])
-    scale = np.outer(exact, exact)
+    rounded, scale = [float(f"{each:.2g}") for each in exact], np.outer(exact, exact)
     correlations = (covariance / np.where(scale, scale, 1)).round(2)
     return np.asarray(correlations * np.outer(rounded, rounded))
 
