@@ -3,11 +3,11 @@ import math
 from fractions import Fraction as F
 from random import Random
 
+import pages
 import pytest
 from specs import refusal, saved
 
 import perceptron
-from perceptron.experiment.paths import result_tree
 from perceptron.experiment.paths.formulas import evaluate, paths_in
 from perceptron.faults import SpecError
 from perceptron.lesson.page.build import build
@@ -167,10 +167,23 @@ def test_a_fault_under_of_says_that_paths_are_relative(tmp_path):
     )
 
 
-def test_a_value_has_the_sign_that_the_page_gives_delta(tmp_path):
+@pytest.mark.parametrize(("update", "printed"), [("delta", "−2"), ("gradient", "2")])
+def test_a_quoted_value_has_the_sign_that_the_page_gives_delta(tmp_path, update, printed):
     """AND's first row is 0 but fires, so y − ŷ is −1."""
-    spec = "data: and\ntrain: {}\nvalues: {d: 2 * train.steps.1.delta}\ncompare: {b: {}}"
-    results = CachedRun(saved(tmp_path, spec)).results
-    for path in ("values.d", "compare.b.values.d"):
-        assert evaluate(result_tree.tree(results), path) == -2
-        assert evaluate(result_tree.tree(results, as_gradient=True), path) == 2
+    spec = f"""\
+data: and
+train: {{}}
+notation: {{update: {update}}}
+values: {{d: 2 * train.steps.1.delta}}
+compare: {{b: {{}}}}
+expect: {{values.d: -2}}
+"""
+    spec += """\
+page:
+- text: So {{ values.d }} and {{ compare.b.values.d }}.
+- question: {ask: "Why {{ 2 * train.steps.1.delta }}?", answer: values.d}
+"""
+    root = pages.page(tmp_path, spec)
+    assert f"So {printed} and {printed}." in pages.words(root)
+    assert f"Why {printed}?" in pages.words(root)
+    assert root.find(".//input").get("data-answer").split()[0] == printed.replace("−", "-")

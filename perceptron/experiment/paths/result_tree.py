@@ -14,7 +14,6 @@ from perceptron.engine.trace import Step
 from perceptron.experiment.analysis.metrics import baseline, class_counts, midpoint
 from perceptron.experiment.learning.task import Rows
 from perceptron.experiment.paths.formulas import Saturated, Tree, grown, norm, with_values
-from perceptron.experiment.privacy.public import for_page
 from perceptron.experiment.privacy.withheld import Blank, if_published
 from perceptron.experiment.results import Case, Results, Runs, Trained, has_data, is_trained
 from perceptron.experiment.rounding_noise import shows_paper_values
@@ -268,8 +267,3 @@ def _of_a_step(results: Trained, step: Step) -> Tree:
     inputs = [done.x[np.newaxis] for done in step.passes]
     deltas = [delta[np.newaxis] for delta in step.deltas]
     return _gradient(results, gradient_from(step.before, inputs, deltas, results.training.hyper))
-
-
-def paper_tree(results: Results, tree_of: Callable[[Results], Tree]) -> Tree:
-    """The tree as prose quotes it, which must agree with the worked lines beside it."""
-    return tree(for_page(results), for_prose=True)
