@@ -53,7 +53,7 @@ def whole(values: Array, unit: int) -> Array:
 
 def divided(counts: Array, unit: int) -> Array:
     """Undoes `whole`."""
-    return np.asarray(np.frompyfunc(Fraction, 2, 1)(counts, unit))
+    return np.asarray(np.frompyfunc(lambda count: Fraction(int(count), unit), 1, 1)(counts))
 
 
 def spans(rows: int, columns: int) -> list[slice]:

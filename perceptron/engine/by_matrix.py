@@ -12,20 +12,43 @@ from perceptron.engine import state
 from perceptron.engine.arrays import Array
 from perceptron.engine.gradient import Outputs, backward
 from perceptron.engine.model import NO_BAND, Product, decide
-from perceptron.engine.state import Epochs, Layers, Neurons, Rows, Settings
-from perceptron.engine.trace import Hyperparameters
+from perceptron.engine.state import Epochs, Judge, Layers, Method, Present, Rows, Settings
 from perceptron.engine.update import Move, Turn, all_at_once, mover, turn_at
 
 
-class ByMatrix:
-    def __init__(
-        self, hyper: Hyperparameters, product: Product, maths: Any = np, move: Move | None = None
+def by_matrix(
+    method: Method, product: Product, maths: Any = np, move: Move | None = None
+) -> tuple[Present, Judge]:
+    (*hidden, top), move = method.activations, move or mover(method.optimizer, np, all_at_once)
+
+    def forward(X: Array, layers: Layers, s: Settings) -> tuple[list[Array], Array]:
+        """Each layer's inputs, and the last one's sums."""
+        inputs = [X]
+        for depth, layer in enumerate(layers):
+            z = product(inputs[-1], np.asarray(layer.weights).T)
+            z += layer.bias if s.bias_input == 1 else np.multiply(layer.bias, s.bias_input)
+            if depth < len(hidden):
+                net = z - layer.threshold if np.count_nonzero(layer.threshold) else z
+                inputs.append(hidden[depth].curve(net, maths))
+        return inputs, z
+
+    def outputs(z: Array, targets: Array, s: Settings) -> Outputs:
+        return Outputs(method.rule, top, targets, z, s.loss_threshold, maths)
+
+    def update(
+        inputs: list[Array], deltas: list[Array], turn: Turn, layers: Layers, s: Settings
     ) -> None:
-        self._loss, self._product, self._maths = hyper.rule, product, maths
-        self._move = move or mover(hyper.optimizer, np, all_at_once)
+        """A layer's weights move as one long row."""
+        constant = np.full((1, len(inputs[0])), s.bias_input)
+        for layer, x, delta in zip(layers, inputs, deltas, strict=True):
+            w, kept = layer.weights.reshape(-1), layer.weight_state.reshape(state.SLOTS, 1, -1)
+            move(w, kept, 0, 1.0, product(delta.T, x).ravel(), s.penalises, turn, s)
+            if layer.learns_bias:
+                total = product(constant, delta).ravel()
+                move(layer.bias, layer.bias_state, 0, 1.0, total, False, turn, s)
 
     def present(
-        self, epochs: Epochs, layers: Layers, s: Settings, seen: int, until: int, pause: bool
+        epochs: Epochs, layers: Layers, s: Settings, seen: int, until: int, pause: bool
     ) -> tuple[int, int]:
         """No weight moves within a batch, so one that is left part of the way is begun again."""
         rows, size, start = epochs.rows, epochs.batch, seen - seen % len(epochs.order)
@@ -39,26 +62,26 @@ class ByMatrix:
         for at in range(0, len(order), size):
             batch = order[at : at + size]
             X = rows.X[batch[0] : batch[-1] + 1] if is_slice else rows.X.take(batch, axis=0)
-            inputs, z = self._forward(X, layers, s)
-            slopes = [it.activation.slope(h) for it, h in zip(layers, inputs[1:], strict=False)]
-            delta = self._outputs(z, targets[at : at + size], layers, s).deltas()
-            deltas = backward(delta, [layer.weights for layer in layers], slopes, self._product)
+            inputs, z = forward(X, layers, s)
+            slopes = [it.slope(h) for it, h in zip(hidden, inputs[1:], strict=True)]
+            delta = outputs(z, targets[at : at + size], s).deltas()
+            deltas = backward(delta, [layer.weights for layer in layers], slopes, product)
             sums.append(z)
             if len(batch) == size or last == len(epochs.order):
                 turn = turn_at(epochs, start + begun + at + len(batch) - 1)
-                self._update(inputs, deltas, turn, layers, s)
+                update(inputs, deltas, turn, layers, s)
         for layer, delta in zip(layers, deltas, strict=True):
             layer.delta[:] = delta[-1]
 
         new = slice(first - begun, None)
         z, targets, order = np.concatenate(sums)[new], targets[new], order[new]
-        losses = self._outputs(z, targets, layers, s).losses()
+        losses = outputs(z, targets, s).losses()
         if not (is_sound := losses <= epochs.ceiling).all():  # go back, and stop before that row
             for part, saved in zip(changing, before, strict=True):
                 part[:] = saved
             until = seen + int(is_sound.argmin())
             if until > seen:
-                self.present(epochs, layers, s, seen, until, pause)
+                present(epochs, layers, s, seen, until, pause)
             return until, state.DIVERGED
         wrong, epoch = order[_mistakes(s, z, targets)], start // len(epochs.order)
         epochs.row_mistakes[wrong] += 1
@@ -66,37 +89,13 @@ class ByMatrix:
         rows.losses[epoch] = _total(np.append(rows.losses[epoch], losses))
         return until, state.RUNNING
 
-    def judge(self, rows: Rows, layers: Layers, s: Settings) -> tuple[int, float, float]:
-        z = self._forward(np.asarray(rows.X), layers, s)[1]
+    def judge(rows: Rows, layers: Layers, s: Settings) -> tuple[int, float, float]:
+        z = forward(np.asarray(rows.X), layers, s)[1]
         targets = np.asarray(rows.answers)[rows.labels]
-        top = self._outputs(z, targets, layers, s)
-        wrong = int(_mistakes(s, z, targets).sum())
-        return wrong, _total(top.losses()), _total((targets - top.y_hat) ** 2)
+        found, wrong = outputs(z, targets, s), int(_mistakes(s, z, targets).sum())
+        return wrong, _total(found.losses()), _total((targets - found.y_hat) ** 2)
 
-    def _forward(self, X: Array, layers: Layers, s: Settings) -> tuple[list[Array], Array]:
-        """Each layer's inputs, and the last one's sums."""
-        inputs = [X]
-        for layer in layers:
-            z = self._product(inputs[-1], np.asarray(layer.weights).T)
-            z += layer.bias if s.bias_input == 1 else np.multiply(layer.bias, s.bias_input)
-            if layer is not layers[-1]:
-                net = z - layer.threshold if np.count_nonzero(layer.threshold) else z
-                inputs.append(layer.activation.curve(net, self._maths))
-        return inputs, z
-
-    def _outputs(self, z: Array, targets: Array, layers: Layers, s: Settings) -> Outputs:
-        return Outputs(self._loss, layers[-1].activation, targets, z, s.loss_threshold, self._maths)
-
-    def _update(
-        self, inputs: list[Array], deltas: list[Array], turn: Turn, layers: Layers, s: Settings
-    ) -> None:
-        constant = np.full((1, len(inputs[0])), s.bias_input)
-        for layer, x, delta in zip(layers, inputs, deltas, strict=True):
-            total = self._product(delta.T, x)
-            self._move(layer.weights, layer.weight_state, ..., 1.0, total, s.penalises, turn, s)
-            if layer.learns_bias:
-                total = self._product(constant, delta)[0]
-                self._move(layer.bias, layer.bias_state, 0, 1.0, total, False, turn, s)
+    return present, judge
 
 
 def _total(values: Array) -> float:
@@ -104,7 +103,7 @@ def _total(values: Array) -> float:
     return float(values.cumsum()[-1])
 
 
-def _changing(layer: Neurons) -> tuple[Array, ...]:
+def _changing(layer: state.Neurons) -> tuple[Array, ...]:
     """What the weights of a step that is done again depend on."""
     remembered = slice(state.FIRST, state.SECOND + 1)
     return layer.weights, layer.bias, layer.weight_state[remembered], layer.bias_state[remembered]

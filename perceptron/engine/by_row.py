@@ -5,12 +5,11 @@ numba compiles for large jobs.
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
 
 from perceptron.engine import model, state
 from perceptron.engine.model import MATH, NO_BAND, Scalar, Vector, decide, softmax, weighted_sum
-from perceptron.engine.rules import RULES, Optimizer, Rule, signed
-from perceptron.engine.state import Epochs, Judge, Layers, Neurons, Present, Rows, Settings, draw
+from perceptron.engine.rules import RULES, Rule, signed
+from perceptron.engine.state import Epochs, Judge, Layers, Method, Neurons, Present, Rows, Settings
 from perceptron.engine.update import add, add_input, ends_batch, mover, one_by_one, rate_at, turn_at
 
 FindDeltas = Callable[[Layers, Settings, Vector, Vector], tuple[bool, Scalar]]
@@ -20,53 +19,15 @@ Learn = Callable[[Epochs, Layers, Settings, Vector, int], None]
 """Uses those δ, given the row's x and how many rows were seen before it."""
 
 
-def neuron_sum(layer: Neurons, s: Settings, k: int, x: Vector) -> Scalar:
-    return weighted_sum(layer.weights[k], x, layer.bias[k], s.bias_input)
-
-
-def next_row(epochs: Epochs, place: int) -> Scalar:
-    return epochs.order[place]
-
-
-def do_nothing(epochs: Epochs, layers: Layers, s: Settings) -> None:
-    pass
-
-
-class Primitives(NamedTuple):
-    """What `fast` may do in a way of its own."""
-
-    maths: Any = MATH
-    neuron_sum: Callable[..., Scalar] = neuron_sum
-    next_row: Callable[..., Scalar] = next_row
-    add_input: Callable[..., None] = add_input
-    finish: Callable[..., None] = do_nothing  # makes any update that was put off
-
-
-class Method(NamedTuple):
-    """What is settled before the first row. The loop is made for it, and so asks nothing twice."""
-
-    rule: Rule
-    optimizer: Optimizer
-    activation: model.Activation  # of the output layer
-    has_hidden: bool
-    adds_input: bool  # each update is w ← w + rate · δ · x, for one row
-    has_batches: bool
-    picks_mistakes: bool
-    dual: bool
-
-
-def by_row(method: Method, primitives: Primitives) -> tuple[Present, Judge]:
+def by_row(method: Method) -> tuple[Present, Judge]:
     """Rows are judged as a finished model judges them: among several classes, by the winner."""
-    find_deltas = _finder(method.rule, method, primitives)
-    descends = method.rule.descends
-    assess = find_deltas if descends else _finder(RULES["perceptron"], method, primitives)
-    return _presenter(method, primitives, find_deltas), _judge(assess, descends)
+    find_deltas, descends = _finder(method.rule, method), method.rule.descends
+    assess = find_deltas if descends else _finder(RULES["perceptron"], method)
+    return _presenter(method, find_deltas, _learner(method)), _judge(assess, descends)
 
 
-def _presenter(method: Method, primitives: Primitives, find_deltas: FindDeltas) -> Present:
-    learn = _learner(method, primitives)
-    row_at, finish = primitives.next_row, primitives.finish
-    picks, descends = method.picks_mistakes, method.rule.descends
+def _presenter(method: Method, find_deltas: FindDeltas, learn: Learn) -> Present:
+    picks, descends, draw = method.picks_mistakes, method.rule.descends, state.draw
     always = not method.rule.learns_from_mistakes
 
     def pick_mistake(epochs: Epochs, layers: Layers, s: Settings, place: int) -> bool:
@@ -86,12 +47,12 @@ def _presenter(method: Method, primitives: Primitives, find_deltas: FindDeltas) 
         rows, status = epochs.rows, state.RUNNING
         X, answers, labels = rows.X, rows.answers, rows.labels
         epoch, first = seen // len(X), seen % len(X)
-        mistakes, losses = rows.mistakes[epoch], rows.losses[epoch]
+        mistakes, losses = int(rows.mistakes[epoch]), float(rows.losses[epoch])
         for place in range(first, first + until - seen):
             if picks and not pick_mistake(epochs, layers, s, place):
                 status = state.CONVERGED
                 break
-            row = row_at(epochs, place)
+            row = next_row(epochs, place)
             x = X[row]
             mistake, loss = find_deltas(layers, s, x, answers[labels[row]])
             if descends and not loss <= epochs.ceiling:
@@ -104,7 +65,6 @@ def _presenter(method: Method, primitives: Primitives, find_deltas: FindDeltas) 
                 mistakes, losses = mistakes + mistake, losses + loss
                 if pause:
                     break
-        finish(epochs, layers, s)
         rows.mistakes[epoch], rows.losses[epoch] = mistakes, losses
         return seen, status
 
@@ -128,11 +88,15 @@ def _judge(find_deltas: FindDeltas, descends: bool) -> Judge:
     return judge
 
 
-def _finder(rule: Rule, method: Method, primitives: Primitives) -> FindDeltas:
-    if rule.descends:
-        return _by_backpropagation(method, primitives)
-    has_winner = method.activation.picks_winner and not rule.one_against_rest
-    return _by_winner(rule) if has_winner else _by_decision(rule)
+def _finder(rule: Rule, method: Method) -> FindDeltas:
+    *hidden, top = method.activations
+    if not rule.descends:
+        has_winner = top.picks_winner and not rule.one_against_rest
+        return _by_winner(rule) if has_winner else _by_decision(rule)
+    find = _by_loss(rule, top)
+    for depth in reversed(range(len(hidden))):
+        find = _by_backpropagation(depth, hidden[depth], find)
+    return find
 
 
 def _by_decision(rule: Rule) -> FindDeltas:
@@ -175,59 +139,54 @@ def _by_winner(rule: Rule) -> FindDeltas:
     return find
 
 
-def _by_backpropagation(method: Method, primitives: Primitives) -> FindDeltas:
-    """δ = −∂loss/∂z at the output, carried back through any hidden layers by the chain rule."""
-    rule, maths, z_of = method.rule, primitives.maths, primitives.neuron_sum
+def _by_loss(rule: Rule, activation: model.Activation) -> FindDeltas:
+    """At the output layer, δ = −∂loss/∂z."""
     delta, loss_of, is_signed = rule.delta, rule.loss, rule.signed_targets
     normalises, against_true_class = rule.normalises, rule.against_true_class
-    curve, slope, has_hidden = method.activation.curve, method.activation.slope, method.has_hidden
-
-    def forward(layers: Layers, s: Settings, x: Vector) -> None:
-        for i in range(len(layers) - 1):
-            layer = layers[i]
-            below = layers[i - 1].output if i else x
-            for k in range(len(layer.z)):
-                net = z_of(layer, s, k, below) - layer.threshold[k]
-                layer.output[k] = layer.activation.curve(net)
+    curve, slope = activation.curve, activation.slope
 
     def find(layers: Layers, s: Settings, x: Vector, targets: Vector) -> tuple[bool, Scalar]:
-        top, below = layers[-1], x
-        if has_hidden:
-            forward(layers, s, x)
-            below = layers[len(layers) - 2].output
+        top = layers[-1]
         for k in range(len(targets)):
-            top.z[k] = z_of(top, s, k, below)
+            top.z[k] = neuron_sum(top, s, k, x)
 
         zero, mistake, loss = s.loss_threshold, False, 0
         if normalises:
-            zero = softmax(top.z, top.output, maths)
+            zero = softmax(top.z, top.output, MATH)
         elif against_true_class:
             zero = top.z[largest(targets)]
         for k in range(len(targets)):
             y, z = signed(targets[k]) if is_signed else targets[k], top.z[k]
             if s.discrete and not s.one_hot:
                 mistake |= is_wrong(s, z, targets[k])
-            top.output[k] = y_hat = top.output[k] if normalises else curve(z - zero, maths)
+            top.output[k] = y_hat = top.output[k] if normalises else curve(z - zero, MATH)
             if not (against_true_class and y == 1):
-                loss += loss_of(y, y_hat, z - zero, maths)
-                top.delta[k] = delta(y, y_hat, z - zero, slope(y_hat), maths)
+                loss += loss_of(y, y_hat, z - zero, MATH)
+                top.delta[k] = delta(y, y_hat, z - zero, slope(y_hat), MATH)
         if against_true_class:
             balance(top.delta, largest(targets))
-        if has_hidden:
-            backward(layers)
         return (targets[largest(top.z)] != 1 if s.one_hot else mistake), loss
 
     return find
 
 
-def backward(layers: Layers) -> None:
-    for i in range(len(layers) - 2, -1, -1):
-        layer, above = layers[i], layers[i + 1]
+def _by_backpropagation(depth: int, activation: model.Activation, rest: FindDeltas) -> FindDeltas:
+    """A hidden layer gives its outputs to the rest, and gets its δ from them by the chain rule."""
+    curve, slope = activation.curve, activation.slope
+
+    def find(layers: Layers, s: Settings, x: Vector, targets: Vector) -> tuple[bool, Scalar]:
+        layer, above = layers[depth], layers[depth + 1]
+        for j in range(len(layer.z)):
+            layer.output[j] = curve(neuron_sum(layer, s, j, x) - layer.threshold[j], MATH)
+        mistake, loss = rest(layers, s, layer.output, targets)
         for j in range(len(layer.z)):
             passed_back = 0
             for k in range(len(above.z)):
                 passed_back += above.delta[k] * above.weights[k][j]
-            layer.delta[j] = passed_back * layer.activation.slope(layer.output[j])
+            layer.delta[j] = passed_back * slope(layer.output[j])
+        return mistake, loss
+
+    return find
 
 
 def balance(delta: Vector, true_class: int) -> None:
@@ -238,19 +197,19 @@ def balance(delta: Vector, true_class: int) -> None:
     delta[true_class] = total
 
 
-def _learner(method: Method, primitives: Primitives) -> Learn:
-    add_row, move = primitives.add_input, mover(method.optimizer, primitives.maths, one_by_one)
+def _learner(method: Method) -> Learn:
+    move = mover(method.optimizer, MATH, one_by_one)
 
     def by_input(epochs: Epochs, layers: Layers, s: Settings, x: Vector, seen: int) -> None:
         rate = rate_at(epochs, seen)
         for i in range(len(layers)):
-            add_row(layers[i], s, rate, layers[i - 1].output if i else x, seen)
+            add_input(layers[i], s, rate, layers[i - 1].output if i else x, seen)
 
     def by_count(epochs: Epochs, layers: Layers, s: Settings, x: Vector, seen: int) -> None:
         """Under a kernel each row has a weight, and x is 1 in this row's place and 0 elsewhere."""
         x, row = epochs.unit_vector, epochs.order[seen % len(epochs.order)]
         x[row] = epochs.one
-        add_row(layers[0], s, rate_at(epochs, seen), x, seen)
+        add_input(layers[0], s, rate_at(epochs, seen), x, seen)
         x[row] = 0
 
     def by_optimizer(epochs: Epochs, layers: Layers, s: Settings, x: Vector, seen: int) -> None:
@@ -272,18 +231,22 @@ def _learner(method: Method, primitives: Primitives) -> Learn:
                 layer.bias_state[state.TOTAL][0][k] += layer.delta[k] * s.bias_input
         for i in range(len(layers) if ends_batch(epochs, seen) else 0):
             layer, turn = layers[i], turn_at(epochs, seen)
-            kept, totals = layer.weight_state, layer.bias_state[state.TOTAL][0][: len(layer.bias)]
+            kept, totals = layer.weight_state, layer.bias_state[state.TOTAL][0]
             for k in range(len(layer.delta)):
                 total = kept[state.TOTAL][k]
                 move(layer.weights[k], kept, k, epochs.one, total, s.penalises, turn, s)
                 clear(total)
             if layer.learns_bias:
                 move(layer.bias, layer.bias_state, 0, epochs.one, totals, False, turn, s)
-            clear(layer.bias_state[state.TOTAL][0])
+            clear(totals)
 
     if method.dual or method.adds_input:
         return by_count if method.dual else by_input
     return by_batch if method.has_batches else by_optimizer
+
+
+def next_row(epochs: Epochs, place: int) -> Scalar:
+    return epochs.order[place]
 
 
 def clear(totals: Vector) -> None:
@@ -302,6 +265,10 @@ def is_wrong(s: Settings, z: Scalar, target: Scalar) -> bool:
     """Whether z is on the wrong side for a target, which may be 0.9 where the label is 1."""
     label = 1 if 2 * target > s.low + 1 else s.low
     return bool(prediction(s, z - s.threshold, label) != label)
+
+
+def neuron_sum(layer: Neurons, s: Settings, k: int, x: Vector) -> Scalar:
+    return weighted_sum(layer.weights[k], x, layer.bias[k], s.bias_input)
 
 
 def net_input(layer: Neurons, s: Settings, k: int, x: Vector) -> Scalar:

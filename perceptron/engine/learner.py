@@ -1,31 +1,28 @@
 """A network while it learns: the state that the loops work on, and the way back to a Network."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 from random import Random
-from typing import Any, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from perceptron.engine import state
 from perceptron.engine.arrays import Array
-from perceptron.engine.by_matrix import ByMatrix
-from perceptron.engine.by_row import Method, Primitives, by_row
+from perceptron.engine.by_matrix import by_matrix
+from perceptron.engine.by_row import by_row
 from perceptron.engine.gradient import loss_threshold
 from perceptron.engine.model import ACTIVATIONS, NO_BAND, Layer, Network, Product, Scalar, Vector
-from perceptron.engine.state import Epochs, Loop, Neurons, Review, Rows, Settings, loop
+from perceptron.engine.state import Epochs, Loop, Method, Neurons, Review, Rows, Settings, loop
 from perceptron.engine.trace import Examples, Hyperparameters, Snapshot
-
-_Record = TypeVar("_Record")
 
 
 def method_of(start: Network, hyper: Hyperparameters) -> Method:
     return Method(
         rule=hyper.rule,
         optimizer=hyper.optimizer,
-        activation=start.activation,
-        has_hidden=bool(start.hidden),
+        activations=tuple(ACTIVATIONS[layer.activation] for layer in start.layers),
         adds_input=hyper.along_input and hyper.batch == 1,
         has_batches=hyper.batch > 1,
         picks_mistakes=hyper.picks_mistakes,
@@ -33,59 +30,38 @@ def method_of(start: Network, hyper: Hyperparameters) -> Method:
     )
 
 
-class Backend:
-    """Which loop runs, and the form in which it wants its numbers. This is by row, on lists."""
+class Backend(NamedTuple):
+    """Which loop runs, and the form in which it wants its numbers."""
 
-    def loop(self, start: Network, hyper: Hyperparameters) -> Loop:
-        return loop(*by_row(method_of(start, hyper), Primitives()))
-
-    def record(self, kind: type[_Record]) -> type[_Record]:
-        return kind
-
-    def activation(self, name: str) -> Any:
-        return ACTIVATIONS[name]
+    loop_for: Callable[[Method], Loop]
+    on_lists: bool = False  # of any kind of number, and otherwise on arrays of floats
+    padded: Callable[[Array], Array] | None = None  # makes a copy of weights with longer rows
 
     def number(self, value: Scalar) -> Scalar:
-        return value
+        return value if self.on_lists else float(value)
 
     def vector(self, values: Array, dtype: type = float) -> Vector:
         """One that the loop may change."""
-        return values.tolist()
-
-    def tally(self, count: int, dtype: type) -> Vector:
-        return [dtype(0)] * count
+        return values.tolist() if self.on_lists else np.array(values, dtype, order="C")
 
     def weights(self, values: Array) -> Vector:
-        return self.vector(values)
+        return self.padded(values) if self.padded else self.vector(values)
 
     def table(self, values: Array, dtype: type = float) -> Vector:
-        """One that the loop only reads."""
-        return values.tolist()
+        """One that the loop only reads. numba would compile anew for any other kind of array."""
+        if self.on_lists:
+            return values.tolist()
+        # An unsigned index need not be checked for counting from the end.
+        view: Array = np.ascontiguousarray(values, dtype).view(np.uint if dtype is int else dtype)
+        view.flags.writeable = False
+        return view
 
 
-class Arrays(Backend):
-    """On arrays of floats."""
-
-    def number(self, value: Scalar) -> float:
-        return float(value)
-
-    def vector(self, values: Array, dtype: type = float) -> Vector:
-        return np.array(values, dtype, order="C")
-
-    def table(self, values: Array, dtype: type = float) -> Vector:
-        return np.asarray(values, dtype)
+PYTHON = Backend(lambda method: loop(*by_row(method)), on_lists=True)
 
 
-class Matrices(Arrays):
-    def __init__(self, product: Product, maths: Any = np) -> None:
-        self.product, self.maths = product, maths
-
-    def loop(self, start: Network, hyper: Hyperparameters) -> Loop:
-        by_matrix = ByMatrix(hyper, self.product, self.maths)
-        return loop(by_matrix.present, by_matrix.judge)
-
-
-PYTHON = Backend()
+def matrices(product: Product, maths: Any = np) -> Backend:
+    return Backend(lambda method: loop(*by_matrix(method, product, maths)))
 
 
 class Learner:
@@ -101,16 +77,9 @@ class Learner:
         """Where inputs are counted in small units, `one` is how many make 1."""
         self.start, self.seen, self.state = start, 0, state.RUNNING
         self._examples, self._hyper, self._backend, self._one = examples, hyper, backend, one
-        self._run = backend.loop(start, hyper)
-        self._layers = tuple(map(self._neurons, start.layers))
-        self._settings = self._settings_for(start.tie == "mistake")
+        self._run = backend.loop_for(method_of(start, hyper))
+        self._layers, self._settings = tuple(map(self._neurons, start.layers)), self._constants()
         self.epochs, self.review = self._epochs(ceiling), self._review()
-
-    def make_room(self, epochs: int) -> None:
-        """In the tallies, for more epochs than were first asked for. They must be lists."""
-        for rows in [self.epochs.rows, *([self.review.held_out] if self.review else [])]:
-            rows.mistakes += [0] * (epochs - len(rows.mistakes))
-            rows.losses += [0.0] * (epochs - len(rows.losses))
 
     def learn(self, until: int, pause: bool = False) -> None:
         """Go on until so many rows have been seen, or with `pause` no further than an update."""
@@ -126,42 +95,48 @@ class Learner:
 
     def check_convergence(self) -> None:
         """Where each step is a mistake, the last may have been enough. A copy tries one more."""
-        now = filled(self.start, ((layer.weights, layer.bias) for layer in self._layers))
-        hyper = replace(self._hyper, epochs=1)
+        now, hyper = self._as(self.start), replace(self._hyper, epochs=1)
         copy = Learner(now, self._examples, hyper, np.inf, self._backend, self._one)
         copy.learn(1)
         if copy.state == state.CONVERGED and not copy.seen:
             self.state = state.CONVERGED
 
-    def network(self) -> Network:
-        return self._network((layer.weights, layer.bias) for layer in self._layers)
+    def network(self, slot: int | None = None) -> Network:
+        """The weights and biases, or what is kept for each in a slot."""
+        return self._as(self.start, slot)
 
     def remembered(self) -> dict[str, Network]:
         """What the optimizer keeps for each weight and bias."""
-        return {name: self._kept(at) for at, name in enumerate(self._hyper.optimizer.remembers)}
+        return {name: self.network(at) for at, name in enumerate(self._hyper.optimizer.remembers)}
 
     def average(self) -> Network:
         """The mean of the weights after each row seen."""
-        late = self._kept(state.LATE)
+        late = self.network(state.LATE)
         seen = Fraction(self.seen) if late.exact else self.seen
         return self.network().map(lambda last, late: last - late / seen, late)
 
     def pocket(self) -> Snapshot | None:
         """With `keep: best`, the best weights so far."""
         epoch = int(self.review.best[1]) if self.review else 0
-        return Snapshot(epoch, self._kept(state.POCKET)) if epoch else None
+        return Snapshot(epoch, self.network(state.POCKET)) if epoch else None
 
     def deltas(self) -> list[Array]:
         """Each layer's δ for the last row seen."""
         return [np.array(layer.delta, self.start.top.weights.dtype) for layer in self._layers]
 
-    def _kept(self, slot: int) -> Network:
-        return self._network((it.weight_state[slot], it.bias_state[slot][0]) for it in self._layers)
+    def _as(self, like: Network, slot: int | None = None) -> Network:
+        """A copy, less any padding, in the shape of a network."""
 
-    def _network(self, vectors: Iterable[tuple[Vector, Vector]]) -> Network:
-        return filled(self.start, vectors)
+        def layer(old: Layer, own: Neurons) -> Layer:
+            weights = np.array(own.weights if slot is None else own.weight_state[slot], dtype)
+            bias = np.array(own.bias if slot is None else own.bias_state[slot][0], dtype)
+            weights, has_bias = weights[:, : old.weights.shape[1]], old.bias is not None
+            return Layer(weights, bias if has_bias else None, old.activation, old.threshold)
 
-    def _neurons(self, layer: Layer, shared: Neurons | None = None) -> Neurons:
+        dtype = like.top.weights.dtype
+        return replace(like, layers=tuple(map(layer, like.layers, self._layers)))
+
+    def _neurons(self, layer: Layer) -> Neurons:
         backend, hyper = self._backend, self._hyper
         zeros = np.zeros(len(layer.weights), layer.weights.dtype)
         bias = zeros if layer.bias is None else layer.bias
@@ -169,27 +144,26 @@ class Learner:
         is_bare = hyper.along_input and hyper.batch == 1 and hyper.keep == "last"
         is_bare = is_bare and not (hyper.tolerance or hyper.any_order)
 
-        def kept(values: Array) -> Vector:
+        def kept(values: Array) -> Array:
             slots = np.zeros((0 if is_bare else state.SLOTS, *values.shape), values.dtype)
             slots[state.PREVIOUS :] = values
-            return backend.weights(slots)
+            return slots
 
-        return backend.record(Neurons)(
-            weights=shared.weights if shared else backend.weights(layer.weights),
-            bias=shared.bias if shared else backend.vector(bias),
+        return Neurons(
+            weights=backend.weights(layer.weights),
+            bias=backend.vector(bias),
             threshold=backend.vector(zeros if layer.threshold is None else layer.threshold),
-            weight_state=shared.weight_state if shared else kept(layer.weights),
-            bias_state=shared.bias_state if shared else kept(bias[np.newaxis]),
+            weight_state=backend.weights(kept(layer.weights)),
+            bias_state=backend.vector(kept(bias[np.newaxis])),
             learns_bias=hyper.learn_bias and layer.bias is not None,
-            activation=backend.activation(layer.activation),
             z=backend.vector(zeros),
             output=backend.vector(zeros),
             delta=backend.vector(zeros),
         )
 
-    def _settings_for(self, tie_is_mistake: bool) -> Settings:
+    def _constants(self) -> Settings:
         start, hyper, number = self.start, self._hyper, self._backend.number
-        return self._backend.record(Settings)(
+        return Settings(
             l1=number(hyper.l1),
             l2=number(hyper.l2),
             momentum=number(hyper.momentum),
@@ -201,28 +175,23 @@ class Learner:
             margin=number(hyper.rule.margin or 0),
             band=number(NO_BAND if start.band is None else start.band),
             tie_fires=start.tie_fires,
-            tie_is_mistake=tie_is_mistake,
+            tie_is_mistake=start.tie == "mistake",
             low=number((start.activation.labels or (0, 1))[0]),
             discrete=self._examples.discrete,
             one_hot=self._examples.one_hot,
         )
 
     def _rows(self, examples: Examples) -> Rows:
-        backend, epochs = self._backend, self._hyper.epochs
-        return backend.record(Rows)(
-            X=backend.table(examples.X),
-            answers=backend.table(examples.answers),
-            labels=backend.table(examples.labels, int),
-            mistakes=backend.tally(epochs, int),
-            losses=backend.tally(epochs, float),
-        )
+        table, epochs = self._backend.table, self._hyper.epochs
+        given = table(examples.X), table(examples.answers), table(examples.labels, int)
+        return Rows(*given, mistakes=np.zeros(epochs, int), losses=np.zeros(epochs))
 
     def _epochs(self, ceiling: float) -> Epochs:
         backend, hyper, rows = self._backend, self._hyper, len(self._examples.X)
         is_random = hyper.shuffle or hyper.picks_mistakes
         seed = int(Random(f"shuffle {hyper.seed}").random() * 2**48) if is_random else 0
         order = np.arange(rows, dtype=np.uint32) if hyper.order is None else hyper.order
-        return backend.record(Epochs)(
+        return Epochs(
             rows=self._rows(self._examples),
             row_mistakes=backend.vector(np.zeros(rows, np.uint32), np.uint32),
             order=backend.vector(order, np.uint32),
@@ -241,26 +210,11 @@ class Learner:
         backend, hyper, examples = self._backend, self._hyper, self._examples
         if not (examples.held_out or hyper.keep == "best" or hyper.tolerance):
             return None
-        return backend.record(Review)(
-            layers=tuple(map(self._neurons, self.start.layers, self._layers)),
-            settings=self._settings_for(tie_is_mistake=False),
+        return Review(
+            layers=tuple(it._replace(delta=it.delta.copy()) for it in self._layers),
+            settings=self._settings._replace(tie_is_mistake=False),
             held_out=self._rows(examples.held_out or replace(examples, X=examples.X[:0])),
             keeps_best=hyper.keep == "best",
             best=backend.vector(np.zeros(2, int)),
             squared_tolerance=backend.number(hyper.tolerance**2),
         )
-
-
-def filled(like: Network, vectors: Iterable[tuple[Vector, Vector]]) -> Network:
-    """A network like this one, with a copy of each layer's weights and bias, less any padding."""
-    dtype = like.top.weights.dtype
-    layers = tuple(
-        Layer(
-            np.array(weights, dtype)[:, : layer.weights.shape[1]],
-            None if layer.bias is None else np.array(bias, dtype)[: len(layer.bias)],
-            layer.activation,
-            layer.threshold,
-        )
-        for layer, (weights, bias) in zip(like.layers, vectors, strict=True)
-    )
-    return replace(like, layers=layers)

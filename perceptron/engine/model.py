@@ -71,22 +71,10 @@ MATH_ON_ARRAYS = SimpleNamespace(
 """NumPy's own functions are quicker, but their last digit can differ from these."""
 
 
-def identity(z: Scalar, maths: Any = MATH) -> Scalar:
-    return z
-
-
-def relu(z: Scalar, maths: Any = MATH) -> Scalar:
-    return maths.maximum(z, 0)
-
-
-def sigmoid(z: Scalar, maths: Any = MATH) -> Scalar:
+def sigmoid(z: Scalar, maths: Any) -> Scalar:
     """1 / (1 + e^−z), which below 0 is worked as e^z / (1 + e^z) so that it cannot overflow."""
     small = maths.exp(-abs(z))
     return ((z >= 0) + (z < 0) * small) / (1 + small)
-
-
-def tanh(z: Scalar, maths: Any = MATH) -> Scalar:
-    return maths.tanh(z)
 
 
 def softmax(z: Vector, output: Vector, maths: Any) -> Scalar:
@@ -113,7 +101,7 @@ class Activation:
     """
 
     formula: str
-    curve: Callable[..., Scalar] = identity
+    curve: Callable[..., Scalar] = lambda z, maths: z
     slope_formula: str = "1"
     slope: Callable[[Scalar], Scalar] = lambda y_hat: 1  # the curve's derivative, from its output
     labels: tuple[int, int] | None = None  # the outputs that mean the negative and positive class
@@ -139,7 +127,9 @@ ACTIVATIONS = {
     "sign": Activation("sign(z)", labels=(-1, 1), decides=True, takes_band=True),
     "argmax": Activation("argmax(z)", labels=(0, 1), decides=True, picks_winner=True),
     "identity": Activation("z"),
-    "relu": Activation("max(0, z)", relu, "y_hat > 0", lambda y_hat: y_hat > 0),
+    "relu": Activation(
+        "max(0, z)", lambda z, maths: maths.maximum(z, 0), "y_hat > 0", lambda y_hat: y_hat > 0
+    ),
     "sigmoid": Activation(
         formula="1 / (1 + exp(-z))",
         curve=sigmoid,
@@ -150,7 +140,7 @@ ACTIVATIONS = {
     ),
     "tanh": Activation(
         formula="tanh(z)",
-        curve=tanh,
+        curve=lambda z, maths: maths.tanh(z),
         slope_formula="1 - y_hat**2",
         slope=lambda y_hat: 1 - y_hat * y_hat,
         labels=(-1, 1),

@@ -4,9 +4,10 @@ The vectors are lists in plain Python, and otherwise arrays.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from perceptron.engine.model import Activation, Scalar, Vector
+from perceptron.engine.rules import Optimizer, Rule
 
 RUNNING, CONVERGED, DIVERGED = range(3)
 
@@ -21,8 +22,19 @@ PREVIOUS = 5  # its value at the end of the last epoch
 SLOTS = 6
 
 
-@dataclass(slots=True)
-class Neurons:
+class Method(NamedTuple):
+    """What is settled before the first row. The loop is made for it, and so asks nothing twice."""
+
+    rule: Rule
+    optimizer: Optimizer
+    activations: tuple[Activation, ...]  # of each layer
+    adds_input: bool  # each update is w ← w + rate · δ · x, for one row
+    has_batches: bool
+    picks_mistakes: bool
+    dual: bool
+
+
+class Neurons(NamedTuple):
     """A layer while it learns."""
 
     weights: Vector  # [neuron][input]
@@ -31,7 +43,6 @@ class Neurons:
     weight_state: Vector  # [slot][neuron][input]
     bias_state: Vector  # [slot][0][neuron]
     learns_bias: bool
-    activation: Activation
     z: Vector  # these three are for the last row seen
     output: Vector
     delta: Vector
@@ -40,8 +51,7 @@ class Neurons:
 Layers = tuple[Neurons, ...]
 
 
-@dataclass(slots=True)
-class Settings:
+class Settings(NamedTuple):
     l1: Scalar
     l2: Scalar
     momentum: Scalar
@@ -59,8 +69,7 @@ class Settings:
     one_hot: bool
 
 
-@dataclass(slots=True)
-class Rows:
+class Rows(NamedTuple):
     """Some examples, and each epoch's tally of them."""
 
     X: Vector
@@ -70,8 +79,7 @@ class Rows:
     losses: Vector
 
 
-@dataclass(slots=True)
-class Epochs:
+class Epochs(NamedTuple):
     """The training rows, and how they are presented."""
 
     rows: Rows
@@ -88,8 +96,7 @@ class Epochs:
     one: Scalar  # in the units that inputs are counted in
 
 
-@dataclass(slots=True)
-class Review:
+class Review(NamedTuple):
     """What is looked at when an epoch ends."""
 
     layers: Layers  # they share the weights, so that judging leaves the last step's δ alone
@@ -109,9 +116,7 @@ With `pause` it may stop after any update. It returns the new `seen`, and how tr
 Judge = Callable[[Rows, Layers, Settings], tuple[int, Scalar, Scalar]]
 """How many rows are wrong, their total loss, and the total squared error of their outputs."""
 
-Stretch = tuple[int, int, bool]
-"""The rows seen so far, how many are to be seen, and whether to pause at the next update."""
-
+Stretch = tuple[int, int, bool]  # seen, until and pause, as for `Present`
 Loop = Callable[[Epochs, Layers, Settings, Review | None, Stretch], tuple[int, int]]
 
 

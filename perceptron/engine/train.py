@@ -133,14 +133,14 @@ class Recorder:
         learner, rule, discrete = self._learner, self._rule, self._examples.discrete
         rows, last, tally = len(self._examples.X), learner.network(), learner.epochs.rows
         epochs = ceil(learner.seen / rows)
-        mistakes = np.asarray(tally.mistakes[:epochs], dtype=int)
+        mistakes = tally.mistakes[:epochs]
         seen = np.minimum(rows, learner.seen - rows * np.arange(epochs))  # the last may be short
         is_clean = rule.may_converge and epochs and not mistakes[-1]
         test_wrong, test_loss = [], []
         if learner.review and len((held := learner.review.held_out).X):
             whole = learner.seen // rows if learner.state == DIVERGED else epochs
-            test_loss = (np.asarray(held.losses[:whole]) / len(held.X)).tolist()
-            test_wrong = np.asarray(held.mistakes[: whole * discrete]).tolist()
+            test_loss = (held.losses[:whole] / len(held.X)).tolist()
+            test_wrong = held.mistakes[: whole * discrete].tolist()
         batches = batches_in(learner.seen, rows, self._hyper.batch)
         return Training(
             hyper=self._hyper,
@@ -149,7 +149,7 @@ class Recorder:
             presented=learner.seen,
             updates=int(mistakes.sum()) if rule.learns_from_mistakes else batches,
             mistakes=mistakes.tolist() if discrete else [],
-            loss=(np.asarray(tally.losses[:epochs]) / seen).tolist(),
+            loss=(tally.losses[:epochs] / seen).tolist(),
             test_wrong=test_wrong,
             test_loss=list(takewhile(isfinite, test_loss)),
             row_mistakes=np.asarray(learner.epochs.row_mistakes)[: rows * discrete],

@@ -11,7 +11,7 @@ from long_form import long
 from perceptron.engine import fast
 from perceptron.engine.fast.resumable import Resumable
 from perceptron.engine.gradient import gradient
-from perceptron.engine.learner import Learner, Matrices
+from perceptron.engine.learner import Learner, matrices
 from perceptron.engine.model import ACTIVATIONS, MATH_ON_ARRAYS, Layer, Network, product_in_order
 from perceptron.engine.rules import OPTIMIZER_TABLE, RULES, TABLE
 from perceptron.engine.score import row_losses
@@ -73,7 +73,7 @@ def numbers(training):
 def by_matrix(*job, backend=None):
     return train(
         *job,
-        new_learner=partial(Learner, backend=backend or Matrices(product_in_order, MATH_ON_ARRAYS)),
+        new_learner=partial(Learner, backend=backend or matrices(product_in_order, MATH_ON_ARRAYS)),
     )
 
 
@@ -93,7 +93,7 @@ def test_compiling_either_loop_changes_no_bit(case):
     assert np.array_equal(numbers(fast.train(*job, compiled=True)), numbers(train(*job)))
     compiled = by_matrix(*job, backend=fast._matrices(10**12, False, compiled=True))
     assert np.array_equal(
-        numbers(compiled), numbers(by_matrix(*job, backend=Matrices(product_in_order)))
+        numbers(compiled), numbers(by_matrix(*job, backend=matrices(product_in_order)))
     )
 
 

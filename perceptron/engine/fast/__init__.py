@@ -21,11 +21,11 @@ from perceptron.cores import in_threads
 from perceptron.engine import model
 from perceptron.engine import train as interpreted
 from perceptron.engine.arrays import Array
-from perceptron.engine.by_row import Method
 from perceptron.engine.fast.resumable import in_use
 from perceptron.engine.fast.whole_numbers import WholeNumberLearner, takes_whole_steps
-from perceptron.engine.learner import PYTHON, Backend, Learner, Matrices, method_of
+from perceptron.engine.learner import PYTHON, Backend, Learner, matrices, method_of
 from perceptron.engine.model import Network, Product, multiplications, product_in_order
+from perceptron.engine.state import Method
 from perceptron.engine.trace import Examples, Hyperparameters, Training
 from perceptron.engine.train import STEPS
 
@@ -77,7 +77,7 @@ def train(
             if trial.outcome == "converged":
                 return replace(trial, hyper=hyper)
     if compiled and (not start.exact or takes_whole_steps(hyper)) and (numba := _compiled()):
-        return run(hyper, new_learner=partial(_learner, numba.Numba(variant)))
+        return run(hyper, new_learner=partial(_learner, numba.rows_backend(variant)))
     training = run(hyper, new_learner=partial(_learner, backend))
     _interpreted[variant.name] += each_epoch * training.epochs  # many small jobs add up
     return training
@@ -136,15 +136,15 @@ def _without_numba(start: Network, hyper: Hyperparameters, rows: int) -> tuple[f
     by_matrix = batches * (len(start.layers) + start.outputs / 10) * _BATCH
     by_matrix += 4 * products * _IN_NUMPY + 3 * rows * neurons * _IN_PYTHON
     if hyper.batch > 1 and not start.exact and by_matrix < by_row:
-        return by_matrix, Matrices(product_in_order, model.MATH_ON_ARRAYS)
+        return by_matrix, matrices(product_in_order, model.MATH_ON_ARRAYS)
     return by_row, PYTHON
 
 
-def _matrices(work: int, any_order: bool, compiled: bool | None) -> Matrices:
+def _matrices(work: int, any_order: bool, compiled: bool | None) -> Backend:
     product = np.dot if any_order else product_for(work)
     if (compiled or product not in (np.dot, product_in_order)) and (numba := _compiled()):
-        return numba.NumbaMatrices(product)  # type: ignore[no-any-return]
-    return Matrices(product)
+        return numba.matrix_backend(product)  # type: ignore[no-any-return]
+    return matrices(product)
 
 
 def _learner(
@@ -168,7 +168,6 @@ class Variant(NamedTuple):
     """What is settled before compiling. Each takes a few seconds, once on a machine."""
 
     method: Method
-    layers: int
     reviews: bool
     single: bool  # with one neuron, every loop over the neurons is compiled away
     vectors: int  # a short row fills so many vectors of eight, and its loop is unrolled; or 0
@@ -178,9 +177,9 @@ class Variant(NamedTuple):
 
     @property
     def name(self) -> str:
-        rule, optimizer, activation, *flags = self.method
-        entries = rule.formula, rule.loss_formula, optimizer.formulas, activation.formula
-        return name_of("loop", rule.name, entries, flags, self[1:])
+        rule, optimizer, activations, *flags = self.method
+        entries = rule.name, rule.formula, rule.loss_formula, optimizer.formulas
+        return name_of("loop", entries, [it.formula for it in activations], flags, self[1:])
 
 
 def variant_of(start: Network, examples: Examples, hyper: Hyperparameters) -> Variant:
@@ -195,7 +194,6 @@ def variant_of(start: Network, examples: Examples, hyper: Hyperparameters) -> Va
     has_order = hyper.shuffle or hyper.picks_mistakes or hyper.order is not None
     return Variant(
         method=method,
-        layers=len(start.layers),
         reviews=reviews,
         single=start.single,
         vectors=ceil(start.inputs / 8) if is_tuned and is_short else 0,

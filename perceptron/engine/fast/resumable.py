@@ -9,23 +9,19 @@ from time import perf_counter as now
 
 import numpy as np
 
-from perceptron.engine.by_matrix import ByMatrix
-from perceptron.engine.by_row import Primitives, by_row
-from perceptron.engine.learner import Backend, Learner, Matrices, method_of
+from perceptron import limits
+from perceptron.engine.by_matrix import by_matrix
+from perceptron.engine.by_row import by_row
+from perceptron.engine.learner import Backend, Learner, matrices
 from perceptron.engine.model import Network
-from perceptron.engine.state import Loop, loop
+from perceptron.engine.state import loop
 from perceptron.engine.trace import Examples, Hyperparameters, Training
 from perceptron.engine.train import NewLearner, train
 
 _FEWEST = 4  # rows in a batch; with fewer, NumPy's own overhead outweighs the gain
+_JUDGED_BY_MATRIX = Backend(lambda it: loop(by_row(it)[0], by_matrix(it, np.dot)[1]), on_lists=True)
 
 in_use: ContextVar["Resumable | None"] = ContextVar("resumable", default=None)
-
-
-class _JudgedByMatrix(Backend):
-    def loop(self, start: Network, hyper: Hyperparameters) -> Loop:
-        present, _ = by_row(method_of(start, hyper), Primitives())
-        return loop(present, ByMatrix(hyper, np.dot).judge)
 
 
 class Resumable:
@@ -50,7 +46,8 @@ class Resumable:
     def train(
         self, start: Network, examples: Examples, hyper: Hyperparameters, new: NewLearner
     ) -> Training:
-        kind = hyper.rate, start.exact  # the engine may choose either by the number of epochs
+        longest = replace(hyper, epochs=max(hyper.epochs, limits.LAB_EPOCHS.most))
+        kind = hyper.rate, start.exact, longest.epochs  # each can depend on the number of epochs
         asked = kind, hyper.epochs, self._traces
         if self._ended and self._ended[0] == asked:
             return self._ended[1]
@@ -61,10 +58,9 @@ class Resumable:
 
         def learner(start: Network, rows: Examples, _: Hyperparameters, ceiling: float) -> Learner:
             if self._learner is None and hyper.rule.descends and not start.exact:
-                backend = Matrices(np.dot) if hyper.batch >= _FEWEST else _JudgedByMatrix()
-                self._learner = Learner(start, rows, hyper, ceiling, backend)
-            self._learner = self._learner or new(start, rows, hyper, ceiling)
-            self._learner.make_room(hyper.epochs)
+                backend = matrices(np.dot) if hyper.batch >= _FEWEST else _JUDGED_BY_MATRIX
+                self._learner = Learner(start, rows, longest, ceiling, backend)
+            self._learner = self._learner or new(start, rows, longest, ceiling)
             return self._learner
 
         deadline, run = now() + self._seconds, partial(train, start, examples)

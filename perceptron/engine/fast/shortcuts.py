@@ -5,21 +5,16 @@ side that z falls on, so z is first added in any order, and added again properly
 rounding could have changed the side.
 """
 
-from collections.abc import Callable
 from math import inf
-from typing import Any
 
 import numba
 
-from perceptron.engine import by_row, update
+from perceptron.engine.by_row import is_wrong as plain_is_wrong
+from perceptron.engine.by_row import prediction as plain_prediction
 from perceptron.engine.fast import simd
 from perceptron.engine.fast.simd import LANES
 from perceptron.engine.model import Scalar, Vector, weighted_sum
-from perceptron.engine.state import TOTAL, Epochs, Layers, Neurons, Settings
-
-# Nothing here allocates, so numba need not count references to each row that it looks at.
-LEAN = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-INLINE = {**LEAN, "forceinline": True}
+from perceptron.engine.state import TOTAL, Epochs, Neurons, Settings
 
 ROUNDING = 2.0**-51
 """For each term, twice the most by which two orders of adding differ, as a share of Σ |wᵢxᵢ|."""
@@ -32,9 +27,6 @@ AHEAD = 12
 
 STREAM = 512
 """The same in floats, where rows are taken as they lie. It is harmless to ask past the end."""
-
-_close_prediction = numba.njit(by_row.prediction, **INLINE)
-_close_is_wrong = numba.njit(by_row.is_wrong, **INLINE)
 
 
 def estimate(layer: Neurons, s: Settings, k: int, x: Vector) -> tuple[float, float]:
@@ -58,7 +50,7 @@ def prediction(s: Settings, net: Scalar, y: Scalar) -> Scalar:
     simd.assume(y == y and other != y)  # so the caller's ŷ ≠ y is settled by the same branch
     if margin > edge:
         return y
-    return other if margin < -edge else _close_prediction(s, net, y)
+    return other if margin < -edge else plain_prediction(s, net, y)
 
 
 def is_wrong(s: Settings, z: Scalar, target: Scalar) -> bool:
@@ -66,7 +58,7 @@ def is_wrong(s: Settings, z: Scalar, target: Scalar) -> bool:
     net = z - s.threshold
     if abs(net) > max(s.band, 0.0):
         return bool((net > 0) != (2 * target > s.low + 1))
-    return bool(_close_is_wrong(s, z, target))
+    return bool(plain_is_wrong(s, z, target))
 
 
 def scores(layer: Neurons, s: Settings, x: Vector) -> None:
@@ -101,10 +93,6 @@ def next_in_table(epochs: Epochs, place: int) -> Scalar:
     return row
 
 
-def add(w: Vector, step: Scalar, x: Vector) -> None:
-    simd.add(w, x, float(step))
-
-
 def multiply(A: Vector, B: Vector, C: Vector) -> None:
     """C = AB. The smaller of the two is gone through again and again, so it stays in the cache."""
     rows, columns = range(0, len(C), simd.BLOCK), range(0, B.shape[1], LANES)
@@ -121,15 +109,6 @@ def multiply(A: Vector, B: Vector, C: Vector) -> None:
             for column in columns:
                 simd.multiply_block(A, B, C, row, column, LANES)
 
-
-IN_PLACE_OF: dict[object, Callable[..., Any]] = {
-    by_row.net_input: net_input,
-    by_row.prediction: prediction,
-    by_row.is_wrong: is_wrong,
-    by_row.scores: scores,
-    by_row.next_row: next_row,
-    update.add: add,
-}
 
 # The rest can change the last digits of a result, so only `perceptron.fit` uses them.
 
@@ -154,10 +133,3 @@ def sum_and_update(neuron: Neurons, s: Settings, k: int, x: Vector) -> Scalar:
     if CLOSE < distance < inf and abs(distance - s.margin) > CLOSE:
         return z
     return weighted_sum(w, x, neuron.bias[0], s.bias_input)
-
-
-def finish_update(epochs: Epochs, layers: Layers, s: Settings) -> None:
-    neuron = layers[0]
-    step, neuron.bias_state[TOTAL][0][0] = neuron.bias_state[TOTAL][0][0], 0
-    simd.add(neuron.weights[0], neuron.weight_state[TOTAL][0], step)
-    neuron.bias[0] += step * (s.bias_input * neuron.learns_bias)

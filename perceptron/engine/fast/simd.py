@@ -76,19 +76,19 @@ def dots_then_add(_: Any, w: Any, x: Any, last: Any, step: Any) -> Any:
 
 
 @_intrinsic
-def add(_: Any, w: Any, x: Any, step: Any) -> Any:
+def add(_: Any, w: Any, step: Any, x: Any) -> Any:
     """w += step · x, rounded exactly as one number at a time would be."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        steps = _repeated(builder, args[2])
+        steps = _repeated(builder, args[1])
 
         def move(w: Any, x: Any) -> None:
             moved = builder.fadd(builder.load(w, align=8), builder.fmul(steps, x))
             builder.store(moved, w, align=8)
 
-        _along(context, builder, signature.args[:2], args[:2], move)
+        _along(context, builder, signature.args[::2], args[::2], move)
 
-    return numba.void(w, x, numba.float64), generate
+    return numba.void(w, numba.float64, x), generate
 
 
 @_intrinsic

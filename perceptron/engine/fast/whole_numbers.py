@@ -4,15 +4,14 @@ A rule whose δ is whole only adds multiples of rows to the weights. Count the i
 the weights in 1/q ths, and it makes the same decisions without ever meeting a fraction.
 """
 
-from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
 
-from perceptron.engine.arrays import Array, denominator, whole
-from perceptron.engine.learner import PYTHON, Backend, Learner, filled
-from perceptron.engine.model import Network, Vector
+from perceptron.engine.arrays import Array, denominator, divided, whole
+from perceptron.engine.learner import PYTHON, Backend, Learner
+from perceptron.engine.model import Network
 from perceptron.engine.trace import Examples, Hyperparameters
 
 _LARGEST_DELTA = 2
@@ -47,10 +46,10 @@ class WholeNumberLearner(Learner):
         super().__init__(start, examples, hyper, ceiling, backend, one=p)
 
     def deltas(self) -> list[Array]:
-        return [_parts(each, 1) for each in super().deltas()]
+        return [divided(each, 1) for each in super().deltas()]
 
-    def _network(self, vectors: Iterable[tuple[Vector, Vector]]) -> Network:
-        return filled(self._in_fractions, vectors).map(lambda counts: _parts(counts, self._q))
+    def network(self, slot: int | None = None) -> Network:
+        return self._as(self._in_fractions, slot).map(lambda counts: divided(counts, self._q))
 
 
 def weight_unit(network: Network, *others: Fraction) -> int:
@@ -73,11 +72,6 @@ def in_whole_numbers(examples: Examples, p: int) -> Examples:
     held_out = examples.held_out and in_whole_numbers(examples.held_out, p)
     X, answers = whole(examples.X, p), whole(examples.answers, 1)
     return replace(examples, X=X, answers=answers, held_out=held_out)
-
-
-def _parts(counts: Array, unit: int) -> Array:
-    """So many times 1/unit."""
-    return np.array([Fraction(int(each), unit) for each in counts.flat]).reshape(counts.shape)
 
 
 @np.errstate(all="ignore")
