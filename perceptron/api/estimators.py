@@ -95,9 +95,7 @@ class Estimator:
 
     def _beside_predictions(self, X: Any, y: Any) -> tuple[Array, Array]:
         """Both as columns."""
-        predicted, y = (
-            np.reshape(each, (len(each), -1)) for each in (self.predict(X), np.asarray(y))
-        )
+        predicted, y = (it.reshape(len(it), -1) for it in (self.predict(X), np.asarray(y)))
         if y.shape != predicted.shape:
             raise ValueError(f"X has {counted(len(predicted), 'row')}, but y's shape is {y.shape}.")
         return predicted, y
@@ -107,8 +105,7 @@ class Classifier(Estimator):
     _estimator_type = "classifier"  # where scikit-learn looks before version 1.6
 
     def fit(self, X: Any, y: Any) -> Self:
-        rows = len(matrix(X))
-        self._check(target_of(y, rows, None)[1])  # before `fit` advises a regressor's settings
+        self._check(target_of(y, len(matrix(X)), None)[1])  # before `fit` gives other advice
         if np.asarray(y).ndim == 2:
             text = "A column-vector y was passed when a 1d array was expected. Pass y.ravel()."
             warnings.warn(text, _sklearn_class("DataConversionWarning", UserWarning), stacklevel=2)
@@ -171,9 +168,8 @@ class Regressor(Estimator):
             np.average((y - guess) ** 2, axis=0, weights=sample_weight)
             for guess in (predicted, np.average(y, axis=0, weights=sample_weight))
         )
-        return float(
-            np.mean([1 - e / s if s else not e for e, s in zip(error, spread, strict=True)])
-        )
+        scores = [1 - e / s if s else not e for e, s in zip(error, spread, strict=True)]
+        return float(np.mean(scores))
 
     def _check(self, classes: Array | None) -> None:
         if classes is not None:

@@ -4,7 +4,7 @@ The faults in X and y use the phrases that scikit-learn's `check_estimator` look
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import lru_cache, partial
 from itertools import count
 from typing import Any
@@ -16,7 +16,8 @@ from perceptron import limits
 from perceptron.cores import meanwhile
 from perceptron.engine import fast
 from perceptron.engine.arrays import Array, finite
-from perceptron.engine.model import ACTIVATIONS, UNDECIDED, Network
+from perceptron.engine.model import ACTIVATIONS, UNDECIDED
+from perceptron.engine.trace import History
 from perceptron.experiment.analysis.metrics import gives_probabilities
 from perceptron.experiment.learning.feature_parser import mapped, parse_features
 from perceptron.experiment.learning.initial_network import build
@@ -40,21 +41,12 @@ def _is_habit() -> bool | None:
 
 
 @dataclass(frozen=True, eq=False)
-class Fitted:
+class Fitted(History):
     """A trained model, in the data's own units."""
 
-    network: Network = field(repr=False)
     classes: Array | None  # the labels of y, sorted; None where it predicts numbers or patterns
     inputs: tuple[Any, ...] | None  # the names of a data frame's columns
-    outcome: str
     rate: float
-    epochs: int
-    updates: int
-    mistakes: Sequence[int] = field(repr=False)
-    loss: Sequence[float] = field(repr=False)
-    row_mistakes: Array = field(repr=False)  # for each training row
-    test_wrong: Sequence[int] = field(repr=False)  # after each epoch
-    test_loss: Sequence[float] = field(repr=False)
     held_out: Array = field(repr=False)  # the rows that `test` kept out of training
     runs: tuple["Fitted", ...] = field(default=(), repr=False)  # one for each seed
     folds: tuple["Fitted", ...] = field(default=(), repr=False)  # each with its fold held out
@@ -162,21 +154,16 @@ def _fit(
         start = build(model, task, names, train.seed, exact=False)
         job = partial(learn, model, train, task, start, X, index, held_out=held_out)
         training = job(traced=False, compiled=_is_habit(), any_order=True).training
-        if not (network := training.network).finite:
+        if not training.network.finite:
             raise ValueError("The weights grew past 1e308, which no float holds. Scale X down.")
+        history = {each.name: getattr(training, each.name) for each in fields(History)}
+        if formulas:
+            history["network"] = replace(training.network, feature_map=formulas)
         return Fitted(
-            network=replace(network, feature_map=formulas) if formulas else network,
+            **history,
             classes=classes if task.classes else None,
             inputs=inputs,
-            outcome=training.outcome,
             rate=float(training.rate),
-            epochs=training.epochs,
-            updates=training.updates,
-            mistakes=training.mistakes,
-            loss=training.loss,
-            row_mistakes=training.row_mistakes,
-            test_wrong=training.test_wrong,
-            test_loss=training.test_loss,
             held_out=np.arange(0) if held_out is None else held_out,
         )
 

@@ -74,11 +74,7 @@ class Run(Values):
 
     def __getitem__(self, path: str) -> Any:
         try:
-            return (
-                super().__getitem__(path)
-                if path in self._tree
-                else _wrapped(evaluate(self._tree, path))
-            )
+            return _wrapped(self._tree[path] if path in self._tree else evaluate(self._tree, path))
         except SpecError as error:
             raise KeyError(error.cause) from None
 

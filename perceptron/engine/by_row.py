@@ -10,25 +10,22 @@ from perceptron.engine import model, state
 from perceptron.engine.model import MATH, NO_BAND, Scalar, Vector, decide, softmax, weighted_sum
 from perceptron.engine.rules import RULES, Rule, signed
 from perceptron.engine.state import Epochs, Judge, Layers, Method, Neurons, Present, Rows, Settings
-from perceptron.engine.update import add, add_input, ends_batch, mover, one_by_one, rate_at, turn_at
+from perceptron.engine.update import updater
 
 FindDeltas = Callable[[Layers, Settings, Vector, Vector], tuple[bool, Scalar]]
 """Leaves each δ for the row (x, y) in its layer. Returns whether it was a mistake, and its loss."""
-
-Learn = Callable[[Epochs, Layers, Settings, Vector, int], None]
-"""Uses those δ, given the row's x and how many rows were seen before it."""
 
 
 def by_row(method: Method) -> tuple[Present, Judge]:
     """Rows are judged as a finished model judges them: among several classes, by the winner."""
     find_deltas, descends = _finder(method.rule, method), method.rule.descends
     assess = find_deltas if descends else _finder(RULES["perceptron"], method)
-    return _presenter(method, find_deltas, _learner(method)), _judge(assess, descends)
+    return _presenter(method, find_deltas), _judge(assess, descends)
 
 
-def _presenter(method: Method, find_deltas: FindDeltas, learn: Learn) -> Present:
+def _presenter(method: Method, find_deltas: FindDeltas) -> Present:
     picks, descends, draw = method.picks_mistakes, method.rule.descends, state.draw
-    always = not method.rule.learns_from_mistakes
+    always, learn = not method.rule.learns_from_mistakes, updater(method)
 
     def pick_mistake(epochs: Epochs, layers: Layers, s: Settings, place: int) -> bool:
         """The first mistake in a shuffle is any of the mistakes, with equal chance."""
@@ -60,7 +57,8 @@ def _presenter(method: Method, find_deltas: FindDeltas, learn: Learn) -> Present
                 break
             seen += 1
             if mistake or always:
-                learn(epochs, layers, s, x, seen - 1)
+                for i in range(len(layers)):
+                    learn(epochs, layers[i], s, layers[i - 1].output if i else x, seen - 1)
                 epochs.row_mistakes[row] += mistake
                 mistakes, losses = mistakes + mistake, losses + loss
                 if pause:
@@ -197,61 +195,8 @@ def balance(delta: Vector, true_class: int) -> None:
     delta[true_class] = total
 
 
-def _learner(method: Method) -> Learn:
-    move = mover(method.optimizer, MATH, one_by_one)
-
-    def by_input(epochs: Epochs, layers: Layers, s: Settings, x: Vector, seen: int) -> None:
-        rate = rate_at(epochs, seen)
-        for i in range(len(layers)):
-            add_input(layers[i], s, rate, layers[i - 1].output if i else x, seen)
-
-    def by_count(epochs: Epochs, layers: Layers, s: Settings, x: Vector, seen: int) -> None:
-        """Under a kernel each row has a weight, and x is 1 in this row's place and 0 elsewhere."""
-        x, row = epochs.unit_vector, epochs.order[seen % len(epochs.order)]
-        x[row] = epochs.one
-        add_input(layers[0], s, rate_at(epochs, seen), x, seen)
-        x[row] = 0
-
-    def by_optimizer(epochs: Epochs, layers: Layers, s: Settings, x: Vector, seen: int) -> None:
-        turn = turn_at(epochs, seen)
-        for i in range(len(layers)):
-            layer, below = layers[i], layers[i - 1].output if i else x
-            for k in range(len(layer.delta)):
-                w, kept = layer.weights[k], layer.weight_state
-                move(w, kept, k, layer.delta[k], below, s.penalises, turn, s)
-            if layer.learns_bias:
-                move(layer.bias, layer.bias_state, 0, s.bias_input, layer.delta, False, turn, s)
-
-    def by_batch(epochs: Epochs, layers: Layers, s: Settings, x: Vector, seen: int) -> None:
-        """δ · x is added up over the batch, and its last row makes the update."""
-        for i in range(len(layers)):
-            layer, below = layers[i], layers[i - 1].output if i else x
-            for k in range(len(layer.delta)):
-                add(layer.weight_state[state.TOTAL][k], layer.delta[k], below)
-                layer.bias_state[state.TOTAL][0][k] += layer.delta[k] * s.bias_input
-        for i in range(len(layers) if ends_batch(epochs, seen) else 0):
-            layer, turn = layers[i], turn_at(epochs, seen)
-            kept, totals = layer.weight_state, layer.bias_state[state.TOTAL][0]
-            for k in range(len(layer.delta)):
-                total = kept[state.TOTAL][k]
-                move(layer.weights[k], kept, k, epochs.one, total, s.penalises, turn, s)
-                clear(total)
-            if layer.learns_bias:
-                move(layer.bias, layer.bias_state, 0, epochs.one, totals, False, turn, s)
-            clear(totals)
-
-    if method.dual or method.adds_input:
-        return by_count if method.dual else by_input
-    return by_batch if method.has_batches else by_optimizer
-
-
 def next_row(epochs: Epochs, place: int) -> Scalar:
     return epochs.order[place]
-
-
-def clear(totals: Vector) -> None:
-    for j in range(len(totals)):
-        totals[j] = 0
 
 
 def prediction(s: Settings, net: Scalar, y: Scalar) -> Scalar:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from perceptron.engine.arrays import Array, Number, denominator, divided, whole
+from perceptron.engine.arrays import Array, Number, denominator, divided, spans, whole
 from perceptron.engine.model import Network, Scalar, weighted_sum
 from perceptron.engine.scaling import Scaling
 
@@ -43,9 +43,8 @@ class Kernel:
     def _values(self, ours: Array, theirs: Array, offset: Scalar) -> Array:
         values = np.empty((len(theirs), len(ours)), ours.dtype)
         w = ours.T.copy()[:, np.newaxis, :]
-        rows = 1 + 2**14 // len(ours)  # few enough to stay in the processor's cache
-        for start in range(0, len(theirs), rows):
-            x, part = theirs[start : start + rows].T[:, :, np.newaxis], values[start : start + rows]
+        for span in spans(len(theirs), 4 * len(ours)):
+            x, part = theirs[span].T[:, :, np.newaxis], values[span]
             if self.kind == "polynomial":
                 part[:] = weighted_sum(w, x, offset, 1) ** self.degree
             else:

@@ -14,7 +14,7 @@ from perceptron.engine.by_matrix import by_matrix
 from perceptron.engine.by_row import by_row
 from perceptron.engine.gradient import loss_threshold
 from perceptron.engine.model import ACTIVATIONS, NO_BAND, Layer, Network, Product, Scalar, Vector
-from perceptron.engine.state import Epochs, Loop, Method, Neurons, Review, Rows, Settings, loop
+from perceptron.engine.state import Epochs, Layers, Loop, Method, Neurons, Review, Rows, Settings
 from perceptron.engine.trace import Examples, Hyperparameters, Snapshot
 
 
@@ -36,6 +36,7 @@ class Backend(NamedTuple):
     loop_for: Callable[[Method], Loop]
     on_lists: bool = False  # of any kind of number, and otherwise on arrays of floats
     padded: Callable[[Array], Array] | None = None  # makes a copy of weights with longer rows
+    packed: Callable[[Any], tuple[Epochs, Layers, Settings, Review | None]] = lambda state: state
 
     def number(self, value: Scalar) -> Scalar:
         return value if self.on_lists else float(value)
@@ -57,11 +58,11 @@ class Backend(NamedTuple):
         return view
 
 
-PYTHON = Backend(lambda method: loop(*by_row(method)), on_lists=True)
+PYTHON = Backend(lambda method: state.loop(*by_row(method)), on_lists=True)
 
 
 def matrices(product: Product, maths: Any = np) -> Backend:
-    return Backend(lambda method: loop(*by_matrix(method, product, maths)))
+    return Backend(lambda method: state.loop(*by_matrix(method, product, maths)))
 
 
 class Learner:
@@ -80,11 +81,11 @@ class Learner:
         self._run = backend.loop_for(method_of(start, hyper))
         self._layers, self._settings = tuple(map(self._neurons, start.layers)), self._constants()
         self.epochs, self.review = self._epochs(ceiling), self._review()
+        self._own = backend.packed((self.epochs, self._layers, self._settings, self.review))
 
     def learn(self, until: int, pause: bool = False) -> None:
         """Go on until so many rows have been seen, or with `pause` no further than an update."""
-        own = self.epochs, self._layers, self._settings, self.review
-        self.seen, self.state = self._run(*own, (self.seen, until, pause))
+        self.seen, self.state = self._run(*self._own, (self.seen, until, pause))
 
     def go_on_from(self, network: Network) -> None:
         """Take these weights for its own. What the optimizer remembers stays."""
@@ -211,8 +212,8 @@ class Learner:
         if not (examples.held_out or hyper.keep == "best" or hyper.tolerance):
             return None
         return Review(
-            layers=tuple(it._replace(delta=it.delta.copy()) for it in self._layers),
-            settings=self._settings._replace(tie_is_mistake=False),
+            layers=tuple(replace(it, delta=it.delta.copy()) for it in self._layers),
+            settings=replace(self._settings, tie_is_mistake=False),
             held_out=self._rows(examples.held_out or replace(examples, X=examples.X[:0])),
             keeps_best=hyper.keep == "best",
             best=backend.vector(np.zeros(2, int)),

@@ -4,6 +4,7 @@ The vectors are lists in plain Python, and otherwise arrays.
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from perceptron.engine.model import Activation, Scalar, Vector
@@ -34,7 +35,8 @@ class Method(NamedTuple):
     dual: bool
 
 
-class Neurons(NamedTuple):
+@dataclass(slots=True)
+class Neurons:
     """A layer while it learns."""
 
     weights: Vector  # [neuron][input]
@@ -51,7 +53,8 @@ class Neurons(NamedTuple):
 Layers = tuple[Neurons, ...]
 
 
-class Settings(NamedTuple):
+@dataclass(slots=True)
+class Settings:
     l1: Scalar
     l2: Scalar
     momentum: Scalar
@@ -69,7 +72,8 @@ class Settings(NamedTuple):
     one_hot: bool
 
 
-class Rows(NamedTuple):
+@dataclass(slots=True)
+class Rows:
     """Some examples, and each epoch's tally of them."""
 
     X: Vector
@@ -79,7 +83,8 @@ class Rows(NamedTuple):
     losses: Vector
 
 
-class Epochs(NamedTuple):
+@dataclass(slots=True)
+class Epochs:
     """The training rows, and how they are presented."""
 
     rows: Rows
@@ -96,7 +101,8 @@ class Epochs(NamedTuple):
     one: Scalar  # in the units that inputs are counted in
 
 
-class Review(NamedTuple):
+@dataclass(slots=True)
+class Review:
     """What is looked at when an epoch ends."""
 
     layers: Layers  # they share the weights, so that judging leaves the last step's δ alone

@@ -1,7 +1,7 @@
 """What training is given, and the record that it leaves, which is bounded however long it ran."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Literal, Self
@@ -117,21 +117,27 @@ class Snapshot:
 
 
 @dataclass(frozen=True, eq=False)
-class Training:
-    hyper: Hyperparameters
+class History:
+    """How training went. Unlike the rest of its record, this can be pickled."""
+
+    network: Network = field(repr=False)  # the kept weights, in the data's own units
     outcome: Literal["converged", "stopped", "diverged"]
     epochs: int
-    presented: int  # rows, over all epochs
     updates: int
-    mistakes: Sequence[int]  # for each epoch; empty where the target is a number
-    loss: Sequence[float]  # for each epoch: the mean of each row's loss, as it was seen
-    test_wrong: Sequence[int]  # of the rows held out, at the end of each epoch
-    test_loss: Sequence[float]
-    row_mistakes: Array  # for each training row; empty where the target is a number
+    mistakes: Sequence[int] = field(repr=False)  # for each epoch; none if the target is a number
+    row_mistakes: Array = field(repr=False)  # the same for each training row
+    loss: Sequence[float] = field(repr=False)  # each epoch's mean, of each row's as it was seen
+    test_wrong: Sequence[int] = field(repr=False)  # of the rows held out, after each epoch
+    test_loss: Sequence[float] = field(repr=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Training(History):
+    hyper: Hyperparameters
+    presented: int  # rows, over all epochs
     steps: Sequence[Step]  # the first rows presented: at least 200
     later_updates: Sequence[Step]  # mistake-driven rules: the next updates after those, up to 200
     snapshots: Sequence[Snapshot]  # up to about 100, with the start and the last epoch
-    network: Network  # the kept weights, in the data's own units
     kept_epoch: int | None = None  # with `keep: best`, the epoch whose weights were kept
     penalty: Number = 0  # on the kept weights, in the units that the learner saw
     unfinished: bool = False  # the gradient shows that descent had further to go

@@ -4,23 +4,52 @@ from collections.abc import Callable, Iterable
 from math import sqrt
 from typing import Any
 
-from perceptron.engine.model import Scalar, Vector
+from perceptron.engine.model import MATH, Scalar, Vector
 from perceptron.engine.rules import Optimizer
-from perceptron.engine.state import FIRST, LATE, SECOND, Epochs, Neurons, Settings
+from perceptron.engine.state import FIRST, LATE, SECOND, TOTAL, Epochs, Method, Neurons, Settings
 
 Turn = tuple[Scalar, Scalar, float, int]
 """Of one update: its rate, the rows in its batch, its number from 1, and the rows seen before."""
 
-Move = Callable[[Vector, Vector, Any, Scalar, Vector, bool, Turn, Settings], None]
+Move = Callable[[Vector, Vector, int, Scalar, Vector, bool, Turn, Settings], None]
+
+Update = Callable[[Epochs, Neurons, Settings, Vector, int], None]
+"""Uses a layer's δ for one row, given the layer's inputs and how many rows were seen before."""
 
 
-def add(w: Vector, step: Scalar, x: Vector) -> None:
-    for j in range(len(x)):
-        w[j] += step * x[j]
+def updater(method: Method) -> Update:
+    move = mover(method.optimizer, MATH, one_by_one)
+
+    def by_optimizer(epochs: Epochs, layer: Neurons, s: Settings, x: Vector, seen: int) -> None:
+        turn = turn_at(epochs, seen)
+        for k in range(len(layer.delta)):
+            move(layer.weights[k], layer.weight_state, k, layer.delta[k], x, s.penalises, turn, s)
+        if layer.learns_bias:
+            move(layer.bias, layer.bias_state, 0, s.bias_input, layer.delta, False, turn, s)
+
+    def by_batch(epochs: Epochs, layer: Neurons, s: Settings, x: Vector, seen: int) -> None:
+        """δ · x is added up over the batch, and its last row makes the update."""
+        kept, totals = layer.weight_state, layer.bias_state[TOTAL][0]
+        for k in range(len(layer.delta)):
+            add(kept[TOTAL][k], layer.delta[k], x)
+            totals[k] += layer.delta[k] * s.bias_input
+        if ends_batch(epochs, seen):
+            turn = turn_at(epochs, seen)
+            for k in range(len(layer.delta)):
+                move(layer.weights[k], kept, k, epochs.one, kept[TOTAL][k], s.penalises, turn, s)
+                clear(kept[TOTAL][k])
+            if layer.learns_bias:
+                move(layer.bias, layer.bias_state, 0, epochs.one, totals, False, turn, s)
+            clear(totals)
+
+    if method.dual or method.adds_input:
+        return by_count if method.dual else by_input
+    return by_batch if method.has_batches else by_optimizer
 
 
-def add_input(layer: Neurons, s: Settings, rate: Scalar, x: Vector, seen: int) -> None:
+def by_input(epochs: Epochs, layer: Neurons, s: Settings, x: Vector, seen: int) -> None:
     """w ← w + rate · δ · x. The bias is a weight whose x is the bias input."""
+    rate = rate_at(epochs, seen)
     for k in range(len(layer.delta)):
         if layer.delta[k] != 0:
             step = rate * layer.delta[k]
@@ -31,6 +60,24 @@ def add_input(layer: Neurons, s: Settings, rate: Scalar, x: Vector, seen: int) -
                 add(layer.weight_state[LATE][k], seen * step, x)
                 if layer.learns_bias:
                     layer.bias_state[LATE][0][k] += seen * step * s.bias_input
+
+
+def by_count(epochs: Epochs, layer: Neurons, s: Settings, x: Vector, seen: int) -> None:
+    """Under a kernel each row has a weight, and x is 1 in this row's place and 0 elsewhere."""
+    x, row = epochs.unit_vector, epochs.order[seen % len(epochs.order)]
+    x[row] = epochs.one
+    by_input(epochs, layer, s, x, seen)
+    x[row] = 0
+
+
+def add(w: Vector, step: Scalar, x: Vector) -> None:
+    for j in range(len(x)):
+        w[j] += step * x[j]
+
+
+def clear(totals: Vector) -> None:
+    for j in range(len(totals)):
+        totals[j] = 0
 
 
 def one_by_one(x: Vector) -> Iterable[Any]:
@@ -52,7 +99,7 @@ def mover(optimizer: Optimizer, maths: Any, places: Callable[[Vector], Iterable[
     def move(
         w: Vector,
         state: Vector,
-        k: Any,
+        k: int,
         delta: Scalar,
         x: Vector,
         is_penalised: bool,

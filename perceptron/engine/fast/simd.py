@@ -4,7 +4,7 @@ Its own loops are made for long arrays, and spend most of a short row in getting
 take eight floats at a time, and mask off what the last eight do not need.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from math import prod
 from typing import Any
 
@@ -41,14 +41,10 @@ def dot(_: Any, w: Any, x: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         total, size = (cgutils.alloca_once_value(builder, _ZEROS) for _ in range(2))
-
-        def accumulate(w: Any, x: Any) -> None:
+        for w, x in _along(context, builder, signature.args, args):
             product = builder.fmul(builder.load(w, align=8), x)
-            length = _call(builder, "fabs.v8f64", _FLOATS, product)
-            for so_far, term in ((total, product), (size, length)):
-                builder.store(builder.fadd(builder.load(so_far), term), so_far)
-
-        _along(context, builder, signature.args, args, accumulate)
+            _add_to(builder, total, product)
+            _add_to(builder, size, _call(builder, "fabs.v8f64", _FLOATS, product))
         return context.make_tuple(builder, signature.return_type, _sums(builder, total, size))
 
     return numba.types.UniTuple(numba.float64, 2)(w, x), generate
@@ -61,15 +57,12 @@ def dots_then_add(_: Any, w: Any, x: Any, last: Any, step: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         totals = [cgutils.alloca_once_value(builder, _ZEROS) for _ in range(2)]
         steps = _repeated(builder, args[3])
-
-        def accumulate(w: Any, x: Any, kept: Any) -> None:
+        for w, x, kept in _along(context, builder, signature.args[:3], args[:3]):
             weights, last = builder.load(w, align=8), builder.load(kept, align=8)
             builder.store(x, kept, align=8)
             for total, factor in zip(totals, (weights, last), strict=True):
-                builder.store(builder.fadd(builder.load(total), builder.fmul(factor, x)), total)
+                _add_to(builder, total, builder.fmul(factor, x))
             builder.store(builder.fadd(weights, builder.fmul(steps, last)), w, align=8)
-
-        _along(context, builder, signature.args[:3], args[:3], accumulate)
         return context.make_tuple(builder, signature.return_type, _sums(builder, *totals))
 
     return numba.types.UniTuple(numba.float64, 2)(w, x, last, numba.float64), generate
@@ -81,12 +74,8 @@ def add(_: Any, w: Any, step: Any, x: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
         steps = _repeated(builder, args[1])
-
-        def move(w: Any, x: Any) -> None:
-            moved = builder.fadd(builder.load(w, align=8), builder.fmul(steps, x))
-            builder.store(moved, w, align=8)
-
-        _along(context, builder, signature.args[::2], args[::2], move)
+        for w, x in _along(context, builder, signature.args[::2], args[::2]):
+            _add_to(builder, w, builder.fmul(steps, x))
 
     return numba.void(w, numba.float64, x), generate
 
@@ -123,7 +112,7 @@ def multiply_block(_: Any, A: Any, B: Any, C: Any, row: Any, column: Any, width:
             theirs = builder.load(columns(1, b, loop.index), align=8)
             for row, total in zip(rows, totals, strict=True):
                 ours = _repeated(builder, builder.load(at(0, a, row, loop.index)), lanes)
-                builder.store(builder.fadd(builder.load(total), builder.fmul(ours, theirs)), total)
+                _add_to(builder, total, builder.fmul(ours, theirs))
         for row, total in zip(rows, totals, strict=True):
             builder.store(builder.load(total), columns(2, c, row), align=8)
 
@@ -153,28 +142,28 @@ def assume(_: Any, fact: Any) -> Any:
     return numba.void(numba.boolean), generate
 
 
-def _along(context: Any, builder: Any, kinds: Any, args: Any, body: Callable[..., None]) -> None:
-    """Call `body` for each eight numbers of a row x, with the addresses of eight of the others.
+def _along(context: Any, builder: Any, kinds: Any, args: Any) -> Iterator[list[Any]]:
+    """Of w, x and any more: eight numbers of x, and the address of eight of each `padded` other.
 
-    The arrays are w, x and any more. All but x are `padded`.
+    It yields twice, for the body of a loop and then for the last eight.
     """
     arrays = [context.make_array(k)(context, builder, a) for k, a in zip(kinds, args, strict=True)]
 
-    def visit(index: Any, load: Callable[[Any], Any]) -> None:
-        w, x, *rest = (
-            builder.bitcast(builder.gep(each.data, [index]), _FLOATS.as_pointer())
-            for each in arrays
-        )
-        body(w, load(x), *rest)
+    def at(index: Any) -> list[Any]:
+        return [builder.bitcast(builder.gep(a.data, [index]), _FLOATS.as_pointer()) for a in arrays]
 
     length = builder.extract_value(arrays[1].shape, 0)
     last = builder.and_(builder.sub(length, length.type(1)), length.type(-LANES))
     with cgutils.for_range_slice(builder, length.type(0), last, length.type(LANES)) as (start, _):
-        visit(start, lambda x: builder.load(x, align=8))
-    left = _repeated(builder, builder.sub(length, last))
+        w, x, *rest = at(start)
+        yield [w, builder.load(x, align=8), *rest]
+    (w, x, *rest), left = at(last), _repeated(builder, builder.sub(length, last))
     mask = builder.icmp_signed("<", ir.Constant(left.type, list(range(LANES))), left)
-    masked = "masked.load.v8f64.p0"
-    visit(last, lambda x: _call(builder, masked, _FLOATS, x, _ALIGNMENT, mask, _ZEROS))
+    yield [w, _call(builder, "masked.load.v8f64.p0", _FLOATS, x, _ALIGNMENT, mask, _ZEROS), *rest]
+
+
+def _add_to(builder: Any, address: Any, terms: Any) -> None:
+    builder.store(builder.fadd(builder.load(address, align=8), terms), address, align=8)
 
 
 def _sums(builder: Any, *totals: Any) -> list[Any]:

@@ -9,16 +9,14 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
 from perceptron.engine import arrays
 from perceptron.engine.arrays import Array, Number, denominator, fractions, whole
-from perceptron.engine.geometry import nnls
+from perceptron.engine.geometry import nnls as nnls
 from perceptron.engine.scaling import Scaling
-
-__all__ = ["Geometry", "WidestMargin", "geometry", "nnls"]
 
 EXACT_RANK = 32
 """Exact answers are quick while there are at most this many inputs, or this many rows."""
@@ -158,7 +156,8 @@ class FloatSolver:
 
     def novikoff(self, bias_input: Fraction, scaling: Scaling | None) -> tuple[Number, Number]:
         """R² and γ²."""
-        view, constant = self._view(np.zeros(self.X.shape[1])), float(bias_input)
+        constant, inputs = float(bias_input), self.X.shape[1]
+        view = Scaling(np.zeros(inputs), np.ones(inputs))
         if scaling:
             view = Scaling(scaling.shift.astype(float), scaling.spread.astype(float))
         lengths = np.concatenate([(view.apply(X) ** 2).sum(axis=1) for X in arrays.pieces(self.X)])
@@ -170,7 +169,7 @@ class FloatSolver:
     def widest_margin(self) -> tuple[Array, Number]:
         """The bias is free for this line, as it is when its input is very large."""
         nearest = self.X[self.plane.support]
-        view = self._view(nearest.mean(axis=0))
+        view = Scaling(nearest.mean(axis=0), np.ones(nearest.shape[1]))
         reach = np.linalg.norm(view.apply(nearest), axis=1).max()
         lines = []
         for plane in (self._widest(view, 1e4 * reach, self.plane.support), self.plane):
@@ -187,9 +186,6 @@ class FloatSolver:
     def _places(self, rows: Array) -> tuple[int, ...]:
         """Counted among the rows that are not ignored."""
         return tuple(np.searchsorted(self.used, np.sort(rows)).tolist())
-
-    def _view(self, shift: Array) -> Scaling:
-        return Scaling(shift, np.ones(len(shift)))
 
     def _widest(self, view: Scaling, bias_input: float, working: Array) -> Plane:
         """The shortest w with y w·x ≥ 1 for every row, seen through `view` with the bias input."""
@@ -260,11 +256,17 @@ class Geometry:
     mistake_bound: Number | None = None  # R² / γ²
     conflict: tuple[int, ...] = ()  # when not separable: rows that no line gets right together
     through_origin: bool = False  # no bias is learnt, so γ is that of lines through the origin
-    find_widest_margin: Callable[[], WidestMargin | None] = lambda: None
+    solver: ExactSolver | FloatSolver | None = None
 
     @cached_property
     def widest_margin(self) -> WidestMargin | None:
-        return self.find_widest_margin()
+        if not self.solver:
+            return None
+        weights, bias = self.solver.widest_margin()
+        distance = 1 / math.hypot(*weights)
+        if isinstance(self.radius_squared, Fraction):
+            return WidestMargin(weights, bias, distance)
+        return WidestMargin(weights.astype(float), float(bias), distance)
 
 
 def geometry(
@@ -272,7 +274,6 @@ def geometry(
 ) -> Geometry:
     """Of the rows whose class y is ±1, and not 0. The bias input is 0 where no bias is learnt."""
     by_hand = X.dtype == object and min(X.shape) <= EXACT_RANK
-    solver: ExactSolver | FloatSolver
     solver = ExactSolver(X[y != 0], y[y != 0]) if by_hand else FloatSolver(np.asarray(X, float), y)
     if conflict := solver.conflict():
         return Geometry(separable=False, conflict=conflict, through_origin=not bias_input)
@@ -290,13 +291,5 @@ def geometry(
         margin_squared=margin_squared if bounded else None,
         mistake_bound=radius_squared / margin_squared if bounded else None,
         through_origin=not bias_input,
-        find_widest_margin=partial(_widest_margin, solver, exact and by_hand),
+        solver=solver,
     )
-
-
-def _widest_margin(solver: ExactSolver | FloatSolver, exact: bool) -> WidestMargin:
-    weights, bias = solver.widest_margin()
-    distance = 1 / math.hypot(*weights)
-    if exact:
-        return WidestMargin(weights, bias, distance)
-    return WidestMargin(weights.astype(float), float(bias), distance)
