@@ -13,13 +13,14 @@ from perceptron.engine.arrays import Array
 from perceptron.engine.gradient import Outputs, backward
 from perceptron.engine.model import NO_BAND, Product, decide
 from perceptron.engine.state import Epochs, Judge, Layers, Method, Present, Rows, Settings
-from perceptron.engine.update import Move, Turn, all_at_once, mover, turn_at
+from perceptron.engine.update import Move, Turn, mover, turn_at
 
 
 def by_matrix(
     method: Method, product: Product, maths: Any = np, move: Move | None = None
 ) -> tuple[Present, Judge]:
-    (*hidden, top), move = method.activations, move or mover(method.optimizer, np, all_at_once)
+    *hidden, top = method.activations
+    move = move or mover(method.optimizer, np, places=lambda count: [...])  # all of them at once
 
     def forward(X: Array, layers: Layers, s: Settings) -> tuple[list[Array], Array]:
         """Each layer's inputs, and the last one's sums."""

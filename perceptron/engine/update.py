@@ -18,7 +18,7 @@ Update = Callable[[Epochs, Neurons, Settings, Vector, int], None]
 
 
 def updater(method: Method) -> Update:
-    move = mover(method.optimizer, MATH, one_by_one)
+    move = mover(method.optimizer, MATH)
 
     def by_optimizer(epochs: Epochs, layer: Neurons, s: Settings, x: Vector, seen: int) -> None:
         turn = turn_at(epochs, seen)
@@ -80,20 +80,12 @@ def clear(totals: Vector) -> None:
         totals[j] = 0
 
 
-def one_by_one(x: Vector) -> Iterable[Any]:
-    return range(len(x))
-
-
-def all_at_once(x: Vector) -> Iterable[Any]:
-    return (...,)
-
-
 def penalty_gradient(w: Scalar, l1: Scalar, l2: Scalar) -> Scalar:
     """Of ½λ₂w² + λ₁|w|."""
     return l2 * w + l1 * (1 * (w > 0) - 1 * (w < 0)) if l1 else l2 * w
 
 
-def mover(optimizer: Optimizer, maths: Any, places: Callable[[Vector], Iterable[Any]]) -> Move:
+def mover(optimizer: Optimizer, maths: Any, places: Callable[[int], Iterable[Any]] = range) -> Move:
     change_of, takes_step = optimizer.change, optimizer.takes_step
 
     def move(
@@ -111,7 +103,7 @@ def mover(optimizer: Optimizer, maths: Any, places: Callable[[Vector], Iterable[
         first, second, late = state[FIRST][k], state[SECOND][k], state[LATE][k]
         scale = -rate if takes_step else 1
         share = -scale * delta / rows
-        for j in places(x):
+        for j in places(len(x)):
             g = share * x[j]
             if is_penalised:
                 g = g + scale * penalty_gradient(w[j], s.l1, s.l2)

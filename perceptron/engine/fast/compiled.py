@@ -64,7 +64,8 @@ def _in_tuples(value: Any) -> Any:
 def _compiled(function: Any, name: str, stand_ins: Mapping[Any, Any] = {}, maths: Any = np) -> Any:
     """numba is given a copy of the function and of each that it calls, or of that one's stand-in.
 
-    A stand-in can call its original. On one number, numba's NumPy is the C library, as `MATH` is.
+    Only calls by a bare name are followed, and a stand-in can call its original. `maths` stands in
+    for `MATH`: on one number, numba's NumPy is the C library too.
     """
 
     @cache
@@ -245,8 +246,7 @@ def matrix_backend(product: Product) -> Backend:
 
 @cache
 def _mover(optimizer: Optimizer) -> Any:
-    move = update.mover(optimizer, np, update.one_by_one)
-    return _compiled(move, name_of("move", optimizer.formulas))
+    return _compiled(update.mover(optimizer, np), name_of("move", optimizer.formulas))
 
 
 _shuffle = _compiled(state.shuffle, name_of("shuffle"))

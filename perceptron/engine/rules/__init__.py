@@ -12,16 +12,10 @@ __all__ = ["OPTIMIZER_TABLE", "SGD", "Loss", "Optimizer", "Rule", "signed"]
 
 TABLE = (*WITHOUT_A_LOSS, *WITH_A_LOSS)
 
-# Where entries share a name, the first stands for it.
-RULES = {rule.name: next(each for each in TABLE if each.name == rule.name) for rule in TABLE}
-LOSSES = {
-    loss.loss_name: next(each for each in WITH_A_LOSS if each.loss_name == loss.loss_name)
-    for loss in WITH_A_LOSS
-}
-OPTIMIZERS = {
-    one.name: next(each for each in OPTIMIZER_TABLE if each.name == one.name)
-    for one in OPTIMIZER_TABLE
-}
+# In the table's order. Where entries share a name, the first stands for it.
+RULES = {rule.name: rule for rule in (*TABLE, *TABLE[::-1])}
+LOSSES = {loss.loss_name: loss for loss in (*WITH_A_LOSS, *WITH_A_LOSS[::-1])}
+OPTIMIZERS = {each.name: each for each in (*OPTIMIZER_TABLE, *OPTIMIZER_TABLE[::-1])}
 
 
 def rule_for(
@@ -29,15 +23,12 @@ def rule_for(
 ) -> Rule:
     """The entry that a loss or a name stands for, or with neither the default."""
     if loss:
-        named = (each for each in WITH_A_LOSS if each.loss_name == loss)
-        return next((each for each in named if activation in each.suits), LOSSES[loss])
+        same = (each for each in WITH_A_LOSS if each.loss_name == loss)
+        return next((each for each in same if activation in each.suits), LOSSES[loss])
     if name and not hidden_layers:
         name = RULES[name].same_as.get(activation or "", name)
-    able = [
-        rule
-        for rule in TABLE
-        if (rule.name == name if name else rule.descends or not hidden_layers)
-    ]
+    named = [rule for rule in TABLE if rule.name == name]
+    able = named or [rule for rule in TABLE if rule.descends or not hidden_layers]
     return next((rule for rule in able if activation in rule.default_for), able[0])
 
 

@@ -48,7 +48,8 @@ def _adam(g: Any, m: Any, v: Any, rate: Any, t: Any, s: Any, maths: Any) -> Chan
     """Kingma and Ba's Algorithm 1."""
     m = 0.9 * m + 0.1 * g
     v = 0.999 * v + 0.001 * (g * g)
-    m_hat, v_hat = m * (1 / (1 - 0.9**t)), v * (1 / (1 - 0.999**t))
+    m_hat = m * (1 / (1 - 0.9**t) if t < 400 else 1)  # by then the slow power rounds away
+    v_hat = v * (1 / (1 - 0.999**t) if t < 40_000 else 1)
     return -rate * m_hat / (maths.sqrt(v_hat) + 1e-8), m, v
 
 

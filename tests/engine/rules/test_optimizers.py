@@ -8,7 +8,7 @@ from pytest import approx
 from sklearn.neural_network import MLPClassifier
 
 import perceptron
-from perceptron.engine.rules import OPTIMIZER_TABLE
+from perceptron.engine.rules import OPTIMIZER_TABLE, OPTIMIZERS
 from perceptron.faults import SpecError
 
 RNG = np.random.default_rng(0)
@@ -85,3 +85,11 @@ def test_tolerance_stops_after_an_epoch_that_moves_less(ran, tolerance, epochs):
 def test_what_cannot_go_together_is_refused(ran, keys, said):
     with pytest.raises(SpecError, match=said):
         ran(f"data: or\n{keys}")
+
+
+@pytest.mark.parametrize("t", [1, 300, 400, 30_000, 40_000, 10**7])
+def test_adam_corrects_its_bias_for_as_long_as_that_changes_a_bit(t):
+    m, v = 0.9 * 0.5 + 0.1 * 2, 0.999 * 3 + 0.001 * 4
+    m_hat, v_hat = m * (1 / (1 - 0.9**t)), v * (1 / (1 - 0.999**t))
+    change, *_ = OPTIMIZERS["adam"].change(2, 0.5, 3, 1, t, None, np)
+    assert change == -m_hat / (np.sqrt(v_hat) + 1e-8)
