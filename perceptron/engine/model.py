@@ -71,7 +71,7 @@ MATH_ON_ARRAYS = SimpleNamespace(
 """NumPy's own functions are quicker, but their last digit can differ from these."""
 
 
-def sigmoid(z: Scalar, maths: Any) -> Scalar:
+def sigmoid(z: Scalar, maths: Any = MATH) -> Scalar:
     """1 / (1 + e^−z), which below 0 is worked as e^z / (1 + e^z) so that it cannot overflow."""
     small = maths.exp(-abs(z))
     return ((z >= 0) + (z < 0) * small) / (1 + small)
@@ -101,7 +101,7 @@ class Activation:
     """
 
     formula: str
-    curve: Callable[..., Scalar] = lambda z, maths: z
+    curve: Callable[..., Scalar] = lambda z, maths=MATH: z
     slope_formula: str = "1"
     slope: Callable[[Scalar], Scalar] = lambda y_hat: 1  # the curve's derivative, from its output
     labels: tuple[int, int] | None = None  # the outputs that mean the negative and positive class
@@ -128,7 +128,10 @@ ACTIVATIONS = {
     "argmax": Activation("argmax(z)", labels=(0, 1), decides=True, picks_winner=True),
     "identity": Activation("z"),
     "relu": Activation(
-        "max(0, z)", lambda z, maths: maths.maximum(z, 0), "y_hat > 0", lambda y_hat: y_hat > 0
+        formula="max(0, z)",
+        curve=lambda z, maths=MATH: maths.maximum(z, 0),
+        slope_formula="y_hat > 0",
+        slope=lambda y_hat: y_hat > 0,
     ),
     "sigmoid": Activation(
         formula="1 / (1 + exp(-z))",
@@ -140,7 +143,7 @@ ACTIVATIONS = {
     ),
     "tanh": Activation(
         formula="tanh(z)",
-        curve=lambda z, maths: maths.tanh(z),
+        curve=lambda z, maths=MATH: maths.tanh(z),
         slope_formula="1 - y_hat**2",
         slope=lambda y_hat: 1 - y_hat * y_hat,
         labels=(-1, 1),

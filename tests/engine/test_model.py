@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from perceptron.engine.model import ACTIVATIONS, MATH, NO_BAND, Layer, Network, decide
+from perceptron.engine.model import ACTIVATIONS, NO_BAND, Layer, Network, decide
 
 
 @pytest.mark.parametrize("shape", [(3, 5, 1), (3000, 20, 1), (700, 30, 4), (2, 5000, 2)])
@@ -31,7 +31,7 @@ def test_a_curve_and_its_slope_are_what_their_formulas_say(name):
 
     assert activation.function(zs) == approx([printed(z) for z in zs])
     for z in zs.tolist():
-        y_hat, slope = activation.curve(z, MATH), (printed(z + 1e-6) - printed(z - 1e-6)) / 2e-6
+        y_hat, slope = activation.curve(z), (printed(z + 1e-6) - printed(z - 1e-6)) / 2e-6
         assert y_hat == approx(printed(z))
         assert float(activation.slope(y_hat)) == approx(slope, abs=1e-7)
         assert float(eval(activation.slope_formula, {"y_hat": y_hat})) == approx(slope, abs=1e-7)
@@ -39,7 +39,7 @@ def test_a_curve_and_its_slope_are_what_their_formulas_say(name):
 
 def test_the_sigmoid_of_a_huge_sum_does_not_overflow():
     zs = [-math.inf, -1e4, 1e4, math.inf]
-    assert [ACTIVATIONS["sigmoid"].curve(z, MATH) for z in zs] == [0, 0, 1, 1]
+    assert [ACTIVATIONS["sigmoid"].curve(z) for z in zs] == [0, 0, 1, 1]
 
 
 @pytest.mark.parametrize("number", [float, F])
