@@ -37,37 +37,31 @@ Publish = Annotated[
 ]
 
 
-class Generate(Section):
+class Generate(Section, use_attribute_docstrings=True):
     """Made-up points in the plane, or for a model that predicts a number, along a `line`."""
 
     shorthand: ClassVar = "shape"
 
-    shape: Annotated[ShapeName, AnyCase] | None = Field(
-        None,
-        description="The pattern that the points follow. `checker` is XOR as four clouds. "
-        "`random-line` is uniform, and split by the line through two random points.",
-    )
-    target: Line | None = Field(
-        None,
-        description="In place of `shape`, a formula in `x1` and `x2`. Points are uniform, and the "
-        "second class is where it is above 0.",
-    )
-    rows: Annotated[Whole, at_most(limits.GENERATED_ROWS)] = Field(
-        100, ge=2, description="How many points."
-    )
-    noise: Number | None = Field(
-        None,
-        description="The standard deviation of the points' scatter round the pattern. Omitted: "
-        "one that suits the shape.",
-    )
-    flip: Number = Field(Fraction(0), description="The share of labels that are flipped at random.")
-    range: Range | None = Field(
-        None,
-        description="The square that the points lie in. Omitted: −1 to 1 for uniform points, or "
-        "the pattern's own size.",
-    )
-    decimals: Whole = Field(2, ge=0, le=6, description="Of each number. 0 gives whole numbers.")
-    seed: Whole = Field(0, ge=0, description="Fixes the points.")
+    shape: Annotated[ShapeName, AnyCase] | None = None
+    """The pattern that the points follow. `checker` is XOR as four clouds. `random-line` is
+    uniform, and split by the line through two random points."""
+    target: Line | None = None
+    """In place of `shape`, a formula in `x1` and `x2`. Points are uniform, and the second class is
+    where it is above 0."""
+    rows: Annotated[Whole, at_most(limits.GENERATED_ROWS)] = Field(100, ge=2)
+    """How many points."""
+    noise: Number | None = None
+    """The standard deviation of the points' scatter round the pattern. Omitted: one that suits the
+    shape."""
+    flip: Number = Fraction(0)
+    """The share of labels that are flipped at random."""
+    range: Range | None = None
+    """The square that the points lie in. Omitted: −1 to 1 for uniform points, or the pattern's own
+    size."""
+    decimals: Whole = Field(2, ge=0, le=6)
+    """Of each number. 0 gives whole numbers."""
+    seed: Whole = Field(0, ge=0)
+    """Fixes the points."""
 
     @property
     def unit(self) -> int:
@@ -97,7 +91,7 @@ class Generate(Section):
         return self
 
 
-class Data(Section):
+class Data(Section, use_attribute_docstrings=True):
     """Rows to score or to learn from. `data: xor` is short for `data: {gate: xor}`."""
 
     short_forms: ClassVar = [
@@ -106,63 +100,49 @@ class Data(Section):
         {"type": "array", "items": {"type": "array"}},
     ]
 
-    gate: Annotated[Gate, AnyCase] | None = Field(
-        None, description="A logic gate, with rows 00, 01, 10, 11."
-    )
-    rows: list[list[Any]] | None = Field(
-        None, description="Rows with the target last. It is a list where there are several outputs."
-    )
-    file: Line | None = Field(None, description="Text or a workbook, relative to the spec.")
-    test_file: Line | None = Field(
-        None, description="Held-out rows with the same columns as `file`, and as private as it."
-    )
-    sheet: Line | None = Field(None, description="A workbook's sheet, by name or number.")
-    generate: Generate | None = Field(None, description="Made-up points.")
-    target: Line | None = Field(
-        None,
-        description="The column to predict. The header is the first row that holds this name. A "
-        "number (from 1) means that there is no header. Omitted: the last column.",
-    )
-    columns: list[Line] | None = Field(None, description="Names for a file without a header.")
-    ignore: Annotated[list[Line], OneOrMore] = Field(
-        [], description="Columns that are not inputs, where `inputs` is omitted."
-    )
-    categories: Annotated[list[Line], OneOrMore] = Field(
-        [], description="Columns that hold categories, even if they look like numbers or ids."
-    )
-    missing: Annotated[list[Text], OneOrMore] = Field(
-        ["", "?", "NA", "N/A", "NaN", "null"],
-        description="Markers of a missing value, besides an empty cell, a spreadsheet's error and "
-        "a dash among numbers. A row that lacks a value in use is left out, counted and reported.",
-    )
-    totals: Annotated[list[Whole], OneOrMore] | None = Field(
-        None,
-        description="The lines of `file` that hold totals, averages or full marks. `[]` means that "
-        "none does. Omitted: detected.",
-    )
-    others: Annotated[Literal["error", "drop"], AnyCase] = Field(
-        "error", description="What happens to rows whose target is not in `classes`."
-    )
-    publish: Publish = Field(
-        "no",
-        description="What the site holds of a file. `no`: no row and no point, only summaries. "
-        "`rows`: the rows of the columns in use. `yes`: the whole file too, to download.",
-    )
-    decimal: Annotated[Literal["point", "comma"], AnyCase] | None = Field(
-        None,
-        description="The file's decimal mark, which settles whether 1,234 is about one or about a "
-        "thousand. Omitted: what the file's other numbers show.",
-    )
-    separator: Annotated[Separator, AnyCase] | None = Field(
-        None, description="What stands between a text file's columns. Omitted: detected."
-    )
-    encoding: Line | None = Field(
-        None, description="A text file's encoding, such as `windows-1252`. Omitted: detected."
-    )
-    image: tuple[Side, Side] | None = Field(
-        None, description="`[rows, columns]`: the inputs are pixels, row by row from the top left."
-    )
-    source: Line | None = Field(None, description="A credit line, shown with the data.")
+    gate: Annotated[Gate, AnyCase] | None = None
+    """A logic gate, with rows 00, 01, 10, 11."""
+    rows: list[list[Any]] | None = None
+    """Rows with the target last. It is a list where there are several outputs."""
+    file: Line | None = None
+    """Text or a workbook, relative to the spec."""
+    test_file: Line | None = None
+    """Held-out rows with the same columns as `file`, and as private as it."""
+    sheet: Line | None = None
+    """A workbook's sheet, by name or number."""
+    generate: Generate | None = None
+    """Made-up points."""
+    target: Line | None = None
+    """The column to predict. The header is the first row that holds this name. A number (from 1)
+    means that there is no header. Omitted: the last column."""
+    columns: list[Line] | None = None
+    """Names for a file without a header."""
+    ignore: Annotated[list[Line], OneOrMore] = Field([])
+    """Columns that are not inputs, where `inputs` is omitted."""
+    categories: Annotated[list[Line], OneOrMore] = Field([])
+    """Columns that hold categories, even if they look like numbers or ids."""
+    missing: Annotated[list[Text], OneOrMore] = ["", "?", "NA", "N/A", "NaN", "null"]
+    """Markers of a missing value, besides an empty cell, a spreadsheet's error and a dash among
+    numbers. A row that lacks a value in use is left out, counted and reported."""
+    totals: Annotated[list[Whole], OneOrMore] | None = None
+    """The lines of `file` that hold totals, averages or full marks. `[]` means that none does.
+    Omitted: detected."""
+    others: Annotated[Literal["error", "drop"], AnyCase] = "error"
+    """What happens to rows whose target is not in `classes`."""
+    publish: Publish = "no"
+    """What the site holds of a file. `no`: no row and no point, only summaries. `rows`: the rows of
+    the columns in use. `yes`: the whole file too, to download."""
+    decimal: Annotated[Literal["point", "comma"], AnyCase] | None = None
+    """The file's decimal mark, which settles whether 1,234 is about one or about a thousand.
+    Omitted: what the file's other numbers show."""
+    separator: Annotated[Separator, AnyCase] | None = None
+    """What stands between a text file's columns. Omitted: detected."""
+    encoding: Line | None = None
+    """A text file's encoding, such as `windows-1252`. Omitted: detected."""
+    image: tuple[Side, Side] | None = None
+    """`[rows, columns]`: the inputs are pixels, row by row from the top left."""
+    source: Line | None = None
+    """A credit line, shown with the data."""
 
     @classmethod
     def expand(cls, value: Any) -> Any:

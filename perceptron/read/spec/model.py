@@ -101,22 +101,20 @@ Features = Annotated[
 ]
 
 
-class Hidden(Section):
+class Hidden(Section, use_attribute_docstrings=True):
     """A hidden layer: its weights, or how many units to start at random."""
 
-    units: Whole | None = Field(None, ge=1, description="How many units, for a random start.")
-    weights: Weights = Field("random", description="One list for each unit, `zeros` or `random`.")
-    bias: Bias | None = Field(
-        None,
-        description="One for each unit, `random` or `none`. Omitted: `none` when there is a "
-        "`threshold`, `random` if the weights are, and otherwise 0.",
-    )
-    threshold: Annotated[list[Number], OneOrMore] | None = Field(
-        None, description="What a unit's sum must reach: one for all, or one each."
-    )
-    activation: Annotated[HiddenActivation, AnyCase] = Field(
-        "sigmoid", description="What each unit does with its sum."
-    )
+    units: Whole | None = Field(None, ge=1)
+    """How many units, for a random start."""
+    weights: Weights = "random"
+    """One list for each unit, `zeros` or `random`."""
+    bias: Bias | None = None
+    """One for each unit, `random` or `none`. Omitted: `none` when there is a `threshold`, `random`
+    if the weights are, and otherwise 0."""
+    threshold: Annotated[list[Number], OneOrMore] | None = None
+    """What a unit's sum must reach: one for all, or one each."""
+    activation: Annotated[HiddenActivation, AnyCase] = "sigmoid"
+    """What each unit does with its sum."""
 
     @model_validator(mode="after")
     def _has_size(self) -> Self:
@@ -147,42 +145,32 @@ class KernelChoice(Section):
     )
 
 
-class Model(Section):
+class Model(Section, use_attribute_docstrings=True):
     """z = Σ wᵢxᵢ + bias × bias_input, and the activation receives z − threshold."""
 
-    weights: Weights = Field(
-        "zeros",
-        description="A list, a mapping by input name, one list for each output neuron, `zeros`, "
-        "`random` (seeded) or `least-squares` (classes as −1 and 1). With `train`, the start.",
-    )
-    bias: Bias | None = Field(
-        None,
-        description="A number, one for each output neuron, `random` or `none`. Omitted: 0, or "
-        "`none` when there is a `threshold`.",
-    )
-    threshold: Number | None = Field(
-        None, description="What z must reach. It is learnt only with `train.learn_threshold`."
-    )
-    bias_input: Number = Field(Fraction(1), description="The constant that the bias multiplies.")
-    activation: Annotated[Activation, AnyCase] | None = Field(
-        None,
-        description="`step` gives 0 or 1 and `sign` −1 or 1. With `argmax` the largest z wins, and "
-        "the first class wins a tie. `softmax` makes the sums into probabilities. Omitted: `step`, "
-        "or `argmax` for three or more classes, or `identity` for a named `output`, unless "
-        "`train.loss` calls for another.",
-    )
-    tie: Annotated[Literal["positive", "negative", "mistake"], AnyCase] = Field(
-        "positive",
-        description="The verdict exactly at the threshold. `mistake` always updates in training, "
-        "and predicts negative.",
-    )
-    band: Number | None = Field(
-        None, ge=0, description="With `sign`: this near the threshold, the output is 0, and wrong."
-    )
-    hidden: list[Hidden] = Field([], description="Layers between the inputs and the output.")
-    kernel: Annotated[KernelChoice | None, none_for("none")] = Field(
-        None, description="Weighs a case's likeness to each training row, in place of its inputs."
-    )
+    weights: Weights = "zeros"
+    """A list, a mapping by input name, one list for each output neuron, `zeros`, `random` (seeded)
+    or `least-squares` (classes as −1 and 1). With `train`, the start."""
+    bias: Bias | None = None
+    """A number, one for each output neuron, `random` or `none`. Omitted: 0, or `none` when there is
+    a `threshold`."""
+    threshold: Number | None = None
+    """What z must reach. It is learnt only with `train.learn_threshold`."""
+    bias_input: Number = Fraction(1)
+    """The constant that the bias multiplies."""
+    activation: Annotated[Activation, AnyCase] | None = None
+    """`step` gives 0 or 1 and `sign` −1 or 1. With `argmax` the largest z wins, and the first class
+    wins a tie. `softmax` makes the sums into probabilities. Omitted: `step`, or `argmax` for three
+    or more classes, or `identity` for a named `output`, unless `train.loss` calls for another."""
+    tie: Annotated[Literal["positive", "negative", "mistake"], AnyCase] = "positive"
+    """The verdict exactly at the threshold. `mistake` always updates in training, and predicts
+    negative."""
+    band: Number | None = Field(None, ge=0)
+    """With `sign`: this near the threshold, the output is 0, and wrong."""
+    hidden: list[Hidden] = Field([])
+    """Layers between the inputs and the output."""
+    kernel: Annotated[KernelChoice | None, none_for("none")] = None
+    """Weighs a case's likeness to each training row, in place of its inputs."""
 
     @property
     def units(self) -> list[int]:

@@ -46,25 +46,24 @@ class Input(Section):
     )
 
 
-class Alternative(Section):
+class Alternative(Section, use_attribute_docstrings=True):
     """Changes to the main experiment, merged key by key."""
 
-    label: Line | None = Field(None, description="What the page calls it. Omitted: its name.")
-    features: Annotated[Features | None, none_for("none")] = Field(
-        None, description="Other features, or `none` for the inputs as they are."
-    )
-    model: Model | None = Field(None, description="Keys of `model` to change.")
-    data: Data | None = Field(
-        None,
-        description="Keys of `data` to change. Another kind of origin replaces it all, and another "
-        "`file` needs its own `publish` and `source`.",
-    )
+    label: Line | None = None
+    """What the page calls it. Omitted: its name."""
+    features: Annotated[Features | None, none_for("none")] = None
+    """Other features, or `none` for the inputs as they are."""
+    model: Model | None = None
+    """Keys of `model` to change."""
+    data: Data | None = None
+    """Keys of `data` to change. Another kind of origin replaces it all, and another `file` needs
+    its own `publish` and `source`."""
     train: Annotated[Train | None, none_for("none")] = Field(
-        None,
-        description="Keys of `train` to change, or `none` for a model that is not trained.",
-        json_schema_extra=lambda it: it["anyOf"].append({"enum": ["none"]}),  # type: ignore[union-attr]
+        None, json_schema_extra=lambda it: it["anyOf"].append({"enum": ["none"]})
     )
-    arithmetic: Arithmetic | None = Field(None, description="Another kind of arithmetic.")
+    """Keys of `train` to change, or `none` for a model that is not trained."""
+    arithmetic: Arithmetic | None = None
+    """Another kind of arithmetic."""
 
 
 class Notation(Section):
@@ -152,86 +151,75 @@ Formula = Annotated[
 ]
 
 
-class Homework(Section):
+class Homework(Section, use_attribute_docstrings=True):
     """What the page's questions need when they are set as homework."""
 
-    instructions: Any = Field(
-        None, description="Prose above the first question, and at the head of every sheet and quiz."
-    )
-    require: Annotated[dict[str, Any], Named] = Field(
-        {},
-        description="What every student's variant must meet, written as `expect` is. Unless it "
-        "bounds the updates, epochs or mistakes, each takes about the work that this lesson does.",
-    )
+    instructions: Any = None
+    """Prose above the first question, and at the head of every sheet and quiz."""
+    require: Annotated[dict[str, Any], Named] = Field({})
+    """What every student's variant must meet, written as `expect` is. Unless it bounds the updates,
+    epochs or mistakes, each takes about the work that this lesson does."""
 
 
-class Spec(Section):
+class Spec(Section, use_attribute_docstrings=True):
     """One YAML file under `experiments/` is one page, which follows from what the spec holds."""
 
-    title: Line | None = Field(None, description="The page's heading. Omitted: the file's name.")
-    summary: Line | None = Field(None, description="One line, for the gallery and the page's top.")
-    order: Number | None = Field(None, description="Its place in the navigation, lowest first.")
-    language: Line | None = Field(
-        None,
-        description="Of every generated word and number: `en`, `de`, `es`, `fr`, `zh` or one that "
-        "the site adds. Omitted: the site's.",
-    )
-    notation: Notation = Field(default_factory=Notation, description="Your own symbols.")
+    title: Line | None = None
+    """The page's heading. Omitted: the file's name."""
+    summary: Line | None = None
+    """One line, for the gallery and the page's top."""
+    order: Number | None = None
+    """Its place in the navigation, lowest first."""
+    language: Line | None = None
+    """Of every generated word and number: `en`, `de`, `es`, `fr`, `zh` or one that the site adds.
+    Omitted: the site's."""
+    notation: Notation = Field(default_factory=Notation)
+    """Your own symbols."""
     inputs: Annotated[dict[str, Input], BeforeValidator(_inputs), at_most(limits.INPUTS)] = Field(
-        {},
-        json_schema_extra=or_names,
-        description="A list of names, or name → label, or name → options. Omitted: every column "
-        "but the target and those of names, ids, dates, free text or many gaps; or x1…xn.",
+        {}, json_schema_extra=or_names
     )
+    """A list of names, or name → label, or name → options. Omitted: every column but the target and
+    those of names, ids, dates, free text or many gaps; or x1…xn."""
     classes: Annotated[
         dict[str, Line], BeforeValidator(_classes), AfterValidator(_negative_first)
-    ] = Field(
-        {},
-        json_schema_extra=or_names,
-        description="Class names, negative first; or target value → name. A list that matches none "
-        "of a numeric target's values names them in ascending order. Omitted: the target's values.",
-    )
-    output: Line | None = Field(None, description="The name of a predicted number.")
-    features: Features | None = Field(
-        None,
-        description="What the model sees, in order: expressions in the inputs' names with numbers, "
-        "`+ - * / ^` and `sin cos exp ln log abs sqrt`; or `{degree: 2}`. Omitted: the inputs.",
-    )
-    model: Model = Field(default_factory=Model, description="The neuron or network.")
-    data: Data | None = Field(None, description="Rows to score or to learn from.")
-    train: Train | None = Field(None, description="How the model learns from `data`.")
-    cases: Annotated[dict[str, Any], Named, at_most(limits.CASES)] = Field(
-        {}, description="Name → values to work through: a list, a mapping by input, or a message."
-    )
-    compare: Annotated[dict[str, Alternative], Named] = Field(
-        {}, description="Name → changes, run and drawn beside the main experiment."
-    )
-    label: Line | None = Field(None, description="What the main experiment is called beside them.")
-    arithmetic: Arithmetic | None = Field(
-        None,
-        description="Omitted: `exact` fractions, unless the data has more than 1,000 cells, "
-        "something is irrational, such as a `sigmoid` or `scale: standard`, or training would make "
-        "the fractions long or slow. The squared loss does; the hinge on a small table does not.",
-    )
-    values: Annotated[dict[str, Formula], Named, at_most(limits.NAMED_VALUES)] = Field(
-        {},
-        description="Name → a formula of results, such as `2 / norm(model.weights)`, or a list of "
-        "them. It is then the result `values.NAME`.",
-    )
-    expect: Annotated[dict[str, Any], Named] = Field(
-        {},
-        description="Result path or formula → a value, `at most A`, `at least A` or `between A and "
-        "B`. `~0.62` must round to the digits written. A miss fails the build.",
-    )
-    page: Any = Field(
-        None, description="A list of blocks, or a Markdown file. Omitted: a full default page."
-    )
-    homework: Homework = Field(default_factory=Homework, description="For sheets and quizzes.")
+    ] = Field({}, json_schema_extra=or_names)
+    """Class names, negative first; or target value → name. A list that matches none of a numeric
+    target's values names them in ascending order. Omitted: the target's values."""
+    output: Line | None = None
+    """The name of a predicted number."""
+    features: Features | None = None
+    """What the model sees, in order: expressions in the inputs' names with numbers, `+ - * / ^` and
+    `sin cos exp ln log abs sqrt`; or `{degree: 2}`. Omitted: the inputs."""
+    model: Model = Field(default_factory=Model)
+    """The neuron or network."""
+    data: Data | None = None
+    """Rows to score or to learn from."""
+    train: Train | None = None
+    """How the model learns from `data`."""
+    cases: Annotated[dict[str, Any], Named, at_most(limits.CASES)] = Field({})
+    """Name → values to work through: a list, a mapping by input, or a message."""
+    compare: Annotated[dict[str, Alternative], Named] = Field({})
+    """Name → changes, run and drawn beside the main experiment."""
+    label: Line | None = None
+    """What the main experiment is called beside them."""
+    arithmetic: Arithmetic | None = None
+    """Omitted: `exact` fractions, unless the data has more than 1,000 cells, something is
+    irrational, such as a `sigmoid` or `scale: standard`, or training would make the fractions long
+    or slow. The squared loss does; the hinge on a small table does not."""
+    values: Annotated[dict[str, Formula], Named, at_most(limits.NAMED_VALUES)] = Field({})
+    """Name → a formula of results, such as `2 / norm(model.weights)`, or a list of them. It is then
+    the result `values.NAME`."""
+    expect: Annotated[dict[str, Any], Named] = Field({})
+    """Result path or formula → a value, `at most A`, `at least A` or `between A and B`. `~0.62`
+    must round to the digits written. A miss fails the build."""
+    page: Any = None
+    """A list of blocks, or a Markdown file. Omitted: a full default page."""
+    homework: Homework = Field(default_factory=Homework)
+    """For sheets and quizzes."""
     downloads: Downloads | None = Field(
-        None,
-        description="`no`, or those to offer. Omitted: all, or none if a block has `answers: no`.",
-        json_schema_extra=lambda it: it["anyOf"].append({"enum": ["yes", "no", True, False]}),  # type: ignore[union-attr]
+        None, json_schema_extra=lambda it: it["anyOf"].append({"enum": ["yes", "no", True, False]})
     )
+    """`no`, or those to offer. Omitted: all, or none if a block has `answers: no`."""
 
     @classmethod
     def expand(cls, value: Any) -> Any:

@@ -20,6 +20,11 @@ class Section(BaseModel):
     short_forms: ClassVar[list[dict[str, Any]]] = []  # what else `expand` takes, as JSON Schema
 
     @classmethod
+    def __pydantic_init_subclass__(cls, **_: Any) -> None:
+        for field in cls.model_fields.values():  # A docstring's lines are one cell of the manual.
+            field.description = field.description and field.description.replace("\n", " ")
+
+    @classmethod
     def expand(cls, value: Any) -> Any:
         """Write out a shorthand as the mapping that it stands for."""
         return {cls.shorthand: value} if cls.shorthand and not isinstance(value, dict) else value

@@ -46,7 +46,7 @@ class Setting(NamedTuple):
 _PENALTIES = "0 0.001 0.003 0.01 0.03 0.1 0.3 1"
 
 
-class Train(Section):
+class Train(Section, use_attribute_docstrings=True):
     """`train: {}` is the textbook rule, on the rows in the order given."""
 
     short_forms: ClassVar = [{"enum": [True, "yes"]}]
@@ -57,90 +57,74 @@ class Train(Section):
         "Omitted: `perceptron` for `step`, `sign` and `argmax` with no `loss` or hidden layer, "
         "else `delta`.",
     )
-    loss: Annotated[LossName, AnyCase] | None = Field(
-        None,
-        description="What is descended, so it implies `rule: delta`. Omitted: `squared`, or "
-        "`cross-entropy` for `softmax`.",
-    )
+    loss: Annotated[LossName, AnyCase] | None = None
+    """What is descended, so it implies `rule: delta`. Omitted: `squared`, or `cross-entropy` for
+    `softmax`."""
     optimizer: Annotated[
         OptimizerName, AnyCase, Setting(tr_later("Optimizer"), " ".join(OPTIMIZERS), True)
-    ] = Field("sgd", description="For `delta`: how a gradient becomes a change of the weights.")
-    rate: Annotated[Calculated | None, Setting(tr_later("Rate"))] = Field(
-        None,
-        description="The learning rate. Like `l1` and `l2`, it may be arithmetic, as in `2*0.01`. "
-        "Omitted: 1, or for `delta` the optimizer's usual rate or else one that is stable.",
-    )
-    decay: Annotated[Literal["none", "1/t", "1/sqrt(t)"], BeforeValidator(_decay)] = Field(
-        "none", description="Multiplies the rate, where t counts rows or batches from 1."
-    )
+    ] = "sgd"
+    """For `delta`: how a gradient becomes a change of the weights."""
+    rate: Annotated[Calculated | None, Setting(tr_later("Rate"))] = None
+    """The learning rate. Like `l1` and `l2`, it may be arithmetic, as in `2*0.01`. Omitted: 1, or
+    for `delta` the optimizer's usual rate or else one that is stable."""
+    decay: Annotated[Literal["none", "1/t", "1/sqrt(t)"], BeforeValidator(_decay)] = "none"
+    """Multiplies the rate, where t counts rows or batches from 1."""
     l2: Annotated[Calculated, Setting(tr_later("L2 penalty"), _PENALTIES, True)] = Field(
-        Fraction(0), ge=0, description="For `delta`: λ in the penalty ½λΣw²."
+        Fraction(0), ge=0
     )
+    """For `delta`: λ in the penalty ½λΣw²."""
     l1: Annotated[Calculated, Setting(tr_later("L1 penalty"), _PENALTIES, True)] = Field(
-        Fraction(0), ge=0, description="For `delta`: λ in the penalty λΣ abs(w)."
+        Fraction(0), ge=0
     )
+    """For `delta`: λ in the penalty λΣ abs(w)."""
     momentum: Annotated[
         Number, Setting(tr_later("Momentum"), "0 0.3 0.5 0.7 0.8 0.9 0.95", True)
-    ] = Field(Fraction(0), ge=0, lt=1, description="For `sgd`: μ in v ← μv + step; w ← w + v.")
+    ] = Field(Fraction(0), ge=0, lt=1)
+    """For `sgd`: μ in v ← μv + step; w ← w + v."""
     tolerance: Annotated[
         Number, Setting(tr_later("Tolerance"), "0 0.0001 0.001 0.01 0.1", True)
-    ] = Field(
-        Fraction(0),
-        ge=0,
-        description="For `delta`: it has converged once an epoch moves all weights and biases "
-        "together by less than this distance.",
-    )
-    epochs: Annotated[Whole, Setting(tr_later("Epochs"))] = Field(
-        100, ge=0, description="The most passes through the rows; 1 for `hebb`. 0 scores the start."
-    )
-    stop: Annotated[Literal["converged", "never"], AnyCase] = Field(
-        "converged",
-        description="`converged` stops after the first epoch without a mistake, which is counted. "
-        "`hebb` runs every epoch, and so does `delta` unless it has a `tolerance`.",
-    )
-    learn_bias: Flag = Field(True, description="Whether training moves the bias.")
-    learn_threshold: Flag = Field(
-        False, description="Learns the threshold in place of a bias: θ ← θ − rate · δ."
-    )
+    ] = Field(Fraction(0), ge=0)
+    """For `delta`: it has converged once an epoch moves all weights and biases together by less
+    than this distance."""
+    epochs: Annotated[Whole, Setting(tr_later("Epochs"))] = Field(100, ge=0)
+    """The most passes through the rows; 1 for `hebb`. 0 scores the start."""
+    stop: Annotated[Literal["converged", "never"], AnyCase] = "converged"
+    """`converged` stops after the first epoch without a mistake, which is counted. `hebb` runs
+    every epoch, and so does `delta` unless it has a `tolerance`."""
+    learn_bias: Flag = True
+    """Whether training moves the bias."""
+    learn_threshold: Flag = False
+    """Learns the threshold in place of a bias: θ ← θ − rate · δ."""
     batch: Annotated[
         Whole | None,
         none_for("all"),
         WithJsonSchema({"anyOf": [{"type": "integer"}, {"enum": ["all"]}]}),
         Setting(tr_later("Batch size"), needs_loss=True),
-    ] = Field(1, description="For `delta`: rows for each update, or `all`. Gradients are averaged.")
-    shuffle: Flag = Field(False, description="Whether each epoch takes the rows in a new order.")
-    order: list[Annotated[Whole, Field(ge=1)]] = Field(
-        [], description="Each row's number, from 1, in the order presented. Omitted: as given."
-    )
-    pick: Annotated[Literal["next", "mistake"], AnyCase] = Field(
-        "next", description="With `mistake`, each step takes a random row among those now wrong."
-    )
-    seed: Annotated[Whole, Setting(tr_later("Seed"), "0 1 2 3 4 5 6 7")] = Field(
-        0, ge=0, description="Fixes random starts, shuffles, picks, folds and the held-out rows."
-    )
-    keep: Annotated[Literal["last", "best", "average"], AnyCase] = Field(
-        "last",
-        description="Which weights become the model. `best` is the pocket: those with the fewest "
-        "wrong rows, or for numbers the least error, at an epoch's end.",
-    )
-    scale: Annotated[Literal["none", "minmax", "standard"], AnyCase] = Field(
-        "none",
-        description="Rescales the inputs for training, fitted on the training rows. Cases, figures "
-        "and `model.*` stay in the data's own units. Given neither `scale` nor `rate`, `delta` "
-        "standardises inputs on which no rate would do.",
-    )
-    test: Number | None = Field(None, description="The share of rows held out, such as 0.2.")
-    runs: Annotated[Whole, at_most(limits.RUNS)] = Field(
-        1,
-        ge=1,
-        description="Repeats training with `seed`, `seed` + 1 and so on. Generated data moves its "
-        "seed too. The page's other results are the first run's.",
-    )
-    folds: Annotated[Whole, Field(ge=2), at_most(limits.FOLDS)] | None = Field(
-        None,
-        description="Also cross-validates on the training rows, in this many parts. "
-        "Each has the classes in the same shares.",
-    )
+    ] = 1
+    """For `delta`: rows for each update, or `all`. Gradients are averaged."""
+    shuffle: Flag = False
+    """Whether each epoch takes the rows in a new order."""
+    order: list[Annotated[Whole, Field(ge=1)]] = Field([])
+    """Each row's number, from 1, in the order presented. Omitted: as given."""
+    pick: Annotated[Literal["next", "mistake"], AnyCase] = "next"
+    """With `mistake`, each step takes a random row among those now wrong."""
+    seed: Annotated[Whole, Setting(tr_later("Seed"), "0 1 2 3 4 5 6 7")] = Field(0, ge=0)
+    """Fixes random starts, shuffles, picks, folds and the held-out rows."""
+    keep: Annotated[Literal["last", "best", "average"], AnyCase] = "last"
+    """Which weights become the model. `best` is the pocket: those with the fewest wrong rows, or
+    for numbers the least error, at an epoch's end."""
+    scale: Annotated[Literal["none", "minmax", "standard"], AnyCase] = "none"
+    """Rescales the inputs for training, fitted on the training rows. Cases, figures and `model.*`
+    stay in the data's own units. Given neither `scale` nor `rate`, `delta` standardises inputs on
+    which no rate would do."""
+    test: Number | None = None
+    """The share of rows held out, such as 0.2."""
+    runs: Annotated[Whole, at_most(limits.RUNS)] = Field(1, ge=1)
+    """Repeats training with `seed`, `seed` + 1 and so on. Generated data moves its seed too. The
+    page's other results are the first run's."""
+    folds: Annotated[Whole, Field(ge=2), at_most(limits.FOLDS)] | None = None
+    """Also cross-validates on the training rows, in this many parts. Each has the classes in the
+    same shares."""
 
     @classmethod
     def expand(cls, value: Any) -> Any:
