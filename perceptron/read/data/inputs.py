@@ -9,15 +9,8 @@ import numpy as np
 from perceptron import limits
 from perceptron.engine.arrays import Array
 from perceptron.faults import counted, quoted
-from perceptron.read.data.cells import (
-    BAND,
-    FEW_CATEGORIES,
-    CellColumn,
-    DecimalMark,
-    Numeral,
-    numeral,
-    shown_marks,
-)
+from perceptron.read.data import cells
+from perceptron.read.data.cells import CellColumn, DecimalMark, Numeral, numeral, shown_marks
 from perceptron.read.data.dataset import Feature
 from perceptron.read.data.screening import holds_dates, may_be_name, too_varied
 from perceptron.read.data.table import CellTable
@@ -158,7 +151,8 @@ def read_numbers(
         return spelling.numbers()
     if not column.holds_numbers():
         return None
-    if column.floats is None and len(texts) <= FEW_CATEGORIES and all(map(BAND.fullmatch, strays)):
+    is_few = column.floats is None and len(texts) <= cells.FEW_CATEGORIES
+    if is_few and all(map(cells.BAND.fullmatch, strays)):
         cause = f"{quoted(column.name)} is read as categories, as {quoted(strays[0])} is a range."
         table.notes.append(f"The column {cause}")
         return None

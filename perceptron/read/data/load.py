@@ -45,7 +45,11 @@ def load(spec: Spec, files: Files | None = None) -> Dataset:
     else:
         source = _inline(spec, data)
     chosen = _named(spec, source) if spec.inputs else _all_others(source)
-    _check_width(spec, source, chosen.values())
+    # Before a wide table is read. A few of its columns may yet be left out, as ids are.
+    sure, most = (spec.model.weight_count(n, 1) for n in (len(chosen) * 8 // 10, len(chosen)))
+    if data.file and not spec.features and limits.WEIGHTS.excess(sure):
+        fix = f"That is for {len(chosen):,} inputs and one output. Use fewer units."
+        limits.WEIGHTS.check(most, ("model",), fix)
     textual = source.categorical | {index for feature, index in chosen.items() if feature.contains}
     if textual and data.generate:
         cause = "Made-up points are numbers, with no words or categories."
@@ -169,14 +173,6 @@ def _named(spec: Spec, source: RowSource) -> dict[Feature, int]:
             raise SpecError(("inputs", name), f"{cause} Remove it, or change `data.target`.")
         chosen[described(name, given)] = index
     return chosen
-
-
-def _check_width(spec: Spec, source: RowSource, columns: Collection[int]) -> None:
-    """Before a wide table is read. A few of its numeric columns may yet be left out, as ids are."""
-    sure = sum(index in source.numeric for index in columns) * 9 // 10
-    if not spec.features and limits.WEIGHTS.excess(spec.model.weight_count(sure, 1)):
-        fix = f"That is for {len(columns):,} inputs and one output. Use fewer units."
-        limits.WEIGHTS.check(spec.model.weight_count(len(columns), 1), ("model",), fix)
 
 
 def _test_rows(file: DataFile, training: CellTable, textual: Collection[int]) -> CellTable:

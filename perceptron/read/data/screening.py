@@ -14,19 +14,19 @@ from perceptron.engine.arrays import Array
 from perceptron.faults import counted, quoted
 from perceptron.read.data.cells import BAND, FEW_CATEGORIES, CellColumn, numeral
 from perceptron.read.data.table import CellTable
-from perceptron.read.data.words import (
-    are_common_names,
-    heading_kind,
-    heading_words,
-    listed,
-    words_of,
-)
+from perceptron.read.data.words import are_common_names, heading_kind, heading_words, listed
 from perceptron.read.spec.schema import Spec
 
 # What a column holds when its heading and its cells cannot settle it.
 _NAMES_OR_CATEGORIES = "either names or categories"
 _NUMBERING = "either row numbers or quantities"
 
+FEWEST_FOR_AVERAGE, FEWEST_FOR_SPREAD = 3, 5
+"""The average of fewer rows, or their average and spread together, could be worked back."""
+
+_SMALL_GROUP = 10  # of fewer rows, what all have in common is told of each
+_FEW_ROWS = 8  # among so few, some value is nearly always far, so it must be very far
+_ENDS = [(1, 0), (2, 0), (0, 1), (0, 2), (1, 1)]  # how many of the lowest and the highest rows
 _ROWS_TO_KEEP = 2 / 3  # a column is not worth its gaps if fewer rows would stay complete
 _FEW_VALUES = 4  # so few words are far more often categories than names
 _ROWS_OF_A_PERSON = 366  # the most: one a day for a year
@@ -151,7 +151,7 @@ def may_be_name(category: str) -> bool:
     if numeral(category) or BAND.fullmatch(category):
         return False
     familiar = listed("categories", "negative", "positive", "negation")
-    rest = " ".join(word for word in words_of(category) if word not in familiar)
+    rest = " ".join(word for word in heading_words(category) if word not in familiar)
     return len(set(filter(str.isalpha, rest))) > 1 or bool(re.search(r"\d{3}|[^\0-\x7f]", rest))
 
 
@@ -160,13 +160,12 @@ def names_people(column: CellColumn) -> bool:
     texts = column.texts[:200]
     is_sparse = len(column.texts) > 2 and len(column.rows) <= 6 * len(column.texts)
     is_headed = heading_kind(column.name) in (*_NAMES, "person", "id", "login")
-    are_names = is_headed or (are_common_names(texts) and not _is_ordinary(column.name))
-    return _mostly(_CONTACT.fullmatch, texts) or (is_sparse and are_names)
+    are_names = are_common_names(texts) or (is_sparse and is_headed)
+    return are_names or _mostly(_CONTACT.fullmatch, texts)
 
 
 def holds_dates(column: CellColumn) -> bool:
-    sample = column.texts[:100]
-    return 2 * sum(_DATE.fullmatch(text) is not None for text in sample) > len(sample)
+    return _mostly(_DATE.fullmatch, column.texts[:100], 0.51)
 
 
 def too_varied(column: CellColumn, chosen: bool) -> str:
@@ -178,6 +177,42 @@ def too_varied(column: CellColumn, chosen: bool) -> str:
     sample = column.texts[:100]
     is_prose = sum(len(text.split()) for text in sample) > 3 * len(sample)
     return "free text" if is_prose else "ids or names"
+
+
+def stands_out(column: Array, *, is_category: bool = False) -> bool:
+    """Whether one or two values lie further from the rest than the rest lie from each other.
+
+    So does the only 1 among 0s, or a 19 among 15s and 16s. A category is a column of 0s and 1s.
+    """
+    values = np.asarray(column, dtype=float)
+    if is_category:
+        ones = int(np.count_nonzero(values))
+        return 0 < min(ones, len(values) - ones) < FEWEST_FOR_AVERAGE
+    if len(values) < FEWEST_FOR_SPREAD:
+        return False
+    values = np.partition(values, [0, 1, 2, -3, -2, -1])
+    for low, high in _ENDS:
+        least, most = values[low], values[-1 - high]
+        gaps = [least - values[low - 1]] if low else []
+        gaps += [values[-high] - most] if high else []
+        gap, rest = min(gaps), most - least
+        if gap > rest and (len(values) > _FEW_ROWS or gap > 20 * rest > 0):
+            return True
+    return False
+
+
+def gives_a_class_away(column: Array, labels: Array) -> bool:
+    """Whether the few rows that lack the usual value are all of one class, as three girls may be.
+
+    The other classes' averages are then just that value, which tells the class of each of the few.
+    """
+    head = column[: 2 * _SMALL_GROUP]
+    for usual in {head.min(), head.max()}:
+        if np.count_nonzero(head != usual) < _SMALL_GROUP:
+            few = labels[column != usual]
+            if 0 < len(few) < _SMALL_GROUP and few.min() == few.max():
+                return True
+    return False
 
 
 def _no_input(column: CellColumn, filled: Array) -> str:
@@ -197,8 +232,8 @@ def _no_input(column: CellColumn, filled: Array) -> str:
             return "ids" if heading_kind(column.name) == "id" else ""  # 1042 and A1043
     elif (column.floats[:200] % 1 > 0).any():
         return ""
-    values = np.full(len(filled), np.nan) if column.floats is None else column.floats.copy()
     typed = [float(bare[1]) if (bare := _DIGITS.fullmatch(t)) else np.nan for t in column.texts]
+    values = np.full(len(filled), np.nan) if column.floats is None else column.floats.copy()
     values[column.rows] = np.array(typed)[column.codes]
     values = values[filled & ~np.isnan(values)]
     are_whole = len(values) and values.min() >= 0 and not (values % 1).any()
@@ -209,7 +244,8 @@ def _among_words(column: CellColumn, texts: Sequence[str]) -> str:
     if (varied := too_varied(column, chosen=False)) == "free text":
         return varied
     kind, distinct = heading_kind(column.name), len(set(map(str.casefold, column.texts)))
-    known = np.mean([len(t) == 1 or bool(listed("categories") & {*words_of(t)}) for t in texts])
+    familiar = listed("categories")
+    known = np.mean([len(text) == 1 or bool(familiar & {*heading_words(text)}) for text in texts])
     if kind in ("id", "login") and known < 1:
         return "ids"
     if listed("remarks") & {*heading_words(column.name)}:

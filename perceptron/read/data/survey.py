@@ -14,17 +14,11 @@ import numpy as np
 from perceptron.engine.arrays import Array
 from perceptron.faults import Refusal, SpecError, quoted
 from perceptron.language import tr_in
+from perceptron.read.data import screening
 from perceptron.read.data.cells import CellColumn, DecimalMark, numeral
 from perceptron.read.data.dataset import Feature, LeftOut
 from perceptron.read.data.files.file_source import FileSource
 from perceptron.read.data.inputs import Inputs, encoded, giveaways, read_numbers
-from perceptron.read.data.screening import findings, leave_out_gaps
-from perceptron.read.data.standing_out import (
-    FEWEST_FOR_AVERAGE,
-    FEWEST_FOR_SPREAD,
-    gives_a_class_away,
-    stands_out,
-)
 from perceptron.read.data.table import CellTable, DataFile, refusal
 from perceptron.read.data.target import is_measurement, read_target
 from perceptron.read.data.words import category_key
@@ -63,7 +57,7 @@ def _survey(file: DataFile, data: Data) -> Survey:
     whole = source.read(range(len(names)), as_text=())
     model = Model(activation="identity" if _predicts_number(whole) else None)
     spec, merges = Spec(data=data, model=model), {}
-    reasons = findings(spec, whole, source.others)
+    reasons = screening.findings(spec, whole, source.others)
     twins = (index for index in source.others if len(source.find_all(names[index], ())) > 1)
     reasons |= dict.fromkeys(twins, "the same name as another column")
 
@@ -73,10 +67,10 @@ def _survey(file: DataFile, data: Data) -> Survey:
             cause = f"No column can be an input: {held}. Add one of numbers or categories."
             raise SpecError((), cause)
         table = whole.part(sorted([goal, *used]))
-        leave_out_gaps(table, spec)
+        screening.leave_out_gaps(table, spec)
         target = read_target(spec, table)
         # A weight gives a number away by the training rows alone, and some rows will be held out.
-        fewest = FEWEST_FOR_AVERAGE if target.classes else FEWEST_FOR_SPREAD
+        fewest = screening.FEWEST_FOR_AVERAGE if target.classes else screening.FEWEST_FOR_SPREAD
         inputs, flaws = _encoded(table, used, fewest, target.labels)
         for index in [index for index, flaw in flaws.items() if flaw == _STANDS_OUT]:
             if note := _merge_rare(whole, table[index], index, fewest):
@@ -133,9 +127,9 @@ def _encoded(
                 inputs[feature] = numbers
                 ones = np.count_nonzero(values := numbers.floats[kept])
                 is_rare = feature.category and 0 < min(ones, len(values) - ones) < fewest
-                if is_rare or stands_out(values):
+                if is_rare or screening.stands_out(values):
                     flaws[index] = _STANDS_OUT
-                elif labels is not None and gives_a_class_away(values, labels):
+                elif labels is not None and screening.gives_a_class_away(values, labels):
                     flaws.setdefault(index, _IN_ONE_CLASS)
         except Refusal as error:
             [fault] = error.faults

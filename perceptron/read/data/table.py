@@ -51,7 +51,6 @@ class RowSource:
     columns: Sequence[CellColumn] = ()
     has_list_target: bool = False
     is_numbered: bool = False  # whether the columns have only numbers for names
-    numeric: Collection[int] = ()  # the columns that are known to start with numbers
     file: Path | None = None
     separator: str = ""
     mark: DecimalMark | None = None  # where the spec or the file as a whole tells it

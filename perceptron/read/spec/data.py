@@ -8,31 +8,22 @@ from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
 
 from perceptron import limits
 from perceptron.faults import SpecError
-from perceptron.read.spec.scalars import (
-    FLAGS,
-    AnyCase,
-    Line,
-    Number,
-    OneOrMore,
-    Range,
-    Text,
-    Whole,
-    as_word,
-    at_most,
-)
+from perceptron.read.spec import scalars
+from perceptron.read.spec.scalars import AnyCase, Line, Number, OneOrMore, Whole, at_most
 from perceptron.read.spec.section import Section
 
 Gate = Literal["and", "or", "nand", "nor", "xor"]
 ShapeName = Literal["blobs", "circles", "moons", "line", "spiral", "checker", "random-line"]
 Separator = Literal["comma", "semicolon", "tab", "bar", "space"]
+Markers = Annotated[list[scalars.Text], OneOrMore]
 Side = Annotated[Whole, Field(ge=1)]
 
 ORIGINS = ("gate", "rows", "file", "generate")
-_YES_OR_NO = {word: "yes" if flag else "no" for word, flag in FLAGS.items()}
+_YES_OR_NO = {word: "yes" if flag else "no" for word, flag in scalars.FLAGS.items()}
 
 Publish = Annotated[
     Literal["no", "rows", "yes"],
-    BeforeValidator(lambda value: _YES_OR_NO.get(word := as_word(value), word)),
+    BeforeValidator(lambda value: _YES_OR_NO.get(word := scalars.as_word(value), word)),
     WithJsonSchema({"enum": ["no", "rows", "yes", False, True]}),
 ]
 
@@ -55,7 +46,7 @@ class Generate(Section, use_attribute_docstrings=True):
     shape."""
     flip: Number = Fraction(0)
     """The share of labels that are flipped at random."""
-    range: Range | None = None
+    range: scalars.Range | None = None
     """The square that the points lie in. Omitted: −1 to 1 for uniform points, or the pattern's own
     size."""
     decimals: Whole = Field(2, ge=0, le=6)
@@ -105,7 +96,7 @@ class Data(Section, use_attribute_docstrings=True):
     rows: list[list[Any]] | None = None
     """Rows with the target last. It is a list where there are several outputs."""
     file: Line | None = None
-    """Text or a workbook, relative to the spec."""
+    """Delimited text or a workbook, relative to the spec."""
     test_file: Line | None = None
     """Held-out rows with the same columns as `file`, and as private as it."""
     sheet: Line | None = None
@@ -121,7 +112,7 @@ class Data(Section, use_attribute_docstrings=True):
     """Columns that are not inputs, where `inputs` is omitted."""
     categories: Annotated[list[Line], OneOrMore] = Field([])
     """Columns that hold categories, even if they look like numbers or ids."""
-    missing: Annotated[list[Text], OneOrMore] = ["", "?", "NA", "N/A", "NaN", "null"]
+    missing: Markers = Field(["", "?", "NA", "N/A", "NaN", "null"])
     """Markers of a missing value, besides an empty cell, a spreadsheet's error and a dash among
     numbers. A row that lacks a value in use is left out, counted and reported."""
     totals: Annotated[list[Whole], OneOrMore] | None = None

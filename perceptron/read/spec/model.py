@@ -9,19 +9,8 @@ from pydantic import Field, PlainValidator, WithJsonSchema, model_validator
 
 from perceptron import limits
 from perceptron.faults import Key, SpecError, quoted, suggestion
-from perceptron.read.spec.scalars import (
-    NUMBER_SCHEMA,
-    AnyCase,
-    Number,
-    OneOrMore,
-    Whole,
-    as_line,
-    as_number,
-    as_word,
-    at_most,
-    none_for,
-    read_at,
-)
+from perceptron.read.spec import scalars
+from perceptron.read.spec.scalars import NUMBER_SCHEMA, AnyCase, Number, OneOrMore, Whole
 from perceptron.read.spec.section import Section
 
 Row = list[Fraction] | dict[str, Fraction]
@@ -30,18 +19,24 @@ Row = list[Fraction] | dict[str, Fraction]
 
 def _row(value: object, key: Key = ()) -> Row:
     if isinstance(value, dict):
-        return {name: read_at((*key, name), as_number, item) for name, item in value.items()}
+        return {
+            name: scalars.read_at((*key, name), scalars.as_number, item)
+            for name, item in value.items()
+        }
     if isinstance(value, list | tuple):
-        return [read_at((*key, index), as_number, item) for index, item in enumerate(value)]
-    return [read_at(key, as_number, value)]
+        return [
+            scalars.read_at((*key, index), scalars.as_number, item)
+            for index, item in enumerate(value)
+        ]
+    return [scalars.read_at(key, scalars.as_number, value)]
 
 
 def _word(value: object, *words: str) -> str | None:
     if not isinstance(value, str) or not re.sub(r"[-_ ]", "", value).isalpha():
         return None
-    if as_word(value) not in words:
+    if scalars.as_word(value) not in words:
         raise ValueError(f"Expected numbers, not {quoted(value)}. {suggestion(value, words)}")
-    return as_word(value)
+    return scalars.as_word(value)
 
 
 def _weights(value: object) -> str | list[Row]:
@@ -74,7 +69,7 @@ Bias = Annotated[
     PlainValidator(_bias),
     WithJsonSchema({"anyOf": [{"enum": ["none", "random"]}, NUMBER_SCHEMA, _NUMBERS]}),
 ]
-Degree = Annotated[Whole, at_most(limits.DEGREE)]
+Degree = Annotated[Whole, scalars.at_most(limits.DEGREE)]
 HiddenActivation = Literal["step", "sign", "identity", "relu", "sigmoid", "tanh"]
 Activation = Literal[HiddenActivation, "argmax", "softmax"]
 
@@ -90,7 +85,7 @@ def _features(value: object) -> list[str] | Polynomial:
         return Polynomial.model_validate(value)
     if not (listed := value if isinstance(value, list | tuple) else [value]):
         raise ValueError("List at least one, such as [x1, x2, x1*x2].")
-    return list(map(as_line, listed))
+    return list(map(scalars.as_line, listed))
 
 
 _DEGREE = {"type": "object", "properties": {"degree": {"type": "integer"}}}
@@ -119,9 +114,8 @@ class Hidden(Section, use_attribute_docstrings=True):
     @model_validator(mode="after")
     def _has_size(self) -> Self:
         if self.weights == "least-squares":
-            raise SpecError(
-                ("weights",), "Hidden units have no targets for `least-squares` to fit."
-            )
+            cause = "Hidden units have no targets for `least-squares` to fit."
+            raise SpecError(("weights",), cause)
         if isinstance(self.weights, str) and self.units is None:
             raise ValueError("A layer needs `units`, or one list of `weights` for each unit.")
         if isinstance(self.weights, list) and self.units not in (None, len(self.weights)):
@@ -130,19 +124,19 @@ class Hidden(Section, use_attribute_docstrings=True):
         return self
 
 
-class KernelChoice(Section):
+class KernelChoice(Section, use_attribute_docstrings=True):
     """The dual perceptron, z = Σ αᵢ yᵢ K(xᵢ, x) + b, where αᵢ counts the mistakes on row i."""
 
     shorthand: ClassVar = "kind"
 
-    kind: Annotated[Literal["polynomial", "rbf"], AnyCase] = Field(
-        description="K is (x·x′ + offset)^degree, or for `rbf` exp(−gamma ‖x − x′‖²)."
-    )
-    degree: Degree = Field(2, ge=1, description="Of `polynomial`.")
-    offset: Number = Field(Fraction(1), ge=0, description="Of `polynomial`.")
-    gamma: Number = Field(
-        Fraction(1), gt=0, description="Of `rbf`. The larger, the shorter a row's reach."
-    )
+    kind: Annotated[Literal["polynomial", "rbf"], AnyCase]
+    """K is (x·x′ + offset)^degree, or for `rbf` exp(−gamma ‖x − x′‖²)."""
+    degree: Degree = Field(2, ge=1)
+    """Of `polynomial`."""
+    offset: Number = Field(Fraction(1), ge=0)
+    """Of `polynomial`."""
+    gamma: Number = Field(Fraction(1), gt=0)
+    """Of `rbf`. The larger, the shorter a row's reach."""
 
 
 class Model(Section, use_attribute_docstrings=True):
@@ -166,10 +160,10 @@ class Model(Section, use_attribute_docstrings=True):
     """The verdict exactly at the threshold. `mistake` always updates in training, and predicts
     negative."""
     band: Number | None = Field(None, ge=0)
-    """With `sign`: this near the threshold, the output is 0, and wrong."""
+    """With `sign`: the output is 0, which is always wrong, this near the threshold."""
     hidden: list[Hidden] = Field([])
     """Layers between the inputs and the output."""
-    kernel: Annotated[KernelChoice | None, none_for("none")] = None
+    kernel: Annotated[KernelChoice | None, scalars.none_for("none")] = None
     """Weighs a case's likeness to each training row, in place of its inputs."""
 
     @property

@@ -6,22 +6,11 @@ from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, mod
 
 from perceptron import limits
 from perceptron.faults import Key, SpecError
+from perceptron.read.spec import scalars
 from perceptron.read.spec.alternatives import merged, without_leftovers
 from perceptron.read.spec.data import Data
 from perceptron.read.spec.model import Features, Model
-from perceptron.read.spec.scalars import (
-    FLAGS,
-    AnyCase,
-    Line,
-    Number,
-    OneOrMore,
-    Range,
-    as_line,
-    as_number,
-    at_most,
-    is_number,
-    none_for,
-)
+from perceptron.read.spec.scalars import AnyCase, Line, Number, OneOrMore, at_most, none_for
 from perceptron.read.spec.section import Section, by_name
 from perceptron.read.spec.source import folded_key
 from perceptron.read.spec.train import Train
@@ -31,19 +20,24 @@ NOTHING_TO_WORK_OUT = "There is nothing to work out yet. Add `inputs`, `model.we
 DownloadKind = Literal["spec", "results", "csv", "notebook", "figures"]
 
 
-class Input(Section):
+def _or_words(*words: object) -> Any:
+    """What else the JSON Schema allows."""
+    return lambda schema: schema["anyOf"].append({"enum": list(words)})
+
+
+class Input(Section, use_attribute_docstrings=True):
     """One input. `name: text` is short for `name: {label: text}`."""
 
     shorthand: ClassVar = "label"
 
-    label: Line | None = Field(None, description="What the page calls it.")
-    range: Range | None = Field(
-        None, description="Its lowest and highest value, for axes and sliders."
-    )
-    column: Line | None = Field(None, description="The column that it reads. Omitted: its name.")
-    contains: Line | None = Field(
-        None, description="The input is 1 where its column holds this word, in any letter case."
-    )
+    label: Line | None = None
+    """What the page calls it."""
+    range: scalars.Range | None = None
+    """The lowest and highest value, for axes and sliders."""
+    column: Line | None = None
+    """The column that it reads. Omitted: its name."""
+    contains: Line | None = None
+    """The input is 1 where its column holds this word, in any letter case."""
 
 
 class Alternative(Section, use_attribute_docstrings=True):
@@ -59,7 +53,7 @@ class Alternative(Section, use_attribute_docstrings=True):
     """Keys of `data` to change. Another kind of origin replaces it all, and another `file` needs
     its own `publish` and `source`."""
     train: Annotated[Train | None, none_for("none")] = Field(
-        None, json_schema_extra=lambda it: it["anyOf"].append({"enum": ["none"]})
+        None, json_schema_extra=_or_words("none")
     )
     """Keys of `train` to change, or `none` for a model that is not trained."""
     arithmetic: Arithmetic | None = None
@@ -114,7 +108,7 @@ def _negative_first(classes: dict[str, str]) -> dict[str, str]:
     if len(set(classes.values())) == 1:
         raise ValueError("Name at least two classes, the negative one first.")
     limits.CLASSES.check(len(classes), ())
-    values = [as_number(key) if is_number(key) else key for key in classes]
+    values = [scalars.as_number(key) if scalars.is_number(key) else key for key in classes]
     is_swapped = values in ([1, 0], [1, -1]) and list(classes) != list(classes.values())
     return dict(reversed(classes.items())) if is_swapped else classes
 
@@ -127,7 +121,7 @@ def _mapping(value: Any) -> Any:
 
 
 def _downloads(value: Any) -> Any:
-    flag = FLAGS.get(str(value).strip().casefold())
+    flag = scalars.FLAGS.get(str(value).strip().casefold())
     return value if flag is None else list(get_args(DownloadKind)) * flag
 
 
@@ -139,7 +133,11 @@ def or_names(schema: dict[str, Any]) -> None:
 
 
 def _formula(value: Any) -> str:
-    return f"[{', '.join(map(_formula, value))}]" if isinstance(value, list) else as_line(value)
+    return (
+        f"[{', '.join(map(_formula, value))}]"
+        if isinstance(value, list)
+        else scalars.as_line(value)
+    )
 
 
 Downloads = Annotated[
@@ -216,9 +214,7 @@ class Spec(Section, use_attribute_docstrings=True):
     """A list of blocks, or a Markdown file. Omitted: a full default page."""
     homework: Homework = Field(default_factory=Homework)
     """For sheets and quizzes."""
-    downloads: Downloads | None = Field(
-        None, json_schema_extra=lambda it: it["anyOf"].append({"enum": ["yes", "no", True, False]})
-    )
+    downloads: Downloads | None = Field(None, json_schema_extra=_or_words("yes", "no", True, False))
     """`no`, or those to offer. Omitted: all, or none if a block has `answers: no`."""
 
     @classmethod

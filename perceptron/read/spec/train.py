@@ -44,6 +44,7 @@ class Setting(NamedTuple):
 
 
 _PENALTIES = "0 0.001 0.003 0.01 0.03 0.1 0.3 1"
+_Penalty = Annotated[Calculated, Field(ge=0)]
 
 
 class Train(Section, use_attribute_docstrings=True):
@@ -69,24 +70,20 @@ class Train(Section, use_attribute_docstrings=True):
     for `delta` the optimizer's usual rate or else one that is stable."""
     decay: Annotated[Literal["none", "1/t", "1/sqrt(t)"], BeforeValidator(_decay)] = "none"
     """Multiplies the rate, where t counts rows or batches from 1."""
-    l2: Annotated[Calculated, Setting(tr_later("L2 penalty"), _PENALTIES, True)] = Field(
-        Fraction(0), ge=0
-    )
+    l2: Annotated[_Penalty, Setting(tr_later("L2 penalty"), _PENALTIES, True)] = Fraction(0)
     """For `delta`: λ in the penalty ½λΣw²."""
-    l1: Annotated[Calculated, Setting(tr_later("L1 penalty"), _PENALTIES, True)] = Field(
-        Fraction(0), ge=0
-    )
+    l1: Annotated[_Penalty, Setting(tr_later("L1 penalty"), _PENALTIES, True)] = Fraction(0)
     """For `delta`: λ in the penalty λΣ abs(w)."""
     momentum: Annotated[
         Number, Setting(tr_later("Momentum"), "0 0.3 0.5 0.7 0.8 0.9 0.95", True)
     ] = Field(Fraction(0), ge=0, lt=1)
-    """For `sgd`: μ in v ← μv + step; w ← w + v."""
+    """For `sgd`: μ in v ← μv + the step, then w ← w + v."""
     tolerance: Annotated[
         Number, Setting(tr_later("Tolerance"), "0 0.0001 0.001 0.01 0.1", True)
     ] = Field(Fraction(0), ge=0)
     """For `delta`: it has converged once an epoch moves all weights and biases together by less
     than this distance."""
-    epochs: Annotated[Whole, Setting(tr_later("Epochs"))] = Field(100, ge=0)
+    epochs: Annotated[Whole, at_most(limits.EPOCHS), Setting(tr_later("Epochs"))] = Field(100, ge=0)
     """The most passes through the rows; 1 for `hebb`. 0 scores the start."""
     stop: Annotated[Literal["converged", "never"], AnyCase] = "converged"
     """`converged` stops after the first epoch without a mistake, which is counted. `hebb` runs
@@ -142,7 +139,6 @@ class Train(Section, use_attribute_docstrings=True):
 
     @model_validator(mode="after")
     def _in_range(self) -> Self:
-        limits.EPOCHS.check(self.epochs, ("epochs",))
         if self.rule and "epochs" not in self.model_fields_set:
             object.__setattr__(self, "epochs", RULES[self.rule].epochs)
         if self.tolerance and self.stop == "never":

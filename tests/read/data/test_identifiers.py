@@ -229,6 +229,7 @@ def test_without_a_header(dataset, cells):
 
 def test_a_target_of_names_is_refused(dataset, refused):
     assert "name people" in refused("data: {file: t.csv, target: pupil}", table("pupil", FIRST * 2))
+    assert "name people" in refused("data: {file: t.csv, target: Team}", table("Team", FULL * 9))
     kinds = table("Name", ["setosa", "versicolor", "virginica"] * 20)
     assert len(dataset("data: {file: t.csv, target: Name}", kinds).classes) == 3
 

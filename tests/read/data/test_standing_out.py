@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from perceptron.read.data.standing_out import gives_a_class_away, stands_out
+from perceptron.read.data.screening import gives_a_class_away, stands_out
 
 
 @pytest.mark.parametrize(

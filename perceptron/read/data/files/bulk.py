@@ -20,8 +20,8 @@ import numpy as np
 from perceptron import limits
 from perceptron.engine.arrays import Array
 from perceptron.read.data.cells import CellColumn
-from perceptron.read.data.files.delimited import DelimitedText
 from perceptron.read.data.files.file_source import FileSource
+from perceptron.read.data.files.records import DelimitedText
 from perceptron.read.data.inputs import LARGEST
 from perceptron.read.data.table import CellTable, Record, refusal
 from perceptron.read.data.words import cleaned

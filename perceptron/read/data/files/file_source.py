@@ -13,15 +13,14 @@ from perceptron.engine.arrays import Array
 from perceptron.faults import SpecError, counted, quoted
 from perceptron.read.data.cells import CellColumn, numeral, shown_marks
 from perceptron.read.data.dataset import LeftOut, Omission, Provenance
-from perceptron.read.data.files.delimited import DelimitedText
 from perceptron.read.data.files.layout import COMMENT, Layout, cell_at
+from perceptron.read.data.files.records import DelimitedText, is_workbook, read_sheet
+from perceptron.read.data.files.records import all_rows as all_rows
 from perceptron.read.data.files.totals import Totals
-from perceptron.read.data.files.workbook import read_sheet
 from perceptron.read.data.table import CellTable, DataFile, Record, RowSource, refusal
 from perceptron.read.data.words import cleaned, folded
 from perceptron.read.spec.data import Data
 
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how xlsx and ods start, and how xls does
 _FOOTNOTE = re.compile(r"(#|\*+|†) |```|(source|notes?|quelle|fuente) ?:")
 
 
@@ -38,7 +37,6 @@ class FileSource(RowSource):
         provenance = Provenance("file", origin, test_file=test_name)
         super().__init__(data, origin, provenance, layout.names, [len(layout.names) - 1])
         self.file, self.is_numbered = file.path, not (layout.has_header or names)
-        self.numeric = {index for index, at in enumerate(layout.places) if at in layout.numeric}
         if data.target:
             self.targets = [self.find(data.target, ("data", "target"))]
         body = (cells for line, cells in self.head() if line >= layout.start)
@@ -86,8 +84,12 @@ class FileSource(RowSource):
                 remarks["a line break inside quotes"].append(line)
             if "\ufffd" in text:
                 remarks["unreadable characters, which `data.encoding` may mend"].append(line)
-            if len(cells) != layout.width:
-                self.pad(cells, line)
+            if len(cells) < layout.width:
+                cells += [""] * (layout.width - len(cells))
+            elif extra := next(filter(cleaned, cells[layout.width :]), ""):
+                cause = f"This row has more cells than the table has columns: {quoted(extra)} comes"
+                cause += f" after the last, {quoted(self.names[-1])}. Put quotes round a value that"
+                raise refusal(self.file, line, f"{cause} holds the separator.")
         table = CellTable(self, np.array([line for line, _ in body], int), {})
         for index in wanted:
             place = layout.places[index]
@@ -99,13 +101,6 @@ class FileSource(RowSource):
             count = counted(len(lines), "row")
             table.notes.append(f"{count} had {remark}; the first is on line {lines[0]}.")
         return table
-
-    def pad(self, cells: list[str], line: int) -> None:
-        if extra := next(filter(cleaned, cells[self.layout.width :]), ""):
-            cause = f"This row has more cells than the table has columns: {quoted(extra)} comes "
-            cause += f"after the last, {quoted(self.names[-1])}. Put quotes round a value that"
-            raise refusal(self.file, line, f"{cause} holds the separator.")
-        cells += [""] * (self.layout.width - len(cells))
 
     def totals(self, table: CellTable) -> Array:
         if self.data.totals is not None and not self.is_test:
@@ -123,29 +118,6 @@ class FileSource(RowSource):
                 f"is data, write `totals: {sure}`.",
             )
         return np.flatnonzero(totals.found)
-
-
-def all_rows(file: DataFile, *, split_at_spaces: bool = True) -> list[Record]:
-    """Every row as it was saved, with its line: titles, header and totals too.
-
-    Of a large text file on disk, only the first megabyte is read.
-    """
-    data = Data(file=file.path.name)
-    if is_workbook(file):
-        return read_sheet(file, data, columns=1)[0]
-    text = DelimitedText(file, data)
-    if text.separator == " " and not split_at_spaces:
-        text = DelimitedText(file, data.replace(separator="tab"))
-    return list(text.split(text.lines))
-
-
-def is_workbook(file: DataFile) -> bool:
-    """By its first bytes, since exports often bear the wrong extension."""
-    with file.open() as stream:
-        start = stream.read(4)
-    if excess := limits.FILE_BYTES.excess(file.size):
-        raise refusal(file.path, 1, f"{excess} Use a sample of the rows.")
-    return start in _WORKBOOKS
 
 
 def _lines_without_data(body: Sequence[Record], layout: Layout) -> dict[int, Omission]:

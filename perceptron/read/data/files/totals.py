@@ -107,9 +107,8 @@ class Totals:
     def next_run(self, rows: Array) -> int:
         """How many rows there are before the first that adds them up, if one does."""
         for head in (rows[:100], rows[:_RUN]):
-            places = np.flatnonzero(
-                (self.has_words[head] | self.is_apart[head]) & ~self.has_class[head]
-            )
+            may_be = (self.has_words[head] | self.is_apart[head]) & ~self.has_class[head]
+            places = np.flatnonzero(may_be)
             for column in self.numbers if len(places) else ():
                 own, is_gap = np.nan_to_num(column[head]), np.isnan(column[head])
                 total, count = own.cumsum() - own, np.maximum((~is_gap).cumsum() - 1, 1)

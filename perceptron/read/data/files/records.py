@@ -1,8 +1,9 @@
-"""Delimited text as rows of cells, each with its true line."""
+"""Delimited text, or a sheet of an xlsx, xls or ods workbook, as rows with their true lines."""
 
 import csv
 import io
 import re
+import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -10,11 +11,14 @@ from functools import cached_property, partial
 from itertools import islice
 from statistics import mode
 from typing import TextIO
+from xml.etree.ElementTree import Element, ParseError, fromstring
+from zipfile import BadZipFile, ZipFile, is_zipfile
 
 from perceptron import limits
-from perceptron.faults import SpecError, quoted
+from perceptron.faults import SpecError, quoted, suggestion
 from perceptron.read.data.cells import numeral
 from perceptron.read.data.table import DataFile, Record, refusal
+from perceptron.read.data.words import folded
 from perceptron.read.spec.data import Data
 
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
@@ -28,6 +32,35 @@ _SPACED_NUMBERS = re.compile(r"\d\.? {2,}-?\d")
 _QUOTED_CELL = re.compile(r'(?<![^,;|\t\n])"(?:[^"]|"")*+"(?![^,;|\t\r\n])')
 _ATTRIBUTE = re.compile(r"""\s*@attribute\s+(?:'([^']+)'|"([^"]+)"|([^\s{]+))""", re.IGNORECASE)
 _COMMA_IN_CELL = re.compile(r"(?<![^;\t])([^,;\t]*\d),(?=\d[^,;\t]*(?![^;\t]))")
+
+_DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, UnicodeError, ParseError)
+_AS_CSV = "Save the sheet as CSV, which may be much larger."
+_DIMENSION = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"')
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^<>/]*>')
+_ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+
+
+def all_rows(file: DataFile, *, split_at_spaces: bool = True) -> list[Record]:
+    """Every row as it was saved, with its line: titles, header and totals too.
+
+    Of a large text file on disk, only the first megabyte is read.
+    """
+    data = Data(file=file.path.name)
+    if is_workbook(file):
+        return read_sheet(file, data, columns=1)[0]
+    text = DelimitedText(file, data)
+    if text.separator == " " and not split_at_spaces:
+        text = DelimitedText(file, data.replace(separator="tab"))
+    return list(text.split(text.lines))
+
+
+def is_workbook(file: DataFile) -> bool:
+    """By its first bytes, since exports often bear the wrong extension."""
+    with file.open() as stream:
+        start = stream.read(4)
+    if excess := limits.FILE_BYTES.excess(file.size):
+        raise refusal(file.path, 1, f"{excess} Use a sample of the rows.")
+    return start in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # as xlsx and ods start, and as xls does
 
 
 class DelimitedText:
@@ -152,7 +185,9 @@ def _separator(lines: Sequence[str]) -> str:
     """The sign that splits the most lines alike, once decimal commas and quoted text are hidden."""
     lines = _QUOTED_CELL.sub("text", "\n".join(lines)).split("\n")  # it may span lines
     filled = [line for line in lines if line.strip() and not line.startswith(("# ", "% "))]
-    sample = [_without_commas_in_cells(line[:50_000]) for line in filled[:90]]
+    sample = [re.sub(r'"[^"]*"', "text", line[:50_000]) for line in filled[:90]]
+    sample = [line.replace(", ", " ") if "\t" in line else line for line in sample]
+    sample = [_COMMA_IN_CELL.sub(r"\1.", n) if ";" in n or "\t" in n else n for n in sample]
 
     def agreement(sign: str | None) -> tuple[int, int]:
         widths = Counter(width for line in sample if (width := len(line.split(sign))) > 1)
@@ -166,17 +201,108 @@ def _separator(lines: Sequence[str]) -> str:
     return best if 2 * split > len(sample) or alike >= max(1, agreement(None)[0]) else " "
 
 
-def _without_commas_in_cells(line: str) -> str:
-    line = re.sub(r'"[^"]*"', "text", line)
-    if "\t" in line:
-        line = line.replace(", ", " ")
-    return _COMMA_IN_CELL.sub(r"\1.", line) if ";" in line or "\t" in line else line
-
-
 def _has_runs_of_tabs(lines: Sequence[str]) -> bool:
     """Whether runs of tabs line the columns up: complete rows then end in different places."""
     counts = {line: sum(bool(cell.strip()) for cell in line.split("\t")) for line in lines}
-    usual = mode([counts[line] for line in lines if counts[line]] or [0])
-    full = [line for line in lines if counts[line] == usual == max(counts.values())]
+    usual, most = mode([counts[n] for n in lines if counts[n]] or [0]), max(counts.values())
+    full = [line for line in lines if counts[line] == usual == most]
     ends, lengths = ({line.rstrip(end).count("\t") for line in full} for end in (None, ""))
     return len(ends) > 1 and len(lengths) > 1
+
+
+def read_sheet(file: DataFile, data: Data, columns: int = 2) -> tuple[list[Record], list[str]]:
+    """The rows of the sheet that `data` names or the first with so many columns, and notes."""
+    import python_calamine as calamine
+
+    try:
+        with file.open() as stream:
+            archive = ZipFile(stream) if is_zipfile(stream) else None
+            if excess := _excess(archive) if archive else limits.WORKBOOK_BYTES.excess(file.size):
+                raise refusal(file.path, 1, f"{excess} {_AS_CSV}")
+            stream.seek(0)
+            book = calamine.CalamineWorkbook.from_filelike(stream)
+            ods = archive if archive and "content.xml" in archive.namelist() else None
+            names, visible = book.sheet_names, calamine.SheetVisibleEnum.Visible
+            shown = [each.name for each in book.sheets_metadata if each.visible == visible]
+            for name in [_named(names, data.sheet)] if data.sheet else shown:
+                sheet = book.get_sheet_by_name(name, load_merged_cells=not ods)
+                if sheet.start and sheet.width >= columns:
+                    break
+            else:
+                cause = "The sheet holds no table. Name another with `data.sheet`."
+                raise refusal(file.path, 1, cause)
+            if excess := limits.IRREGULAR_CELLS.excess(sheet.height * sheet.width):
+                raise refusal(file.path, 1, f"{excess} {_AS_CSV}")
+            cells = sheet.to_python(preserve_errors=True)
+            merged = [*_merged_in_ods(ods, name)] if ods else sheet.merged_cell_ranges
+    except (calamine.CalamineError, *_DAMAGE) as error:
+        fix = "Save it again, with no password, or as CSV."
+        cause = f"This workbook cannot be read ({quoted(error, 100)}). {fix}"
+        raise refusal(file.path, 1, cause) from None
+    mark, (top, left) = "," if data.decimal == "comma" else ".", sheet.start
+    broken = calamine.CellError
+    rows = [["#N/A" if isinstance(c, broken) else _text(c, mark) for c in row] for row in cells]
+    for (first, column), (last, _) in merged:
+        # A cell merged downwards holds for each of its rows. One merged across is a heading.
+        if 0 <= first - top < len(rows) and 0 <= (place := column - left) < sheet.width:
+            for row in rows[first - top + 1 : last - top + 1]:
+                row[place] = rows[first - top][place]
+    notes = [f"The rows are those of the sheet {quoted(name)}."] if len(names) > 1 else []
+    return list(enumerate(rows, top + 1)), notes
+
+
+def _merged_in_ods(archive: ZipFile, name: str) -> Iterator[tuple[Sequence[int], Sequence[int]]]:
+    """The first and the last cell of each run that is merged downwards. Calamine has none."""
+
+    def count(node: Element, what: str) -> int:
+        number = node.get(f"{_ODS}number-{what}", "")[:9]
+        return int(number) if number.isdecimal() else 1
+
+    content, line = archive.read("content.xml"), 0
+    if not re.search(rb'rows-spanned="(?!1")', content):
+        return
+    sheets = (s for s in fromstring(content).iter(f"{_ODS}table") if s.get(f"{_ODS}name") == name)
+    for row in (row for sheet in sheets for row in sheet.iter(f"{_ODS}table-row")):
+        place = 0
+        for cell in row:
+            if (span := count(cell, "rows-spanned")) > 1:
+                yield (line, place), (line + span - 1, place)
+            place += count(cell, "columns-repeated")
+        line += count(row, "rows-repeated")
+
+
+def _excess(archive: ZipFile) -> str:
+    """What is too large about a workbook, found before any of it is laid out in memory."""
+    if excess := limits.WORKBOOK_BYTES.excess(sum(each.file_size for each in archive.filelist)):
+        return excess
+    sheets = (name for name in archive.namelist() if name.startswith("xl/worksheets/sheet"))
+    # One stray cell far away makes calamine allocate the whole rectangle up to it. The size that
+    # a sheet claims counts cells that are only formatted, so it is just grounds to look.
+    suspects = (s for s in map(archive.read, sheets) if _too_far(_DIMENSION.findall(s[:4096])))
+    return next(filter(None, map(_too_far, map(_FILLED_CELL.findall, suspects))), "")
+
+
+def _too_far(cells: Sequence[tuple[bytes, bytes]]) -> str:
+    letters = max({column.decode() for column, _ in cells}, key=lambda c: (len(c), c), default="")
+    width = sum((ord(letter) - 64) * 26**power for power, letter in enumerate(letters[::-1]))
+    height = max((int(row) for _, row in cells), default=0)
+    excess = limits.IRREGULAR_CELLS.excess(width * height)
+    return excess and f"A sheet reaches as far as column {letters} and row {height}: {excess}"
+
+
+def _named(names: Sequence[str], wanted: str) -> str:
+    known = {str(number): name for number, name in enumerate(names, 1)}
+    known |= {folded(name): name for name in names}
+    if folded(wanted) not in known:
+        cause = f"The workbook has no sheet {quoted(wanted)}. {suggestion(wanted, names)}"
+        raise SpecError(("data", "sheet"), cause)
+    return known[folded(wanted)]
+
+
+def _text(cell: object, mark: str) -> str:
+    if isinstance(cell, float):
+        # A spreadsheet shows 15 digits, so that its 0.1 + 0.2 is 0.3.
+        text = f"{cell:.15g}"
+        # A fourth decimal keeps 1.234 from being taken for a thousand.
+        return (f"{text}0" if text[-4:-3] == "." and "e" not in text else text).replace(".", mark)
+    return str(cell).upper() if isinstance(cell, bool) else str(cell)
