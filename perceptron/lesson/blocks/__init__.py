@@ -1,28 +1,23 @@
 """The blocks of a page. Each has its options, says when it applies, and renders."""
 
 from perceptron.lesson.blocks import assessment, practice
-from perceptron.lesson.blocks.block import Block
-from perceptron.lesson.blocks.evaluation.confusion import Confusion, Roc
+from perceptron.lesson.blocks.block import Block, Fold, Text
 from perceptron.lesson.blocks.evaluation.data import Data, Points, Residuals
 from perceptron.lesson.blocks.evaluation.images import Images
 from perceptron.lesson.blocks.evaluation.repeats import Folds, Runs
-from perceptron.lesson.blocks.evaluation.scores import Scores
-from perceptron.lesson.blocks.fold import Fold
-from perceptron.lesson.blocks.model.boundary import Boundary
+from perceptron.lesson.blocks.evaluation.scores import Confusion, Roc, Scores
+from perceptron.lesson.blocks.model.boundary import Boundary, HiddenSpace
 from perceptron.lesson.blocks.model.calculation import Calculation, Formula
 from perceptron.lesson.blocks.model.curve import Curve
 from perceptron.lesson.blocks.model.diagram import Biology, Diagram
-from perceptron.lesson.blocks.model.hidden_space import HiddenSpace
 from perceptron.lesson.blocks.model.table import Table
 from perceptron.lesson.blocks.model.weights import Contributions, Weights
-from perceptron.lesson.blocks.text import Text
 from perceptron.lesson.blocks.training.chain_rule import ChainRule
 from perceptron.lesson.blocks.training.history import History, Outcome
 from perceptron.lesson.blocks.training.losses import Losses
 from perceptron.lesson.blocks.training.replay import Replay
 from perceptron.lesson.blocks.training.steps import Rule, Steps
-from perceptron.lesson.blocks.training.update import Update
-from perceptron.lesson.blocks.training.weight_space import LossSurface, WeightSpace
+from perceptron.lesson.blocks.training.weight_space import LossSurface, Update, WeightSpace
 
 __all__ = ["BLOCKS", "Block"]
 

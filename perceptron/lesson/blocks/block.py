@@ -1,4 +1,4 @@
-"""What every block is."""
+"""What every block is, and the two that only hold an author's words and other blocks."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -13,7 +13,8 @@ from perceptron.experiment.privacy.withheld import Withheld
 from perceptron.experiment.results import Case, Results
 from perceptron.faults import Key, SpecError
 from perceptron.lesson.blocks.output import Output
-from perceptron.read.spec.scalars import AnyCase, Line, OneOrMore
+from perceptron.read.spec import scalars
+from perceptron.read.spec.scalars import AnyCase, Flag, Line, OneOrMore
 from perceptron.read.spec.schema import NOTHING_TO_WORK_OUT
 from perceptron.read.spec.section import Section
 
@@ -94,6 +95,29 @@ class FigureBlock(Block):
     caption: Line | None = Field(
         None, description="Replaces the caption made from the results. It may hold `{{ path }}`."
     )
+
+
+class Text(Block):
+    """Prose in Markdown, with `$maths$` and `{{ path }}` values."""
+
+    shorthand = "markdown"
+
+    markdown: scalars.Text = Field(description="The prose. `text: …` is short for this.")
+
+
+class Fold(Block):
+    """A box that a reader opens, as `???` makes in prose."""
+
+    needs_model = False
+
+    title: Line = Field(description="What it says while closed. It may hold maths and values.")
+    blocks: Any = Field(description="The blocks inside it, written as under `page`.")
+    open: Flag = Field(False, description="Whether it starts open.")
+
+    def around(self, block: Block) -> Block:
+        """A block inside it takes the fold's `of` and `compare`, unless it has its own."""
+        lacking = [key for key in Block.model_fields if getattr(block, key) is None]
+        return block.model_copy(update={key: getattr(self, key) for key in lacking})
 
 
 def find_case(results: Results, name: str | None) -> Case:

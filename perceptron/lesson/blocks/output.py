@@ -53,29 +53,17 @@ class Player:
         ]
         live, printed = panels[: len(self.panels)], panels[len(self.panels) :]
         aside = tag("p", caption, class_="pc-aside") if caption else None
-        version = crc32(self.frames.encode())  # or a browser may pair old frames with a new page
-        player = tag(
-            "pc-player",
-            tag("div", self.controls, class_="pc-controls"),
-            tag("div", live, class_="pc-panels"),
-            aside,
-            _status(),
-            id=key,
-            data_frames=f"{frames}?v={version:x}",
-        )
+        # With their version, or a browser may pair old frames with a new page.
+        address = f"{frames}?v={crc32(self.frames.encode()):x}"
+        # There the script says that frames are on their way, or reads out the one that it shows.
+        failed = tr("The controls could not be loaded. Reload the page to try again.")
+        words = {"data_loading": tr("Loading…"), "data_failed": failed}
+        status = tag("p", class_="pc-aside pc-status", role="status", **words)
+        parts: list[Markup | None] = [tag("div", self.controls, class_="pc-controls")]
+        parts += [tag("div", live, class_="pc-panels"), aside, status]
+        player = tag("pc-player", parts, id=key, data_frames=address)
         paper = tag("div", printed, aside, class_="pc-print-only") if printed else None
         return tag("div", player, paper, class_=f"pc-player pc-{self.kind}")
-
-
-def _status() -> Markup:
-    """Where the script says that frames are on their way, or reads out the one that it shows."""
-    return tag(
-        "p",
-        class_="pc-aside pc-status",
-        role="status",
-        data_loading=tr("Loading…"),
-        data_failed=tr("The controls could not be loaded. Reload the page to try again."),
-    )
 
 
 Output = Markup | Figure | Player

@@ -34,16 +34,9 @@ class Control:
         if self.is_toggle:
             box = tag("input", type="checkbox", checked=bool(self.start), autocomplete="off")
             return tag("label", box, name, class_="pc-toggle")
-        track = tag(
-            "input",
-            type="range",
-            min=0,
-            max=len(self.readings) - 1,
-            value=self.start,
-            autocomplete="off",
-            aria_label=self.label,
-            aria_valuetext=reading,
-        )
+        scale = {"min": 0, "max": len(self.readings) - 1, "value": self.start}
+        spoken = {"aria_label": self.label, "aria_valuetext": reading}
+        track = tag("input", type="range", **scale, autocomplete="off", **spoken)
         return tag("label", name, track, tag("b", reading), class_="pc-slider")
 
 
@@ -134,11 +127,7 @@ def _pieces(values: list[str]) -> Iterable[Sequence[str]]:
 
 def _attributes(mark: Mark) -> dict[str, str]:
     if isinstance(mark, Label):
-        return {
-            "text": one_line(mark.text),
-            "x": coordinate(mark.x),
-            "y": coordinate(mark.baseline),
-            "data-q": mark.quantity,
-        }
+        place = {"x": coordinate(mark.x), "y": coordinate(mark.baseline)}
+        return {"text": one_line(mark.text), **place, "data-q": mark.quantity}
     assert isinstance(mark, Stroke | Fill)
     return {"d": path_data(mark.paths)}

@@ -1,12 +1,5 @@
-from pydantic import Field
+"""Moved."""
 
-from perceptron.lesson.blocks.block import Block
-from perceptron.read.spec import scalars
+from perceptron.lesson.blocks.block import Text
 
-
-class Text(Block):
-    """Prose in Markdown, with `$maths$` and `{{ path }}` values."""
-
-    shorthand = "markdown"
-
-    markdown: scalars.Text = Field(description="The prose. `text: …` is short for this.")
+__all__ = ["Text"]

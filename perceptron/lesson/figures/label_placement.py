@@ -4,13 +4,12 @@ from collections.abc import Iterable
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
+from perceptron.engine.arrays import Array
 from perceptron.lesson.explain import style
+from perceptron.lesson.figures.geometry import Box, Coordinates, Point, Points, along, overlaps
 from perceptron.lesson.figures.lettering import fitted
-from perceptron.lesson.figures.marks import Box, Coordinates, Label, Mark, Point, Points, Stroke
-
-Boxes = NDArray[np.float64]  # n × 4
+from perceptron.lesson.figures.marks import Label, Mark, Stroke
 
 _WIDEST, _GAP = 170, 13
 _LEADERS = (0, 18, 36, 60)  # how much further from its point a label may go
@@ -45,7 +44,13 @@ class Placement:
         if not self._holds(_squares([point], 0))[0]:
             return []
         anchors = point + _DIRECTIONS * (_GAP + _EXTRA[:, np.newaxis])
-        centres, boxes = self._boxes(anchors, Label(0, 0, text, size=style.MEDIUM, **look))
+        half = np.array(Label(0, 0, text, size=style.MEDIUM, **look).box[2:])
+        centres = anchors + half * np.column_stack([_SIDES[:, 0], _DIRECTIONS[:, 1]])
+        # Above or below a point near the edge, it may slide until it fits.
+        slid = centres[:, 0].clip(self._room[0] + half[0] + 0.5, self._room[2] - half[0] - 0.5)
+        reach = 0.7 * half[0] * (_SIDES[:, 0] == 0)
+        centres[:, 0] += (slid - centres[:, 0]).clip(-reach, reach)
+        boxes = np.hstack([centres - half, centres + half])
         free = self._holds(boxes) & ~overlaps(boxes, self._words).any(axis=1)
         # Without a leader line, a label is read as the nearest point's.
         places = (self._points[:, :2] + self._points[:, 2:]) / 2
@@ -70,41 +75,17 @@ class Placement:
             return [*marks, Label(x, centres[best, 1], text, _ALIGN[side], style.MEDIUM, **look)]
         return []
 
-    def _boxes(self, anchors: Points, label: Label) -> tuple[Points, Boxes]:
-        """The centre and box of the label, set against each anchor on its far side."""
-        half = np.array(label.box[2:])
-        centres = anchors + half * np.column_stack([_SIDES[:, 0], _DIRECTIONS[:, 1]])
-        # Above or below a point near the edge, it may slide until it fits.
-        upright, (left, _, right, _) = _SIDES[:, 0] == 0, self._room
-        slid = centres[upright, 0].clip(left + half[0] + 0.5, right - half[0] - 0.5)
-        centres[upright, 0] += (slid - centres[upright, 0]).clip(-0.7 * half[0], 0.7 * half[0])
-        return centres, np.hstack([centres - half, centres + half])
-
-    def _holds(self, boxes: Boxes) -> NDArray[np.bool_]:
+    def _holds(self, boxes: Array) -> Array:
         inside = (boxes[:, :2] >= self._room[:2]) & (boxes[:, 2:] <= self._room[2:])
         return np.asarray(inside.all(axis=1))
 
 
-def _squares(centres: Coordinates, reach: float) -> Boxes:
+def _squares(centres: Coordinates, reach: float) -> Array:
     points = np.asarray(centres, dtype=float).reshape(-1, 2)
     return np.hstack([points - reach, points + reach])
 
 
-def along(path: Coordinates, spacing: float) -> Points:
-    """Evenly spaced points on a path."""
-    points = np.clip(np.asarray(path, dtype=float), -1e4, 1e4)
-    along = np.append(0, np.cumsum(np.hypot(*np.diff(points, axis=0).T)))
-    at = np.linspace(0, along[-1], min(300, int(along[-1] / spacing) + 2))
-    return np.column_stack([np.interp(at, along, column) for column in points.T])
-
-
-def overlaps(boxes: Boxes, others: Boxes) -> NDArray[np.bool_]:
-    """A row for each box, and a column for each of the others."""
-    (left, top, right, bottom), (a, b, c, d) = boxes.T[..., np.newaxis], others.T
-    return np.asarray((a < right) & (left < c) & (b < bottom) & (top < d))
-
-
-def _distances(boxes: Boxes, points: Points) -> NDArray[np.float64]:
+def _distances(boxes: Array, points: Points) -> Array:
     """A row for each box, and a column for each point."""
     (left, top, right, bottom), (x, y) = boxes.T[..., np.newaxis], points.T
     return np.asarray(np.hypot(x - x.clip(left, right), y - y.clip(top, bottom)))

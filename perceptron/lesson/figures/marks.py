@@ -6,19 +6,18 @@ Nothing here draws. So a slider's frames can say how marks move without one figu
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from math import cos, radians, sin
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
+from perceptron.engine.arrays import Array
+from perceptron.engine.model import Network
 from perceptron.lesson.explain import style
+from perceptron.lesson.figures.geometry import Box, Coordinates, Point, arrowhead
+from perceptron.lesson.figures.geometry import Points as Points
+from perceptron.lesson.figures.geometry import rectangle as rectangle
 from perceptron.lesson.figures.lettering import fitted as fitted
 from perceptron.lesson.figures.lettering import text_width, wrapped
-
-Points = NDArray[np.float64]  # n × 2
-Point = Sequence[float] | Points
-Coordinates = Points | Sequence[Sequence[Any] | Points]
-Box = tuple[float, float, float, float]  # left, top, right, bottom
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -109,8 +108,15 @@ class Chart:
     live: Sequence[Mark] = ()  # the marks that a frame can change
     area: Box = (0, 0, 0, 0)  # inside the axes
 
-    def at_moment(self, still: str, live: str) -> "Chart":
-        return replace(self, marks=at_moment(self.marks, still), live=at_moment(self.live, live))
+
+class View(Protocol):
+    """A figure that a player can move."""
+
+    def marks(self, network: Network, x: Array | None) -> list[Mark]:
+        """What depends on the weights and the input: always as many marks, of the same kinds."""
+
+    def chart(self, marks: Sequence[Mark]) -> Chart:
+        """The whole figure, with those marks in it."""
 
 
 def at_moment(marks: Iterable[Mark], *moments: str) -> list[Mark]:
@@ -129,12 +135,6 @@ def arrow(start: Point, end: Point, head: float = 0, **look: Any) -> list[Mark]:
     return [shaft, Fill([point], colour=shaft.colour, layer=shaft.layer, clipped=shaft.clipped)]
 
 
-def arrowhead(tail: Points, tip: Points, size: float) -> Points:
-    along = (tip - tail) / (np.hypot(*(tip - tail)) or 1)
-    base, across = tip - size * along, np.array([-along[1], along[0]]) * size / 2
-    return np.array([tip, base + across, base - across])
-
-
 def dots(points: Coordinates, size: float, **look: Any) -> Stroke:
     """Discs, each the round end of a tiny thick line, so that one path moves them all."""
     return Stroke([[(x, y), (x + 0.1, y)] for x, y in np.asarray(points).tolist()], size, **look)
@@ -147,15 +147,3 @@ def rings(points: Coordinates, size: float, colour: str = "ink", **look: Any) ->
         dots(points, size, colour=colour, layer=layer, **look),
         dots(points, size - (3 if colour == "ink" else 7), colour="paper", layer=layer),
     ]
-
-
-def rectangle(left: float, top: float, right: float, bottom: float) -> Points:
-    return np.array([(left, top), (right, top), (right, bottom), (left, bottom), (left, top)])
-
-
-def corners(path: Points) -> Points:
-    """Without the points that repeat, or that lie along a straight stretch."""
-    path = path[np.append(True, np.diff(path, axis=0).any(axis=1))]
-    steps = np.diff(path, axis=0) / np.ptp(path, axis=0).clip(1e-300)
-    is_straight = abs(np.diff(np.arctan2(*steps.T))) < 1e-4
-    return np.asarray(np.delete(path, 1 + np.flatnonzero(is_straight), axis=0))

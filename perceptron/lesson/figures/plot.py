@@ -11,27 +11,14 @@ import numpy as np
 
 from perceptron.lesson.explain import style
 from perceptron.lesson.explain.numbers import ALL_DIGITS, as_count, rounded
+from perceptron.lesson.figures.geometry import Coordinates, Points, rectangle
 from perceptron.lesson.figures.label_placement import Placement
 from perceptron.lesson.figures.lettering import fitted, text_width
-from perceptron.lesson.figures.marks import (
-    Chart,
-    Coordinates,
-    Fill,
-    Label,
-    Mark,
-    Markers,
-    Points,
-    Stroke,
-    rectangle,
-    rings,
-)
+from perceptron.lesson.figures.marks import Chart, Fill, Label, Mark, Markers, Stroke, rings
 
-_MOST_KEYS = 21
+_MOST_KEYS, _KEY_WIDTH, _TICK_GAP = 21, 280, 12
 _MOST_DIGITS = 9  # in a tick that is not written as a power of ten
-_TICK_GAP = 12
-_KEY_WIDTH = 280
-
-Tick = tuple[float, str]
+_TICK: dict[str, Any] = {"size": style.MEDIUM, "colour": "muted"}
 _SLACK = Fraction(1, 10**9)  # of the axis: a tick that floats put just past an end still counts
 
 Band = tuple[float, float, str]
@@ -53,7 +40,7 @@ class Axis:
         room = (high - low) * pad if high - low > 1e-12 * abs(high) else max(1, abs(high) / 10)
         return cls(label, low - room, high + room, **options)
 
-    def ticks(self, most: int) -> list[Tick]:
+    def ticks(self, most: int) -> list[tuple[float, str]]:
         """Where each is and what it says, with at most `most` steps along the axis."""
         places = round_numbers(self.low, self.high, most, whole=self.whole or self.log)
         values = [Fraction(10) ** round(place) for place in places] if self.log else places
@@ -130,30 +117,23 @@ class Plot(Placement):
 
     def _x_labels(self) -> list[Label]:
         """As many as stand clear of each other. A tick whose label would be cut off is left out."""
-        for most in (9, 6, 4, 2):
-            labels = self._uncut_labels(self.x.ticks(most))
-            if len(labels) > 1 and _are_apart(labels):
+        for most in (9, 6, 4, 2, 20):
+            labels = [
+                Label(self.at([(x, 0)])[0, 0], self.bottom + 14, text, **_TICK)
+                for x, text in self.x.ticks(most)
+            ]
+            labels = [each for each in labels if each.box[0] >= 0 and each.box[2] <= style.WIDTH]
+            if most == 20:  # very long numbers: only the first and the last
+                del labels[1:-1]
+            if labels[1:] and all(b.box[0] - a.box[2] >= _TICK_GAP for a, b in pairwise(labels)):
                 return labels
-        first, *others = self._uncut_labels(self.x.ticks(20))  # very long numbers: two at most
-        return [first, *(last for last in others[-1:] if _are_apart([first, last]))]
+        return labels[:1]
 
-    def _uncut_labels(self, ticks: list[Tick]) -> list[Label]:
-        xs = self.at([(tick, self.y.low) for tick, _ in ticks])[:, 0].tolist()
-        labels = [
-            Label(x, self.bottom + 14, text, size=style.MEDIUM, colour="muted")
-            for x, (_, text) in zip(xs, ticks, strict=True)
-        ]
-        return [label for label in labels if label.box[0] >= 0 and label.box[2] <= style.WIDTH]
-
-    def _axes(self, y_ticks: list[Tick]) -> list[Mark]:
+    def _axes(self, ticks: list[tuple[float, str]]) -> list[Mark]:
         across = self._x_labels()
-        ys = self.at([(self.x.low, tick) for tick, _ in y_ticks])[:, 1].tolist()
-        up = [
-            Label(self.left - 7, y, text, "right", style.MEDIUM, colour="muted")
-            for y, (_, text) in zip(ys, y_ticks, strict=True)
-        ]
+        up = [Label(self.left - 7, self.at([(0, y)])[0, 1], t, "right", **_TICK) for y, t in ticks]
         grid = [[(label.x, self.top), (label.x, self.bottom)] for label in across]
-        grid += [[(self.left, y), (self.right, y)] for y in ys]
+        grid += [[(self.left, label.y), (self.right, label.y)] for label in up]
         corner = [(self.left, self.top), (self.left, self.bottom), (self.right, self.bottom)]
         middle = (self.left + self.right) / 2
         room = 2 * (style.WIDTH - middle) - 4
@@ -165,10 +145,6 @@ class Plot(Placement):
             Label(middle, self.bottom + 35, fitted(self.x.label, room)),
             Label(4, 11, fitted(self.y.label, style.WIDTH - 8), "left"),
         ]
-
-
-def _are_apart(labels: list[Label]) -> bool:
-    return all(b.box[0] - a.box[2] >= _TICK_GAP for a, b in pairwise(labels))
 
 
 def with_legend(chart: Chart) -> Chart:
@@ -196,16 +172,14 @@ def with_legend(chart: Chart) -> Chart:
 
 
 def _swatch(mark: Mark, x: float, y: float) -> list[Mark]:
-    match mark:
-        case Markers():
-            size = 13 if mark.shape == "*" else 9
-            return [replace(mark, points=[(x + 4, y)], size=size, clipped=False)]
-        case Stroke(width=width) if width > 10:  # the outer disc of `rings`
-            return rings([(x + 3, y)], 15, mark.colour)
-        case Stroke():
-            return [replace(mark, paths=[[(x - 12, y), (x + 11, y)]], clipped=False)]
-        case _:
-            return [Fill([rectangle(x - 4, y - 6, x + 10, y + 6)], 0.35, colour=mark.colour)]
+    if isinstance(mark, Markers):
+        size = 13 if mark.shape == "*" else 9
+        return [replace(mark, points=[(x + 4, y)], size=size, clipped=False)]
+    if not isinstance(mark, Stroke):
+        return [Fill([rectangle(x - 4, y - 6, x + 10, y + 6)], 0.35, colour=mark.colour)]
+    if mark.width > 10:  # the outer disc of `rings`
+        return rings([(x + 3, y)], 15, mark.colour)
+    return [replace(mark, paths=[[(x - 12, y), (x + 11, y)]], clipped=False)]
 
 
 def round_numbers(low: float, high: float, most: int, *, whole: bool = False) -> list[Fraction]:
@@ -240,7 +214,5 @@ def with_colour_key(
         *(Fill(box(start, end), opacity, colour=colour) for start, end, colour in bands),
         Stroke(box(0, 1), 1, colour="grid"),
     ]
-    for share, text in zip((0, 0.5, 1), ticks, strict=True):
-        x = left + share * _KEY_WIDTH
-        marks.append(Label(x, top + 24, text, size=style.MEDIUM, colour="muted"))
+    marks += [Label(left + n * _KEY_WIDTH / 2, top + 24, t, **_TICK) for n, t in enumerate(ticks)]
     return replace(chart, height=top + 35, marks=[*chart.marks, *marks])

@@ -13,16 +13,8 @@ import numpy as np
 from markupsafe import Markup, escape
 
 from perceptron.lesson.explain import style
-from perceptron.lesson.figures.marks import (
-    Chart,
-    Coordinates,
-    Disc,
-    Fill,
-    Label,
-    Mark,
-    Markers,
-    Stroke,
-)
+from perceptron.lesson.figures.geometry import Coordinates
+from perceptron.lesson.figures.marks import Chart, Disc, Fill, Label, Mark, Markers, Stroke
 
 LIVE = "live"
 _FONT = "system-ui, -apple-system, 'Segoe UI', Roboto, Helvetica, Arial, sans-serif"

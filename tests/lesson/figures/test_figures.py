@@ -8,7 +8,6 @@ from matplotlib.path import Path as Outline
 from specs import RandomSpec, saved
 
 from perceptron import Refusal
-from perceptron.experiment.analysis.decision_regions import decision_regions
 from perceptron.faults import SpecError
 from perceptron.lesson.blocks import BLOCKS
 from perceptron.lesson.explain import style
@@ -34,7 +33,7 @@ def _covers(fill: Fill, pixel) -> bool:
 
 def check_plane(results) -> int:
     """Returns how many points were found in the region of their verdict."""
-    plane, network = Plane(results, decision_regions(results)), results.network
+    plane, network = Plane(results), results.network
     marks = plane.marks(network, None)
     fills = [mark for mark in marks if isinstance(mark, Fill)]
     verdicts = network.classify(network.forward(plane.scatter.X)[-1].z)
@@ -62,7 +61,7 @@ def test_points_lie_in_their_verdicts_region_and_rings_mark_the_wrong_ones(tmp_p
 def test_a_tie_everywhere_is_coloured_by_its_convention(tmp_path, tie, side):
     text = f"data: xor\nmodel: {{hidden: [{{units: 2}}], tie: {tie}}}"
     results = CachedRun(saved(tmp_path, text)).results
-    fills = Plane(results, decision_regions(results)).marks(results.network, None)[:2]
+    fills = Plane(results).marks(results.network, None)[:2]
     assert [_covers(fill, (200, 150)) for fill in fills] == [side == 0, side == 1]
 
 

@@ -28,9 +28,8 @@ from perceptron.lesson.explain.tables import Column, Row, table
 from perceptron.lesson.figures.plot import Axis, Plot
 from perceptron.lesson.figures.views.bars import Bars
 from perceptron.lesson.figures.views.plane import Plane
-from perceptron.lesson.figures.views.projection import components
-from perceptron.lesson.figures.views.response import Observations, Response
-from perceptron.lesson.figures.views.scatter import points_note
+from perceptron.lesson.figures.views.scatter import components, points_note
+from perceptron.lesson.figures.views.series import Observations, Response
 
 _MOST_BARS = 20
 _MOST_AVERAGED = 4  # inputs
@@ -49,15 +48,20 @@ class Data(FigureBlock):
             "{count} examples are held out as a test set.",
             results.test.count if results.test else 0,
         )
-        averages = results.private and if_published(lambda: results.statistics.inputs_by_class)
-        private = tr("The data is private, so this page shows averages and made-up examples.")
-        said = origin(data, total), _inputs(results), _task(results)
-        notes = held_out if results.test else None, private if averages else None
-        yield tag("p", sentences(*said, *notes))
-        if data.left_out:
-            dropped = sum(reason.count for reason in data.left_out)
+        said = [
+            origin(data, total),
+            _inputs(results),
+            _task(results),
+            held_out * bool(results.test),
+        ]
+        if averages := results.private and if_published(lambda: results.statistics.inputs_by_class):
+            said.append(
+                tr("The data is private, so this page shows averages and made-up examples.")
+            )
+        yield tag("p", sentences(*said))
+        if n := sum(reason.count for reason in data.left_out):
             lead = tr_plural(
-                "{count} more row was left out:", "{count} more rows were left out:", dropped
+                "{count} more row was left out:", "{count} more rows were left out:", n
             )
             yield tag("p", lead)
             yield tag("ul", [tag("li", left_out(reason)) for reason in data.left_out])
@@ -75,12 +79,8 @@ class Data(FigureBlock):
 def _inputs(results: Results) -> str | None:
     labels = input_labels(results)
     if results.spec.data and (image := results.spec.data.image):
-        return tr(
-            "Each example is a picture, {height} high and {width} wide, with an input for each "
-            "pixel.",
-            height=image[0],
-            width=image[1],
-        )
+        size = {"height": image[0], "width": image[1]}
+        return tr("Each input is one pixel of a picture, {height} high and {width} wide.", **size)
     if columns := list(dict.fromkeys(each.group for each in results.features if each.group)):
         return tr_plural(
             "There is {count} input. Each category of {columns} is a yes/no input of its own.",
@@ -144,7 +144,11 @@ class Points(FigureBlock):
 
     def render(self, results: WithData) -> Outputs:
         if groups := _groups(results):
-            yield _by_class(results, groups)
+            is_flat = len(results.features) <= 2
+            chart, how = (Plane(results).chart([]), "") if is_flat else components(results)
+            said = sentences(how, points_note(results, by_class=True))
+            alt = sentences(plot_of(results, groups), how)
+            yield figure(chart, said or tr("Each example is a point."), alt)
             return
         target = output_label(results) or str(Y)
         for index, name in enumerate(input_labels(results)[:_MOST_PLOTS]):
@@ -156,15 +160,6 @@ class Points(FigureBlock):
 def _groups(results: WithData) -> DecisionRegions | None:
     """The classes, or the patterns of several yes/no targets."""
     return decision_regions(results) if results.classes or results.network.outputs > 1 else None
-
-
-def _by_class(results: WithData, groups: DecisionRegions) -> Figure:
-    if len(results.features) <= 2:
-        chart, how = Plane(results, groups).chart([]), ""
-    else:
-        chart, how = components(results, groups)
-    said = sentences(how, points_note(results, by_class=True)) or tr("Each example is a point.")
-    return figure(chart, said, sentences(plot_of(results, groups), how))
 
 
 class Residuals(FigureBlock):
@@ -188,9 +183,8 @@ class Residuals(FigureBlock):
         marks = [plot.rules(ys=[0], width=1.5, layer=1), *data.marks(plot, "blue")]
         error = performance(results.rows.score, part_of(results, results.rows))
         if not results.solving_is_slow and (best := results.least_squares):
-            mse = show(best.mse)
             rival = tr(
-                "Least squares, the best that a weighted sum can do, has {error}.", error=mse
+                "The best weighted sum, by least squares, has {error}.", error=show(best.mse)
             )
             error = sentences(error, rival)
         what = tr("What each prediction misses by. A good fit leaves no pattern here.")

@@ -23,8 +23,9 @@ from perceptron.lesson.explain.names import class_name
 from perceptron.lesson.explain.neurons import neurons
 from perceptron.lesson.explain.notation import Symbol
 from perceptron.lesson.explain.numbers import show, vector
+from perceptron.lesson.figures.geometry import Coordinates, rectangle
 from perceptron.lesson.figures.lettering import fitted
-from perceptron.lesson.figures.marks import Chart, Coordinates, Fill, Label, Mark, Stroke, rectangle
+from perceptron.lesson.figures.marks import Chart, Fill, Label, Mark, Stroke
 from perceptron.read.spec.scalars import Whole, at_most
 
 PictureKind = Literal["rows", "averages", "weights", "mistakes"]
@@ -34,8 +35,7 @@ _LONGEST_SIDE = 32  # pixels; a larger picture is averaged down, or it would out
 _ACROSS, _SIZE, _LINE = 5, 72, 17
 _SHADES = 8
 
-Words = Sequence[tuple[str, str]]
-"""Each line's text and colour."""
+Words = Sequence[tuple[str, str]]  # each line's text and colour
 
 
 class Images(FigureBlock):
@@ -67,17 +67,24 @@ class Images(FigureBlock):
         if results.private:
             asked = [each if each == "weights" else "averages" for each in asked]
         rows = results.test or results.rows
+        some = tr("Some of the test examples.") if results.test else tr("Some of the examples.")
         for each in dict.fromkeys(asked):
             if each == "weights":
                 yield weight_pictures(results)
             elif each == "averages":
                 yield from average_pictures(results)
+            elif each == "mistakes":
+                yield _mistakes(results, rows, self.count)
             else:
-                yield (_examples if each == "rows" else _mistakes)(results, rows, self.count)
+                yield _rows(results, rows, of_every_class(rows, self.count), some)
 
 
 def is_image(results: Results) -> bool:
-    return bool(results.spec.data and results.spec.data.image)
+    return bool(_shape(results))
+
+
+def _shape(results: Results) -> Sequence[int]:
+    return (results.spec.data and results.spec.data.image) or ()
 
 
 def has_pixel_weights(results: Results) -> bool:
@@ -89,22 +96,20 @@ def weight_pictures(results: Results) -> Figure:
     # Scaling gives huge weights to pixels that hardly vary, and they would drown the rest.
     weights, scaled = influence(results) if results.scaling else (network.layers[0].weights, False)
     names = [str(neuron.output) for neuron in neurons(network, 0)]
+    what, key = (
+        tr("The weights, one for each pixel."),
+        tr("Blue raises the sum, and red lowers it."),
+    )
     if network.hidden:
-        what = tr(
-            "Each hidden unit's weights on the pixels. Blue raises its sum, and red lowers it."
-        )
+        what = tr("Each hidden unit's weights on the pixels.")
     elif results.classes:
         names = list(results.classes[-len(weights) :])
-        what = tr(
-            "The weights, one for each pixel. Ink on a blue pixel counts towards the class named "
-            "below, and on a red one against it."
-        )
-    else:
-        what = tr("The weights, one for each pixel. Blue raises the sum, and red lowers it.")
+        key = tr("Ink on a blue pixel counts towards the class named below, and on red against it.")
     times = tr("Each is multiplied by its pixel's standard deviation.") if scaled else None
     size = abs(weights[:_MOST_PICTURES]).max()
     scale = tr("The strongest colour stands for a size of {size}.", size=show(size))
-    said = sentences(what, times, scale if size and not _is_averaged(results) else None)
+    is_true = size and max(_shape(results)) <= _LONGEST_SIDE  # averaging would change it
+    said = sentences(what, key, times, scale if is_true else None)
     return _figure(results, weights[:_MOST_PICTURES], [[(n, "ink")] for n in names], said, True)
 
 
@@ -125,11 +130,6 @@ def _suited(results: Results) -> list[PictureKind]:
     needs = dict.fromkeys(("averages", "mistakes"), bool(results.classes))
     needs["weights"] = has_pixel_weights(results)
     return [each for each in get_args(PictureKind) if needs.get(each, True)]
-
-
-def _examples(results: Results, rows: Rows, count: int) -> Figure:
-    which = tr("Some of the test examples.") if results.test else tr("Some of the examples.")
-    return _rows(results, rows, of_every_class(rows, count), which)
 
 
 def _mistakes(results: Results, rows: Rows, count: int) -> Output:
@@ -165,19 +165,14 @@ def _rows(results: Results, rows: Rows, picked: Array, which: str) -> Figure:
 def _figure(
     results: Results, values: Array, words: Sequence[Words], caption: str, signed: bool = False
 ) -> Figure:
-    assert results.spec.data and results.spec.data.image
     if len(words) > len(values):
         cut = tr("These are the first {shown} of {count}.", shown=len(values), count=len(words))
         words, caption = words[: len(values)], sentences(caption, cut)
-    if _is_averaged(results):
+    if max(_shape(results)) > _LONGEST_SIDE:
         caption = sentences(caption, tr("Neighbouring pixels are averaged, to fit the page."))
     labels = listed((" ".join(text for text, _ in lines) for lines in words), 10)
     alt = tr("Small pictures, labelled {labels}.", labels=labels)
-    return figure(_pictures(values, results.spec.data.image, words, signed), caption, alt)
-
-
-def _is_averaged(results: Results) -> bool:
-    return bool(results.spec.data and max(results.spec.data.image or [0]) > _LONGEST_SIDE)
+    return figure(_pictures(values, _shape(results), words, signed), caption, alt)
 
 
 def _pictures(values: Array, shape: Sequence[int], words: Sequence[Words], signed: bool) -> Chart:

@@ -24,7 +24,8 @@ from perceptron.lesson.explain import style
 from perceptron.lesson.explain.markup import tag
 from perceptron.lesson.explain.names import alternatives
 from perceptron.lesson.explain.tables import Column, Row, table
-from perceptron.lesson.figures.marks import Chart, Fill, Label, Mark, Stroke, rectangle
+from perceptron.lesson.figures.geometry import rectangle
+from perceptron.lesson.figures.marks import Chart, Fill, Label, Mark, Stroke
 from perceptron.lesson.figures.plot import Axis, Plot, round_numbers, with_legend
 from perceptron.lesson.figures.views.series import band_chart, measure_words
 from perceptron.read.spec.scalars import AnyCase, Line
@@ -145,12 +146,9 @@ class Folds(FigureBlock):
         assert results.folds
         folds, measure = results.folds(), claims.usual_measure(results)
         spread = folds.spreads[measure]
-        how = tr(
-            "The training examples are dealt into {count} folds. Each is held out in turn, while a "
-            "new model learns from the others.",
-            count=len(folds.sizes),
-        )
-        yield tag("p", how)
+        dealt = tr("The training examples are dealt into {count} folds.", count=len(folds.sizes))
+        in_turn = tr("Each is held out in turn, while a new model learns from the others.")
+        yield tag("p", how := sentences(dealt, in_turn))
         title = tr("{quantity} on each fold.", quantity=claims.quantity(measure))
         said = sentences(title, claims.summary(measure, spread), claims.diverged(folds.diverged))
         if not if_published(lambda: spread.values):

@@ -33,7 +33,7 @@ from perceptron.lesson.explain.notation import COUNT, THETA, Y_HAT, Symbol, W, X
 from perceptron.lesson.explain.numbers import TRUSTED_DIGITS, equals, show, vector
 from perceptron.lesson.explain.quantities import naming_case, of_model
 from perceptron.lesson.explain.tables import Column, Row, table
-from perceptron.lesson.explain.tokens import Token, Tokens, Word
+from perceptron.lesson.explain.tokens import Tokens, Word
 from perceptron.lesson.explain.typesetting import as_mathml, displayed, maths
 from perceptron.lesson.explain.worked_lines import worked_lines
 from perceptron.read.spec.scalars import Flag, Whole, at_most
@@ -65,11 +65,7 @@ class Formula(Block):
         if self.loss and has_loss and (loss := if_published(lambda: loss_lines(results))):
             yield tag("div", tag("p", loss_note(results)), worked_lines(loss), class_="pc-formula")
         inputs = zip(results.features, input_symbols(network), input_labels(results), strict=True)
-        named = [
-            Row([maths(symbol), label])
-            for each, symbol, label in islice(inputs, MOST_TERMS)
-            if is_named(each)
-        ]
+        named = [Row([maths(x), n]) for it, x, n in islice(inputs, MOST_TERMS) if is_named(it)]
         if self.key and named:
             yes_or_no = tr("Is 1 if this is true, and 0 if not")
             meaning = yes_or_no if all_binary(results) else tr("Stands for")
@@ -105,18 +101,16 @@ def _decision(network: Network) -> Markup:
         return displayed([Y_HAT, "=", Word("argmax", is_function=True), "(", z, ")"])
     low, high = network.activation.labels or (0, 1)
     threshold, band = network.threshold, network.band
-
-    def case(value: int, relation: str, edge: Token) -> tuple[Tokens, Tokens]:
-        return [show(value)], [Word(tr_in("in a formula", "if") + " "), z, relation, edge]
-
     if band is None:
         edge = THETA if _names_threshold(network) else show(threshold)
         above, below = ("≥", "<") if network.tie_fires else (">", "≤")
-        cases = [case(high, above, edge), case(low, below, edge)]
+        tests = [(high, above, edge), (low, below, edge)]
     else:
         upper, lower = (show(threshold + side * band, TRUSTED_DIGITS - 1) for side in (1, -1))
-        undecided: tuple[Tokens, Tokens] = [show(0)], [Word(tr("otherwise"))]
-        cases = [case(high, ">", upper), case(low, "<", lower), undecided]
+        tests = [(high, ">", upper), (low, "<", lower)]
+    when = Word(tr_in("in a formula", "if") + " ")
+    cases: list[tuple[Tokens, Tokens]] = [([show(y)], [when, z, r, e]) for y, r, e in tests]
+    cases += [] if band is None else [([show(0)], [Word(tr("otherwise"))])]
     return displayed([output, "="], cases)
 
 

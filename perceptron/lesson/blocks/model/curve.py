@@ -18,21 +18,15 @@ from perceptron.faults import SpecError
 from perceptron.language import listed, sentences, tr, tr_in
 from perceptron.lesson.blocks.block import FigureBlock, find_case
 from perceptron.lesson.blocks.output import Outputs, figure
+from perceptron.lesson.explain import names
 from perceptron.lesson.explain.forward_pass import with_weights
-from perceptron.lesson.explain.names import (
-    alternatives,
-    input_labels,
-    mentioned,
-    setting_symbol,
-    spoken,
-)
 from perceptron.lesson.explain.neurons import neurons
 from perceptron.lesson.explain.notation import Z
 from perceptron.lesson.explain.numbers import equals, joined, show
 from perceptron.lesson.explain.typesetting import as_text
 from perceptron.lesson.figures.marks import Mark, Markers
-from perceptron.lesson.figures.views.response import Response
 from perceptron.lesson.figures.views.scatter import MOST_LABELS, points_note
+from perceptron.lesson.figures.views.series import Response
 from perceptron.read.spec.scalars import Flag, Line, Number, OneOrMore
 
 
@@ -68,8 +62,8 @@ class Curve(FigureBlock):
         ]
         view.plot.avoid_lines([view.origin, *marks])
         marks += _slope(results, view) if self.slope else () if self.vary else _cases(results, view)
-        labels, network = input_labels(results), results.network
-        y, x = mentioned(view.plot.y.label), mentioned(labels[index])
+        labels, network = names.input_labels(results), results.network
+        y, x = names.mentioned(view.plot.y.label), names.mentioned(labels[index])
         said = [tr("How {y} changes with {x}.", y=y, x=x)]
         if self.vary:
             said.append(tr("The lines are for {settings}.", settings=listed(n for n, *_ in lines)))
@@ -86,12 +80,12 @@ class Curve(FigureBlock):
         yield figure(view.chart(marks), sentences(*said, points_note(results)), alt)
 
     def _index(self, results: Results) -> int:
-        names = [feature.name for feature in results.features]
-        return named(names, self.input, "input", ("input",)) if self.input else 0
+        inputs = (feature.name for feature in results.features)
+        return named(inputs, self.input, "input", ("input",)) if self.input else 0
 
     def _lines(self, results: Results, held: Array) -> list[tuple[str, Network, Array]]:
         if not self.vary:
-            lines = [(name, run.network, held) for name, run in alternatives(results)]
+            lines = [(name, run.network, held) for name, run in names.alternatives(results)]
             is_fit = results.training and results.network.top.activation == "identity"
             best = (
                 if_published(lambda: results.least_squares) if is_fit and len(held) == 1 else None
@@ -106,7 +100,7 @@ class Curve(FigureBlock):
             network, x = results.network, held
             for each, value in zip(settings, values, strict=True):
                 network, x = each.set(network, x, value)
-            symbols = (setting_symbol(results, each) for each in settings)
+            symbols = (names.setting_symbol(results, each) for each in settings)
             lines.append((joined(list(map(equals, symbols, values))), network, x))
         return lines
 
@@ -120,7 +114,7 @@ def _cases(results: Results, view: Response) -> Iterator[Mark]:
     plot.avoid(plot.at(view.data.held), 4)
     yield Markers(pixels, size=10, colour="blue")
     for pixel, case in zip(pixels, cases, strict=True):
-        yield from plot.annotate(pixel, spoken(case.name), colour="blue")
+        yield from plot.annotate(pixel, names.spoken(case.name), colour="blue")
 
 
 def _slope(results: Results, view: Response) -> Iterator[Mark]:

@@ -20,7 +20,7 @@ from perceptron.lesson.explain.names import case_name, parameters
 from perceptron.lesson.explain.notation import Y_HAT, X
 from perceptron.lesson.explain.quantities import of_model
 from perceptron.lesson.explain.verdicts import answer, verdict
-from perceptron.lesson.figures.marks import Chart, Disc, Fill, Label, Mark, Stroke, arrow
+from perceptron.lesson.figures.marks import Chart, Disc, Fill, Label, Mark, Stroke, arrow, at_moment
 from perceptron.lesson.figures.views.layers import LayersDiagram
 from perceptron.lesson.figures.views.neuron import MOST_ROWS, NeuronDiagram, activation_icon
 from perceptron.read.spec.scalars import Flag, Line
@@ -63,25 +63,21 @@ class Diagram(FigureBlock):
             view = LayersDiagram(results, network, self.symbols)
             sizes = " → ".join(map(grouped, view.sizes))
             alt = tr("Diagram of a network with layers of {sizes}.", sizes=sizes)
-            caption = (
-                tr("Each neuron weighs the outputs of the layer before it.")
-                if network.hidden
-                else ""
-            )
+            layered = tr("Each neuron weighs the outputs of the layer before it.")
+            caption = layered if network.hidden else ""
             if network.top.weights.any() and not view.numbered:
                 caption = sentences(caption, tr("A thicker line is a larger weight."))
         if self.start:
             caption = sentences(caption, tr("These are the starting weights."))
         if case:
-            top = case.passes[-1]
-            caption = sentences(
-                tr("{case}, on its way through.", case=case_name(results, case)),
-                verdict(results, network, top, answer(results, network, top)),
-            )
+            top, name = case.passes[-1], case_name(results, case)
+            said = verdict(results, network, top, answer(results, network, top))
+            caption = sentences(tr("{case}, on its way through.", case=name), said)
         x = case.x if case else None
         chart = view.chart(view.marks(network, x))
         if not (self.symbols or self.start):  # the weights that calculations use
-            chart = chart.at_moment(of_model(self.of), of_model(self.of, x))
+            places = at_moment(chart.marks, of_model(self.of))
+            chart = replace(chart, marks=places, live=at_moment(chart.live, of_model(self.of, x)))
         yield figure(chart, caption, alt)
 
     def _notes(self, network: Network, view: NeuronDiagram) -> Iterator[str]:
@@ -101,14 +97,11 @@ class Biology(FigureBlock):
     """A nerve cell above a perceptron, with the parts that answer to each other in one colour."""
 
     def render(self, results: Results) -> Outputs:
-        caption = tr(
-            "Dendrites gather signals, the cell body combines them, and the axon carries one "
-            "signal on. A perceptron borrows that outline and little else."
+        caption = sentences(
+            tr("Dendrites gather signals, the cell body combines them, and the axon sends one on."),
+            tr("A perceptron borrows that outline and little else."),
         )
-        alt = tr(
-            "A nerve cell with dendrites, cell body, axon and terminals, above a perceptron "
-            "with inputs, a sum, a step and an output."
-        )
+        alt = tr("A nerve cell, above a perceptron with inputs, a sum, a step and an output.")
         yield figure(Chart(352, [*_cell(), *_perceptron()]), caption, alt)
 
 

@@ -16,18 +16,11 @@ from perceptron.faults import SpecError
 from perceptron.language import tr
 from perceptron.lesson.blocks.block import Block, OneOf
 from perceptron.lesson.blocks.output import Outputs
+from perceptron.lesson.explain import names
 from perceptron.lesson.explain.cards import aside, class_badge
 from perceptron.lesson.explain.features import feature_formulas
 from perceptron.lesson.explain.forward_pass import outputs_text, z_digits
 from perceptron.lesson.explain.markup import Content, tag
-from perceptron.lesson.explain.names import (
-    alternatives,
-    class_name,
-    input_labels,
-    parameters,
-    spoken,
-    unbroken,
-)
 from perceptron.lesson.explain.neurons import input_symbols, neurons
 from perceptron.lesson.explain.notation import PHI, Y_HAT
 from perceptron.lesson.explain.numbers import show, vector
@@ -70,20 +63,20 @@ class Table(Block):
         cases = self._worked(results, X)
         columns: list[Filled] = []
         if kind == "cases":
-            names = list(map(spoken, results.cases))[: self.limit]
-            columns.append((Column(tr("Case"), words=True), names))
+            typed = list(results.cases)[: self.limit]
+            columns.append((Column(tr("Case"), words=True), list(map(names.spoken, typed))))
         columns += _inputs(results, cases)
         if self.predictions:
             columns += _features(results, cases) if results.spec.features else ()
             *working, (last, answers) = _outputs(results, cases)
             # Beside the others' answers, its own stands under the model's name.
-            head = alternatives(results)[0][0] if results.compare else last.head
+            head = names.alternatives(results)[0][0] if results.compare else last.head
             columns += [*working, (replace(last, head=head), answers)]
         else:
             results = replace(results, compare={})
         if kind == "data" and has_data(results):
             columns += _targets(results, len(cases))[: 1 + self.predictions]
-        for name, other in alternatives(results)[1:]:
+        for name, other in names.alternatives(results)[1:]:
             theirs = self._worked(other, self._inputs(other, kind) if kind == "cases" else X)
             answers = [_answer(other, case) for case in theirs]
             columns.append((Column(name, words=bool(other.classes), divided=True), answers))
@@ -92,7 +85,7 @@ class Table(Block):
                 [n for n, it in results.cases.items() if (it.x == row.x).all()] for row in cases
             )
             columns.append(
-                (Column(tr("Case"), words=True), [", ".join(map(spoken, n)) for n in alike])
+                (Column(tr("Case"), words=True), [", ".join(map(names.spoken, n)) for n in alike])
             )
         heads, cells = zip(*columns, strict=True)
         rows = [
@@ -125,9 +118,9 @@ class Table(Block):
 
 def _notes(results: Results, shown: int, rows: int) -> Iterator[str]:
     if results.compare and results.network.single:
-        for name, run in alternatives(results):
+        for name, run in names.alternatives(results):
             if run.network.single and run.network.inputs <= _FEW_INPUTS:
-                weights = unbroken(parameters(run.network))
+                weights = names.unbroken(names.parameters(run.network))
                 yield tr("{model}: {parameters}.", model=name, parameters=weights)
     if rows > shown:
         yield tr("The table stops at row {shown} of {count}.", shown=shown, count=rows)
@@ -145,7 +138,7 @@ def _usual(results: Results) -> str | None:
 
 
 def _inputs(results: Results, cases: list[Case]) -> Iterator[Filled]:
-    labels, symbols = input_labels(results)[:_MOST_INPUTS], input_symbols(results.network)
+    labels, symbols = names.input_labels(results)[:_MOST_INPUTS], input_symbols(results.network)
     brief = sum(map(len, labels)) <= 24
     for i, (label, symbol) in enumerate(zip(labels, symbols, strict=False)):
         head = label if brief and label != str(symbol) else tag("span", maths(symbol), title=label)
@@ -202,5 +195,5 @@ def _answer(results: Results, case: Case) -> Content:
     top, network = case.passes[-1], results.network
     if case.verdict is None:
         return outputs_text(network, -1, top, 6)
-    name = class_badge(class_name(results.classes, case.verdict), case.verdict)
+    name = class_badge(names.class_name(results.classes, case.verdict), case.verdict)
     return tr("{name} (tie)", name=name) if is_tie(network, top) else name

@@ -65,8 +65,7 @@ class Weights(FigureBlock):
         outputs, inputs = weights.shape
         if scaled:
             yield tr(
-                "Each is a weight times its input's standard deviation, so that inputs in "
-                "different units can be compared."
+                "Each is a weight times its input's standard deviation, so units do not matter."
             )
         if inputs > self.top:
             yield tr("These are the largest {shown} of {count}.", shown=self.top, count=inputs)
@@ -90,9 +89,8 @@ class Contributions(FigureBlock):
         view = ContributionBars(results, [(network, case.x)])
         *parts, z = view.values(network, case.x)
         total = equals(view.neuron.sum, z)
-        caption = tr(
-            "{case}: the parts that add up to {sum}.", case=case_name(results, case), sum=total
-        )
+        name = case_name(results, case)
+        caption = tr("{case}: the parts that add up to {sum}.", case=name, sum=total)
         bars = (f"{name} {show(part)}" for name, part in zip(view.names, parts, strict=True))
         alt = tr("Bars for {parts}, which add up to {sum}.", parts=listed(bars, 14), sum=total)
         yield figure(view.chart(view.marks(network, case.x)), caption, alt)

@@ -21,7 +21,7 @@ from perceptron.experiment.results import Results
 from perceptron.faults import SpecError
 from perceptron.language import sentences, tr
 from perceptron.lesson.blocks.block import FigureBlock, SomeOf, find_case, refuse_if_private
-from perceptron.lesson.blocks.model.boundary import check_arrow, check_shade, live_boundary
+from perceptron.lesson.blocks.model.boundary import check_additions, live_boundary
 from perceptron.lesson.blocks.output import Outputs, Player
 from perceptron.lesson.blocks.player import Control, Frame, MovingFigure, player
 from perceptron.lesson.explain.cards import card, working
@@ -32,13 +32,12 @@ from perceptron.lesson.explain.numbers import show
 from perceptron.lesson.explain.quantities import naming_case
 from perceptron.lesson.explain.score_claims import part_of, performance
 from perceptron.lesson.explain.training_claims import outcome
-from perceptron.lesson.figures.views import View
+from perceptron.lesson.figures.marks import View
 from perceptron.lesson.figures.views.bars import ContributionBars
 from perceptron.lesson.figures.views.layers import LayersDiagram
 from perceptron.lesson.figures.views.neuron import NeuronDiagram
-from perceptron.lesson.figures.views.plane import Plane, Plane3D, WeightArrow
-from perceptron.lesson.figures.views.response import Response
-from perceptron.lesson.figures.views.series import LearningCurves
+from perceptron.lesson.figures.views.plane import Plane, WeightArrow
+from perceptron.lesson.figures.views.series import LearningCurves, Response
 from perceptron.read.spec import scalars
 from perceptron.read.spec.scalars import Flag, Line, at_most
 from perceptron.read.spec.schema import or_names
@@ -98,10 +97,7 @@ class Explore(FigureBlock):
         additions = [key for key in ("arrow", "shade") if getattr(self, key)]
         if ("boundary" in self.show or additions) and live_boundary(results) is None:
             raise SpecError(("show",), "A moving boundary needs classes and at most three inputs.")
-        if self.arrow:
-            check_arrow(results)
-        if self.shade:
-            check_shade(results)
+        check_additions(results, results.network if self.arrow else None, self.shade)
         if additions and self.show and "boundary" not in self.show:
             cause = f"`{additions[0]}` is drawn on the boundary. Add that to `show`."
             raise SpecError((additions[0],), cause)
@@ -115,7 +111,12 @@ class Explore(FigureBlock):
 
     def _model_player(self, results: Results) -> Player:
         values, held = self._values(results), find_case(results, self.case).x
-        controls = [_control(results, each, own, held) for each, own in values.items()]
+        controls = []
+        for each, own in values.items():
+            slider = _slider(setting_label(results, each), own, each.value(results.network, held))
+            controls.append(
+                replace(slider, is_toggle=each.kind == "inputs" and list(own) == [0, 1])
+            )
 
         @lru_cache(100)  # so that a view can tell when only the inputs have moved
         def model(changes: Changes) -> Network:
@@ -123,7 +124,10 @@ class Explore(FigureBlock):
 
         @cache
         def score(changes: Changes) -> Content:
-            return _score(results, model(changes)) if changes else None
+            if not (changes and results.rows):
+                return None
+            own = if_published(lambda: results.statistics.score(model(changes)))
+            return tag("p", performance(own, part_of(results, results.rows))) if own else None
 
         def state(places: Sequence[int]) -> tuple[Changes, State]:
             """The changes to the model, and the model and inputs at these positions."""
@@ -159,14 +163,14 @@ class Explore(FigureBlock):
     def _training_player(self, results: Results) -> Player:
         """Each frame is a run."""
         choices = self._choices(results)
-        controls = [
-            _slider(_training_label(key), values, retraining.own_value(results, key))
-            for key, values in choices.items()
-        ]
+        controls = []
+        for key, values in choices.items():
+            label = tr("Rate {symbol}", symbol=ALPHA) if key == "rate" else tr(SETTINGS[key].title)
+            controls.append(_slider(label, values, retraining.own_value(results, key)))
         runs = list(retraining.retrained(results, choices))
         curves = LearningCurves([run.training for run in runs if run.training])
         figures = [MovingFigure(curves.chart, tr("How this run went, epoch by epoch."))]
-        if view := self._boundary(results, [results.network]):
+        if view := live_boundary(results, square=self.arrow, shaded=self.shade):
             figures.insert(0, MovingFigure(view.chart, tr("The boundary that this run learnt.")))
             if "seed" in choices:  # each seed holds out other rows
                 view.scatter = replace(view.scatter, held_out=view.scatter.held_out & False)
@@ -179,7 +183,9 @@ class Explore(FigureBlock):
             if self.arrow and isinstance(view, Plane):
                 view.arrow = WeightArrow(view.plot, [run.network])
             marks = [view.marks(run.network, None)] if view else []
-            return [*marks, curves.marks(number)], [_outcome_card(run)]
+            scores = (performance(it.score, part_of(run, it)) for it in (run.rows, run.test) if it)
+            said = tag("p", sentences(outcome(run), *scores))
+            return [*marks, curves.marks(number)], [card(None, said)]
 
         return player("explore", controls, figures, frame)
 
@@ -189,11 +195,10 @@ class Explore(FigureBlock):
             return (NeuronDiagram if network.single else LayersDiagram)(results, network)
         if name == "curve":
             return Response(results, 0, extremes, x)
-        boundary = name == "boundary" and self._boundary(results, [each for each, _ in extremes])
-        return boundary or ContributionBars(results, extremes)
-
-    def _boundary(self, results: Results, networks: list[Network]) -> Plane | Plane3D | None:
-        return live_boundary(results, arrow_for=networks if self.arrow else [], shaded=self.shade)
+        view = name == "boundary" and live_boundary(results, square=self.arrow, shaded=self.shade)
+        if self.arrow and isinstance(view, Plane):
+            view.arrow = WeightArrow(view.plot, [network for network, _ in extremes])
+        return view or ContributionBars(results, extremes)
 
     @property
     def retrains(self) -> bool:
@@ -241,30 +246,11 @@ def _usual(results: Results, needs_boundary: bool) -> list[PanelName]:
     return ["calculation", "diagram" if network.inputs <= 6 and network.single else "contributions"]
 
 
-def _score(results: Results, network: Network) -> Content:
-    score = results.rows and if_published(lambda: results.statistics.score(network))
-    return tag("p", performance(score, part_of(results, results.rows))) if score else None
-
-
 def _changed(network: Network, x: Array, changes: Changes) -> State:
     for each, value in changes:
         network, x = each.set(network, x, value)
     return network, x
 
 
-def _control(results: Results, each: Setting, values: Sequence[Number], x: Array) -> Control:
-    slider = _slider(setting_label(results, each), values, each.value(results.network, x))
-    return replace(slider, is_toggle=each.kind == "inputs" and list(values) == [0, 1])
-
-
 def _slider(label: str, values: Sequence[Number], start: Number) -> Control:
     return Control(label, [str(show(value)) for value in values], nearest(values, start))
-
-
-def _outcome_card(run: Results) -> Markup:
-    scores = (performance(rows.score, part_of(run, rows)) for rows in (run.rows, run.test) if rows)
-    return card(None, tag("p", sentences(outcome(run), *scores)))
-
-
-def _training_label(key: str) -> str:
-    return tr("Rate {symbol}", symbol=ALPHA) if key == "rate" else tr(SETTINGS[key].title)

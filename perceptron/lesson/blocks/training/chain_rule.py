@@ -13,7 +13,7 @@ from perceptron.experiment.results import Trained
 from perceptron.faults import SpecError, counted, quoted
 from perceptron.language import labelled, listed, sentences, tr
 from perceptron.lesson.blocks.block import FigureBlock, OneOf
-from perceptron.lesson.blocks.output import Figure, Outputs, figure
+from perceptron.lesson.blocks.output import Outputs, figure
 from perceptron.lesson.explain.cards import aside, card
 from perceptron.lesson.explain.chain_rule import Chain, is_worked_in_full, on_the_way, parameter
 from perceptron.lesson.explain.expressions import Quotient, Value, plus, times
@@ -74,7 +74,10 @@ class ChainRule(FigureBlock):
         network = results.start if self.at == "start" else results.network
         neuron, source = self._place(results, network)
         rows = range(results.rows.count) if self.mean else [self.row - 1]
-        yield _diagram(results, neuron, source, results.rows.take(rows[0]))
+        view, symbol = LayersDiagram(results, network), parameter(neuron, source)
+        lit = view.lit(view.paths(_path(neuron, source)), neuron.depth, [neuron.index])
+        chart = view.chart(view.marks(network, results.rows.take(rows[0])) + lit)
+        yield figure(chart, tr("The lit path leads from {symbol} to the loss.", symbol=symbol))
         cards, ends = zip(*(self._card(results, neuron, source, row) for row in rows), strict=True)
         yield from cards
         if ends[1:]:
@@ -158,14 +161,6 @@ def _index(number: str, count: int, what: str) -> int:
     return int(number) - 1
 
 
-def _diagram(results: Trained, neuron: Neuron, source: int | None, x: Array) -> Figure:
-    view = LayersDiagram(results, neuron.network)
-    lit = view.lit(view.paths(_path(neuron, source)), neuron.depth, [neuron.index])
-    symbol = parameter(neuron, source)
-    caption = tr("The lit path leads from {parameter} to the loss.", parameter=symbol)
-    return figure(view.chart([*view.marks(neuron.network, x), *lit]), caption)
-
-
 def _path(neuron: Neuron, source: int | None) -> list[Place]:
     """Its own edge, and every edge between its neuron and the outputs."""
     edges = [] if source is None else [(neuron.depth, neuron.index, source)]
@@ -195,8 +190,5 @@ def _how(neuron: Neuron) -> Iterator[str]:
 def _penalty(weight: Symbol, spread: Value | None) -> Iterator[str]:
     yield tr("The objective {objective} adds the penalty to the loss.", objective=OBJECTIVE)
     if spread:
-        yield tr(
-            "Training divides this input by {spread}, so the penalty is on {weight}.",
-            spread=equals(spelt(spread), spread.number),
-            weight=spelt(times(spread, weight)),
-        )
+        q, scaled = equals(spelt(spread), spread.number), spelt(times(spread, weight))
+        yield tr("Training divides this input by {q}, so the penalty is on {w}.", q=q, w=scaled)

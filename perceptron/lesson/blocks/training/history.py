@@ -17,17 +17,11 @@ from perceptron.faults import SpecError
 from perceptron.language import cited, grouped, labelled, listed, sentences, tr
 from perceptron.lesson.blocks.block import Block, FigureBlock, OneOf
 from perceptron.lesson.blocks.output import Figure, Outputs, figure
+from perceptron.lesson.explain import names
 from perceptron.lesson.explain.cards import aside, card, class_badge
 from perceptron.lesson.explain.expressions import Power, Quotient, Value
 from perceptron.lesson.explain.kernel import count_of, counted_rows, counts
 from perceptron.lesson.explain.markup import tag
-from perceptron.lesson.explain.names import (
-    alternatives,
-    parameters,
-    row_heading,
-    row_number,
-    unbroken,
-)
 from perceptron.lesson.explain.neurons import neurons
 from perceptron.lesson.explain.notation import THETA, Symbol
 from perceptron.lesson.explain.numbers import as_count, equals, show, vector
@@ -69,7 +63,7 @@ class History(FigureBlock):
             return
         if not len(getattr(training, measure)):
             return  # no epoch was run to its end
-        models = alternatives(results, any_inputs=True)
+        models = names.alternatives(results, any_inputs=True)
         runs = {name: run.training for name, run in models if run.training}
         lines: dict[str, Series] = {
             name: (range(1, len(own) + 1), own) for name, own in _curves(runs, measure) if len(own)
@@ -132,7 +126,7 @@ def _weights(results: Trained, by_step: bool) -> Figure:
         said = [tr("The count of each example that was ever a mistake.")]
         said += [] if training.network.single else [tr("They are the first output neuron's.")]
     elif training.network.single:
-        ending = parameters(networks[-1])
+        ending = names.parameters(networks[-1])
         said = [tr("The weights as training goes on. They end at {parameters}.", parameters=ending)]
     else:
         said = [tr("The weights of the first output neuron as training goes on.")]
@@ -175,7 +169,7 @@ def _parameters(results: Results) -> str | None:
     is_short = network.single and network.top.weights.size <= _FEW_INPUTS
     if not (training and training.outcome != "diverged" and is_short):
         return None
-    return tr("The model has {parameters}.", parameters=unbroken(parameters(network)))
+    return tr("The model has {parameters}.", parameters=names.unbroken(names.parameters(network)))
 
 
 def _is_perceptron(results: Results) -> bool:
@@ -195,15 +189,19 @@ def _conflict(results: Results, geometry: Geometry) -> Iterator[Markup]:
         count=len(conflict),
     )
     yield tag("p", proof)
-    numbers = [grouped(row_number(results, rows.index[row])) for row in conflict]
+    numbers = [grouped(names.row_number(results, rows.index[row])) for row in conflict]
     if len(results.features) > _FEW_INPUTS:
-        yield aside(labelled(row_heading(results), listed(numbers, 8)))
+        yield aside(labelled(names.row_heading(results), listed(numbers, 8)))
         return
     cells = [
         [number, vector(rows.take(row)), class_badge(results.classes[label], label)]
         for number, row, label in zip(numbers, conflict, rows.labels[list(conflict)], strict=True)
     ]
-    columns = [Column(row_heading(results)), Column(tr("Inputs")), Column(tr("Class"), words=True)]
+    columns = [
+        Column(names.row_heading(results)),
+        Column(tr("Inputs")),
+        Column(tr("Class"), words=True),
+    ]
     yield table(tr("Examples that conflict"), columns, map(Row, cells))
 
 

@@ -44,7 +44,11 @@ class Losses(FigureBlock):
             raise SpecError(("rows",), "A margin needs `data` with two classes, and one output.")
 
     def render(self, results: Results) -> Outputs:
-        own = _margins(results) if self.rows else np.empty(0)
+        own = np.empty(0)
+        if self.rows:
+            rows, picked = samples(results)[0]
+            assert rows.labels is not None
+            own = margins(results.network, rows.take(picked), rows.labels[picked]).astype(float)
         across = Axis.around(tr("Margin {y} · {z}", y=Y, z=Z), [-2.5, 3, *own], 0.03)
         plot = Plot(across, Axis(tr("Loss"), -0.3, 3.6), height=240)
         # Close together where the curves bend, however far off a row may be.
@@ -58,12 +62,8 @@ class Losses(FigureBlock):
             colour = style.line_colour(index - 1) if index else "ink"
             dash = style.line_dash(index)
             marks.append(plot.lines([curve], colour=colour, dash=dash, key=names[name]))
-        what = tr(
-            "What one example costs under each loss. With {y} as −1 or 1, the example is right "
-            "where its margin is above 0.",
-            y=Y,
-        )
-        said = [what]
+        right = tr("With {y} as −1 or 1, the example is right where its margin is above 0.", y=Y)
+        said = [tr("What one example costs under each loss."), right]
         if len(own):
             ticks = [[(x, plot.bottom), (x, plot.bottom - 11)] for x, _ in plot.at(own.repeat(2))]
             marks.append(Stroke(ticks, 1.2, colour="teal"))
@@ -91,9 +91,3 @@ def _loss_at(name: str, margins: Array) -> Array:
     if name == "perceptron":
         return np.maximum(-margins, 0)
     return np.asarray(_OF_A_MARGIN[name].loss(1, margins, margins, np))
-
-
-def _margins(results: Results) -> Array:
-    rows, picked = samples(results)[0]
-    assert rows.labels is not None
-    return margins(results.network, rows.take(picked), rows.labels[picked]).astype(float)

@@ -28,11 +28,10 @@ from perceptron.lesson.explain.tables import Column, Row, table
 from perceptron.lesson.explain.training_claims import ends_elsewhere, kept, scaling
 from perceptron.lesson.explain.typesetting import maths
 from perceptron.lesson.explain.update import target_text
-from perceptron.lesson.figures.marks import at_moment
-from perceptron.lesson.figures.views import View
+from perceptron.lesson.figures.marks import View, at_moment
 from perceptron.lesson.figures.views.layers import LayersDiagram
 from perceptron.lesson.figures.views.neuron import NeuronDiagram
-from perceptron.lesson.figures.views.response import Response
+from perceptron.lesson.figures.views.series import Response
 
 _TABLE_ROWS, _MOST_PRINTED, _FEW_STEPS = 8, 21, 100
 

@@ -14,7 +14,7 @@ from perceptron.engine.model import Network
 from perceptron.engine.trace import Step, Training
 from perceptron.experiment.results import Trained
 from perceptron.faults import SpecError, counted
-from perceptron.language import grouped, tr
+from perceptron.language import grouped, sentences, tr
 from perceptron.lesson.blocks.block import Block, OneOf
 from perceptron.lesson.blocks.output import Outputs, Player
 from perceptron.lesson.blocks.player import Control, Frame, MovingFigure, player
@@ -55,10 +55,8 @@ class Rule(Block):
 
 def rule_card(results: Trained) -> Markup:
     training = results.training
-    downhill = tr(
-        "Training lowers the loss by going downhill, against its gradient {gradient}.",
-        gradient=spelt(derivative(LOSS, W)),
-    )
+    g = spelt(derivative(LOSS, W))
+    downhill = tr("Training lowers the loss by going downhill, against its gradient {g}.", g=g)
     return card(
         rule_title(training),
         paragraph(downhill) if training.learning_rule.descends else None,
@@ -71,10 +69,8 @@ def rule_card(results: Trained) -> Markup:
 
 def _epoch(training: Training) -> str:
     if training.hyper.picks_mistakes:
-        return tr(
-            "Each step picks a misclassified example at random. An epoch has as many steps as "
-            "there are examples."
-        )
+        length = tr("An epoch has as many steps as there are examples.")
+        return sentences(tr("Each step picks a misclassified example at random."), length)
     if training.hyper.shuffle:
         return tr("An epoch is one pass through the examples, in a new random order.")
     if (order := training.hyper.order) is not None:

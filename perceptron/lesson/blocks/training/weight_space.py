@@ -1,33 +1,44 @@
-"""Figures whose axes are two of the model's own numbers, with the paths that training took."""
+"""Weights as arrows, and as points on the path that training took."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 from pydantic import Field
 
 from perceptron import limits
 from perceptron.engine.arrays import Array
+from perceptron.engine.trace import Step, Training
+from perceptron.experiment.analysis.decision_regions import decision_regions
 from perceptron.experiment.analysis.loss_landscape import objectives
-from perceptron.experiment.analysis.weight_plane import WeightPlane
+from perceptron.experiment.analysis.weight_plane import WeightPlane, learners_inputs
 from perceptron.experiment.results import Results, Trained, WithData
 from perceptron.faults import SpecError
 from perceptron.language import cited, listed, sentences, tr
 from perceptron.lesson.blocks.block import FigureBlock, Lines, refuse_if_private
-from perceptron.lesson.blocks.output import Outputs, figure
+from perceptron.lesson.blocks.output import Figure, Outputs, Panel, figure
+from perceptron.lesson.blocks.player import Control, Frame, MovingFigure, player
 from perceptron.lesson.explain import style
-from perceptron.lesson.explain.names import alternatives, setting_label
-from perceptron.lesson.explain.notation import B
-from perceptron.lesson.explain.numbers import equals, rounded, show
-from perceptron.lesson.figures.label_placement import along
-from perceptron.lesson.figures.marks import Chart, Label, Mark, Markers, Points, arrow
+from perceptron.lesson.explain.cards import aside, step_card
+from perceptron.lesson.explain.names import alternatives, setting_label, weight_labels
+from perceptron.lesson.explain.notation import DELTA, PHI, B, W, X
+from perceptron.lesson.explain.numbers import equals, rounded, show, vector
+from perceptron.lesson.explain.quantities import naming_step
+from perceptron.lesson.explain.weight_lines import signed_rate
+from perceptron.lesson.figures.geometry import Grid, Points, along, cut, line_across, signed_area
+from perceptron.lesson.figures.marks import Chart, Label, Mark, Markers, arrow, rings
 from perceptron.lesson.figures.plot import Plot
-from perceptron.lesson.figures.views.regions import Grid, cut, line_across, signed_area
+from perceptron.lesson.figures.views.regions import boundaries, outlines_of, tints
+from perceptron.lesson.figures.views.scatter import Scatter, points_note
+from perceptron.read.spec.scalars import Whole
 
 _MOST_LINES = 16
 _MOST_ARROWS = 40
 _PATH_COLOURS = ("purple", "amber", "green", "red", "teal", "pink")
 _GRID = 56
 _QUANTILES = (0.015, 0.06, 0.14, 0.26, 0.41, 0.58, 0.76, 0.92)  # of the picture below each contour
+_MOST_FRAMES, _MOST_PRINTED = 60, 6
+_THICK = {"head": 12, "width": 3, "layer": 6}
 
 
 class WeightSpace(FigureBlock):
@@ -64,17 +75,15 @@ class WeightSpace(FigureBlock):
             key = tr("An example of {name}", name=cited(results.classes[label]))
             marks.append(plot.areas([wrong_side], opacity=shade, colour="muted"))
             marks.append(plot.lines(line, width=width, dash=dash, colour=colour, key=key))
-        said = tr(
-            "Each point is a choice of weights. A training example is wrong on the shaded side of "
-            "its line, and right on the other."
-        )
+        sides = tr("A training example is wrong on the shaded side of its line.")
         found = tr("No region of this picture gets every training example right.")
         if len(wedge):
             found = tr("In the green region every training example is right.")
             key = tr("Every example is right")
             marks.append(plot.areas([wedge], opacity=0.3, colour="green", key=key))
         few = tr("Only {shown} of the {count} examples are drawn.", shown=len(rows), count=len(c))
-        said = sentences(said, found, few if len(rows) < len(c) else None)
+        what = tr("Each point is a choice of weights.")
+        said = sentences(what, sides, found, few if len(rows) < len(c) else None)
         marks += _path_marks(plot, plane, {tr("Training"): path} if len(path) else {})
         caption = sentences(said, *_caveats(plane, [results]))
         yield figure(plot.chart(marks), caption, sentences(tr("Plot of weight space."), said))
@@ -223,3 +232,116 @@ def _clearest(plot: Plot, outlines: list[Points], taken: Points) -> tuple[float,
         return None
     x, y = pixels[room.argmax()]
     return x, y
+
+
+class Update(FigureBlock):
+    """Each update as arrows laid tip to tail, with the line before it and after."""
+
+    needs = "train"
+    shorthand = "number"
+
+    number: Whole | None = Field(
+        None, ge=1, description="One update, from 1, as a still figure. Omitted: a player."
+    )
+
+    def check(self, results: Trained) -> None:
+        network, training = results.network, results.training
+        two_weights = network.top.weights.size == 2 and not results.spec.model.kernel
+        if not (network.single and two_weights and decision_regions(results)):
+            raise SpecError((), "`update` needs one neuron with two weights, and two classes.")
+        refuse_if_private(results, "Each arrow in `update` is a multiple of one row")
+        if results.is_dry_run:
+            return
+        if not (updates := training.recorded_updates):
+            raise SpecError((), "Training made no update, so there is none to draw.")
+        if (self.number or 0) > len(updates):
+            raise SpecError(("number",), f"The updates on record go up to {len(updates)}.")
+        if not all(_adds_its_row(s, training) for s in updates[: self.number or _MOST_FRAMES]):
+            cause = "`update` draws w + rate · δ · x, and these updates have more to them."
+            fix = "Train without `batch`, `momentum`, `decay` and penalties, or use `weight_space`."
+            raise SpecError((), f"{cause} {fix}")
+
+    def render(self, results: Trained) -> Outputs:
+        training, updates = results.training, results.training.recorded_updates
+
+        def still(index: int) -> Figure:
+            view = VectorSum(results, [step := updates[index]])
+            said = sentences(*_description(index + 1, step, view.change))
+            return figure(view.chart(view.marks(step)), sentences(said, points_note(results)), said)
+
+        if self.number:
+            yield still(self.number - 1)
+            return
+        steps = updates[:_MOST_FRAMES]
+        # From weights of 0 there is no old arrow and no old line.
+        start = next((n for n, step in enumerate(steps) if step.before.top.weights.any()), 0)
+        view = VectorSum(results, steps)
+        alt = tr("The old weights and the change, laid tip to tail, give the new weights.")
+        cut = len(steps) < training.updates
+        first = tr("These are the first {count} updates.", count=len(steps)) if cut else None
+        moving = MovingFigure(view.chart, alt, sentences(alt, first, points_note(results)))
+        slider = Control(tr("Update"), [str(n + 1) for n in range(len(steps))], start)
+
+        def frame(place: int) -> Frame:
+            with naming_step(step := steps[place]):
+                return [view.marks(step)], [step_card(step, training)]
+
+        printed: list[Panel] = []
+        for index, step in enumerate(steps[:_MOST_PRINTED]):
+            printed += [still(index), step_card(step, training)]
+        if training.updates > _MOST_PRINTED:
+            printed.append(aside(tr("These are the first {count} updates.", count=_MOST_PRINTED)))
+        yield player("update", [slider], [moving], frame, playback=True, on_paper=printed)
+
+
+class VectorSum:
+    def __init__(self, results: Trained, steps: Sequence[Step]) -> None:
+        """The axes hold the rows, the origin and the arrows of all these steps."""
+        scatter = Scatter.of(results.as_seen)
+        self.scatter = replace(scatter, X=learners_inputs(results, scatter.X))
+        self.regions, self.input = scatter.regions, PHI if results.feature_space else X
+        self.change = f"{signed_rate()} {DELTA} {self.input}"
+        tips = [p for s in steps for p in (s.x, s.before.top.weights[0], s.after.top.weights[0])]
+        places = np.vstack([(0, 0), self.scatter.X, *tips]).astype(float)
+        labels = weight_labels(results)
+        if results.scaling:
+            labels = [tr("{input} (scaled)", input=label) for label in labels]
+        self.plot = Plot.around(labels, places, 0.12, height=290, square=True)
+
+    def marks(self, step: Step) -> list[Mark]:
+        plot, networks = self.plot, (step.before, step.after)
+        before = boundaries(outlines_of(step.before, self.regions, plot.window()))
+        after = outlines_of(step.after, self.regions, plot.window())
+        origin, row, old, new = plot.at([(0, 0), step.x, *(n.top.weights[0] for n in networks)])
+        return [
+            *tints(plot, after, self.scatter.names),
+            *arrow(origin, old, colour="muted", key=tr("{weights} before", weights=W), **_THICK),
+            *arrow(old, new, colour="amber", key=self.change, **_THICK),
+            *arrow(origin, new, colour="purple", key=tr("{weights} after", weights=W), **_THICK),
+            plot.lines(before, width=1.5, dash=(6, 4), colour="muted", key=tr("Line before")),
+            plot.lines(boundaries(after), key=tr("Line after")),
+            plot.lines([[(0, 0), step.x]], width=1.2, dash=(2, 3), colour="amber"),
+            *rings([row], 26, "amber", key=tr("The input {input}", input=self.input)),
+        ]
+
+    def chart(self, marks: Sequence[Mark]) -> Chart:
+        return self.plot.chart(self.scatter.markers(self.plot.at(self.scatter.X)), marks)
+
+
+def _adds_its_row(step: Step, training: Training) -> bool:
+    old, new = (each.top.weights[0].astype(float) for each in (step.before, step.after))
+    change = (training.rate * step.deltas[-1][0] * step.x).astype(float)
+    return bool(np.allclose(old + change, new, 1e-9, 1e-12 * abs(old).max()))
+
+
+def _description(number: int, step: Step, change: str) -> Iterator[str]:
+    old, new, values = step.before, step.after, {"number": number, "change": change}
+    yield tr("Update {number} adds {change}, a multiple of the ringed example.", **values)
+    ends = {"old": vector(old.top.weights[0]), "new": vector(new.top.weights[0])}
+    yield tr("That takes {weights} from {old} to {new}.", weights=W, **ends)
+    if old.threshold != new.threshold:
+        ends = {"old": str(show(old.threshold)), "new": str(show(new.threshold))}
+        yield tr("The threshold goes from {old} to {new}, which also shifts the line.", **ends)
+    elif old.top.bias is not None and new.top.bias is not None and old.top.bias != new.top.bias:
+        ends = {"old": vector(old.top.bias), "new": vector(new.top.bias)}
+        yield tr("The bias goes from {old} to {new}, which also shifts the line.", **ends)

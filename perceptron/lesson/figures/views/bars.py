@@ -11,8 +11,9 @@ from perceptron.lesson.explain import style
 from perceptron.lesson.explain.names import weight_labels
 from perceptron.lesson.explain.neurons import Neuron
 from perceptron.lesson.explain.numbers import show
+from perceptron.lesson.figures.geometry import rectangle
 from perceptron.lesson.figures.lettering import text_width, widest
-from perceptron.lesson.figures.marks import Chart, Fill, Label, Mark, Stroke, rectangle
+from perceptron.lesson.figures.marks import Chart, Fill, Label, Mark, Stroke
 
 _MOST_BARS = 12
 _ROW, _TOP = 33, 4

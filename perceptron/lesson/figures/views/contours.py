@@ -1,5 +1,5 @@
 """Moved."""
 
-from perceptron.lesson.figures.views.regions import Grid
+from perceptron.lesson.figures.geometry import Grid
 
 __all__ = ["Grid"]

@@ -1,6 +1,6 @@
 """Several neurons, or several layers of them."""
 
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise, product
 from math import dist
@@ -21,19 +21,9 @@ from perceptron.lesson.explain.notation import Symbol
 from perceptron.lesson.explain.numbers import brief
 from perceptron.lesson.explain.quantities import key
 from perceptron.lesson.explain.stages import Stage
-from perceptron.lesson.figures.label_placement import overlaps
-from perceptron.lesson.figures.lettering import widest
-from perceptron.lesson.figures.marks import (
-    Chart,
-    Disc,
-    Fill,
-    Label,
-    Mark,
-    Stroke,
-    arrowhead,
-    dots,
-    rectangle,
-)
+from perceptron.lesson.figures.geometry import arrowhead, overlaps, rectangle
+from perceptron.lesson.figures.lettering import text_width, widest
+from perceptron.lesson.figures.marks import Chart, Disc, Fill, Label, Mark, Stroke, dots
 from perceptron.lesson.figures.plot import with_legend
 from perceptron.lesson.figures.views.neuron import input_names, labelled, shown_rows
 
@@ -44,42 +34,42 @@ _LONGEST = 9  # characters in a number on an edge
 _SLIDES = np.array(sorted(np.linspace(-0.5, 0.5, 51), key=abs))  # shares of an edge, least first
 
 Place = tuple[int, int, int]  # of a weight: its layer, its neuron and its input
+Values = Mapping[Expression, Number]
 
 
 class LayersDiagram:
     def __init__(
-        self,
-        results: Results,
-        network: Network,
-        symbols: bool = False,
-        after: Network | None = None,
+        self, results: Results, network: Network, symbols: bool = False, step: Step | None = None
     ) -> None:
-        """Given the weights `after` a step, it leaves room for that step's numbers."""
-        self.network, self.symbols, self.in_step = network, symbols, after is not None
+        """Given a `step` of training, it leaves room for that step's numbers."""
+        self.network, self.symbols, self.in_step = network, symbols, step is not None
         self.inputs = ["" if symbols else name for name in input_names(results)]
+        self.outputs = results.classes if network.outputs > 1 and not symbols else ()
         self.sizes = sizes = [len(self.inputs), *(len(layer.weights) for layer in network.layers)]
-        self.columns = [shown_rows(size, _MOST_NODES) for size in sizes]
-        tallest = max(map(len, self.columns))
+        columns = [shown_rows(size, _MOST_NODES) for size in sizes]
+        tallest, edges = max(map(len, columns)), max(a * b for a, b in pairwise(sizes))
         # Numbers fit on the drawing only while it is small. The formula always has them.
-        self.numbered = not symbols and tallest <= (3 if after else 4) and len(sizes) <= 3
-        self.numbered &= max(a * b for a, b in pairwise(sizes)) <= 6
-        self.numbered = self.numbered and all(map(_has_short_numbers, (network, after or network)))
+        is_small = tallest <= (3 if step else 4) and len(sizes) <= 3 and edges <= 6
+        networks = (step.before, step.after) if step else (network,)
+        self.numbered = is_small and not symbols and all(map(_has_short_numbers, networks))
         has_thresholds = any(Neuron(network, d, 0).theta for d in range(len(network.layers)))
         lines = 1 + self.in_step + self.numbered * (1 + has_thresholds)  # of numbers at a node
         pitch = 104 if self.numbered else 76 if self.in_step else 46
         self.height = pitch * (tallest - 1) + (64 + 2 * _LINE * lines if lines > 1 else 66)
-        self.outputs = results.classes if network.outputs > 1 and not symbols else ()
         left = max(widest(self.inputs, _WIDEST_NAME) + 26, 36)
         right = style.WIDTH - max(widest(self.outputs, _WIDEST_NAME) + 26, 46)
         self.xs = np.linspace(left, right, len(sizes))
         self.radius = min(_NODE, (right - left) / len(sizes) / 2.2)
-        self.places = [
-            {
-                node: np.array([x, 11 + self.height / 2 + pitch * (row - (len(column) - 1) / 2)])
-                for row, node in enumerate(column)
-            }
-            for x, column in zip(self.xs, self.columns, strict=True)
-        ]
+        self.places: list[dict[int, Array]] = [{} for _ in sizes]
+        self.gaps: list[Mark] = []
+        for x, column, places in zip(self.xs, columns, self.places, strict=True):
+            for row, node in enumerate(column):
+                y = 11 + self.height / 2 + pitch * (row - (len(column) - 1) / 2)
+                if node is None:
+                    self.gaps.append(Label(x, y, "⋮", colour="muted"))
+                else:
+                    places[node] = np.array([x, y])
+        self.nodes = [(column, node) for column, own in enumerate(self.places) for node in own]
 
     def marks(self, network: Network, x: Array | None) -> list[Mark]:
         values: dict[Expression, Number] = {}
@@ -90,14 +80,13 @@ class LayersDiagram:
                 values |= {self._symbol(column, node): value for node, value in enumerate(own)}
         return self.numbers(network, values)
 
-    def numbers(self, network: Network, values: Mapping[Expression, Number]) -> list[Mark]:
+    def numbers(self, network: Network, values: Values) -> list[Mark]:
         """The weights, and those of the `values` that belong to a node, if there is room."""
         has_room = self.numbered or self.xs[1] - self.xs[0] >= _WIDEST_VALUE
-        words = self._words(network, values) if has_room else []
+        words = [w for at in self.nodes if has_room for w in self._words(network, *at, values)]
         marks: list[Mark] = []
-        nodes = (place for column in self.places for place in column.values())
-        taken = [label.box for label in words]
-        taken += [(x - _NODE, y - _NODE, x + _NODE, y + _NODE) for x, y in nodes]
+        nodes = (self.places[column][node] for column, node in self.nodes)
+        taken = [word.box for word in words] + [(*(at - _NODE), *(at + _NODE)) for at in nodes]
         for depth, layer in enumerate(network.layers):
             weights = {place: layer.weights[place[1:]] for place in self.drawn(depth)}
             marks += self._edges(weights)
@@ -111,33 +100,11 @@ class LayersDiagram:
             for depth in range(len(self.network.layers))
             for weight in self.drawn(depth)
         ]
-        for column, places in enumerate(self.places):
-            hidden = 0 < column < len(self.places) - 1
-            colour = "purple" if hidden else "ink" if column else "blue"
-            names = () if hidden else self.outputs if column else self.inputs
-            if len(self.places) <= _MOST_COLUMNS:
-                activation = self.network.layers[column - 1].activation
-                heading = activation_label(activation) if column else tr("inputs")
-                still.append(Label(self.xs[column], 10, heading, size=style.SMALL, colour="muted"))
-            for node, (x, y) in places.items():
-                if node is None:
-                    still.append(Label(x, y, "⋮", colour="muted"))
-                    continue
-                symbol, own = (
-                    self._symbol(column, node),
-                    Neuron(self.network, max(column - 1, 0), node),
-                )
-                held = filter(None, (own.sum, own.output, own.delta, own.bias, own.theta))
-                keys = key(*held) if column else key(symbol)
-                still.append(Disc(x, y, self.radius, colour=colour, quantity=keys))
-                if self.radius == _NODE:
-                    still.append(
-                        Label(x, y - 1, str(symbol), size=14 if len(str(symbol)) < 4 else 10)
-                    )
-                if names and names[node]:
-                    name = Label(x + 22, y, names[node], "left", style.SMALL)
-                    name = name if column else replace(name, x=x - 22, align="right")
-                    still += name.within(widest(names, _WIDEST_NAME) + 1)
+        headings = [tr("inputs"), *(activation_label(it.activation) for it in self.network.layers)]
+        if len(headings) <= _MOST_COLUMNS:
+            pairs = zip(self.xs, headings, strict=True)
+            still += [Label(x, 10, text, size=style.SMALL, colour="muted") for x, text in pairs]
+        still += [*self.gaps, *(mark for at in self.nodes for mark in self._node(*at))]
         return with_legend(Chart(self.height + 14, still, marks))
 
     def lit(self, paths: list[list[Array]], depth: int, neurons: Container[int]) -> list[Mark]:
@@ -154,21 +121,28 @@ class LayersDiagram:
             if source in self.places[depth] and neuron in self.places[depth + 1]
         ]
 
-    def _edges(self, weights: Mapping[Place, float]) -> list[Mark]:
-        if self.symbols:
-            return [Stroke(self.paths(weights), 1.1, colour="muted")]
-        half_largest = max(map(abs, weights.values())) / 2
+    def _node(self, column: int, node: int) -> Iterator[Mark]:
+        (x, y), symbol = self.places[column][node], self._symbol(column, node)
+        own, hidden = Neuron(self.network, max(column - 1, 0), node), 0 < column < len(self.xs) - 1
+        held = (own.sum, own.output, own.delta, own.bias, own.theta) if column else (symbol,)
+        colour = "purple" if hidden else "ink" if column else "blue"
+        yield Disc(x, y, self.radius, colour=colour, quantity=key(*filter(None, held)))
+        if self.radius == _NODE:
+            yield Label(x, y - 1, str(symbol), size=14 if len(str(symbol)) < 4 else 10)
+        if names := () if hidden else self.outputs if column else self.inputs:
+            name = Label(x + 22, y, names[node], "left", style.SMALL)
+            name = name if column else replace(name, x=x - 22, align="right")
+            yield from name.within(widest(names, _WIDEST_NAME) + 1)
+
+    def _edges(self, weights: Mapping[Place, float]) -> Iterator[Mark]:
         zeros = self.paths(place for place, w in weights.items() if not w)
-        marks: list[Mark] = [Stroke(zeros, 1, colour="grid")]
-        for strong, width in ((False, 1.1), (True, 2.4)):
-            chosen = [place for place, w in weights.items() if (abs(w) > half_largest) == strong]
-            for sign, colour, dash, name in (
-                (1, "blue", (), tr("Positive weight")),
-                (-1, "red", (5, 3), tr("Negative weight")),
-            ):
-                paths = self.paths(place for place in chosen if sign * weights[place] > 0)
-                marks.append(Stroke(paths, width, dash, colour=colour, key=name if paths else None))
-        return marks
+        yield Stroke(zeros, 1, colour="muted" if self.symbols else "grid")
+        half_largest = max(map(abs, weights.values())) / 2
+        signs = (1, "blue", (), tr("Positive weight")), (-1, "red", (5, 3), tr("Negative weight"))
+        for (strong, width), (sign, colour, dash, name) in product(enumerate((1.1, 2.4)), signs):
+            own = (place for place, w in weights.items() if sign * w > 0)
+            paths = self.paths(p for p in own if (abs(weights[p]) > half_largest) == strong)
+            yield Stroke(paths, width, dash, colour=colour, key=name if paths else None)
 
     def _weights(self, depth: int, weights: Mapping[Place, float], taken: list[Any]) -> list[Mark]:
         """Each slides along its edge until it is clear of the boxes `taken`, and joins them."""
@@ -191,29 +165,8 @@ class LayersDiagram:
             marks.append(replace(label, x=centres[best, 0], y=centres[best, 1]))
         return marks
 
-    def _words(self, network: Network, values: Mapping[Expression, Number]) -> list[Label]:
-        """A column's first and last nodes have their numbers on the side where no edges run.
-
-        Any other has its value above it, and the rest below.
-        """
-        words = []
-        for column, places in enumerate(self.places):
-            for row, (node, (x, y)) in enumerate(places.items()):
-                if node is None:
-                    continue
-                stack = self._stack(network, column, node, values)
-                ends = {0: len(stack), len(places) - 1: 0} if len(places) > 1 else {}
-                above = ends.get(row, int(self._symbol(column, node) in values))
-                for line, word in enumerate(stack, -above):
-                    at = y + _LINE * line + (_CLEAR if line >= 0 else _LINE - _CLEAR)
-                    half = word.box[2]
-                    words.append(replace(word, x=min(max(x, half), style.WIDTH - half), y=at))
-        return words
-
-    def _stack(
-        self, network: Network, column: int, node: int, values: Mapping[Expression, Number]
-    ) -> list[Label]:
-        """Those that it has of a value, a bias, a threshold and a δ."""
+    def _words(self, network: Network, column: int, node: int, values: Values) -> Iterator[Label]:
+        """Those that a node has of a value, a bias, a threshold and a δ."""
         own, symbol = Neuron(network, max(column - 1, 0), node), self._symbol(column, node)
         stack = [(symbol, values[symbol], "blue")] if symbol in values else []
         if column and self.numbered and own.layer.bias is not None:
@@ -222,16 +175,19 @@ class LayersDiagram:
             stack.append((own.theta, own.threshold, "muted"))
         if column and own.delta in values:
             stack.append((own.delta, values[own.delta], "teal"))
-        longest = _LONGEST if self.in_step and len(self.xs) <= 3 else 7
-        return [
-            Label(0, 0, labelled(s, n, longest), size=style.SMALL, colour=colour, quantity=key(s))
-            for s, n, colour in stack
-        ]
+        # A column's first and last nodes have their numbers on the side where no edges run.
+        # Any other has its value above it, and the rest below.
+        (x, y), last = self.places[column][node], self.sizes[column] - 1
+        above = ({0: len(stack), last: 0} if last else {}).get(node, symbol in values)
+        for line, (symbol, value, colour) in enumerate(stack, -above):
+            text = labelled(symbol, value, _LONGEST if self.in_step and len(self.xs) <= 3 else 7)
+            half, down = text_width(text, style.SMALL) / 2, _CLEAR if line >= 0 else _LINE - _CLEAR
+            at = min(max(x, half), style.WIDTH - half), y + _LINE * line + down
+            yield Label(*at, text, size=style.SMALL, colour=colour, quantity=key(symbol))
 
     def drawn(self, depth: int) -> list[Place]:
         """The weights of a layer that have an edge. Past the last layer there are none."""
-        pairs = product(*[*self.columns, []][depth:][:2])
-        return [(depth, j, i) for i, j in pairs if i is not None and j is not None]
+        return [(depth, j, i) for i, j in product(*[*self.places, {}][depth:][:2])]
 
     def _key(self, weight: Place) -> str:
         return key(Neuron(self.network, *weight[:2]).weight(weight[2]))
@@ -257,10 +213,10 @@ class Flow:
     ) -> None:
         """`moment` gives that of so many steps ago."""
         self.step, self.stages, self.moment = step, stages, moment
-        self.diagram = LayersDiagram(results, step.before, after=step.after)
+        self.diagram = LayersDiagram(results, step.before, step=step)
         first, x = Neuron(step.before, 0, 0), step.passes[0].x
         self.values = {symbol: n for stage in stages for symbol, n in stage.results.items()}
-        self.values |= {first.input(i): x[i] for i in self.diagram.columns[0] if i is not None}
+        self.values |= {first.input(i): x[i] for i in self.diagram.places[0]}
         opening = self.diagram.numbers(step.before, {})
         self.at_first = {mark.quantity: mark.text for mark in opening if isinstance(mark, Label)}
 

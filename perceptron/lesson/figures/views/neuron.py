@@ -17,8 +17,9 @@ from perceptron.lesson.explain.neurons import Neuron
 from perceptron.lesson.explain.notation import THETA, Y_HAT, B, Symbol, W, X, Z
 from perceptron.lesson.explain.numbers import rounded, show
 from perceptron.lesson.explain.quantities import key
+from perceptron.lesson.figures.geometry import rectangle
 from perceptron.lesson.figures.lettering import fitted, widest
-from perceptron.lesson.figures.marks import Chart, Disc, Fill, Label, Mark, Stroke, arrow, rectangle
+from perceptron.lesson.figures.marks import Chart, Disc, Fill, Label, Mark, Stroke, arrow
 
 MOST_ROWS = 12
 _ROW, _NODE, _SUM = 46, 15, 23

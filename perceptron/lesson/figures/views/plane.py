@@ -9,7 +9,6 @@ import numpy as np
 
 from perceptron.engine.arrays import Array
 from perceptron.engine.model import Network
-from perceptron.experiment.analysis.decision_regions import DecisionRegions
 from perceptron.experiment.analysis.slider_values import round_step
 from perceptron.experiment.analysis.worked_cases import span
 from perceptron.experiment.results import Results
@@ -18,29 +17,11 @@ from perceptron.lesson.explain import style
 from perceptron.lesson.explain.names import alternatives, input_labels
 from perceptron.lesson.explain.notation import W
 from perceptron.lesson.explain.numbers import rounded, show
+from perceptron.lesson.figures.geometry import Points, line_across, rectangle, signed_area
 from perceptron.lesson.figures.lettering import text_width
-from perceptron.lesson.figures.marks import (
-    Chart,
-    Fill,
-    Label,
-    Mark,
-    Points,
-    Stroke,
-    arrow,
-    rectangle,
-)
+from perceptron.lesson.figures.marks import Chart, Fill, Label, Mark, Stroke, arrow
 from perceptron.lesson.figures.plot import Axis, Plot, with_legend
-from perceptron.lesson.figures.views.regions import (
-    Mapped,
-    boundaries,
-    line_across,
-    outlines_of,
-    shades,
-    signed_area,
-    tints,
-    unit_lines,
-    with_shade_key,
-)
+from perceptron.lesson.figures.views import regions
 from perceptron.lesson.figures.views.scatter import Scatter, ellipses, input_ring
 
 _SHORTEST, _LONGEST = 45, 130  # pixels; an arrow outside these is drawn as a multiple of itself
@@ -59,23 +40,15 @@ def input_axis(results: Results, index: int) -> Axis:
 
 class Plane:
     def __init__(
-        self,
-        results: Results,
-        regions: DecisionRegions,
-        *,
-        moving: bool = False,
-        square: bool = False,
-        arrow_for: Sequence[Network] = (),
-        shaded: bool = False,
+        self, results: Results, moving: bool = False, square: bool = False, shaded: bool = False
     ) -> None:
-        """With `arrow_for`, the weights are an arrow, at a scale that suits those networks."""
-        self.results, self.regions, self.moving, self.shaded = results, regions, moving, shaded
+        self.results, self.moving, self.shaded = results, moving, shaded
         x, *y = (input_axis(results, index) for index in range(len(results.features)))
-        self.plot = Plot(x, y[0], 270, square or bool(arrow_for)) if y else Plot(x, None, 100)
-        self.window, self.scatter = self.plot.window(), Scatter.of(results, regions)
-        self.arrow = WeightArrow(self.plot, arrow_for) if arrow_for else None
+        self.plot = Plot(x, y[0], 270, square) if y else Plot(x, None, 100)
+        self.window, self.scatter = self.plot.window(), Scatter.of(results)
+        self.arrow: WeightArrow | None = None
         self.pixels = self.scatter.place(self.plot, self.scatter.X, self.scatter.groups)
-        self._mapped: Mapped | None = {} if moving else None
+        self._mapped: regions.Mapped | None = {} if moving else None
         self._drawn = lru_cache(100)(self._model)  # In many frames, only x has moved.
 
     def marks(self, network: Network, x: Array | None) -> list[Mark]:
@@ -85,27 +58,31 @@ class Plane:
     def chart(self, marks: Sequence[Mark], still: Sequence[Mark] = ()) -> Chart:
         points = self.scatter.markers(self.pixels, None if self.moving else self.results.network)
         chart = self.plot.chart([*points, *self.scatter.spreads(self.plot), *still], marks)
-        return with_shade_key(chart, self.results.network) if self.shaded else chart
+        return regions.with_shade_key(chart, self.results.network) if self.shaded else chart
 
     def shows_boundary(self, network: Network) -> bool:
         window = self.plot.window(0)
-        sides = [side for side in outlines_of(network, self.regions, window) if side]
+        sides = [
+            side for side in regions.outlines_of(network, self.scatter.regions, window) if side
+        ]
         if len(sides) != 1:
             return bool(sides)
         # What one side leaves uncovered belongs to no class, as in an undecided band.
         return abs(sum(map(signed_area, sides[0]))) < 0.999999 * abs(signed_area(window))
 
     def _model(self, network: Network) -> list[Mark]:
-        plot, outlines = self.plot, outlines_of(network, self.regions, self.window, self._mapped)
-        marks = shades(plot, network) if self.shaded else tints(plot, outlines, self.scatter.names)
+        plot, own = self.plot, self.scatter.regions
+        outlines = regions.outlines_of(network, own, self.window, self._mapped)
+        tints = regions.tints(plot, outlines, self.scatter.names)
+        marks = regions.shades(plot, network) if self.shaded else tints
         has_few_units = network.hidden and len(network.layers[0].weights) <= 6
         if has_few_units and network.inputs == 2 and not network.feature_map:
-            lines, key = unit_lines(network, self.window), tr("A hidden unit's line")
+            lines, key = regions.unit_lines(network, self.window), tr("A hidden unit's line")
             marks.append(plot.lines(lines, width=1.2, dash=(2, 3), colour="muted", key=key))
         is_named = self.results.compare and not self.moving
         name = alternatives(self.results)[0][0] if is_named else None
-        marks.append(plot.lines(boundaries(outlines), key=name))
-        marks += self.arrow.marks(network, self.regions.cut) if self.arrow else []
+        marks.append(plot.lines(regions.boundaries(outlines), key=name))
+        marks += self.arrow.marks(network, own.cut) if self.arrow else []
         return marks + self.scatter.mistakes(self.pixels, network, self.moving)
 
 
@@ -149,8 +126,8 @@ class WeightArrow:
 class Plane3D:
     """One neuron's plane through a box of three inputs."""
 
-    def __init__(self, results: Results, regions: DecisionRegions, *, moving: bool = False) -> None:
-        self.results, self.regions, self.moving = results, regions, moving
+    def __init__(self, results: Results, moving: bool = False) -> None:
+        self.results, self.moving = results, moving
         self.spans = np.array([span(results, index) for index in range(3)])
         self.middle, self.half = self.spans.mean(axis=1), np.ptp(self.spans, axis=1) / 2
         # Seen almost edge on, a plane shows both its shape and which points lie on which side.
@@ -158,7 +135,7 @@ class Plane3D:
         normal /= np.linalg.norm(normal) or 1
         views = [_view(np.radians(turn + 90 * n)) for n in range(4) for turn in (24, 34, 56, 66)]
         self.view = min(views, key=lambda view: round(abs(abs(view[2] @ normal) - 0.3), 1))
-        self.scatter, self.ends = Scatter.of(results, regions), self.middle + _EDGES * self.half
+        self.scatter, self.ends = Scatter.of(results), self.middle + _EDGES * self.half
         self.pixels, self.edges = self._at(self.scatter.X), self._at(self.ends)
 
     def marks(self, network: Network, x: Array | None) -> list[Mark]:
@@ -208,7 +185,7 @@ class Plane3D:
     def _plane(self, network: Network) -> list[Points]:
         """Through the places where it cuts the box's edges."""
         z = network.in_floats().forward(self.ends.reshape(-1, 3))[-1].z
-        net = z.reshape(-1, 2, 1) - float(network.threshold) - self.regions.cut
+        net = z.reshape(-1, 2, 1) - float(network.threshold) - self.scatter.regions.cut
         is_cut = (net < 0).sum(axis=(1, 2)) == 1
         (a, b), (starts, ends) = net[is_cut].swapaxes(0, 1), self.edges[is_cut].swapaxes(0, 1)
         if not len(points := starts + (ends - starts) * a / (a - b)):

@@ -1,7 +1,7 @@
 """The decision regions inside a rectangle: their outlines, boundaries, tints and shades."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -17,31 +17,15 @@ from perceptron.experiment.analysis.decision_regions import NUDGE, DecisionRegio
 from perceptron.lesson.explain import style
 from perceptron.lesson.explain.notation import Y_HAT
 from perceptron.lesson.explain.numbers import equals
-from perceptron.lesson.figures.marks import Chart, Mark, Points, corners
+from perceptron.lesson.figures.geometry import Grid, Points, cut
+from perceptron.lesson.figures.geometry import line_across as line_across
+from perceptron.lesson.figures.marks import Chart, Mark
 from perceptron.lesson.figures.plot import Plot, with_colour_key
 
 _GRID, _MOST_CUTS, _OPACITY = 72, 12, 0.07
 _PROBABILITIES = np.array([0.5, 0.6, 0.7, 0.8, 0.9])
 
 Mapped = dict[FeatureMap, Array]  # the features of a window's grid, kept from frame to frame
-
-
-class Grid:
-    def __init__(self, window: Points, size: int) -> None:
-        self._x, self._y = np.meshgrid(*np.linspace(window.min(axis=0), window.max(axis=0), size).T)
-        self.points = np.column_stack([self._x.ravel(), self._y.ravel()])
-
-    def above(self, values: Array, levels: Iterable[float]) -> list[list[Points]]:
-        """For each level, the closed outlines of where the values at `points` exceed it."""
-        from contourpy import FillType, contour_generator
-
-        heights = np.ma.masked_invalid(values.reshape(self._x.shape))
-        generator = contour_generator(self._x, self._y, heights, fill_type=FillType.OuterOffset)
-        areas = (zip(*generator.filled(level, np.inf), strict=True) for level in levels)
-        return [
-            [corners(ring) for points, ends in area for ring in np.split(points, ends[1:-1])]
-            for area in areas
-        ]
 
 
 def outlines_of(
@@ -100,35 +84,6 @@ def unit_lines(network: Network, window: Points) -> list[Points]:
     return [line for weights, offset in units for line in line_across(window, weights, offset)]
 
 
-def signed_area(outline: Points) -> float:
-    """Of a closed outline. A hole runs the other way round, and so has the other sign."""
-    x, y = outline.T
-    return float(x[:-1] @ y[1:] - y[:-1] @ x[1:]) / 2
-
-
-def line_across(polygon: Points, weights: Array, offset: float) -> list[Points]:
-    """The stretch of a closed convex polygon where weights · point + offset is zero, if any."""
-    _, ends = cut(polygon, weights, offset)
-    return [np.array(ends)] if len(ends) == 2 else []
-
-
-def cut(polygon: Points, weights: Array, offset: float) -> tuple[Points, list[tuple[float, float]]]:
-    """The part of a closed convex polygon where weights · point + offset is not negative, and the
-    places where its edges cross zero.
-    """
-    kept, crossings = [], []
-    # As plain floats, which for a handful of corners are much quicker than arrays.
-    points = zip(*polygon.T.tolist(), (polygon @ weights + offset).tolist(), strict=True)
-    for (x, y, height), (end_x, end_y, end_height) in pairwise(points):
-        if height >= 0:
-            kept.append((x, y))
-        if (height < 0) != (end_height < 0):
-            drop = height - end_height
-            crossings.append((x + (end_x - x) * height / drop, y + (end_y - y) * height / drop))
-            kept.append(crossings[-1])
-    return np.array(kept + kept[:1]).reshape(-1, 2), crossings
-
-
 def _affine(network: Network) -> tuple[Array, Array]:
     """The first layer's sums, as weights on the window's two coordinates and an offset."""
     weights = network.layers[0].weights @ np.eye(network.inputs, 2)
@@ -175,15 +130,11 @@ def _contours(
         network, X = replace(network, feature_map=None), mapped[feature_map]
     # After a step, a sum can tie over a whole region, and then the order of adding would show.
     has_steps = any(ACTIVATIONS[layer.activation].decides for layer in network.hidden)
-    z = pruned(network).forward(X, None if has_steps else _by_matrix_product)[-1].z
+    network = pruned(network)
+    with one_thread(max((layer.weights for layer in network.layers), key=np.size)):
+        z = network.forward(X, None if has_steps else np.matmul)[-1].z  # which is far quicker
     leads = regions.leads(network, z)
     return [grid.above(lead, [0])[0] if (lead > 0).any() else [] for lead in leads]
-
-
-def _by_matrix_product(X: Array, W: Array) -> Array:
-    """Many times quicker than adding in order."""
-    with one_thread(W):
-        return np.asarray(X @ W)
 
 
 def shades(plot: Plot, network: Network) -> list[Mark]:

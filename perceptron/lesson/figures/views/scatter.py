@@ -1,25 +1,29 @@
-"""The rows that a figure shows: their markers, or covariance ellipses where they are private."""
+"""The rows that a figure shows, as markers or ellipses; of many inputs, in a projection."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from math import ceil
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from perceptron.engine.arrays import Array
 from perceptron.engine.model import Network
-from perceptron.experiment.analysis.decision_regions import DecisionRegions
+from perceptron.experiment.analysis.decision_regions import DecisionRegions, decision_regions
 from perceptron.experiment.analysis.metrics import class_counts
 from perceptron.experiment.analysis.worked_cases import all_binary, truth_table
-from perceptron.experiment.privacy.statistics import Summary
+from perceptron.experiment.privacy.statistics import Summary, principal_components, standardised
 from perceptron.experiment.results import Results, Rows
 from perceptron.language import sentences, tr
 from perceptron.lesson.explain import style
 from perceptron.lesson.explain.names import region_names
-from perceptron.lesson.figures.marks import Fill, Mark, Markers, Points, Stroke, rings
-from perceptron.lesson.figures.plot import Plot
+from perceptron.lesson.explain.notation import Z
+from perceptron.lesson.explain.numbers import percent
+from perceptron.lesson.figures.geometry import Points, rectangle
+from perceptron.lesson.figures.marks import Chart, Fill, Mark, Markers, Stroke, rings
+from perceptron.lesson.figures.plot import Axis, Plot
+from perceptron.lesson.figures.views.regions import decision_levels, tints
 from perceptron.read.data.standing_out import FEWEST_FOR_SPREAD
 
 MOST_LABELS = 10
@@ -40,19 +44,19 @@ class Scatter:
     draggable: bool = False
 
     @classmethod
-    def of_summaries(
-        cls, results: Results, regions: DecisionRegions, summaries: Sequence[Summary], size: int
-    ) -> "Scatter":
-        means = np.array([each.mean for each in summaries], dtype=float).reshape(-1, size)
-        groups, names = np.array([s.group for s in summaries], int), region_names(results, regions)
-        return cls(means, groups, np.zeros(len(groups), dtype=bool), regions, names, summaries)
+    def of(cls, results: Results, summaries: list[Summary] | None = None, size: int = 0) -> Self:
+        """The data; or without any, every yes/no combination, or else the cases.
 
-    @classmethod
-    def of(cls, results: Results, regions: DecisionRegions) -> "Scatter":
-        """The data; or without any, every yes/no combination, or else the cases."""
-        names, inputs = region_names(results, regions), len(results.features)
+        Private rows go by the averages of their inputs, or by `summaries` in `size` dimensions.
+        """
+        regions, inputs = decision_regions(results), size or len(results.features)
+        assert regions
+        names = region_names(results, regions)
         if results.private:
-            return cls.of_summaries(results, regions, results.private.inputs_by_class, inputs)
+            summaries = results.private.inputs_by_class if summaries is None else summaries
+            X = np.array([each.mean for each in summaries], dtype=float).reshape(-1, inputs)
+            groups = np.array([each.group for each in summaries], dtype=int)
+            return cls(X, groups, np.zeros(len(X), dtype=bool), regions, names, summaries)
         if results.rows is None:
             is_table = all_binary(results) and inputs <= _MOST_TRUTH_INPUTS
             X = (
@@ -100,12 +104,9 @@ class Scatter:
             marks.append(Markers([], hollow=True, colour="muted", key=tr("Hollow: test")))
         return marks
 
-    def spreads(self, plot: Plot) -> list[Mark]:
-        return [
-            mark
-            for each in self.summaries or ()
-            for mark in ellipses(each, partial(self.place, plot, groups=each.group), reach=2)
-        ]
+    def spreads(self, plot: Plot) -> Iterator[Mark]:
+        for each in self.summaries or ():
+            yield from ellipses(each, partial(self.place, plot, groups=each.group), reach=2)
 
     def mistakes(self, pixels: Points, network: Network, moving: bool = False) -> list[Mark]:
         if self.groups is None or self.summaries is not None:
@@ -144,10 +145,8 @@ def points_note(results: Results, by_class: bool = False, *, in_box: bool = Fals
         sampled = tr("A random sample of about {shown} of the {count} examples is drawn.", **counts)
         return sampled if count > _MOST_POINTS else ""
     if not by_class:
-        return tr(
-            "The examples are drawn in groups, from left to right. An oval reaches one standard "
-            "deviation from its group's average."
-        )
+        oval = tr("An oval reaches one standard deviation from its group's average.")
+        return sentences(tr("The examples are drawn in groups, from left to right."), oval)
     has_ovals = max(class_counts(results).values(), default=count) >= FEWEST_FOR_SPREAD
     one = tr("Its oval reaches one standard deviation from it.")
     ovals = one if in_box else tr("Its ovals reach one and two standard deviations from it.")
@@ -181,3 +180,75 @@ def extent(summaries: list[Summary], reach: int = 2) -> Array:
         spread = 0 if summary.covariance is None else np.sqrt(summary.covariance.diagonal())
         corners += [summary.mean.astype(float) + side * reach * spread for side in (-1, 1)]
     return np.array(corners)
+
+
+def projection(results: Results, regions: DecisionRegions) -> tuple[Chart, str]:
+    """The figure, and the sentences that say what it is."""
+    network, across = results.network, tr("{sum}, the weighted sum", sum=Z)
+    if network.outputs > 1:
+        return components(results, network)
+    edges, values = decision_levels(network, regions), {"count": network.inputs, "sum": Z}
+    if results.private:
+        summaries = results.statistics.sums_by_class()
+        scatter = Scatter.of(results, summaries, 1)
+        plot = Plot(Axis.around(across, [*extent(summaries).flat, *edges]), None, height=120)
+        points, moved = scatter.X, ""
+        said = tr("The model turns {count} inputs into one sum, {sum}, which decides.", **values)
+    else:
+        scatter = Scatter.of(results)
+        centred, z = standardised(scatter.X), network.forward(scatter.X)[-1].z[:, 0].astype(float)
+        # The height is the first principal component of what is left once z is regressed out.
+        along = (z - z.mean()) / (np.linalg.norm(z - z.mean()) or 1)
+        heights = principal_components(centred - np.outer(along, along @ centred))[0][:, 0]
+        points, moved = _clamped(np.column_stack([z, heights]), [(edge, 0) for edge in edges])
+        up = Axis.around(tr("The largest variation that {sum} leaves out", sum=Z), points[:, 1])
+        plot = Plot(Axis.around(across, [*points[:, 0], *edges]), up)
+        said = tr(
+            "No picture holds {count} dimensions, so this is a projection. Left to right is each "
+            "point's own {sum}, so it lies on the side that the model really gives it. Height only "
+            "spreads the points out.",
+            **values,
+        )
+    (left, low), (right, high) = plot.window(0)[[0, 2]]
+    sides = [[rectangle(left, low, edges[0], high)], [rectangle(edges[1], low, right, high)]]
+    marks = [*tints(plot, sides, scatter.names), plot.rules(sorted({*edges}))]
+    return plot.chart(marks + _points(plot, scatter, points, network)), sentences(said, moved)
+
+
+def components(results: Results, network: Network | None = None) -> tuple[Chart, str]:
+    """The data along its first two principal components, with the mistakes of any `network`."""
+    if results.private:
+        summaries, share = results.statistics.components_by_class()
+        scatter = Scatter.of(results, summaries, 2)
+        points, held, moved = scatter.X, np.array([*extent(summaries), (0, 0)]), ""
+    else:
+        scatter = Scatter.of(results)
+        points, share = principal_components(standardised(scatter.X))
+        points, moved = _clamped(points, [(0, 0)])
+        held = points
+    plot = Plot.around([tr("First principal component"), tr("Second principal component")], held)
+    said = tr(
+        "A projection of {count} dimensions onto the two directions in which the points vary most, "
+        "which hold about {share} of their variation. No boundary is drawn: points that overlap "
+        "here may lie far apart in the other directions.",
+        count=len(results.features),
+        share=percent(share, 2).text,
+    )
+    return plot.chart(_points(plot, scatter, points, network)), sentences(said, moved)
+
+
+def _points(plot: Plot, scatter: Scatter, points: Array, network: Network | None) -> list[Mark]:
+    pixels = scatter.place(plot, points, scatter.groups)
+    mistakes = scatter.mistakes(pixels, network) if network else []
+    return [*scatter.spreads(plot), *scatter.markers(pixels, network), *mistakes]
+
+
+def _clamped(points: Array, kept: list[tuple[float, float]]) -> tuple[Array, str]:
+    """Moves outliers in to the edge, but never across a `kept` place, and says if any moved."""
+    low, high = np.percentile(points, [4, 96], axis=0)
+    ends = np.array([low - (high - low) / 3, high + (high - low) / 3])
+    room = np.ptp(ends, axis=0) / 20
+    ends = np.array([*ends, *(kept - room), *(kept + room)])
+    inside = np.where(high > low, np.clip(points, ends.min(axis=0), ends.max(axis=0)), points)
+    has_moved = (inside != points).any()
+    return inside, tr("A few far-off points are drawn at the edge.") if has_moved else ""

@@ -14,20 +14,11 @@ from perceptron.language import tr
 from perceptron.lesson.explain import style
 from perceptron.lesson.explain.names import weight_labels
 from perceptron.lesson.explain.neurons import neurons
+from perceptron.lesson.figures.geometry import Grid, Points, rectangle
 from perceptron.lesson.figures.lettering import fitted, text_width
-from perceptron.lesson.figures.marks import (
-    Chart,
-    Disc,
-    Fill,
-    Label,
-    Mark,
-    Points,
-    Stroke,
-    rectangle,
-)
+from perceptron.lesson.figures.marks import Chart, Disc, Fill, Label, Mark, Stroke
 from perceptron.lesson.figures.plot import Plot, with_colour_key, with_legend
 from perceptron.lesson.figures.views.plane import input_axis
-from perceptron.lesson.figures.views.regions import Grid
 
 MOST_UNITS, MOST_FEATURES = 20, 14
 _IN_A_ROW, _SIDE, _GAP, _NAME = 5, 76, 10, 24
@@ -97,13 +88,10 @@ def unit_network(results: Results, network: Network, plot: Plot) -> Chart:
 
 def _links(starts: Points, ends: Points, layer: Layer) -> Iterator[Mark]:
     """The thicker, the larger the weight."""
-    for end, source in np.argwhere(layer.weights):
-        weight, path = (
-            layer.weights[end, source],
-            starts[source] + _EASED * (ends[end] - starts[source]),
-        )
-        colour, dash = ("red", (5, 4)) if weight < 0 else ("blue", ())
-        width = round(0.3 + 4 * float(np.tanh(abs(weight) / 3)), 1)
+    for k, i in np.argwhere(layer.weights):
+        colour, dash = ("red", (5, 4)) if layer.weights[k, i] < 0 else ("blue", ())
+        width = round(0.3 + 4 * float(np.tanh(abs(layer.weights[k, i]) / 3)), 1)
+        path = starts[i] + _EASED * (ends[k] - starts[i])
         yield Stroke([path], width, dash, 0.75, colour=colour, layer=0)
 
 
