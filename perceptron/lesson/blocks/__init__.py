@@ -7,11 +7,10 @@ from perceptron.lesson.blocks.evaluation.images import Images
 from perceptron.lesson.blocks.evaluation.repeats import Folds, Runs
 from perceptron.lesson.blocks.evaluation.scores import Confusion, Roc, Scores
 from perceptron.lesson.blocks.model.boundary import Boundary, HiddenSpace
-from perceptron.lesson.blocks.model.calculation import Calculation, Formula
+from perceptron.lesson.blocks.model.calculation import Calculation, Contributions, Formula, Weights
 from perceptron.lesson.blocks.model.curve import Curve
 from perceptron.lesson.blocks.model.diagram import Biology, Diagram
 from perceptron.lesson.blocks.model.table import Table
-from perceptron.lesson.blocks.model.weights import Contributions, Weights
 from perceptron.lesson.blocks.training.chain_rule import ChainRule
 from perceptron.lesson.blocks.training.history import History, Outcome
 from perceptron.lesson.blocks.training.losses import Losses

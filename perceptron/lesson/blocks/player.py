@@ -99,9 +99,7 @@ def _script(frames: Iterable[tuple[Sequence[str], Frame]]) -> str:
         for index, text in enumerate(texts, start=len(figures)):
             columns.setdefault(("html", index, ""), []).append(str(text))
     slots = {slot: values for slot, values in columns.items() if len(set(values)) > 1}
-    split = [
-        _pieces(values) if slot[0] == "html" else zip(values) for slot, values in slots.items()
-    ]
+    split = [_pieces(own) if slot[0] == "html" else zip(own) for slot, own in slots.items()]
     pieces: dict[str, int] = {}
     table = [
         [[pieces.setdefault(piece, len(pieces)) for piece in value] for value in frame]

@@ -35,7 +35,7 @@ def arrowhead(tail: Points, tip: Points, size: float) -> Points:
 
 def along(path: Coordinates, spacing: float) -> Points:
     """Evenly spaced points on a path."""
-    points = np.clip(np.asarray(path, dtype=float), -1e4, 1e4)
+    points = np.nan_to_num(np.asarray(path, dtype=float)).clip(-1e4, 1e4)
     along = np.append(0, np.cumsum(np.hypot(*np.diff(points, axis=0).T)))
     at = np.linspace(0, along[-1], min(300, int(along[-1] / spacing) + 2))
     return np.column_stack([np.interp(at, along, column) for column in points.T])

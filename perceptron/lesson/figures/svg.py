@@ -27,7 +27,6 @@ _INHERITED = (
     'direction="ltr"'  # or a right-to-left page would swap each label's start and end
 )
 _ANCHORS = {"left": ' text-anchor="start"', "center": "", "right": ' text-anchor="end"'}
-_PAPER = style.COLOURS["paper"]
 
 
 def draw(chart: Chart, *, moving: bool = False) -> str:
@@ -76,7 +75,7 @@ def _look(mark: Mark) -> str:
             look = f' fill="{colour}"'
             look += f' fill-opacity="{mark.opacity:g}"' if mark.opacity < 1 else ""
         case Disc():
-            look = _paint(_PAPER, colour, mark.width)
+            look = _paint(style.COLOURS["paper"], colour, mark.width)
         case Markers():
             look = _paint(*mark.paints)
         case Label():
@@ -122,11 +121,10 @@ def path_data(paths: Sequence[Coordinates]) -> str:
     commands = []
     for points in filter(None, map(_tenths, paths)):
         commands.append(f"M{_decimal(points[0][0])} {_decimal(points[0][1])}")
-        for (x, y), (next_x, next_y) in pairwise(points):
-            across, down = _decimal(next_x - x), _decimal(next_y - y)
-            commands.append(
-                f"h{across}" if y == next_y else f"v{down}" if x == next_x else f"l{across} {down}"
-            )
+        for (x, y), (to_x, to_y) in pairwise(points):
+            across, down = _decimal(to_x - x), _decimal(to_y - y)
+            move = f"h{across}" if y == to_y else f"v{down}" if x == to_x else f"l{across} {down}"
+            commands.append(move)
     return "".join(commands).replace(" -", "-")
 
 

@@ -14,7 +14,7 @@ from perceptron.lesson.explain import style
 from perceptron.lesson.figures import svg
 from perceptron.lesson.figures.marks import Fill, Label, Stroke
 from perceptron.lesson.figures.views.bars import Bars
-from perceptron.lesson.figures.views.layers import LayersDiagram
+from perceptron.lesson.figures.views.diagrams import LayersDiagram
 from perceptron.lesson.figures.views.plane import Plane
 from perceptron.lesson.page.cached_run import CachedRun
 from perceptron.publish.export.stylesheet import stylesheet

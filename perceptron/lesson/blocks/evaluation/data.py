@@ -1,5 +1,6 @@
 """The data: what it is, its examples as points, and how far each prediction is out."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -43,25 +44,14 @@ class Data(FigureBlock):
 
     def render(self, results: WithData) -> Outputs:
         data, total = results.data, results.statistics.count
-        held_out = tr_plural(
-            "One example is held out as a test.",
-            "{count} examples are held out as a test set.",
-            results.test.count if results.test else 0,
-        )
-        said = [
-            origin(data, total),
-            _inputs(results),
-            _task(results),
-            held_out * bool(results.test),
-        ]
-        if averages := results.private and if_published(lambda: results.statistics.inputs_by_class):
-            said.append(
-                tr("The data is private, so this page shows averages and made-up examples.")
-            )
-        yield tag("p", sentences(*said))
-        if n := sum(reason.count for reason in data.left_out):
+        averages = results.private and if_published(lambda: results.statistics.inputs_by_class)
+        private = tr("The data is private, so this page shows averages and made-up examples.")
+        said = origin(data, total), _inputs(results), *_task(results)
+        yield tag("p", sentences(*said, private if averages else None))
+        if data.left_out:
+            count = sum(reason.count for reason in data.left_out)
             lead = tr_plural(
-                "{count} more row was left out:", "{count} more rows were left out:", n
+                "{count} more row was left out:", "{count} more rows were left out:", count
             )
             yield tag("p", lead)
             yield tag("ul", [tag("li", left_out(reason)) for reason in data.left_out])
@@ -96,12 +86,17 @@ def _inputs(results: Results) -> str | None:
     )
 
 
-def _task(results: Results) -> str | None:
-    if results.classes:
-        classes = listed(map(cited, results.classes))
-        return tr("The task is to tell apart {classes}.", classes=classes)
-    name = output_label(results)
-    return name and tr("The task is to predict {target}.", target=cited(name))
+def _task(results: Results) -> Iterator[str]:
+    if classes := listed(map(cited, results.classes)):
+        yield tr("The task is to tell apart {classes}.", classes=classes)
+    elif name := output_label(results):
+        yield tr("The task is to predict {target}.", target=cited(name))
+    if count := results.test and results.test.count:
+        yield tr_plural(
+            "One example is held out as a test.",
+            "{count} examples are held out as a test set.",
+            count,
+        )
 
 
 def _averages(results: Results) -> Markup:
@@ -183,9 +178,7 @@ class Residuals(FigureBlock):
         marks = [plot.rules(ys=[0], width=1.5, layer=1), *data.marks(plot, "blue")]
         error = performance(results.rows.score, part_of(results, results.rows))
         if not results.solving_is_slow and (best := results.least_squares):
-            rival = tr(
-                "The best weighted sum, by least squares, has {error}.", error=show(best.mse)
-            )
+            rival = tr("The best weighted sum, by least squares, has {mse}.", mse=show(best.mse))
             error = sentences(error, rival)
         what = tr("What each prediction misses by. A good fit leaves no pattern here.")
         alt = sentences(tr("Scatter of residuals against predictions."), error)

@@ -96,10 +96,8 @@ def weight_pictures(results: Results) -> Figure:
     # Scaling gives huge weights to pixels that hardly vary, and they would drown the rest.
     weights, scaled = influence(results) if results.scaling else (network.layers[0].weights, False)
     names = [str(neuron.output) for neuron in neurons(network, 0)]
-    what, key = (
-        tr("The weights, one for each pixel."),
-        tr("Blue raises the sum, and red lowers it."),
-    )
+    what = tr("The weights, one for each pixel.")
+    key = tr("Blue raises the sum, and red lowers it.")
     if network.hidden:
         what = tr("Each hidden unit's weights on the pixels.")
     elif results.classes:

@@ -126,9 +126,8 @@ def _curves(models: dict[str, Trained], measure: str) -> Outputs:
         # A descent that meets its `tolerance` has converged too, but may still have a loss.
         ended = (models[name].training for name, own in runs.items() if own.outcomes["converged"])
         at_zero = any(training.learning_rule.may_converge for training in ended)
-        said = sentences(
-            what, key, tr("A run that has converged counts as 0.") if at_zero else None
-        )
+        zero = tr("A run that has converged counts as 0.") if at_zero else None
+        said = sentences(what, key, zero)
         chart = band_chart(bands, axis, counts=measure == "mistakes")
         yield figure(chart, said, sentences(tr("Line chart."), said))
 
@@ -201,11 +200,8 @@ def _histogram(values: Array, edges: Array, x: str, y: str, *, whole: bool, line
     across = Axis.around(x, [edges[0] - room, edges[-1] + room, values.mean()], 0.01, whole=whole)
     plot = Plot(across, Axis(y, 0, 1.12 * counts.max(), whole=True), height=150)
     gap = plot.x.high / 600 - plot.x.low / 600
-    bars = [
-        rectangle(left + gap, 0, right - gap, count)
-        for (left, right), count in zip(pairwise(edges), counts, strict=True)
-        if count
-    ]
+    bins = zip(edges + gap, edges[1:] - gap, counts, strict=False)
+    bars = [rectangle(left, 0, right, count) for left, right, count in bins if count]
     filled = plot.areas(bars, opacity=0.75, colour=style.line_colour(line))
     return plot.chart([filled, plot.rules([values.mean()], dash=(5, 4), key=tr("Mean"))])
 

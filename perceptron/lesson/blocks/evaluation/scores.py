@@ -20,6 +20,7 @@ from perceptron.language import cited, grouped, sentences, tr
 from perceptron.lesson.blocks.block import Block, FigureBlock, OneOf
 from perceptron.lesson.blocks.output import Outputs, figure
 from perceptron.lesson.blocks.player import Control, Frame, MovingFigure, player
+from perceptron.lesson.explain import score_claims as claims
 from perceptron.lesson.explain.cards import aside
 from perceptron.lesson.explain.markup import classes, html, tag
 from perceptron.lesson.explain.names import alternatives, parameters, parameters_heading, unbroken
@@ -27,14 +28,6 @@ from perceptron.lesson.explain.neurons import neurons
 from perceptron.lesson.explain.notation import Y_HAT
 from perceptron.lesson.explain.numbers import percent, show
 from perceptron.lesson.explain.repeat_claims import mean_cell, quantity, usual_path
-from perceptron.lesson.explain.score_claims import (
-    FEW_ROWS,
-    ScoredPart,
-    part_of,
-    performance,
-    score_cell,
-    score_heading,
-)
 from perceptron.lesson.explain.tables import Column, Row, table
 from perceptron.lesson.explain.training_claims import outcome_word
 from perceptron.lesson.figures.geometry import corners
@@ -101,11 +94,9 @@ def _over_repeats(run: Results) -> dict[str, str]:
 
 def _scores(run: Results, is_split: bool) -> dict[str, str]:
     """By heading. Models that classify and models that fit numbers share no column."""
-    parts: list[tuple[Rows | None, ScoredPart]] = [
-        (run.rows, "training" if is_split else "all"),
-        (run.test, "held out"),
-    ]
-    return {score_heading(rows.score, part): score_cell(rows.score) for rows, part in parts if rows}
+    first: claims.ScoredPart = "training" if is_split else "all"
+    parts: list[tuple[Rows | None, claims.ScoredPart]] = [(run.rows, first), (run.test, "held out")]
+    return {claims.score_heading(it.score, p): claims.score_cell(it.score) for it, p in parts if it}
 
 
 def _training(run: Results) -> dict[str, str]:
@@ -119,7 +110,7 @@ def _training(run: Results) -> dict[str, str]:
 
 
 def _weights(run: Results) -> dict[str, str]:
-    by_hand = run.rows is None or run.rows.count <= FEW_ROWS
+    by_hand = run.rows is None or run.rows.count <= claims.FEW_ROWS
     if by_hand and run.network.single and run.network.inputs <= 3:
         return {parameters_heading(run.network): unbroken(parameters(run.network))}
     return {}
@@ -129,7 +120,7 @@ def _baselines(results: Results) -> Iterator[tuple[str, list[str]]]:
     parts = [rows for rows in (results.rows, results.test) if rows]
     guesses = [guess for rows in parts if (guess := baseline(results, rows))]
     fits_numbers = parts and parts[0].score.accuracy is None
-    if guesses and parts[0].score.total > FEW_ROWS:
+    if guesses and parts[0].score.total > claims.FEW_ROWS:
         name = tr("Always guess {name}", name=cited(results.classes[guesses[0][0]]))
         yield name, [str(percent(share)) for _, share in guesses]
     elif fits_numbers and not results.solving_is_slow and (best := results.least_squares):
@@ -165,7 +156,7 @@ class Confusion(Block):
         omitted = tr("These are the first {shown} of {count} classes.", **counts)
         yield aside(
             omitted if len(names) > _MOST_CLASSES else None,
-            performance(rows.score, part_of(results, rows)) if results.test else None,
+            claims.performance(rows.score, claims.part_of(results, rows)) if results.test else None,
             tr("Recall is the share of a class that the model finds."),
             tr("Precision is the share of its predictions of a class that are right."),
         )
@@ -257,6 +248,6 @@ def _counts(results: Results, roc: RocCurve, place: int) -> Markup:
         rule = tr("Say {positive} when {score} is above {threshold}.", **values)
     for name, count, total in zip(("false", "true"), called.tolist(), roc.totals, strict=True):
         values[name] = percent(Fraction(count, total))
-    rates = tr("That finds {true} of {positive}, and wrongly {false} of {negative}.", **values)
+    rates = tr("That takes in {true} of {positive} and, wrongly, {false} of {negative}.", **values)
     matrix = np.column_stack([roc.totals - called, called])
     return html([tag("p", sentences(rule, rates)), _matrix(matrix, results.classes, narrow=True)])

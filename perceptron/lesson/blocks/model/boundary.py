@@ -97,11 +97,8 @@ class Boundary(FigureBlock):
 
 
 def plot_of(results: Results, regions: DecisionRegions) -> str:
-    classes, inputs = (
-        listed(names.region_names(results, regions)),
-        listed(names.input_labels(results), 3),
-    )
-    return tr("Plot of {classes} by {inputs}.", classes=classes, inputs=inputs)
+    classes, inputs = listed(names.region_names(results, regions)), names.input_labels(results)
+    return tr("Plot of {classes} by {inputs}.", classes=classes, inputs=listed(inputs, 3))
 
 
 def _view(results: Results) -> type[Plane] | type[Plane3D] | None:
@@ -154,25 +151,22 @@ def _widest(results: Results) -> WidestMargin | None:
 def _extras(view: Plane, margin: bool) -> Iterator[Mark | str]:
     """What else there is in a plane, with the sentences that explain it."""
     results, network, plot, scatter = view.results, view.results.network, view.plot, view.scatter
+    window = view.window
     for index, (name, other) in enumerate(names.alternatives(results)[1:], start=1):
         if own := decision_regions(other):
-            lines = boundaries(outlines_of(other.network, own, view.window))
+            lines = boundaries(outlines_of(other.network, own, window))
             yield plot.nth_line(index, lines, key=name)
     if widest := margin and _widest(results):
-        weights, bias, gap = np.array(widest.weights, float), float(widest.bias), widest.distance
-        middle, *edges = (line_across(view.window, weights, bias + z) for z in (0, -1, 1))
+        weights, gap = np.array(widest.weights, float), show(widest.distance)
+        middle, *edges = (line_across(window, weights, float(widest.bias) + z) for z in (0, -1, 1))
         yield plot.lines(middle, colour="green", dash=(7, 4), key=tr("Widest margin"))
         if not _has_own_margin(results):
             yield plot.lines(edges[0] + edges[1], colour="green", dash=(2, 3), width=1.2)
-        yield tr(
-            "The widest-margin line is {gap} from the nearest training example.", gap=show(gap)
-        )
+        yield tr("The widest-margin line is {gap} from the nearest training example.", gap=gap)
     if kernel_of(network) and network.top.weights.any():
         yield count_note()
     if margin and _has_own_margin(results) and scatter.groups is not None:
-        sides = (
-            outlines_of(network, replace(scatter.regions, cut=z), view.window) for z in (-1, 1)
-        )
+        sides = (outlines_of(network, replace(scatter.regions, cut=z), window) for z in (-1, 1))
         lines = [edge for outlines in sides for edge in boundaries(outlines)]
         yield plot.lines(lines, width=1.5, dash=(5, 3), colour="purple", key=f"{Z} = ±1")
         close = within_margin(network, scatter.X, scatter.groups) & ~scatter.held_out
@@ -244,10 +238,8 @@ def _description(results: Results, own: DecisionRegions) -> str:
     values = {"no": sides[0], "yes": sides[1], "equation": equation}
     if not network.band:
         return tr("The prediction changes from {no} to {yes} at {equation}.", **values)
-    band = tr("It is undecided in a band whose middle is {equation}.", **values)
-    return sentences(
-        tr("The prediction is {no} on one side and {yes} on the other.", **values), band
-    )
+    said = tr("The prediction is {no} on one side and {yes} on the other.", **values)
+    return sentences(said, tr("It is undecided in a band whose middle is {equation}.", **values))
 
 
 class HiddenSpace(FigureBlock):

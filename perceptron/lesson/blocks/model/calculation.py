@@ -1,4 +1,4 @@
-"""The model's formula, and a case worked through it."""
+"""The model's formula, a case worked through it, and how much each input matters."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,16 +10,19 @@ from markupsafe import Markup
 from pydantic import Field
 
 from perceptron import limits
+from perceptron.engine.arrays import Array
 from perceptron.engine.kernel import Kernel, kernel_of
 from perceptron.engine.model import Network
+from perceptron.experiment.analysis.contributions import influence
 from perceptron.experiment.analysis.metrics import true_class
 from perceptron.experiment.analysis.worked_cases import all_binary, example, row_case
 from perceptron.experiment.privacy.withheld import if_published
 from perceptron.experiment.results import Case, Results
 from perceptron.faults import SpecError, counted
-from perceptron.language import listed, sentences, tr, tr_in
-from perceptron.lesson.blocks.block import Block, Lines, find_case
-from perceptron.lesson.blocks.output import Outputs
+from perceptron.language import cited, listed, sentences, tr, tr_in
+from perceptron.lesson.blocks.block import Block, FigureBlock, Lines, find_case
+from perceptron.lesson.blocks.evaluation.images import has_pixel_weights, weight_pictures
+from perceptron.lesson.blocks.output import Outputs, figure
 from perceptron.lesson.explain.cards import aside, card, given, working
 from perceptron.lesson.explain.features import feature_definitions
 from perceptron.lesson.explain.forward_pass import MOST_NEURONS, MOST_TERMS, definitions
@@ -27,7 +30,14 @@ from perceptron.lesson.explain.kernel import count_note, counted_rows, counts
 from perceptron.lesson.explain.loss import loss_lines, loss_note
 from perceptron.lesson.explain.markup import Content, tag
 from perceptron.lesson.explain.matrices import in_matrices
-from perceptron.lesson.explain.names import case_name, input_labels, is_named
+from perceptron.lesson.explain.names import (
+    case_name,
+    input_labels,
+    is_named,
+    mentioned,
+    output_label,
+    weight_labels,
+)
 from perceptron.lesson.explain.neurons import input_symbols, neurons
 from perceptron.lesson.explain.notation import COUNT, THETA, Y_HAT, Symbol, W, X, Y, Z
 from perceptron.lesson.explain.numbers import TRUSTED_DIGITS, equals, show, vector
@@ -36,7 +46,10 @@ from perceptron.lesson.explain.tables import Column, Row, table
 from perceptron.lesson.explain.tokens import Tokens, Word
 from perceptron.lesson.explain.typesetting import as_mathml, displayed, maths
 from perceptron.lesson.explain.worked_lines import worked_lines
-from perceptron.read.spec.scalars import Flag, Whole, at_most
+from perceptron.lesson.figures.views.bars import Bars, ContributionBars
+from perceptron.read.spec.scalars import Flag, Line, Whole, at_most
+
+_MOST_RANKED = 4  # neurons
 
 
 class Formula(Block):
@@ -53,11 +66,10 @@ class Formula(Block):
         lines = feature_definitions(network)
         for depth in range(len(network.layers)):
             lines += chain(*definitions(network, depth, weights=not self.symbols))
-        decision = network.decides and tag(
-            "div", _decision(network), class_="pc-display", tabindex=0
-        )
+        decision = _decision(network) if network.decides else None
+        decision = decision and tag("div", decision, class_="pc-display", tabindex=0)
         notes = [tag("p", note) for note in _notes(results, network, self.symbols)]
-        yield tag("div", worked_lines(lines), decision or None, notes, class_="pc-formula")
+        yield tag("div", worked_lines(lines), decision, notes, class_="pc-formula")
         if (kernel := kernel_of(network)) and not self.symbols:
             yield from _counts(network, kernel)
         descends = not self.symbols and results.training and results.training.learning_rule.descends
@@ -190,3 +202,70 @@ def _truth(results: Results, case: Case) -> Content:
         if label == case.verdict:
             truth = tr("The data says {target}, so that is right.", target=target)
     return tag("p", sentences(held_out, truth))
+
+
+class Weights(FigureBlock):
+    """The weights by name, ranked by how much each matters. Those of pixels make a picture."""
+
+    top: Annotated[Whole, at_most(limits.BARS)] = Field(
+        12, ge=1, description="How many to show. Given this, pixels get bars too."
+    )
+
+    def check(self, results: Results) -> None:
+        if results.network.hidden and not self._are_drawn(results):
+            cause = "Behind a hidden layer, no one weight says what an input does."
+            raise SpecError((), f"{cause} Use `diagram`.")
+
+    def render(self, results: Results) -> Outputs:
+        if self._are_drawn(results):
+            yield weight_pictures(results)
+            return
+        (weights, scaled), labels = influence(results), weight_labels(results)
+        for neuron in neurons(results.network, 0)[:_MOST_RANKED]:
+            own = weights[neuron.index]
+            ranked = np.argsort(-abs(own), kind="stable")[: self.top]
+            bars = Bars([labels[i] for i in ranked], own[ranked])
+            name = mentioned(output_label(results) or str(neuron.output))
+            key = tr("Bars to the right raise {output}.", output=name)
+            if results.classes:
+                name = cited(results.classes[neuron.index if len(weights) > 1 else 1])
+                key = tr("Bars to the right count for {name}, and to the left against.", name=name)
+            said = sentences(key, *(() if neuron.index else self._notes(weights, scaled)))
+            sizes = listed(f"{labels[i]} {show(own[i])}" for i in ranked)
+            alt = tr("Ranked bars: {weights}.", weights=sizes)
+            yield figure(bars.chart(bars.signed(own[ranked])), said, alt)
+
+    def _are_drawn(self, results: Results) -> bool:
+        return has_pixel_weights(results) and "top" not in self.model_fields_set
+
+    def _notes(self, weights: Array, scaled: bool) -> Iterator[str]:
+        outputs, inputs = weights.shape
+        if scaled:
+            yield tr("To compare them, each is multiplied by its input's standard deviation.")
+        if inputs > self.top:
+            yield tr("These are the largest {shown} of {count}.", shown=self.top, count=inputs)
+        if outputs > _MOST_RANKED:
+            counts = {"shown": _MOST_RANKED, "count": outputs}
+            yield tr("The first {shown} of {count} neurons are shown.", **counts)
+
+
+class Contributions(FigureBlock):
+    """What each input and the bias add to z."""
+
+    shorthand = "case"
+
+    case: Line | None = Field(None, description="Omitted: the first case, or a row of the data.")
+
+    def check(self, results: Results) -> None:
+        find_case(results, self.case)
+
+    def render(self, results: Results) -> Outputs:
+        case, network = find_case(results, self.case), results.network
+        view = ContributionBars(results, [(network, case.x)])
+        *parts, z = view.values(network, case.x)
+        total = equals(view.neuron.sum, z)
+        name = case_name(results, case)
+        caption = tr("{case}: the parts that add up to {sum}.", case=name, sum=total)
+        bars = (f"{name} {show(part)}" for name, part in zip(view.names, parts, strict=True))
+        alt = tr("Bars for {parts}, which add up to {sum}.", parts=listed(bars, 14), sum=total)
+        yield figure(view.chart(view.marks(network, case.x)), caption, alt)

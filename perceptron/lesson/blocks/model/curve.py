@@ -70,9 +70,7 @@ class Curve(FigureBlock):
         if others := [equals(label, held[i]) for i, label in enumerate(labels) if i != index]:
             said.append(tr("The other inputs are held at {values}.", values=listed(others, 4)))
         first, last = map(show, view.curve(network, held)[[0, -1], 1].tolist())
-        ends = tr(
-            "From left to right the model goes from {first} to {last}.", first=first, last=last
-        )
+        ends = tr("From left to right the model goes from {a} to {b}.", a=first, b=last)
         alt = sentences(tr("Line chart."), *said, ends)
         if network.single and not self.vary and len(held) <= 4:
             formula = as_text([Z, *with_weights(neurons(network, 0)[0])])
@@ -87,9 +85,7 @@ class Curve(FigureBlock):
         if not self.vary:
             lines = [(name, run.network, held) for name, run in names.alternatives(results)]
             is_fit = results.training and results.network.top.activation == "identity"
-            best = (
-                if_published(lambda: results.least_squares) if is_fit and len(held) == 1 else None
-            )
+            best = if_published(lambda: results.least_squares) if is_fit and held.size < 2 else None
             if best and (fitted := if_published(lambda: best.network)):
                 fitted = replace(fitted, feature_map=results.network.feature_map)
                 lines.append((tr("Least squares"), fitted, held))
@@ -122,16 +118,12 @@ def _slope(results: Results, view: Response) -> Iterator[Mark]:
     plot, network, along = view.plot, results.network, Setting("inputs", view.index)
     ticks = [float(f"{tick:.9g}") for tick, _ in plot.x.ticks(6)]
     xs = in_arithmetic(network, [0, *ticks[(len(ticks) - 1) // 2 :][:2]])
-    ys = network.forward(np.array([along.set(network, view.held, x)[1] for x in xs]))[-1].output[
-        :, 0
-    ]
+    inputs = np.array([along.set(network, view.held, x)[1] for x in xs])
+    ys, slope = network.forward(inputs)[-1].output[:, 0], network.top.weights[0, view.index]
     yield (corner := plot.lines([[(xs[1], ys[1]), (xs[2], ys[1]), (xs[2], ys[2])]], colour="green"))
     plot.avoid_lines([corner])
     start, run, rise = plot.at([(0, ys[0]), (xs[1:].mean(), ys[1]), (xs[2], ys[1:].mean())])
-    up = [
-        equals(tr("rise"), ys[2] - ys[1]),
-        equals(tr("slope"), network.top.weights[0, view.index]),
-    ]
+    up = [equals(tr("rise"), ys[2] - ys[1]), equals(tr("slope"), slope)]
     yield from plot.annotate(run, equals(tr_in("of a slope", "run"), xs[2] - xs[1]), colour="green")
     yield from plot.annotate(rise, joined(up), colour="green")
     if view.low <= 0 <= view.high:

@@ -21,8 +21,12 @@ from perceptron.lesson.explain.notation import Y_HAT, X
 from perceptron.lesson.explain.quantities import of_model
 from perceptron.lesson.explain.verdicts import answer, verdict
 from perceptron.lesson.figures.marks import Chart, Disc, Fill, Label, Mark, Stroke, arrow, at_moment
-from perceptron.lesson.figures.views.layers import LayersDiagram
-from perceptron.lesson.figures.views.neuron import MOST_ROWS, NeuronDiagram, activation_icon
+from perceptron.lesson.figures.views.diagrams import (
+    MOST_ROWS,
+    LayersDiagram,
+    NeuronDiagram,
+    activation_icon,
+)
 from perceptron.read.spec.scalars import Flag, Line
 
 _BODY, _LEVEL = np.array([150.0, 92.0]), 262

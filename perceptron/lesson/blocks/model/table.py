@@ -81,12 +81,7 @@ class Table(Block):
             answers = [_answer(other, case) for case in theirs]
             columns.append((Column(name, words=bool(other.classes), divided=True), answers))
         if kind == "truth" and results.cases:
-            alike = (
-                [n for n, it in results.cases.items() if (it.x == row.x).all()] for row in cases
-            )
-            columns.append(
-                (Column(tr("Case"), words=True), [", ".join(map(names.spoken, n)) for n in alike])
-            )
+            columns.append((Column(tr("Case"), words=True), [_named(results, c.x) for c in cases]))
         heads, cells = zip(*columns, strict=True)
         rows = [
             Row(own, moment=of_model(self.of, case.x))
@@ -181,9 +176,7 @@ def _targets(results: WithData, count: int) -> list[Filled]:
     else:
         assert data.values is not None
         wanted = [vector(values, 6) for values in data.values[:count]]
-    scored = [
-        rows for rows in (results.rows, results.test) if rows and rows.score.right is not None
-    ]
+    scored = [it for it in (results.rows, results.test) if it and it.score.right is not None]
     right = {row for rows in scored for row in rows.index[rows.score.right][:count]}
     target = Column(tr("Target"), words=bool(results.classes), divided=True), wanted
     wrong = tag("b", tr("✗ wrong"), class_="pc-red")
@@ -197,3 +190,7 @@ def _answer(results: Results, case: Case) -> Content:
         return outputs_text(network, -1, top, 6)
     name = class_badge(names.class_name(results.classes, case.verdict), case.verdict)
     return tr("{name} (tie)", name=name) if is_tie(network, top) else name
+
+
+def _named(results: Results, x: Array) -> str:
+    return ", ".join(names.spoken(name) for name, it in results.cases.items() if (it.x == x).all())

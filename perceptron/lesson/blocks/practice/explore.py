@@ -5,7 +5,6 @@ from itertools import product
 from math import prod
 from typing import Annotated, Literal
 
-import numpy as np
 from markupsafe import Markup
 from pydantic import BeforeValidator, Field
 
@@ -34,8 +33,7 @@ from perceptron.lesson.explain.score_claims import part_of, performance
 from perceptron.lesson.explain.training_claims import outcome
 from perceptron.lesson.figures.marks import View
 from perceptron.lesson.figures.views.bars import ContributionBars
-from perceptron.lesson.figures.views.layers import LayersDiagram
-from perceptron.lesson.figures.views.neuron import NeuronDiagram
+from perceptron.lesson.figures.views.diagrams import LayersDiagram, NeuronDiagram
 from perceptron.lesson.figures.views.plane import Plane, WeightArrow
 from perceptron.lesson.figures.views.series import LearningCurves, Response
 from perceptron.read.spec import scalars
@@ -114,9 +112,8 @@ class Explore(FigureBlock):
         controls = []
         for each, own in values.items():
             slider = _slider(setting_label(results, each), own, each.value(results.network, held))
-            controls.append(
-                replace(slider, is_toggle=each.kind == "inputs" and list(own) == [0, 1])
-            )
+            is_toggle = each.kind == "inputs" and list(own) == [0, 1]
+            controls.append(replace(slider, is_toggle=is_toggle))
 
         @lru_cache(100)  # so that a view can tell when only the inputs have moved
         def model(changes: Changes) -> Network:
@@ -167,6 +164,7 @@ class Explore(FigureBlock):
         for key, values in choices.items():
             label = tr("Rate {symbol}", symbol=ALPHA) if key == "rate" else tr(SETTINGS[key].title)
             controls.append(_slider(label, values, retraining.own_value(results, key)))
+        positions = list(product(*(range(len(values)) for values in choices.values())))
         runs = list(retraining.retrained(results, choices))
         curves = LearningCurves([run.training for run in runs if run.training])
         figures = [MovingFigure(curves.chart, tr("How this run went, epoch by epoch."))]
@@ -176,9 +174,7 @@ class Explore(FigureBlock):
                 view.scatter = replace(view.scatter, held_out=view.scatter.held_out & False)
 
         def frame(*places: int) -> Frame:
-            run = runs[
-                number := int(np.ravel_multi_index(places, list(map(len, choices.values()))))
-            ]
+            run = runs[number := positions.index(places)]
             # One run's weights can be 1,000 times another's, so each arrow has its own scale.
             if self.arrow and isinstance(view, Plane):
                 view.arrow = WeightArrow(view.plot, [run.network])
@@ -209,8 +205,7 @@ class Explore(FigureBlock):
             raise SpecError(("controls",), "To vary training, the spec needs `train`.")
         why = "The weights of two runs can differ by a single row, which gives it away"
         refuse_if_private(results, why, ("controls",))
-        if self.show or self.case:
-            key = "show" if self.show else "case"
+        if key := "show" if self.show else self.case and "case":
             cause = "Where training is varied, `explore` shows the boundary and the loss."
             raise SpecError((key,), f"{cause} Remove `{key}`.")
         choices = {}

@@ -6,7 +6,7 @@ from markupsafe import Markup
 from pydantic import Field
 
 from perceptron.engine.arrays import Array
-from perceptron.engine.model import Network, Pass
+from perceptron.engine.model import Network
 from perceptron.engine.rules import signed
 from perceptron.experiment.analysis.worked_cases import named, row_case, worked
 from perceptron.experiment.results import Trained
@@ -27,7 +27,7 @@ from perceptron.lesson.explain.quantities import naming_case, of_model
 from perceptron.lesson.explain.typesetting import spelt
 from perceptron.lesson.explain.update import target_text
 from perceptron.lesson.explain.worked_lines import WorkedLine, work, worked_lines
-from perceptron.lesson.figures.views.layers import LayersDiagram, Place
+from perceptron.lesson.figures.views.diagrams import LayersDiagram, Place
 from perceptron.lesson.questions.rule import the_loss
 from perceptron.read.spec.scalars import Flag, Line, Whole
 
@@ -94,11 +94,10 @@ class ChainRule(FigureBlock):
         in_symbols, lines = Chain(neuron, source, hyper, passes, y).worked(spread)
         symbol, is_penalised = parameter(neuron, source), lines[-1].name != in_symbols.name
         how = sentences(*_how(neuron), *_penalty(symbol, spread) if is_penalised else ())
-        units = tr("These are the inputs and weights before scaling.") if results.scaling else None
         with naming_case(of_model(f"{self.of} {self.at}", x)):
             whole = card(
                 tr("The chain rule for {parameter}", parameter=symbol),
-                aside(self._given(results, row, x, y), self._forward(network, passes), units),
+                aside(*self._given(results, row, y, list(outputs_in_words(network, passes)))),
                 tag("p", the_loss(hyper.rule, network)),
                 worked_lines([in_symbols]),
                 tag("p", how),
@@ -107,17 +106,18 @@ class ChainRule(FigureBlock):
             )
         return whole, lines[-1]
 
-    def _given(self, results: Trained, row: int, x: Array, y: Array) -> str:
-        example = case_name(results, row_case(results, int(results.rows.index[row])))
+    def _given(self, results: Trained, row: int, y: Array, outputs: list[str]) -> Iterator[str]:
+        x, example = results.rows.take(row), row_case(results, int(results.rows.index[row]))
         given = {"row": equals(X, x), "target": f"{Y} = {target_text(results.start, y)}"}
         said = tr("The input is {row}, and the target is {target}.", **given)
-        return labelled(example, unbroken(said))
-
-    def _forward(self, network: Network, passes: Sequence[Pass]) -> str:
-        values = listed(outputs_in_words(network, passes), len(passes))
+        yield labelled(case_name(results, example), unbroken(said))
+        values = listed(outputs, len(results.network.layers))
         if self.at == "start":
-            return tr("With the starting weights, that gives {values}.", values=values)
-        return tr("With the trained weights, that gives {values}.", values=values)
+            yield tr("With the starting weights, that gives {values}.", values=values)
+        else:
+            yield tr("With the trained weights, that gives {values}.", values=values)
+        if results.scaling:
+            yield tr("These are the inputs and weights before scaling.")
 
     def _place(self, results: Trained, network: Network) -> tuple[Neuron, int | None]:
         """The neuron, and the input that the weight is on. A bias has none."""

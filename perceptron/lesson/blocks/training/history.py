@@ -197,11 +197,7 @@ def _conflict(results: Results, geometry: Geometry) -> Iterator[Markup]:
         [number, vector(rows.take(row)), class_badge(results.classes[label], label)]
         for number, row, label in zip(numbers, conflict, rows.labels[list(conflict)], strict=True)
     ]
-    columns = [
-        Column(names.row_heading(results)),
-        Column(tr("Inputs")),
-        Column(tr("Class"), words=True),
-    ]
+    columns = [*map(Column, (names.row_heading(results), tr("Inputs"))), Column(tr("Class"), True)]
     yield table(tr("Examples that conflict"), columns, map(Row, cells))
 
 

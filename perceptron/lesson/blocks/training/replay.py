@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -7,9 +8,9 @@ from pydantic import Field
 
 from perceptron.engine.model import Network
 from perceptron.engine.score import Score
-from perceptron.engine.trace import Snapshot, Training
+from perceptron.engine.trace import Training
 from perceptron.experiment.analysis.worked_cases import example
-from perceptron.experiment.results import Trained
+from perceptron.experiment.results import Results, Trained
 from perceptron.experiment.rounding_noise import score_on_paper
 from perceptron.language import grouped, sentences, tr, tr_plural
 from perceptron.lesson.blocks.block import FigureBlock, OneOf
@@ -29,8 +30,7 @@ from perceptron.lesson.explain.training_claims import ends_elsewhere, kept, scal
 from perceptron.lesson.explain.typesetting import maths
 from perceptron.lesson.explain.update import target_text
 from perceptron.lesson.figures.marks import View, at_moment
-from perceptron.lesson.figures.views.layers import LayersDiagram
-from perceptron.lesson.figures.views.neuron import NeuronDiagram
+from perceptron.lesson.figures.views.diagrams import LayersDiagram, NeuronDiagram
 from perceptron.lesson.figures.views.series import Response
 
 _TABLE_ROWS, _MOST_PRINTED, _FEW_STEPS = 8, 21, 100
@@ -59,16 +59,14 @@ class Replay(FigureBlock):
     )
 
     def render(self, results: Trained) -> Outputs:
-        rows = results.rows
-        unit = self.by or usual_frame(results)
-        moments = _moments(results, unit)
-        view = _view(results, moments)
-        pointed = unit != "epoch" and not isinstance(view, NeuronDiagram | LayersDiagram)
-        tabled = unit != "epoch" and results.network.inputs <= 4
+        unit, network = self.by or usual_frame(results), results.network
+        moments, plot = list(_moments(results, unit)), training_plot(results)
+        view = plot or (NeuronDiagram if network.single else LayersDiagram)(results, network)
+        tabled = unit != "epoch" and network.inputs <= 4
 
         def frame(place: int) -> Frame:
             moment = moments[place]
-            x = rows.take(moment.row or 0) if pointed else None
+            x = results.rows.take(moment.row or 0) if plot and unit != "epoch" else None
             listing = [_table(results, moment)] if tabled else []
             # A diagram has the new weights, in the data's own units.
             marks = at_moment(view.marks(moment.network, x), *[of_frame()] * (not results.scaling))
@@ -100,51 +98,46 @@ def usual_frame(results: Trained) -> str:
     return "step" if rows <= _TABLE_ROWS and by_mistakes else "epoch"
 
 
-def _moments(results: Trained, unit: str) -> list[Moment]:
+def _moments(results: Trained, unit: str) -> Iterator[Moment]:
     training = results.training
 
-    def weights_and_score(network: Network) -> Content:
+    def standing(network: Network) -> Content:
+        now = network.single and tr("Now {parameters}.", parameters=names.parameters(network))
         score = _score(results, network)
-        said = sentences(
-            tr("Now {parameters}.", parameters=names.parameters(network))
-            if network.single
-            else None,
-            performance(score, part_of(results, results.rows)) if score else None,
-        )
+        said = sentences(now or None, score and performance(score, part_of(results, results.rows)))
         return tag("p", said) if said else None
 
-    opening = card(tr("Before training"), weights_and_score(results.start), aside(scaling(results)))
-    moments = [Moment(tr("start"), results.start, opening, 0)]
+    opening = card(tr("Before training"), standing(results.start), aside(scaling(results)))
+    yield Moment(tr("start"), results.start, opening, 0)
     if unit == "epoch":
         for snapshot in training.snapshots[1:]:
-            title = tr("After epoch {epoch}", epoch=snapshot.epoch)
-            said = _epoch(training, snapshot), weights_and_score(snapshot.network)
-            moments.append(Moment(grouped(snapshot.epoch), snapshot.network, card(title, *said)))
+            title, network = tr("After epoch {epoch}", epoch=snapshot.epoch), snapshot.network
+            said = card(title, _epoch(training, snapshot.epoch - 1), standing(network))
+            yield Moment(grouped(snapshot.epoch), network, said)
     else:
-        steps = (training.recorded_updates if unit == "update" else training.steps)[:_FEW_STEPS]
-        steps = steps[: results.most_steps]
+        steps = training.recorded_updates if unit == "update" else training.steps
+        steps = steps[: min(_FEW_STEPS, results.most_steps)]
         for count, step in enumerate(steps, start=1):
             before, after = results.whole(step.before), results.whole(step.after)
             with naming_step(step):
-                explanation = step_card(step, training, weights_and_score(after))
-            moments.append(Moment(str(count), after, explanation, step.row, before, step.updated))
+                said = step_card(step, training, standing(after))
+            yield Moment(str(count), after, said, step.row, before, step.updated)
         if sum(step.updated for step in steps) < training.updates:
             last = training.snapshots[-1].network
             title = tr("After epoch {epoch}", epoch=training.epochs)
-            moments.append(Moment(tr("end"), last, card(title, weights_and_score(last))))
+            yield Moment(tr("end"), last, card(title, standing(last)))
     if ends_elsewhere(results):
-        ending = tag("p", kept(results)), weights_and_score(results.network)
-        moments.append(Moment(tr("kept"), results.network, card(tr("After training"), *ending)))
-    return moments
+        said = card(tr("After training"), tag("p", kept(results)), standing(results.network))
+        yield Moment(tr("kept"), results.network, said)
 
 
-def _epoch(training: Training, snapshot: Snapshot) -> Content:
-    if snapshot.epoch > len(training.loss):
+def _epoch(training: Training, index: int) -> Content:
+    if index >= len(training.loss):
         return None
     if training.learning_rule.descends:
-        loss = show(training.loss[snapshot.epoch - 1])
+        loss = show(training.loss[index])
         return tag("p", tr("The mean loss during this epoch was {loss}.", loss=loss))
-    count = int(training.mistakes[snapshot.epoch - 1])
+    count = int(training.mistakes[index])
     said = tr_plural("This epoch had {count} mistake.", "This epoch had {count} mistakes.", count)
     return tag("p", said)
 
@@ -167,13 +160,11 @@ def _summary_table(results: Trained, moments: list[Moment], unit: str) -> Markup
     return table(tr("How training went"), list(map(Column, columns)), rows) + aside(note)
 
 
-def _view(results: Trained, moments: list[Moment]) -> View:
-    network = results.network
-    if network.inputs == 1 and not results.classes:
+def training_plot(results: Results) -> View | None:
+    if results.network.inputs == 1 and not results.classes:
         held = example(results).x
-        return Response(results, 0, [(moments[0].network, held)], held)
-    diagram = NeuronDiagram if network.single else LayersDiagram
-    return live_boundary(results) or diagram(results, network)
+        return Response(results, 0, [(results.start, held)], held)
+    return live_boundary(results)
 
 
 def _table(results: Trained, moment: Moment) -> Markup:

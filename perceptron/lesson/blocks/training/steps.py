@@ -35,7 +35,7 @@ from perceptron.lesson.explain.training_claims import rule_title, scaling
 from perceptron.lesson.explain.typesetting import maths, spelt
 from perceptron.lesson.explain.update import target_text
 from perceptron.lesson.explain.weight_lines import optimizer_symbols, rate_symbol
-from perceptron.lesson.figures.views.layers import Flow
+from perceptron.lesson.figures.views.diagrams import Flow
 from perceptron.lesson.questions.rule import the_penalty, the_rule, the_stop
 from perceptron.lesson.questions.statements import paragraph
 from perceptron.read.spec.scalars import Flag, OneOrMore, Whole, at_most
@@ -50,21 +50,17 @@ class Rule(Block):
     needs = "train"
 
     def render(self, results: Trained) -> Outputs:
-        yield rule_card(results)
-
-
-def rule_card(results: Trained) -> Markup:
-    training = results.training
-    g = spelt(derivative(LOSS, W))
-    downhill = tr("Training lowers the loss by going downhill, against its gradient {g}.", g=g)
-    return card(
-        rule_title(training),
-        paragraph(downhill) if training.learning_rule.descends else None,
-        paragraph(the_rule(training, results.rows.count)),
-        paragraph(the_penalty(training.hyper, training.network)),
-        paragraph(_epoch(training), the_stop(training.hyper)),
-        aside(scaling(results)),
-    )
+        training = results.training
+        g = spelt(derivative(LOSS, W))
+        downhill = tr("Training lowers the loss by going downhill, against its gradient {g}.", g=g)
+        yield card(
+            rule_title(training),
+            paragraph(downhill) if training.learning_rule.descends else None,
+            paragraph(the_rule(training, results.rows.count)),
+            paragraph(the_penalty(training.hyper, training.network)),
+            paragraph(_epoch(training), the_stop(training.hyper)),
+            aside(scaling(results)),
+        )
 
 
 def _epoch(training: Training) -> str:
@@ -113,7 +109,7 @@ class Steps(Block):
         training = results.training
         updates = training.recorded_updates
         if self.rule:
-            yield rule_card(results)
+            yield from Rule.model_validate({}).render(results)
         for step in [training.steps[n - 1] for n in self.step] or updates[: self.worked]:
             with naming_step(step, partial(of_step, self.of, step.number)):
                 is_played = step.before.hidden

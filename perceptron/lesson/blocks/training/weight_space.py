@@ -32,26 +32,27 @@ from perceptron.lesson.figures.views.regions import boundaries, outlines_of, tin
 from perceptron.lesson.figures.views.scatter import Scatter, points_note
 from perceptron.read.spec.scalars import Whole
 
-_MOST_LINES = 16
-_MOST_ARROWS = 40
+_MOST_LINES, _MOST_ARROWS, _GRID = 16, 40, 56
 _PATH_COLOURS = ("purple", "amber", "green", "red", "teal", "pink")
-_GRID = 56
 _QUANTILES = (0.015, 0.06, 0.14, 0.26, 0.41, 0.58, 0.76, 0.92)  # of the picture below each contour
 _MOST_FRAMES, _MOST_PRINTED = 60, 6
 _THICK = {"head": 12, "width": 3, "layer": 6}
 
 
-class WeightSpace(FigureBlock):
-    """Each row as a half-plane of weights, the solutions as a wedge, and training as a path."""
-
-    needs = "data"
+class _OverTwo(FigureBlock):
     shorthand = "over"
 
     over: Lines = Field(
         [],
-        description="The two axes, such as `[weights.1, bias]`. Omitted: the first two weights, "
-        "or the one weight and the bias.",
+        description="The two axes, such as `[weights.1, bias]`. Omitted: the output's first two "
+        "weights, or the one weight and the bias.",
     )
+
+
+class WeightSpace(_OverTwo):
+    """Each row as a half-plane of weights, the solutions as a wedge, and training as a path."""
+
+    needs = "data"
 
     def check(self, results: Results) -> None:
         if not results.network.single or len(results.classes) != 2:
@@ -89,17 +90,10 @@ class WeightSpace(FigureBlock):
         yield figure(plot.chart(marks), caption, sentences(tr("Plot of weight space."), said))
 
 
-class LossSurface(FigureBlock):
+class LossSurface(_OverTwo):
     """Contours of the loss over two of the model's numbers, with the path of descent."""
 
     needs = "train"
-    shorthand = "over"
-
-    over: Lines = Field(
-        [],
-        description="The two axes, such as `[weights.1, bias]`. Omitted: the first two weights "
-        "of the output, or the one weight and the bias.",
-    )
 
     def check(self, results: Trained) -> None:
         if not results.training.learning_rule.descends:
@@ -111,8 +105,7 @@ class LossSurface(FigureBlock):
         WeightPlane.over(results, self.over)
 
     def render(self, results: Trained) -> Outputs:
-        options, plane = results.spec.train, WeightPlane.over(results, self.over)
-        assert options
+        hyper, plane = results.training.hyper, WeightPlane.over(results, self.over)
         trained = {name: run for name, run in alternatives(results) if run.training}
         runs = {name: run for name, run in trained.items() if plane.holds(run)}
         paths = {name: plane.path(run) for name, run in runs.items()}
@@ -121,19 +114,16 @@ class LossSurface(FigureBlock):
         kept = [paths[name][own <= 10 * own[0]] for name, own in heights.items()]
         shown = paths if len(paths) > 1 else {tr("Training"): plane.path(results)}
         chart = _contours(plane, shown, np.vstack(kept))
-
-        if options.l1 or options.l2:
+        what = tr("Contours of the mean loss on the training examples.")
+        if hyper.l1 or hyper.l2:
             what = tr("Contours of the mean loss plus the penalty.")
-        else:
-            what = tr("Contours of the mean loss on the training examples.")
         (lowest,) = objectives(plane, plane.model[np.newaxis])
         said = [what, tr("The stronger the colour, the higher it is.")]
         if np.isfinite(lowest):
             said.append(tr("At the model it is {value}.", value=show(float(lowest))))
         if len(runs) > 1:
             said.append(tr("Every path is drawn over the contours of the first."))
-        if others := [cited(name) for name in trained if name not in runs]:
-            names = listed(others)
+        if names := listed(cited(name) for name in trained if name not in runs):
             said.append(tr("A model of another shape has no path here: {names}.", names=names))
         caption = sentences(*said, *_caveats(plane, list(runs.values())))
         yield figure(chart, caption, sentences(*said))
@@ -204,8 +194,7 @@ def _contours(plane: WeightPlane, paths: Mapping[str, Array], kept: Array) -> Ch
         marks.append(plot.areas(outlines, opacity=0.05, colour="blue"))
         marks.append(plot.lines(outlines, width=1, colour="blue", opacity=0.55, layer=2))
         if place := _clearest(plot, outlines, np.vstack(taken)):
-            text = rounded(level, 15).text
-            marks.append(Label(*place, text, size=style.SMALL))
+            marks.append(Label(*place, rounded(level, 15).text, size=style.SMALL))
             taken.append(np.array([place]))
     return plot.chart([*marks, *_path_marks(plot, plane, paths)])
 
@@ -277,8 +266,8 @@ class Update(FigureBlock):
         start = next((n for n, step in enumerate(steps) if step.before.top.weights.any()), 0)
         view = VectorSum(results, steps)
         alt = tr("The old weights and the change, laid tip to tail, give the new weights.")
-        cut = len(steps) < training.updates
-        first = tr("These are the first {count} updates.", count=len(steps)) if cut else None
+        is_cut = len(steps) < training.updates
+        first = tr("These are the first {count} updates.", count=len(steps)) if is_cut else None
         moving = MovingFigure(view.chart, alt, sentences(alt, first, points_note(results)))
         slider = Control(tr("Update"), [str(n + 1) for n in range(len(steps))], start)
 

@@ -49,10 +49,8 @@ class Bars:
     def chart(self, marks: Sequence[Mark]) -> Chart:
         rules = [[(0, y), (style.WIDTH, y)] for y in range(_TOP + _ROW, self.bottom, _ROW)]
         zero, end = [(self.at(0), _TOP), (self.at(0), self.bottom)], self.left - 10
-        still: list[Mark] = [
-            Stroke(rules, 1, colour="grid", layer=0),
-            Stroke([zero], 1, colour="muted"),
-        ]
+        still: list[Mark] = [Stroke(rules, 1, colour="grid", layer=0)]
+        still.append(Stroke([zero], 1, colour="muted"))
         for row, name in enumerate(self.rows):
             still += Label(end, _middle(row), name, "right", style.SMALL).within(end - 2)
         return Chart(self.bottom + self.below, still, marks)

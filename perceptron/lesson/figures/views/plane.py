@@ -62,9 +62,7 @@ class Plane:
 
     def shows_boundary(self, network: Network) -> bool:
         window = self.plot.window(0)
-        sides = [
-            side for side in regions.outlines_of(network, self.scatter.regions, window) if side
-        ]
+        sides = list(filter(None, regions.outlines_of(network, self.scatter.regions, window)))
         if len(sides) != 1:
             return bool(sides)
         # What one side leaves uncovered belongs to no class, as in an undecided band.

@@ -58,12 +58,9 @@ class Scatter:
             groups = np.array([each.group for each in summaries], dtype=int)
             return cls(X, groups, np.zeros(len(X), dtype=bool), regions, names, summaries)
         if results.rows is None:
-            is_table = all_binary(results) and inputs <= _MOST_TRUTH_INPUTS
-            X = (
-                truth_table(results)
-                if is_table
-                else np.array([c.x for c in results.cases.values()])
-            )
+            X = np.array([case.x for case in results.cases.values()])
+            if all_binary(results) and inputs <= _MOST_TRUTH_INPUTS:
+                X = truth_table(results)
             return cls(X.reshape(-1, inputs), None, np.zeros(len(X), dtype=bool), regions, names)
         parts = samples(results)
         X = np.concatenate([rows.take(picked) for rows, picked in parts])
@@ -193,7 +190,7 @@ def projection(results: Results, regions: DecisionRegions) -> tuple[Chart, str]:
         scatter = Scatter.of(results, summaries, 1)
         plot = Plot(Axis.around(across, [*extent(summaries).flat, *edges]), None, height=120)
         points, moved = scatter.X, ""
-        said = tr("The model turns {count} inputs into one sum, {sum}, which decides.", **values)
+        said = tr("One sum of the {count} inputs, {sum}, decides the class.", **values)
     else:
         scatter = Scatter.of(results)
         centred, z = standardised(scatter.X), network.forward(scatter.X)[-1].z[:, 0].astype(float)

@@ -1,6 +1,7 @@
 """Curves: of something measured as training goes on, and of the output against an input."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -44,15 +45,12 @@ def band_chart(bands: Mapping[str, tuple[Array, Array]], y: str, *, counts: bool
     """By name: the epochs, and the lower edge, the middle and the upper edge at each."""
     epochs, heights = (np.concatenate([each[i].ravel() for each in bands.values()]) for i in (0, 1))
     plot = _plot(tr("Epoch"), epochs, y, heights, counts)
-    marks = list(
-        _lines(plot, {name: np.column_stack([x, ys[1]]) for name, (x, ys) in bands.items()})
-    )
+    middles = {name: np.column_stack([x, ys[1]]) for name, (x, ys) in bands.items()}
+    marks = list(_lines(plot, middles))
     for number, (x, (low, _, high)) in enumerate(bands.values()):
         outline = np.column_stack([[*x, *x[::-1]], [*high, *low[::-1]]])
-        look = {"opacity": 0.2, "colour": style.line_colour(number)}
-        marks.append(
-            plot.areas([outline], **look) if x[1:].size else plot.lines([outline], width=9, **look)
-        )
+        draw = plot.areas if len(x) > 1 else partial(plot.lines, width=9)
+        marks.append(draw([outline], opacity=0.2, colour=style.line_colour(number)))
     return plot.chart(marks)
 
 
@@ -61,9 +59,7 @@ class LearningCurves:
 
     def __init__(self, trainings: Sequence[Training]) -> None:
         counts = not trainings[0].learning_rule.descends
-        self.curves = [
-            np.array(each.mistakes if counts else each.loss, float) for each in trainings
-        ]
+        self.curves = [np.array(it.mistakes if counts else it.loss, float) for it in trainings]
         # A run that blows up leaves by the top, and does not flatten the rest.
         steady = [
             curve

@@ -1,4 +1,4 @@
-"""Several neurons, or several layers of them."""
+"""Diagrams: of one neuron, of several or several layers, and of a step of training on them."""
 
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -9,25 +9,27 @@ from typing import Any
 import numpy as np
 
 from perceptron.engine.arrays import Array, Number
-from perceptron.engine.model import Network
+from perceptron.engine.kernel import kernel_of
+from perceptron.engine.model import ACTIVATIONS, Network
 from perceptron.engine.trace import Step
 from perceptron.experiment.results import Results
 from perceptron.language import tr
 from perceptron.lesson.explain import style
 from perceptron.lesson.explain.expressions import Expression
-from perceptron.lesson.explain.names import activation_label
+from perceptron.lesson.explain.names import activation_label, class_name, is_named, weight_labels
 from perceptron.lesson.explain.neurons import Neuron
-from perceptron.lesson.explain.notation import Symbol
-from perceptron.lesson.explain.numbers import brief
+from perceptron.lesson.explain.notation import THETA, Y_HAT, B, Symbol, W, X, Z
+from perceptron.lesson.explain.numbers import brief, rounded, show
 from perceptron.lesson.explain.quantities import key
 from perceptron.lesson.explain.stages import Stage
 from perceptron.lesson.figures.geometry import arrowhead, overlaps, rectangle
-from perceptron.lesson.figures.lettering import text_width, widest
-from perceptron.lesson.figures.marks import Chart, Disc, Fill, Label, Mark, Stroke, dots
+from perceptron.lesson.figures.lettering import fitted, text_width, widest
+from perceptron.lesson.figures.marks import Chart, Disc, Fill, Label, Mark, Stroke, arrow, dots
 from perceptron.lesson.figures.plot import with_legend
-from perceptron.lesson.figures.views.neuron import input_names, labelled, shown_rows
 
-_MOST_NODES, _MOST_COLUMNS, _NODE = 8, 7, 16
+MOST_ROWS = 12
+_MOST_NODES, _MOST_COLUMNS = 8, 7
+_ROW, _NODE, _SUM = 46, 16, 23
 _CLEAR, _LINE = 28, 16  # from a node to its nearest number, and between its numbers
 _WIDEST_NAME, _WIDEST_VALUE = 88, 96
 _LONGEST = 9  # characters in a number on an edge
@@ -37,16 +39,143 @@ Place = tuple[int, int, int]  # of a weight: its layer, its neuron and its input
 Values = Mapping[Expression, Number]
 
 
+def _shown_rows(count: int, most: int) -> list[int | None]:
+    """All of them, or the first few and the last with None for the gap."""
+    return list(range(count)) if count <= most else [*range(most // 2), None, count - 1]
+
+
+def _input_names(results: Results) -> list[str]:
+    """What is written beside each input's node: nothing, if its symbol says it all."""
+    pairs = zip(results.as_seen.features, weight_labels(results), strict=True)
+    if results.feature_space:
+        return ["" if kernel_of(results.network) else label for _, label in pairs]
+    return [label if is_named(feature) else "" for feature, label in pairs]
+
+
+def _labelled(symbol: Symbol, value: Number, longest: int = 7) -> str:
+    """Short enough for an edge."""
+    shown = show(value)
+    shown = shown if len(shown.text) <= longest else rounded(value, 2, whole=6)
+    return f"{symbol} {shown.relation} {shown.text}"
+
+
+def activation_icon(name: str, x: float, y: float) -> list[Mark]:
+    z = np.linspace(-3, 3, 13)
+    if function := ACTIVATIONS[name].function:
+        height = function(z * (2 if name == "sigmoid" else 1))
+    else:
+        z, height = np.array([-3, 0, 0, 3]), np.array([0, 0, 1, 1])
+    shape = np.column_stack([x + z * 4, y + 10 - 20 * (height - height.min()) / np.ptp(height)])
+    box = [rectangle(x - 18, y - 18, x + 18, y + 18)]
+    return [Fill(box, colour="paper"), Stroke(box, 1.5), Stroke([shape], 2.2, colour="purple")]
+
+
+class NeuronDiagram:
+    def __init__(
+        self, results: Results, network: Network, *, bias: str = "input", symbols: bool = False
+    ) -> None:
+        """`bias` is drawn as an `input` or `inside`. With `symbols` it is any n-input neuron."""
+        self.classes, self.network, self.symbols = results.classes, network, symbols
+        self.bias, neuron = None if network.top.bias is None else bias, Neuron(network, 0, 0)
+        self.names = [""] * 4 if symbols else _input_names(results)
+        rows = [0, 1, None, 3] if symbols else _shown_rows(len(self.names), MOST_ROWS)
+        count = len(rows) + (self.bias == "input")
+        self.middle = max(_ROW * count + 4, 150) / 2
+        self.ys = self.middle + _ROW * (np.arange(count) - (count - 1) / 2)
+        self.gaps = [y for i, y in zip(rows, self.ys, strict=False) if i is None]
+        self.rows = [
+            (i, y, W.sub("12 n"[i]), X.sub("12 n"[i]))
+            if symbols
+            else (i, y, neuron.weight(i), neuron.input(i))
+            for i, y in zip(rows, self.ys, strict=False)
+            if i is not None
+        ]
+        self.name_width = widest((self.names[i] for i, *_ in self.rows), 116)
+        # From left to right: the inputs, the bend in their edges, the sum and the output.
+        self.start = self.name_width + 23 + (116 - self.name_width) / 4
+        self.bend, self.sum = self.start + 100, max(self.start + 158, 250)
+        self.end = min(style.WIDTH - 18, self.sum + 150)
+        self.icon = (self.sum + self.end) / 2 + 3
+
+    def marks(self, network: Network, x: Array | None) -> list[Mark]:
+        left, middle, right = self.start + _NODE + 5, self.middle, self.end + _NODE + 1
+        passes = [] if x is None else network.work(x)
+        marks: list[Mark] = []
+        for i, y, weight, source in self.rows:
+            value = 0 if self.symbols else network.top.weights[0, i]
+            marks.append(self._number(left, y - 10, weight, value))
+            for top in passes:
+                marks.append(Stroke([self._edge(y)] if top.x[i] else [], 3.2, colour="blue"))
+                marks.append(self._number(left, y + 11, source, top.x[i], colour="blue"))
+        if self.bias:
+            at = (left, self.ys[-1] - 10) if self.bias == "input" else (self.sum - 8, middle - 50)
+            bias = 0 if network.top.bias is None else network.top.bias[0]
+            marks.append(self._number(at[0], at[1], B, bias))
+        theta = self._number(self.icon, middle + 30, THETA, network.threshold, colour="amber")
+        marks.append(replace(theta, text=theta.text * network.has_threshold, align="center"))
+        for top in passes:
+            z, y_hat = _labelled(Z, top.z[0]), _labelled(Y_HAT, top.output[0])
+            marks.append(Label(self.sum - 8, middle + 48, z, "left", bold=True, quantity=key(Z)))
+            marks.append(Label(right, middle - 48, y_hat, "right", bold=True, quantity=key(Y_HAT)))
+            if self.classes:
+                name = class_name(self.classes, network.classify(top.z[np.newaxis])[0])
+                marks.append(Label(right, middle - 66, fitted(name, 135), "right", bold=True))
+        return marks
+
+    def chart(self, marks: Sequence[Mark]) -> Chart:
+        y, icon, activation = self.middle, self.icon, self.network.top.activation
+        still: list[Mark] = [Label(self.start, gap, "⋮", colour="muted") for gap in self.gaps]
+        for i, row_y, weight, source in self.rows:
+            still += self._input(str(source), self.names[i], row_y, "blue", weight, source)
+        if self.bias == "input":
+            constant = str(rounded(self.network.bias_input, 2))
+            name = tr("Constant") if self.name_width > 60 else ""
+            still += self._input(constant, name, self.ys[-1], "muted", B, X.sub(0))
+        elif self.bias:
+            still += arrow((self.sum, y - 42), (self.sum, y - _SUM - 1), colour="muted", width=1.4)
+        sigma, size = (f"Σ + {B}", style.SMALL) if self.bias == "inside" else ("Σ", 21)
+        still += [
+            Disc(self.sum, y, _SUM, quantity=key(Z)),
+            Label(self.sum, y, sigma, size=size),
+            *arrow((self.sum + _SUM, y), (icon - 19, y), width=1.6),
+            *activation_icon(activation, icon, y),
+            Label(icon, y - 29, activation_label(activation), size=style.SMALL, colour="purple"),
+            *arrow((icon + 19, y), (self.end - _NODE - 1, y), width=1.6),
+            Disc(self.end, y, _NODE, quantity=key(Y_HAT)),
+            Label(self.end, y - 1, str(Y_HAT)),
+        ]
+        return Chart(2 * y, still, marks)
+
+    def _number(self, x: float, y: float, symbol: Symbol, value: Number, **look: Any) -> Label:
+        text = str(symbol) if self.symbols else _labelled(symbol, value)
+        return Label(x, y, text, "left", style.SMALL, quantity=key(symbol), **look)
+
+    def _input(
+        self, text: str, name: str, y: float, colour: str, weight: Symbol, source: Symbol
+    ) -> list[Mark]:
+        return [
+            Stroke([self._edge(y)], 1.4, colour="muted", layer=2, quantity=key(weight)),
+            Disc(self.start, y, _NODE, colour=colour, quantity=key(source)),
+            Label(self.start, y - 1, text, size=style.TEXT if len(text) < 4 else 10),
+            *Label(self.start - _NODE - 6, y, name, "right", style.SMALL).within(
+                self.name_width + 1
+            ),
+        ]
+
+    def _edge(self, y: float) -> list[tuple[float, float]]:
+        return [(self.start, y), (self.bend, y), (self.sum, self.middle)]
+
+
 class LayersDiagram:
     def __init__(
         self, results: Results, network: Network, symbols: bool = False, step: Step | None = None
     ) -> None:
         """Given a `step` of training, it leaves room for that step's numbers."""
         self.network, self.symbols, self.in_step = network, symbols, step is not None
-        self.inputs = ["" if symbols else name for name in input_names(results)]
+        self.inputs = ["" if symbols else name for name in _input_names(results)]
         self.outputs = results.classes if network.outputs > 1 and not symbols else ()
         self.sizes = sizes = [len(self.inputs), *(len(layer.weights) for layer in network.layers)]
-        columns = [shown_rows(size, _MOST_NODES) for size in sizes]
+        columns = [_shown_rows(size, _MOST_NODES) for size in sizes]
         tallest, edges = max(map(len, columns)), max(a * b for a, b in pairwise(sizes))
         # Numbers fit on the drawing only while it is small. The formula always has them.
         is_small = tallest <= (3 if step else 4) and len(sizes) <= 3 and edges <= 6
@@ -180,7 +309,7 @@ class LayersDiagram:
         (x, y), last = self.places[column][node], self.sizes[column] - 1
         above = ({0: len(stack), last: 0} if last else {}).get(node, symbol in values)
         for line, (symbol, value, colour) in enumerate(stack, -above):
-            text = labelled(symbol, value, _LONGEST if self.in_step and len(self.xs) <= 3 else 7)
+            text = _labelled(symbol, value, _LONGEST if self.in_step and len(self.xs) <= 3 else 7)
             half, down = text_width(text, style.SMALL) / 2, _CLEAR if line >= 0 else _LINE - _CLEAR
             at = min(max(x, half), style.WIDTH - half), y + _LINE * line + down
             yield Label(*at, text, size=style.SMALL, colour=colour, quantity=key(symbol))
