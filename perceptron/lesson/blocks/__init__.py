@@ -8,12 +8,11 @@ from perceptron.lesson.blocks.evaluation.repeats import Folds, Runs
 from perceptron.lesson.blocks.evaluation.scores import Confusion, Roc, Scores
 from perceptron.lesson.blocks.model.boundary import Boundary, HiddenSpace
 from perceptron.lesson.blocks.model.calculation import Calculation, Contributions, Formula, Weights
-from perceptron.lesson.blocks.model.curve import Curve
+from perceptron.lesson.blocks.model.curve import Curve, Losses
 from perceptron.lesson.blocks.model.diagram import Biology, Diagram
 from perceptron.lesson.blocks.model.table import Table
 from perceptron.lesson.blocks.training.chain_rule import ChainRule
 from perceptron.lesson.blocks.training.history import History, Outcome
-from perceptron.lesson.blocks.training.losses import Losses
 from perceptron.lesson.blocks.training.replay import Replay
 from perceptron.lesson.blocks.training.steps import Rule, Steps
 from perceptron.lesson.blocks.training.weight_space import LossSurface, Update, WeightSpace

@@ -45,23 +45,24 @@ class Player:
     on_paper: Sequence[Panel] = ()  # printed in its place
     steps: Iterable[tuple[str, list[Panel]]] = field(default=(), compare=False)  # each by name
 
-    def html(self, name: str, key: str, frames: str, caption: str | None) -> Markup:
-        """`key` names its state in a shared link, and `frames` is their path in the site."""
+    def html(self, name: str, key: str, frames: str | None, caption: str | None) -> Markup:
+        """`key` names its state in a shared link. Without a path for `frames`, it holds them."""
         panels = [
             tag("div", panel.html(f"{name}-{index}") if isinstance(panel, Figure) else panel)
             for index, panel in enumerate([*self.panels, *self.on_paper])
         ]
         live, printed = panels[: len(self.panels)], panels[len(self.panels) :]
         aside = tag("p", caption, class_="pc-aside") if caption else None
-        # With their version, or a browser may pair old frames with a new page.
-        address = f"{frames}?v={crc32(self.frames.encode()):x}"
         # There the script says that frames are on their way, or reads out the one that it shows.
         failed = tr("The controls could not be loaded. Reload the page to try again.")
         words = {"data_loading": tr("Loading…"), "data_failed": failed}
         status = tag("p", class_="pc-aside pc-status", role="status", **words)
-        parts: list[Markup | None] = [tag("div", self.controls, class_="pc-controls")]
-        parts += [tag("div", live, class_="pc-panels"), aside, status]
-        player = tag("pc-player", parts, id=key, data_frames=address)
+        controls = tag("div", self.controls, class_="pc-controls")
+        parts = controls, tag("div", live, class_="pc-panels"), aside, status
+        # With their version, or a browser may pair old frames with a new page.
+        address = None if frames is None else f"{frames}?v={crc32(self.frames.encode()):x}"
+        held = self.frames.partition("=")[2] if frames is None else None
+        player = tag("pc-player", parts, id=key, data_frames=address, data_held_frames=held)
         paper = tag("div", printed, aside, class_="pc-print-only") if printed else None
         return tag("div", player, paper, class_=f"pc-player pc-{self.kind}")
 

@@ -87,8 +87,6 @@ def _artists(mark: Mark) -> Iterator[Artist]:
             halo = patheffects.Stroke(linewidth=3, foreground=_PAPER, joinstyle="round")
             yield Text(mark.x, mark.baseline, text, color=_PAPER, path_effects=[halo], **look)
             yield Text(mark.x, mark.baseline, text, color=colour, **look)
-        case _:
-            raise TypeError(mark)
 
 
 def _patch(path: Path, fill: Any, stroke: Any, width: float, **look: Any) -> PathPatch:

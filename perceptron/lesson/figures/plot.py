@@ -204,7 +204,7 @@ def with_colour_key(
     chart: Chart, bands: Iterable[Band], opacity: float, ticks: Sequence[str], title: str = ""
 ) -> Chart:
     """A bar of colour under the chart. The three `ticks` go at its ends and its middle."""
-    left, top = (style.WIDTH - _KEY_WIDTH) / 2, chart.height + (24 if title else 4)
+    left, top = (style.WIDTH - _KEY_WIDTH) / 2, chart.height + (24 if title else 7)
 
     def box(start: float, end: float) -> list[Points]:
         return [rectangle(left + start * _KEY_WIDTH, top, left + end * _KEY_WIDTH, top + 12)]

@@ -34,22 +34,18 @@ def draw(chart: Chart, *, moving: bool = False) -> str:
     marks = [*chart.live, *chart.marks]
     ids = {index: f' id="{LIVE}{index}"' for index in range(len(chart.live)) if moving}
     symbols: dict[str, str] = {}  # the id of each marker's outline
-    painted = [
-        (_look(mark), elements)
-        for index, mark in sorted(enumerate(marks), key=lambda pair: pair[1].layer)
-        if (elements := _elements(mark, ids.get(index, ""), symbols))
-    ]
+    ordered = sorted(enumerate(marks), key=lambda pair: pair[1].layer)
+    painted = (_painted(mark, ids.get(index, ""), symbols) for index, mark in ordered)
     body = "".join(
         _styled([element for _, elements in alike for element in elements], look)
-        for look, alike in groupby(painted, key=itemgetter(0))
+        for look, alike in groupby(filter(itemgetter(1), painted), key=itemgetter(0))
     )
     definitions = "".join(f'<path id="{name}" d="{d}"/>' for d, name in symbols.items())
     if any(mark.clipped for mark in marks):
         left, top, right, bottom = chart.area
-        definitions += (
-            f'<clipPath id="area"><rect x="{coordinate(left)}" y="{coordinate(top)}" '
-            f'width="{coordinate(right - left)}" height="{coordinate(bottom - top)}"/></clipPath>'
-        )
+        x, y, width, height = map(coordinate, (left, top, right - left, bottom - top))
+        rect = f'<rect x="{x}" y="{y}" width="{width}" height="{height}"/>'
+        definitions += f'<clipPath id="area">{rect}</clipPath>'
     head = f"<defs>{definitions}</defs>" if definitions else ""
     size = f"{style.WIDTH} {coordinate(chart.height)}"
     return f'<svg viewBox="0 0 {size}" {_INHERITED}>{head}{body}</svg>'
@@ -63,53 +59,40 @@ def _styled(elements: list[str], look: str) -> str:
     return elements[0].replace(" ", f"{look} ", 1)
 
 
-def _look(mark: Mark) -> str:
-    colour = style.COLOURS[mark.colour]
+def _painted(mark: Mark, identity: str, symbols: dict[str, str]) -> tuple[str, list[str]]:
+    """Its look and its elements. If empty it has none, unless a frame may fill it by `identity`."""
+    own = identity + (f' data-q="{text(mark.quantity)}"' if mark.quantity else "")
+    colour, clip = style.COLOURS[mark.colour], ' clip-path="url(#area)"' * mark.clipped
+    look = f' fill="{colour}"'
     match mark:
         case Stroke():
-            look = _paint("none", colour, mark.width)
-            dashes = " ".join(map(coordinate, mark.dash))
+            look, dashes = _paint("none", colour, mark.width), " ".join(map(coordinate, mark.dash))
             look += f' stroke-dasharray="{dashes}"' if dashes else ' stroke-linecap="round"'
             look += f' stroke-opacity="{mark.opacity:g}"' if mark.opacity < 1 else ""
+            elements = [f'<path{own} d="{d}"/>'] if (d := path_data(mark.paths)) or identity else []
         case Fill():
-            look = f' fill="{colour}"'
             look += f' fill-opacity="{mark.opacity:g}"' if mark.opacity < 1 else ""
+            elements = [f'<path{own} d="{d}"/>'] if (d := path_data(mark.paths)) or identity else []
         case Disc():
             look = _paint(style.COLOURS["paper"], colour, mark.width)
+            elements = _circles([(mark.x, mark.y)], mark.radius, own)
+        case Markers() if mark.shape == "o" or not len(mark.points):
+            look, elements = _paint(*mark.paints), _circles(mark.points, mark.size / 2)
         case Markers():
-            look = _paint(*mark.paints)
+            name = symbols.setdefault(f"{path_data([mark.outline])}z", f"m{len(symbols)}")
+            # Not plain `href`: slide programs ignore that, and Material takes it for a link.
+            look, places = _paint(*mark.paints), _places(mark.points)
+            elements = [f'<use xlink:href="#{name}" x="{x}" y="{y}"/>' for x, y in places]
         case Label():
-            look = f' fill="{colour}"{_ANCHORS[mark.align]}'
-            look += f' font-size="{mark.size:g}"' if mark.size != style.MEDIUM else ""
-            look += ' font-weight="bold"' if mark.bold else ""
-        case _:
-            raise TypeError(mark)
-    return f'{look} clip-path="url(#area)"' if mark.clipped else look
+            size = f' font-size="{mark.size:g}"' if mark.size != style.MEDIUM else ""
+            look += _ANCHORS[mark.align] + size + ' font-weight="bold"' * mark.bold
+            place, words = f'x="{coordinate(mark.x)}" y="{coordinate(mark.baseline)}"', mark.text
+            elements = [f"<text{own} {place}>{text(words)}</text>"] if words or identity else []
+    return look + clip, elements
 
 
 def _paint(fill: str, stroke: str, width: float) -> str:
     return f' fill="{fill}" stroke="{stroke}"' + (f' stroke-width="{width:g}"' * (width != 1))
-
-
-def _elements(mark: Mark, identity: str, symbols: dict[str, str]) -> list[str]:
-    """An empty mark is left out, unless it has an `identity` by which a frame may fill it."""
-    own = identity + (f' data-q="{text(mark.quantity)}"' if mark.quantity else "")
-    match mark:
-        case Stroke() | Fill():
-            d = path_data(mark.paths)
-            return [f'<path{own} d="{d}"/>'] if d or identity else []
-        case Label():
-            place = f'x="{coordinate(mark.x)}" y="{coordinate(mark.baseline)}"'
-            return [f"<text{own} {place}>{text(mark.text)}</text>"] if mark.text or identity else []
-        case Disc():
-            return _circles([(mark.x, mark.y)], mark.radius, own)
-        case Markers(shape="o"):
-            return _circles(mark.points, mark.size / 2)
-        case Markers() if len(mark.points):
-            name = symbols.setdefault(f"{path_data([mark.outline])}z", f"m{len(symbols)}")
-            # Not plain `href`: slide programs ignore that, and Material takes it for a link.
-            return [f'<use xlink:href="#{name}" x="{x}" y="{y}"/>' for x, y in _places(mark.points)]
-    return []
 
 
 def _circles(centres: Coordinates, radius: float, own: str = "") -> list[str]:
@@ -178,11 +161,9 @@ def lifted(inlined: str) -> str:
 def standalone(svg: str, alt: str) -> str:
     opening, _, body = svg.partition(">")
     width, height = opening.split('"')[1].split()[2:]
-    return (
-        f'{opening} width="{width}pt" height="{height}pt" font-family="{_FONT}" '
-        f"{_NAMESPACES}>"
-        f'<title>{text(alt)}</title><rect width="{width}" height="{height}" fill="#ffffff"/>' + body
-    )
+    size = f'width="{width}pt" height="{height}pt"'
+    head = f'<title>{text(alt)}</title><rect width="{width}" height="{height}" fill="#ffffff"/>'
+    return f'{opening} {size} font-family="{_FONT}" {_NAMESPACES}>{head}{body}'
 
 
 def thumbnail(svg: str) -> str:

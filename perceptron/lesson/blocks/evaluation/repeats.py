@@ -30,8 +30,7 @@ from perceptron.lesson.figures.plot import Axis, Plot, round_numbers, with_legen
 from perceptron.lesson.figures.views.series import band_chart, measure_words
 from perceptron.read.spec.scalars import AnyCase, Line
 
-_MOST_STRIPS = 12
-_MOST_BINS = 24
+_MOST_STRIPS, _MOST_BINS = 12, 24
 _STRIP, _STRIP_LEFT, _STRIP_RIGHT = 25, 72, 355
 
 

@@ -1,8 +1,10 @@
+"""Curves: of the output against an input, and of each loss against the margin."""
+
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 from math import prod
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 
 import numpy as np
 from pydantic import Field
@@ -10,24 +12,37 @@ from pydantic import Field
 from perceptron import limits
 from perceptron.engine.arrays import Array
 from perceptron.engine.model import Network
+from perceptron.engine.rules import LOSSES
 from perceptron.experiment.analysis.adjustable_numbers import Setting, setting
+from perceptron.experiment.analysis.confidence import margins
 from perceptron.experiment.analysis.worked_cases import in_arithmetic, named
 from perceptron.experiment.privacy.withheld import if_published
 from perceptron.experiment.results import Results
 from perceptron.faults import SpecError
 from perceptron.language import listed, sentences, tr, tr_in
-from perceptron.lesson.blocks.block import FigureBlock, find_case
+from perceptron.lesson.blocks.block import FigureBlock, SomeOf, find_case
 from perceptron.lesson.blocks.output import Outputs, figure
-from perceptron.lesson.explain import names
+from perceptron.lesson.explain import names, style
 from perceptron.lesson.explain.forward_pass import with_weights
 from perceptron.lesson.explain.neurons import neurons
-from perceptron.lesson.explain.notation import Z
+from perceptron.lesson.explain.notation import Y, Z
 from perceptron.lesson.explain.numbers import equals, joined, show
 from perceptron.lesson.explain.typesetting import as_text
-from perceptron.lesson.figures.marks import Mark, Markers
-from perceptron.lesson.figures.views.scatter import MOST_LABELS, points_note
+from perceptron.lesson.figures.marks import Mark, Markers, Stroke
+from perceptron.lesson.figures.plot import Axis, Plot
+from perceptron.lesson.figures.views.scatter import MOST_LABELS, points_note, samples
 from perceptron.lesson.figures.views.series import Response
 from perceptron.read.spec.scalars import Flag, Line, Number, OneOrMore
+
+_OF_A_MARGIN = {
+    {"cross-entropy": "logistic"}.get(name, name): loss
+    for name, loss in LOSSES.items()
+    if {"sign", "sigmoid"} & {*loss.suits}
+}
+if TYPE_CHECKING:
+    Loss = str
+else:
+    Loss = Literal["zero-one", "perceptron", *_OF_A_MARGIN]
 
 
 class Curve(FigureBlock):
@@ -129,3 +144,67 @@ def _slope(results: Results, view: Response) -> Iterator[Mark]:
     if view.low <= 0 <= view.high:
         yield Markers([start], size=11, colour="purple")
         yield from plot.annotate(start, equals(tr("intercept"), ys[0]), colour="purple")
+
+
+class Losses(FigureBlock):
+    """The usual losses side by side, against a row's margin y · z."""
+
+    shorthand = "show"
+    without_rows: ClassVar = {"rows": False}
+
+    show: SomeOf[Loss] = Field([], description="Which losses. Omitted: all.")
+    rows: Flag = Field(False, description="Marks the margin of each training row.")
+
+    def check(self, results: Results) -> None:
+        is_binary = len(results.classes) == 2 and results.network.outputs == 1
+        if self.rows and not (results.rows and is_binary):
+            raise SpecError(("rows",), "A margin needs `data` with two classes, and one output.")
+
+    def render(self, results: Results) -> Outputs:
+        own = np.empty(0)
+        if self.rows:
+            rows, picked = samples(results)[0]
+            assert rows.labels is not None
+            own = margins(results.network, rows.take(picked), rows.labels[picked]).astype(float)
+        across = Axis.around(tr("Margin {y} · {z}", y=Y, z=Z), [-2.5, 3, *own], 0.03)
+        plot = Plot(across, Axis(tr("Loss"), -0.3, 3.6), height=240)
+        # Close together where the curves bend, however far off a row may be.
+        at = np.unique([across.low, 1e-9, *np.arange(-60, 61) / 10, across.high])
+        at = at[(at >= across.low) & (at <= across.high)]
+        marks: list[Mark] = []
+        titles = _titles()
+        shown = [name for name in titles if name in (self.show or titles)]
+        for name in shown:
+            index, curve = list(titles).index(name), np.column_stack([at, _loss_at(name, at)])
+            colour = style.line_colour(index - 1) if index else "ink"
+            dash = style.line_dash(index)
+            marks.append(plot.lines([curve], colour=colour, dash=dash, key=titles[name]))
+        right = tr("With {y} as −1 or 1, the example is right where its margin is above 0.", y=Y)
+        said = [tr("What one example costs under each loss."), right]
+        if len(own):
+            ticks = [[(x, plot.bottom), (x, plot.bottom - 11)] for x, _ in plot.at(own.repeat(2))]
+            marks.append(Stroke(ticks, 1.2, colour="teal"))
+            said += [tr("Each tick along the foot is a training example."), points_note(results)]
+            if results.network.threshold:
+                said.append(tr("Here {z} is measured from the threshold.", z=Z))
+        alt = tr("Line chart of these losses: {names}.", names=listed(map(titles.get, shown)))
+        yield figure(plot.chart(marks), sentences(*said), sentences(alt, *said))
+
+
+def _titles() -> dict[str, str]:
+    short = {
+        "zero-one": tr_in("loss", "0–1"),
+        "perceptron": tr_in("loss", "Perceptron"),
+        "hinge": tr_in("loss", "Hinge"),
+        "logistic": tr_in("loss", "Logistic"),
+    }
+    return short | {name: loss.label for name, loss in _OF_A_MARGIN.items() if name not in short}
+
+
+def _loss_at(name: str, margins: Array) -> Array:
+    """Of a row of the positive class, whose z is its margin."""
+    if name == "zero-one":
+        return np.asarray(margins <= 0, dtype=float)
+    if name == "perceptron":
+        return np.maximum(-margins, 0)
+    return np.asarray(_OF_A_MARGIN[name].loss(1, margins, margins, np))

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -60,7 +61,7 @@ class Replay(FigureBlock):
 
     def render(self, results: Trained) -> Outputs:
         unit, network = self.by or usual_frame(results), results.network
-        moments, plot = list(_moments(results, unit)), training_plot(results)
+        moments, plot = list(_moments(results, unit)), learning_view(results, results.start)
         view = plot or (NeuronDiagram if network.single else LayersDiagram)(results, network)
         tabled = unit != "epoch" and network.inputs <= 4
 
@@ -99,14 +100,7 @@ def usual_frame(results: Trained) -> str:
 
 
 def _moments(results: Trained, unit: str) -> Iterator[Moment]:
-    training = results.training
-
-    def standing(network: Network) -> Content:
-        now = network.single and tr("Now {parameters}.", parameters=names.parameters(network))
-        score = _score(results, network)
-        said = sentences(now or None, score and performance(score, part_of(results, results.rows)))
-        return tag("p", said) if said else None
-
+    training, standing = results.training, partial(weights_and_score, results)
     opening = card(tr("Before training"), standing(results.start), aside(scaling(results)))
     yield Moment(tr("start"), results.start, opening, 0)
     if unit == "epoch":
@@ -129,6 +123,13 @@ def _moments(results: Trained, unit: str) -> Iterator[Moment]:
     if ends_elsewhere(results):
         said = card(tr("After training"), tag("p", kept(results)), standing(results.network))
         yield Moment(tr("kept"), results.network, said)
+
+
+def weights_and_score(results: Trained, network: Network) -> Content:
+    now = network.single and tr("Now {parameters}.", parameters=names.parameters(network))
+    score = _score(results, network)
+    said = sentences(now or None, score and performance(score, part_of(results, results.rows)))
+    return tag("p", said) if said else None
 
 
 def _epoch(training: Training, index: int) -> Content:
@@ -160,10 +161,10 @@ def _summary_table(results: Trained, moments: list[Moment], unit: str) -> Markup
     return table(tr("How training went"), list(map(Column, columns)), rows) + aside(note)
 
 
-def training_plot(results: Results) -> View | None:
+def learning_view(results: Results, start: Network) -> View | None:
     if results.network.inputs == 1 and not results.classes:
         held = example(results).x
-        return Response(results, 0, [(results.start, held)], held)
+        return Response(results, 0, [(start, held)], held)
     return live_boundary(results)
 
 

@@ -1,7 +1,6 @@
 """Small pictures of each unit's output over the plane of the inputs: in rows, or as a network."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -46,7 +45,7 @@ def unit_pictures(results: Results) -> Chart:
                 x = (style.WIDTH + _GAP) / 2 + (place - len(row) / 2) * (_SIDE + _GAP)
                 marks += _picture(grid, layer, net[:, unit.index], np.array([x, y - _SIDE]), _SIDE)
                 marks.append(Label(x + _SIDE / 2, y - _SIDE - 11, str(unit.output)))
-    return _with_key(Chart(y + 8, marks))
+    return _with_key(Chart(y + 5, marks))
 
 
 def unit_network(results: Results, network: Network, plot: Plot) -> Chart:
@@ -82,8 +81,7 @@ def unit_network(results: Results, network: Network, plot: Plot) -> Chart:
     for layer, (below, above) in zip(network.layers, pairwise(columns), strict=True):
         reach = _RADIUS if layer is network.top else side / 2
         marks += _links(below + np.array([side / 2, 0]), above - np.array([reach, 0]), layer)
-    chart = with_legend(Chart(height + 16, marks))
-    return _with_key(replace(chart, height=chart.height + 6))
+    return _with_key(with_legend(Chart(height + 16, marks)))
 
 
 def _links(starts: Points, ends: Points, layer: Layer) -> Iterator[Mark]:
