@@ -126,9 +126,10 @@ def _moments(results: Trained, unit: str) -> Iterator[Moment]:
 
 
 def weights_and_score(results: Trained, network: Network) -> Content:
-    now = network.single and tr("Now {parameters}.", parameters=names.parameters(network))
-    score = _score(results, network)
-    said = sentences(now or None, score and performance(score, part_of(results, results.rows)))
+    said, score = "", _score(results, network)
+    if network.single:
+        said = tr("Now {parameters}.", parameters=names.parameters(network))
+    said = sentences(said, performance(score, part_of(results, results.rows)) if score else None)
     return tag("p", said) if said else None
 
 
