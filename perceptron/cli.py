@@ -238,15 +238,23 @@ def page(spec: Path) -> None:
 @_format("html", "moodle", "qti", "csv", hint="qti is a quiz for Canvas, and csv only the key.")
 @_of_a_class
 @click.option("--count", type=SHEETS, help="How many. Default: 1, or 20 for moodle and qti.")
-def worksheets(spec: Path, folder: Path, kind: str, count: int | None, **who: Any) -> None:
+def worksheets(
+    spec: Path,
+    folder: Path,
+    kind: str,
+    count: int | None,
+    roster: Path | None,
+    seed: int,
+    **columns: Any,
+) -> None:
     """Write different worksheets on SPEC into DIR: to print with a key, or for Moodle or Canvas."""
-    if who["roster"] and count:
+    if roster and count:
         raise click.UsageError("--roster gives each student one sheet. Leave out --count.")
-    roster = _checked_roster(spec, **who)
+    _check_roster(roster, spec, columns)
     with guarded(spec):
         from perceptron.publish.homework.worksheets import handouts
 
-        made = handouts(spec, kind, count, **who)
+        made = handouts(spec, kind, count, seed, roster, **columns)
     if roster or made.hides_answers:
         _refuse_if_published(folder, spec)
     _write(folder, made.files)
@@ -266,12 +274,14 @@ def worksheets(spec: Path, folder: Path, kind: str, count: int | None, **who: An
 @click.argument("answers", nargs=-1, required=True, type=click.Path(True, path_type=Path))
 @click.option("--out", metavar="DIR", type=FOLDER, required=True, help="Where the marks go.")
 @_of_a_class
-def mark(spec: Path, answers: tuple[Path, ...], out: Path, **who: Any) -> None:
+def mark(
+    spec: Path, answers: tuple[Path, ...], out: Path, roster: Path | None, seed: int, **columns: Any
+) -> None:
     """Mark ANSWERS to the homework in SPEC: handed-in files, a folder or zip of them, or a table.
 
     Run it again with the same DIR, and the marks that you wrote in marks.csv are kept.
     """
-    roster = _checked_roster(spec, **who)
+    _check_roster(roster, spec, columns)
     for path in (out, out / "feedback", *answers):
         _refuse_if_published(path, spec)
     with guarded(spec):
@@ -279,22 +289,19 @@ def mark(spec: Path, answers: tuple[Path, ...], out: Path, **who: Any) -> None:
         from perceptron.publish.marking.gradebook import RECORD
         from perceptron.publish.marking.mark import mark
 
-        students, notes = (
-            read_roster(roster, who["names"], who["id_column"]) if roster else ([], [])
-        )
-        made = mark(spec, answers, out, students, who["seed"])
+        students, notes = read_roster(roster, **columns) if roster else ([], [])
+        made = mark(spec, answers, out, students, seed)
     _write(out, made.files, again=(out / RECORD).exists())
     _hide_from_git(out, made.files)
     _tell([*notes, *made.remarks])
     click.echo(made.summary)
 
 
-def _checked_roster(spec: Path, roster: Path | None, **who: Any) -> Path | None:
+def _check_roster(roster: Path | None, spec: Path, columns: Mapping[str, object]) -> None:
     if roster:
         _refuse_if_published(roster, spec)
-    elif who["names"] or who["id_column"]:
+    elif any(columns.values()):
         raise click.UsageError("--name and --id need --roster.")
-    return roster
 
 
 def _refuse_if_published(path: Path, spec: Path) -> None:

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from perceptron.cache import Cache
 from perceptron.faults import Note
 
 
@@ -48,6 +47,3 @@ class Lesson:
     @property
     def markdown(self) -> str:
         return "\n\n".join(chunk.text for chunk in self.body) + "\n"
-
-
-Store = Cache  # moved

@@ -34,99 +34,100 @@ _PLUGINS_FILES = (".authors.yml", ".meta.yml", ".nav.yml", ".pages")
 
 def export(config: Path) -> tuple[Tree, list[Note]]:
     """Every file of the exported site, and notes for its author. Refused if a page is broken."""
-    settings = yml.read(config)
-    folder = config.parent / settings.pop("docs_dir", "docs")
-    plugins = yml.plugins(settings)
-    sources, excluded = _sources(folder, settings)
-    jupyter = plugins.get("mkdocs-jupyter", {"include": []})
-    notebooks = [path for path, file in sources.items() if is_page(file, jupyter)]
-    pages = {_as_page(p): sources.pop(p) for p in [*sources] if p in notebooks or p.endswith(".md")}
-    offered: dict[str, Path] = {}
-    for path in notebooks:
-        folders = bool(settings.get("use_directory_urls", True))
-        offered |= downloads(path, folder, jupyter, folders=folders)
+    source = _Source(config)
+    translations = source.translations
+    site, docs = source.edition(translations.default, source.pages)
+    for locale in translations.others:
+        shown = translations.pages_in(locale, source.pages).items()
+        other, made = source.edition(locale, {p: f for p, f in shown if may_hold_directive(f)})
+        translations.rename(locale, site.outline.title, other.outline.title)
+        docs |= translations.placed(made, locale)
+    if "awesome-nav" in source.plugins:
+        docs |= awesome_nav_file(source.plugins["awesome-nav"], site.outline)
+    site.cache.trim()
+    tree = {f"docs/{path}": held for path, held in (docs | source.engine).items()}
+    return {"mkdocs.yml": source.plain_config(site)} | tree | source.copies(site), site.all_notes()
 
-    def prepare(chunk: Chunk) -> Chunk:
-        return hidden_from_macros(chunk, plugins["macros"]) if "macros" in plugins else chunk
 
-    def edition(locale: str, written: dict[str, Path]) -> tuple[Site, Tree]:
+class _Source:
+    """A site's folder, as MkDocs and its plugins would read it. Paths are within docs/."""
+
+    def __init__(self, config: Path) -> None:
+        self.config, self.settings = config, yml.read(config)
+        self.folder = config.parent / self.settings.get("docs_dir", "docs")
+        self.plugins = yml.plugins(self.settings)
+        self.translations = Translations(self.plugins.get("i18n", {}))
+        self.jupyter = self.plugins.get("mkdocs-jupyter", {"include": []})
+        self.files, self.excluded = _sources(self.folder, self.settings)
+        self.notebooks = [path for path, file in self.files.items() if is_page(file, self.jupyter)]
+        written = [path for path in self.files if path in self.notebooks or path.endswith(".md")]
+        self.pages = {_as_page(path): self.files.pop(path) for path in written}
+        self.names = list(dict.fromkeys(map(self.translations.plain, self.pages)))
+        self.offered: dict[str, Path] = {}  # beside notebooks
+        folders = bool(self.settings.get("use_directory_urls", True))
+        for path in self.notebooks:
+            self.offered |= downloads(path, self.folder, self.jupyter, folders=folders)
+        self.engine: Tree = {}
+
+    def edition(self, locale: str, written: dict[str, Path]) -> tuple[Site, Tree]:
         """The lessons and those hand-written pages, as files of docs/ in one language."""
-        theme = {"language": locale} if locale else yml.theme_options(settings)
-        wording = yml.from_options(plugins.get("perceptron", {}), theme, config)
-        site = Site(root_of(config, folder), map(translations.plain, pages), wording, written)
-        if plugins.get("perceptron", {}).get("lab"):
-            engine.update(equip(site, written, config, partial(print, file=sys.stderr))())
+        options, macros = self.plugins.get("perceptron", {}), self.plugins.get("macros")
+        theme = {"language": locale} if locale else yml.theme_options(self.settings)
+        wording = yml.from_options(options, theme, self.config)
+        site = Site(root_of(self.config, self.folder), self.names, wording, written)
+        if options.get("lab"):
+            self.engine |= equip(site, written, self.config, partial(print, file=sys.stderr))()
         else:
             site.note_lack_of_lab()
-        absent = excluded | site.leave_out(sources | offered)
+        absent = self.excluded | site.leave_out(self.files | self.offered)
         docs = site.files() | {path: _markdown(body) for path, body in site.pages().items()}
         for path, file in written.items():
             try:
-                if file.relative_to(folder).as_posix() in notebooks:
-                    text, pictures = as_markdown(file, jupyter, posixpath.dirname(path))
+                if file.relative_to(self.folder).as_posix() in self.notebooks:
+                    text, pictures = as_markdown(file, self.jupyter, posixpath.dirname(path))
                     docs |= pictures
                 else:
                     text = read_text(file)
             except Refusal as refusal:
                 site.refused(refusal)
                 continue
-            text = _linked_to_pages(unlinked(text, path, absent), path, notebooks)
-            docs[path] = _markdown(site.expand(text, path, file, prepare) or [Chunk(text, False)])
+            text = _linked_to_pages(unlinked(text, path, absent), path, self.notebooks)
+            body = site.expand(text, path, file, partial(hidden_from_macros, options=macros))
+            docs[path] = _markdown(body or [Chunk(text, html=False)])
         if site.faults:
             raise Refusal(*site.faults)
         return site, docs
 
-    engine: Tree = {}
-    translations = Translations(plugins.get("i18n", {}))
-    site, docs = edition(translations.default, pages)
-    for locale in translations.others:
-        shown = translations.pages_in(locale, pages).items()
-        other, translated = edition(locale, {p: f for p, f in shown if may_hold_directive(f)})
-        translations.rename(locale, site.outline.title, other.outline.title)
-        docs |= translations.placed(translated, locale)
-    if "awesome-nav" in plugins:
-        docs |= awesome_nav_file(plugins["awesome-nav"], site.outline)
-    site.cache.trim()
-    for path in site.stray_tables(sources | pages, settings.get("nav")):
-        del sources[path]
-    files = {f"docs/{path}": file for path, file in (sources | offered).items()}
-    files |= _extras(settings, config.parent)
+    def copies(self, site: Site) -> Tree:
+        """The files that go as they are. Outside docs/, those are a theme's overrides and hooks."""
+        strays = site.stray_tables(self.files | self.pages, self.settings.get("nav"))
+        kept = {path: file for path, file in self.files.items() if path not in strays}
+        files = {f"docs/{path}": file for path, file in (kept | self.offered).items()}
+        root, overrides = self.config.parent, yml.theme_options(self.settings).get("custom_dir")
+        named = [root / hook for hook in self.settings.get("hooks") or []]
+        named += files_under(root / overrides) if overrides else []
+        files |= {file.relative_to(root).as_posix(): file for file in named if inside(file, root)}
+        return {path: f.read_bytes() for path, f in files.items() if not site.withheld.spec_of(f)}
 
-    settings["nav"] = _renamed(settings.get("nav"), notebooks, excluded)
-    plain = _plain(settings, site, dict.fromkeys(map(translations.plain, pages)))
-    tree = {"mkdocs.yml": yml.dump(plain).encode()}
-    tree |= {f"docs/{path}": held for path, held in (docs | engine).items()}
-    tree |= {path: f.read_bytes() for path, f in files.items() if not site.withheld.spec_of(f)}
-    return tree, site.all_notes()
-
-
-def _plain(settings: yml.Settings, site: Site, pages: Iterable[str]) -> yml.Settings:
-    """The settings, with what the plugin would have done written out."""
-    plugins = yml.plugins(settings)
-    extensions = dict.fromkeys(EXTENSIONS) | yml.options(settings.get("markdown_extensions"))
-    unlisted = GitIgnoreSpec.from_lines((settings.get("not_in_nav") or "").splitlines())
-    listed = [page for page in pages if not unlisted.match_file(page)]
-    plain = _without(settings, "site_dir", "watch") | {
-        "plugins": yml.listed(_without(plugins, "perceptron", "mkdocs-jupyter")),
-        "markdown_extensions": yml.listed(_without(extensions, GUARD)),
-        "extra_css": [STYLESHEET, *(settings.get("extra_css") or [])],
-        "extra_javascript": [*(settings.get("extra_javascript") or []), SCRIPT],
-        "nav": navigation(settings["nav"], listed, site.outline),
-    }
-    return _without(plain, "nav") if "awesome-nav" in plugins else plain
+    def plain_config(self, site: Site) -> bytes:
+        """The settings, with what the plugin would have done written out."""
+        settings = self.settings
+        extensions = dict.fromkeys(EXTENSIONS) | yml.options(settings.get("markdown_extensions"))
+        unlisted = GitIgnoreSpec.from_lines((settings.get("not_in_nav") or "").splitlines())
+        listed = [page for page in self.names if not unlisted.match_file(page)]
+        nav = _renamed(settings.get("nav"), self.notebooks, self.excluded)
+        plain = _without(settings, "docs_dir", "site_dir", "watch") | {
+            "plugins": yml.listed(_without(self.plugins, "perceptron", "mkdocs-jupyter")),
+            "markdown_extensions": yml.listed(_without(extensions, GUARD)),
+            "extra_css": [STYLESHEET, *(settings.get("extra_css") or [])],
+            "extra_javascript": [*(settings.get("extra_javascript") or []), SCRIPT],
+            "nav": navigation(nav, listed, site.outline),
+        }
+        return yml.dump(_without(plain, "nav") if "awesome-nav" in self.plugins else plain).encode()
 
 
 def _without(settings: yml.Settings, *keys: str) -> yml.Settings:
     return {key: value for key, value in settings.items() if key not in keys}
-
-
-def _extras(settings: yml.Settings, root: Path) -> dict[str, Path]:
-    """The files outside docs/ that the settings name: a theme's overrides, and hooks."""
-    overrides = yml.theme_options(settings).get("custom_dir")
-    files = [root / hook for hook in settings.get("hooks") or []]
-    files += files_under(root / overrides) if overrides else []
-    own = [file for file in files if inside(file, root)]
-    return {file.relative_to(root).as_posix(): file for file in own}
 
 
 def _sources(folder: Path, settings: yml.Settings) -> tuple[dict[str, Path], set[str]]:

@@ -17,6 +17,7 @@ from perceptron.publish.site.folder import configs_above, inside
 from perceptron.read.spec.source import read_text
 
 Settings = dict[str, Any]
+Tell = Callable[[Note], None]
 
 LOCALE = "locale"
 """The folder beside mkdocs.yml that holds a site's own messages."""
@@ -114,10 +115,7 @@ def catalogue_files(config: Path) -> list[Path]:
 
 
 def from_options(
-    given: Mapping[str, Any],
-    theme: Mapping[str, Any],
-    config: Path,
-    tell: Callable[[Note], None] = lambda note: None,
+    given: Mapping[str, Any], theme: Mapping[str, Any], config: Path, tell: Tell = lambda _: None
 ) -> Wording:
     """The plugin's own options win. Otherwise the language is the theme's, if we have it."""
     code = str(theme.get("language") or theme.get("locale") or "")
@@ -135,7 +133,7 @@ def from_options(
         raise Refusal(Fault(config, found[-1] if found else 1, error.cause)) from None
 
 
-def _catalogues(config: Path, tell: Callable[[Note], None]) -> Iterator[tuple[str, str]]:
+def _catalogues(config: Path, tell: Tell) -> Iterator[tuple[str, str]]:
     files: dict[str, Path] = {}
     for file in catalogue_files(config):
         from perceptron.publish.site.own_messages import read_catalogue

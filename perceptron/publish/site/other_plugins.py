@@ -69,15 +69,14 @@ def localise(i18n: Any, files: Iterable[Any]) -> None:
             i18n.i18n_files_per_language[i18n.current_language].append(file)
 
 
-def hidden_from_macros(chunk: Chunk, options: Mapping[str, Any]) -> Chunk:
+def hidden_from_macros(chunk: Chunk, options: Mapping[str, Any] | None) -> Chunk:
     """Text that reads the same, but in which the macros plugin finds no Jinja to run."""
+    if options is None:  # the site has no such plugin
+        return chunk
     openings = "|".join(
         re.escape(options.get(f"j2_{kind}_start_string") or usual)
         for kind, usual in _JINJA_OPENINGS.items()
     )
-
-    def entities(text: str) -> str:
-        return re.sub(f"(?={openings}).", lambda mark: f"&#{ord(mark[0])};", text)
 
     def hidden(found: re.Match[str]) -> str:
         if not re.search(openings, found[0]):
@@ -88,7 +87,7 @@ def hidden_from_macros(chunk: Chunk, options: Mapping[str, Any]) -> Chunk:
         return f"<code>{literal(found['span'])}</code>"
 
     text = chunk.text if chunk.html else re.sub(_CODE, hidden, chunk.text, flags=re.MULTILINE)
-    return Chunk(entities(text), chunk.html)
+    return Chunk(re.sub(f"(?={openings}).", lambda mark: f"&#{ord(mark[0])};", text), chunk.html)
 
 
 class Translations:

@@ -137,17 +137,15 @@ def new_spec(
     spec: Path, root: Path, data: Path | None, target: str | None
 ) -> tuple[dict[str, bytes], list[str]]:
     """The files to write, by their paths from `root`, and what to tell the author about them."""
-    files = {}
-    report, wording = [], site_wording(spec)
-    with wording.applied():
-        _, _, summary, _, *rest = _filled_in("experiments/spam.yaml").splitlines(keepends=True)
-        body = "".join([summary, *rest])  # less its schema, its title and its order
-    if data:
-        _refuse_if_published(data, root)
-        with wording.applied():
+    files, report = {}, []
+    with site_wording(spec).applied():
+        body = re.sub(r"(?m)^(# yaml-|title:|order:).*\n", "", _filled_in("experiments/spam.yaml"))
+        if data:
+            _refuse_if_published(data, root)
             found = survey(DataFile(data), target)
             table = _place_of_table(data, spec, root, found)
             body = learner(found, _path(table, spec.parent))
+    if data:  # the report is in English
         content = found.extract or data.read_bytes()
         if not (table.is_file() and table.read_bytes() == content):
             files[table] = content
