@@ -33,7 +33,7 @@ from perceptron.lesson.page.downloads import downloads
 from perceptron.lesson.page.lesson import Chunk, Lesson
 from perceptron.lesson.page.links import Links
 from perceptron.lesson.page.page_items import FoldEnd, Item, Passage, Placed, Typed, placed, titled
-from perceptron.lesson.prose.boxes import Box, nested
+from perceptron.lesson.prose.boxes import Box
 from perceptron.lesson.prose.formulas_and_values import Inserts
 from perceptron.lesson.prose.plain import plain_markdown
 from perceptron.lesson.prose.writer import Writer
@@ -136,7 +136,8 @@ class Page:
             raise Refusal(*faults)
 
     def add(self, html: Markup) -> None:
-        self.body.append(Chunk(nested(str(html)) if self._depth else str(html), html=True))
+        chunk = Chunk(html, html=True)
+        self.body.append(chunk.nested() if self._depth else chunk)
 
     def add_markdown(self, markdown: str) -> None:
         if markdown:

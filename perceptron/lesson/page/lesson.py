@@ -7,6 +7,11 @@ from pathlib import Path
 
 from perceptron.faults import Note
 
+_BLOCK_TAG = (
+    r"(?<=.)<(?:div|p|[dou]l|li|d[dt]|table|t[dhr]|thead|tbody|tfoot|figure|figcaption"
+    r"|details|summary|fieldset|legend|form|section|h\d)[ >]"
+)
+
 
 @dataclass(frozen=True)
 class Chunk:
@@ -22,6 +27,15 @@ class Chunk:
         """Those of its outermost element."""
         found = self.html and re.match(r'\s*<[^>]*? class="([^"]*)"', self.text)
         return found[1].split() if found else []
+
+    def nested(self) -> "Chunk":
+        """Fit to lie inside a list or a box in an exported page.
+
+        There Python-Markdown sees a block's opening tag only at the start of a line, but its
+        closing tag anywhere, which would close the box. It also ends a paragraph at a first <math>.
+        """
+        text = re.sub(_BLOCK_TAG, r"\n\g<0>", self.text).replace("><math", "><!----><math")
+        return Chunk(text, html=True) if self.html else self
 
 
 @dataclass(frozen=True)

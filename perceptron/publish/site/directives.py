@@ -16,7 +16,6 @@ from perceptron.language import tr
 from perceptron.lesson.explain.markup import fence_for, literal, without_tags
 from perceptron.lesson.page.lesson import Chunk, Lesson
 from perceptron.lesson.page.uncommented_source import spec_for_readers
-from perceptron.lesson.prose.boxes import nested
 from perceptron.publish.site.folder import EXPERIMENTS, Place
 from perceptron.publish.site.navigation import link
 from perceptron.read.spec.source import read_text
@@ -198,5 +197,5 @@ def _side_by_side(spec: str, output: list[Chunk], typed: str = "", made: str = "
 <div class="pc-example-page" markdown="1">
 
 {made}"""
-    inside = [Chunk(nested(each.text), html=True) if each.html else each for each in output]
+    inside = map(Chunk.nested, output)
     return [Chunk(opening, html=False), *inside, Chunk("</div>\n</div>", html=False)]
