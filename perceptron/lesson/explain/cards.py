@@ -16,14 +16,8 @@ from perceptron.engine.trace import Step, Training
 from perceptron.experiment.results import Case, Results
 from perceptron.experiment.rounding_noise import PaperStep
 from perceptron.language import cited, semicolon, sentences, tr
+from perceptron.lesson.explain import deltas
 from perceptron.lesson.explain.algebra import Expression
-from perceptron.lesson.explain.deltas import (
-    delta_note,
-    is_contest,
-    margin_lines,
-    margin_rule,
-    target_text,
-)
 from perceptron.lesson.explain.forward_pass import forward_lines, forward_notes, omissions
 from perceptron.lesson.explain.loss import loss_line
 from perceptron.lesson.explain.markup import Content, classes, tag
@@ -133,7 +127,7 @@ def _step_parts(step: Step, training: Training) -> list[Part]:
         start -= 1
     batch = [*training.steps[start : step.number - 1], step]  # the rows that are averaged
     row = equals(PHI if network.sees_features else X, step.x)
-    target = f"{Y} = {target_text(network, step.target)}"
+    target = f"{Y} = {deltas.target_text(network, step.target)}"
     which = tr("This is training example {number}.", number=step.row + 1) if hyper.dual else None
     content: list[Part] = [
         aside(which, tr("The input is {row}, and the target is {target}.", row=row, target=target))
@@ -146,7 +140,7 @@ def _step_parts(step: Step, training: Training) -> list[Part]:
     if network.activation.picks_winner and not (rule.one_against_rest or rule.where):
         content.append(tag("p", winner(network, top)))
     if rule.where:
-        content += [*margin_lines(step, rule), tag("p", _margin_test(step, rule))]
+        content += [*deltas.margin_lines(step, rule), tag("p", _margin_test(step, rule))]
         if hyper.along_input and hyper.batch == 1 and not step.deltas[-1].any():
             return [*content, tag("p", tr("The weights stay as they are."))]
     why = _judgement(step, hyper) if rule.learns_from_mistakes else _reason(step, batch, hyper)
@@ -164,7 +158,9 @@ def _margin_test(step: Step, rule: Rule) -> str:
     values = {"delta": DELTA, "margin": show(rule.margin or 0)}
     if step.before.outputs > 1:
         alone = tr("Each neuron learns its own class against the rest, and is judged by itself.")
-        return sentences(None if rule.against_true_class else alone, margin_rule(rule, step.before))
+        return sentences(
+            None if rule.against_true_class else alone, deltas.margin_rule(rule, step.before)
+        )
     if step.deltas[-1].any():
         return tr("That is at most {margin}, so the example does not clear the margin.", **values)
     return tr("That is above {margin}, so the example clears the margin and {delta} = 0.", **values)
@@ -177,14 +173,14 @@ def _judgement(step: Step, hyper: Hyperparameters) -> str:
         return tr("{right}, so the counts stay as they are.", right=right)
     if not step.updated:
         return tr("{right}, so the weights stay as they are.", right=right)
-    if is_contest(rule, network):
+    if deltas.is_contest(rule, network):
         is_tied = is_tie(network, top) and top.z[step.target.argmax()] == max(top.z)
     else:
         is_tied = network.band is None and all(top.z[step.deltas[-1] != 0] == network.threshold)
     wrong = badge(tr("A tie") if is_tied and network.tie == "mistake" else tr("Wrong"), "red")
     counted = tr("{wrong}, so this example's count goes up.", wrong=wrong)
     moved = tr("{wrong}, so the weights move.", wrong=wrong)
-    return sentences(counted if hyper.dual else moved, delta_note(step, rule))
+    return sentences(counted if hyper.dual else moved, deltas.delta_note(step, rule))
 
 
 def _reason(step: Step, batch: Sequence[Step], hyper: Hyperparameters) -> str:

@@ -11,27 +11,14 @@ from perceptron.experiment.paths.result_branches import Saturated
 from perceptron.experiment.results import with_minus_sign
 from perceptron.faults import SpecError, quoted
 from perceptron.language import listed, tr, tr_in
+from perceptron.lesson.explain import numbers
 from perceptron.lesson.explain.latex import Formulas, LatexError
 from perceptron.lesson.explain.markup import inert, literal
-from perceptron.lesson.explain.numbers import (
-    ABOUT,
-    Shown,
-    as_count,
-    joined,
-    percent,
-    show,
-    significant,
-)
+from perceptron.lesson.explain.numbers import ABOUT, Shown, joined, show
 from perceptron.lesson.explain.training_claims import outcome_word
 from perceptron.lesson.explain.typesetting import as_latex
-from perceptron.lesson.prose.delimiters import (
-    MATHS,
-    PLACEHOLDER,
-    UNCLOSED,
-    VALUE,
-    formula,
-    never_closed,
-)
+from perceptron.lesson.prose import delimiters
+from perceptron.lesson.prose.delimiters import MATHS, PLACEHOLDER, UNCLOSED, VALUE
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
@@ -98,11 +85,11 @@ class Inserts:
             if found["value"]:
                 parts.append(literal(in_text(found[0], look_up, text[: found.start()])))
             elif found["unclosed"]:
-                raise never_closed(found[0])
+                raise delimiters.never_closed(found[0])
             elif found["escaped"]:
                 parts.append(literal(found["escaped"]))
             else:
-                parts.append(self.maths(*formula(found), look_up))
+                parts.append(self.maths(*delimiters.formula(found), look_up))
             done = found.end()
         return Markup("".join([*parts, literal(text[done:])]))
 
@@ -149,12 +136,12 @@ def _value(placeholder: str, look_up: LookUp, *, groups: bool) -> Any:
             is_outcome = path.casefold().endswith("train.outcome")
             return outcome_word(item) if is_outcome else with_minus_sign(item)
         if parts["percent"]:
-            return percent(item, digits)
-        return significant(item, digits) if digits else show(item)
+            return numbers.percent(item, digits)
+        return numbers.significant(item, digits) if digits else show(item)
 
     printed = shown(value := look_up(path))
     is_count = groups and (digits or isinstance(value, int) or _MEAN_COUNT.search(path))
-    return as_count(printed) if is_count and isinstance(printed, Shown) else printed
+    return numbers.as_count(printed) if is_count and isinstance(printed, Shown) else printed
 
 
 def _written(value: Any, number: Callable[..., str], word: Callable[..., str]) -> tuple[str, bool]:
