@@ -1,91 +1,132 @@
 """Arithmetic as a tree. One tree gives a formula, the same with its numbers in, and its value."""
 
 import ast
-from collections.abc import Callable, Iterator, Mapping
+import math
+import sys
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, reduce
-from math import exp, log, sqrt, tanh
 from operator import add, mul, truediv
-from typing import TypeGuard
-
-import numpy as np
 
 from perceptron import limits
-from perceptron.engine.arrays import Number
 from perceptron.language import tr_in
-from perceptron.lesson.explain.notation import E, Symbol
-from perceptron.lesson.explain.numbers import ALL_DIGITS, DIGITS, Shown, meaning, show
+from perceptron.lesson.explain.numbers import ALL_DIGITS, DIGITS, Number, meaning, show
 
 Function = Callable[..., Number]
 
 SUMS = "+", "dot", "transposed dot"  # a dot is a row of a matrix times a vector
 _OPERATORS = {"×": mul, "÷": truediv, "/": truediv} | dict.fromkeys(SUMS, add)
-_FUNCTIONS: dict[str, Function] = {"√": sqrt, "ln": log, "abs": abs, "max": max, "tanh": tanh}
+_FUNCTIONS: dict[str, Function] = {
+    "√": math.sqrt,
+    "ln": math.log,
+    "tanh": math.tanh,
+    "abs": abs,
+    "max": max,
+    "e^": lambda exponent: math.exp(min(exponent, 700)),
+}
 _syntax = cache(ast.parse)
 
 
+class Expression:
+    def __neg__(self) -> "Expression":
+        return Call("-", (self,))
+
+    def __sub__(self, other: "Expression") -> "Expression":
+        return plus(self, -other)
+
+    def __pow__(self, exponent: "Expression") -> "Expression":
+        return Call("^", (self, exponent))
+
+    def is_a(self, *names: str) -> bool:
+        return isinstance(self, Call) and self.name in names
+
+    def operands(self, sign: str) -> tuple["Expression", ...]:
+        """The terms of a sum, or the factors of a product. Anything else is its only one."""
+        return self.parts if isinstance(self, Call) and self.name == sign else (self,)
+
+    def negated(self) -> "Expression":
+        """As a book has it: −(y − ŷ)a is (ŷ − y)a."""
+        match self:
+            case Call("-", [term]):
+                return term
+            case Call("+", [first, Call("-", [second])]):
+                return second - first
+            case Call("×", [first, *rest]):
+                return times(first.negated(), *rest)
+        return -self
+
+    def by_hand(self, digits: int = ALL_DIGITS) -> Fraction:
+        """What a student gets from the numbers as they are printed."""
+        return meaning(self.value(digits))
+
+    def value(self, digits: int | None = None) -> Number:
+        if isinstance(self, Value):
+            return show(self.number, digits).value if digits else self.number
+        assert isinstance(self, Call), f"{self} has no value."
+        first, *rest = (part.value(digits) for part in self.parts)
+        if function := self.function or (_power if self.name == "^" else _FUNCTIONS.get(self.name)):
+            return meaning(function(first, *rest))
+        first = Fraction(1) * first
+        return -first if self.name == "-" else reduce(_OPERATORS[self.name], rest, first)
+
+    def magnitude(self) -> Fraction:
+        """Its size if nothing in it cancelled. Rounding error is a small share of this."""
+        if not isinstance(self, Call) or self.name == "e^":
+            return abs(self.by_hand())
+        sizes = [part.magnitude() for part in self.parts]
+        if self.name in (*SUMS, "-", "×"):
+            return meaning(math.prod(sizes) if self.name == "×" else sum(sizes))
+        if self.name in ("÷", "/"):
+            return sizes[0] * sizes[1] / self.parts[1].by_hand() ** 2
+        if self.name == "^":
+            return meaning(_power(sizes[0], self.parts[1].by_hand()))
+        return max(abs(self.by_hand()), *sizes)
+
+
 @dataclass(frozen=True)
-class Value:
+class Value(Expression):
     """A number. In a formula it goes by its symbol, if it has one."""
 
     number: Number
-    symbol: "Expression | None" = None
+    symbol: Expression | None = None
     ago: int = 0  # in steps, for an optimizer's old state and a batch's earlier examples
 
 
 @dataclass(frozen=True)
-class Call:
-    """An operator, or a function. One that `_FUNCTIONS` lacks needs its `function` for a value.
+class Call(Expression):
+    """An operator or a function; or, with no parts, a sign such as the … in a long sum.
 
     "-" negates, and so in a sum it subtracts. "/" is a stacked fraction, which "÷" is not.
     """
 
     name: str
-    parts: tuple["Expression", ...]
-    function: Function | None = None
+    parts: tuple[Expression, ...] = ()
+    function: Function | None = None  # for its value, unless it is one of `_FUNCTIONS`
 
 
 @dataclass(frozen=True)
-class Matrix:
+class Matrix(Expression):
     """Or a vector. In a formula it goes by its symbol. Its entries have values, and it has none."""
 
-    rows: tuple[tuple["Expression", ...], ...]
-    symbol: "Expression"
+    rows: tuple[tuple[Expression, ...], ...]
+    symbol: Expression
 
 
-Expression = Symbol | Value | Call | Matrix | str
-"""A string is a sign, such as the … in the middle of a long sum."""
+minus, raised = Expression.__sub__, Expression.__pow__
 
 
-def is_call(expression: Expression, *names: str) -> TypeGuard[Call]:
-    return isinstance(expression, Call) and expression.name in names
-
-
-def operands(expression: Expression, sign: str) -> tuple[Expression, ...]:
-    """The terms of a sum, or the factors of a product. Anything else is its only one."""
-    return expression.parts if is_call(expression, sign) else (expression,)
-
-
-def written(*parts: Expression) -> Expression:
+def written(*parts: Expression | str) -> Expression:
     """Symbols and signs in a row, such as ‖x‖."""
-    return Call("row", parts)
+    return Call("row", tuple(Call(part) if isinstance(part, str) else part for part in parts))
 
 
 def plus(*terms: Expression) -> Expression:
     return terms[0] if len(terms) == 1 else Call("+", terms)
 
 
-def negative(term: Expression) -> Expression:
-    return Call("-", (term,))
-
-
-def minus(first: Expression, second: Expression) -> Expression:
-    return plus(first, negative(second))
-
-
 def times(*factors: Expression) -> Expression:
-    flat = tuple(part for factor in factors for part in operands(factor, "×"))
+    flat = tuple(part for factor in factors for part in factor.operands("×"))
     return flat[0] if len(flat) == 1 else Call("×", flat)
 
 
@@ -93,34 +134,24 @@ def divided(top: Expression, bottom: Expression, stacked: bool = False) -> Expre
     return Call("/" if stacked else "÷", (top, bottom))
 
 
-def raised(base: Expression, exponent: Expression) -> Expression:
-    return Call("^", (base, exponent))
-
-
 def matrix_product(left: Expression, sign: str, right: Expression) -> Expression:
     """Side by side, or with ⊙ between them."""
     return Call(sign or "@", (left, right))
-
-
-def negated(expression: Expression) -> Expression:
-    """As a book has it: −(y − ŷ)a is (ŷ − y)a."""
-    match expression:
-        case Call("-", [term]):
-            return term
-        case Call("+", [first, Call("-", [second])]):
-            return minus(second, first)
-        case Call("×", [first, *rest]):
-            return times(negated(first), *rest)
-    return negative(expression)
 
 
 def derivative(of: Expression, by: Expression) -> Expression:
     return divided(written("∂", of), written("∂", by), stacked=True)
 
 
-def shortened(terms: list[Expression]) -> list[Expression]:
+def shortened(terms: Sequence[Expression]) -> list[Expression]:
     """All of them, or the first two and the last."""
-    return terms if len(terms) <= 4 else [*terms[:2], "…", terms[-1]]
+    return [*terms] if len(terms) <= 4 else [*terms[:2], Call("…"), terms[-1]]
+
+
+def is_unrounded(expression: Expression, digits: int = DIGITS) -> bool:
+    if isinstance(expression, Call):
+        return all(is_unrounded(part, digits) for part in expression.parts)
+    return not isinstance(expression, Value) or show(expression.number, digits).exact
 
 
 def function_name(name: str) -> str:
@@ -135,9 +166,9 @@ def parse_formula(formula: str, names: Mapping[str, Expression]) -> Expression:
     def call(name: str, parts: tuple[Expression, ...]) -> Expression:
         match name, parts:
             case "exp", [Call("×", [Call("-", [first]), *rest])]:  # Python reads -y * z as (-y) * z
-                return raised(E, negative(times(first, *rest)))
+                return Call("e^", (-times(first, *rest),))
             case "exp", [exponent]:
-                return raised(E, exponent)
+                return Call("e^", (exponent,))
         return Call("√" if name == "sqrt" else function_name(name), parts)
 
     return from_syntax(_syntax(formula, mode="eval").body, names, call)
@@ -155,18 +186,18 @@ def from_syntax(
             case ast.Constant(int() | float() | Fraction() as number):
                 return Value(meaning(number))
             case ast.UnaryOp(ast.USub(), term):
-                return negative(tree(term))
+                return -tree(term)
             case ast.BinOp(left, ast.Add(), right):
-                return plus(*operands(tree(left), "+"), tree(right))
+                return plus(*tree(left).operands("+"), tree(right))
             case ast.BinOp(left, ast.Sub(), right):
-                return plus(*operands(tree(left), "+"), negative(tree(right)))
+                return plus(*tree(left).operands("+"), -tree(right))
             case ast.BinOp(left, ast.Mult(), right):
                 first, second = tree(left), tree(right)
                 return first if second == Value(1) else times(first, second)
             case ast.BinOp(left, ast.Div(), right):
                 return divided(tree(left), tree(right), stacked=True)
             case ast.BinOp(left, ast.Pow(), right):
-                return raised(tree(left), tree(right))
+                return tree(left) ** tree(right)
             case ast.Call(ast.Name(name), arguments):
                 return call(name, tuple(map(tree, arguments)))
             case ast.List(items):
@@ -176,63 +207,11 @@ def from_syntax(
     return tree(root)
 
 
-def printed_numbers(expression: Expression, digits: int) -> Iterator[Shown]:
-    if isinstance(expression, Value):
-        yield show(expression.number, digits)
-    elif isinstance(expression, Call):
-        for part in expression.parts:
-            yield from printed_numbers(part, digits)
-
-
-def is_unrounded(expression: Expression, digits: int = DIGITS) -> bool:
-    return all(number.exact for number in printed_numbers(expression, digits))
-
-
-def by_hand(expression: Expression, digits: int = ALL_DIGITS) -> Fraction:
-    """What a student gets from the numbers as they are printed."""
-    return meaning(evaluate(expression, digits))
-
-
-def evaluate(expression: Expression, digits: int | None = None) -> Number:
-    match expression:
-        case Value(number):
-            return show(number, digits).value if digits else number
-        case Call("^", [base, exponent]) if base == E:
-            return meaning(exp(min(float(evaluate(exponent, digits)), 700.0)))
-        case Call("^", parts):
-            return _power(*(evaluate(part, digits) for part in parts))
-        case Call("-", [term]):
-            return -evaluate(term, digits)
-        case Call(name, parts, function):
-            first, *rest = (evaluate(part, digits) for part in parts)
-            if function := function or _FUNCTIONS.get(name):
-                return meaning(function(first, *rest))
-            return reduce(_OPERATORS[name], rest, Fraction(1) * first)
-    raise ValueError(f"{expression} has no value.")
-
-
-def magnitude(expression: Expression) -> Fraction:
-    """Its size if nothing in it cancelled. Rounding error is a small share of this."""
-    match expression:
-        case Call(sign, parts) if sign in (*SUMS, "-", "×"):
-            return meaning(reduce(mul if sign == "×" else add, map(magnitude, parts)))
-        case Call("÷" | "/", [top, bottom]):
-            return magnitude(top) * magnitude(bottom) / by_hand(bottom) ** 2
-        case Call("^", [base, exponent]) if base != E:
-            return _power(magnitude(base), by_hand(exponent))
-        case Call(name, parts) if name != "^":
-            return max(abs(by_hand(expression)), *map(magnitude, parts))
-    return abs(by_hand(expression))
-
-
-def _power(base: Number, exponent: Number) -> Fraction:
-    """In fractions only where the engine could be, since a large power would never be finished."""
-    if exponent % 1 or abs(float(exponent)) > limits.DEGREE.most:
-        return in_floats(np.power, base, exponent)
-    return meaning(base**exponent)
-
-
-@np.errstate(all="ignore")
-def in_floats(function: Callable[..., float], *numbers: Number) -> Fraction:
-    """What overflows is the largest float."""
-    return meaning(float(np.nan_to_num(function(*map(float, numbers)))))
+def _power(base: Number, exponent: Number) -> Number:
+    """In fractions only where the engine's could be, since a vast power would never be finished."""
+    if exponent % 1 == 0 and abs(float(exponent)) <= limits.DEGREE.most:
+        return base**exponent
+    try:
+        return math.pow(base, exponent)
+    except (OverflowError, ValueError):  # rounding can take a power out of range
+        return sys.float_info.max

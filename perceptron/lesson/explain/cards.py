@@ -16,9 +16,9 @@ from perceptron.engine.trace import Step, Training
 from perceptron.experiment.results import Case, Results
 from perceptron.experiment.rounding_noise import PaperStep
 from perceptron.language import cited, semicolon, sentences, tr
-from perceptron.lesson.explain import deltas
+from perceptron.lesson.explain import deltas, forward_pass
 from perceptron.lesson.explain.algebra import Expression
-from perceptron.lesson.explain.forward_pass import forward_lines, forward_notes, omissions
+from perceptron.lesson.explain.forward_pass import conventions, forward_lines, forward_notes
 from perceptron.lesson.explain.loss import loss_line
 from perceptron.lesson.explain.markup import Content, classes, tag
 from perceptron.lesson.explain.names import input_labels
@@ -28,7 +28,6 @@ from perceptron.lesson.explain.numbers import equals, show
 from perceptron.lesson.explain.style import class_colour
 from perceptron.lesson.explain.typesetting import Form, Quantity, namer
 from perceptron.lesson.explain.updates import MOST_IN_BATCH, most_weights, update_lines
-from perceptron.lesson.explain.verdicts import answer, conventions, is_tie, verdict, winner
 from perceptron.lesson.explain.worked_lines import Disagreement, WorkedLine, worked_lines
 from perceptron.read.data.dataset import Feature
 
@@ -81,12 +80,12 @@ def _input(feature: Feature, label: str, value: Number) -> str:
 
 def working(results: Results, case: Case, network: Network) -> list[Content]:
     top = case.passes[-1]
-    shown = class_badge(answer(results, network, top), case.verdict)
+    shown = class_badge(forward_pass.answer(results, network, top), case.verdict)
     return [
         worked_lines(forward_lines(network, case.passes, case.x)),
         aside(conventions(network, case.passes, before_verdict=bool(results.classes))),
-        aside(forward_notes(network, top), omissions(network)),
-        tag("p", verdict(results, network, top, shown)),
+        aside(forward_notes(network, top), forward_pass.omissions(network)),
+        tag("p", forward_pass.verdict(results, network, top, shown)),
     ]
 
 
@@ -138,7 +137,7 @@ def _step_parts(step: Step, training: Training) -> list[Part]:
     if network.hidden and not rule.where:
         content += loss_line(rule, network, step.target, top)
     if network.activation.picks_winner and not (rule.one_against_rest or rule.where):
-        content.append(tag("p", winner(network, top)))
+        content.append(tag("p", forward_pass.winner(network, top)))
     if rule.where:
         content += [*deltas.margin_lines(step, rule), tag("p", _margin_test(step, rule))]
         if hyper.along_input and hyper.batch == 1 and not step.deltas[-1].any():
@@ -158,9 +157,7 @@ def _margin_test(step: Step, rule: Rule) -> str:
     values = {"delta": DELTA, "margin": show(rule.margin or 0)}
     if step.before.outputs > 1:
         alone = tr("Each neuron learns its own class against the rest, and is judged by itself.")
-        return sentences(
-            None if rule.against_true_class else alone, deltas.margin_rule(rule, step.before)
-        )
+        return sentences(alone * rule.one_against_rest, deltas.margin_rule(rule, step.before))
     if step.deltas[-1].any():
         return tr("That is at most {margin}, so the example does not clear the margin.", **values)
     return tr("That is above {margin}, so the example clears the margin and {delta} = 0.", **values)
@@ -174,7 +171,7 @@ def _judgement(step: Step, hyper: Hyperparameters) -> str:
     if not step.updated:
         return tr("{right}, so the weights stay as they are.", right=right)
     if deltas.is_contest(rule, network):
-        is_tied = is_tie(network, top) and top.z[step.target.argmax()] == max(top.z)
+        is_tied = forward_pass.is_tie(network, top) and top.z[step.target.argmax()] == max(top.z)
     else:
         is_tied = network.band is None and all(top.z[step.deltas[-1] != 0] == network.threshold)
     wrong = badge(tr("A tie") if is_tied and network.tie == "mistake" else tr("Wrong"), "red")

@@ -9,27 +9,13 @@ from perceptron.engine.model import Network, Pass
 from perceptron.engine.rules import Rule
 from perceptron.engine.trace import Step
 from perceptron.language import sentences, tr
-from perceptron.lesson.explain.algebra import (
-    Call,
-    Expression,
-    Value,
-    by_hand,
-    derivative,
-    evaluate,
-    minus,
-    negated,
-    negative,
-    parse_formula,
-    plus,
-    shortened,
-    times,
-    written,
-)
+from perceptron.lesson.explain import algebra
+from perceptron.lesson.explain.algebra import Expression, Value, parse_formula, plus, times
 from perceptron.lesson.explain.forward_pass import are_exact_outputs
 from perceptron.lesson.explain.matrices import dot, fits, in_matrices, layer_lines
 from perceptron.lesson.explain.neurons import Neuron, neurons, printed_deltas
 from perceptron.lesson.explain.notation import DELTA, LOSS, Y_HAT, Symbol, Y, Z, current_notation
-from perceptron.lesson.explain.numbers import ALL_DIGITS, digits_to_tell, show, vector
+from perceptron.lesson.explain.numbers import digits_to_tell, show, vector
 from perceptron.lesson.explain.typesetting import maths, spelt
 from perceptron.lesson.explain.worked_lines import WorkedLine, work
 
@@ -54,7 +40,7 @@ def with_numbers(rule: Rule, neuron: Neuron, y: Array, top: Pass) -> dict[str, E
 
 def _net(rule: Rule, neuron: Neuron, z: Expression, true_z: Expression) -> Expression:
     if rule.against_true_class:
-        return minus(z, true_z)
+        return z - true_z
     return neuron.net(z) if loss_has_threshold(neuron.network, rule) else z
 
 
@@ -64,14 +50,14 @@ def slope(neuron: Neuron, done: Pass) -> Expression:
         return Value(1)
     output = done.output[neuron.index]
     if activation.rational:  # a slope in pieces
-        return Value(int(activation.slope(output)), Call("f′", (neuron.sum,)))
+        return Value(int(activation.slope(output)), algebra.Call("f′", (neuron.sum,)))
     return parse_formula(activation.slope_formula, {"y_hat": Value(output, neuron.output)})
 
 
 def delta_formula(rule: Rule, names: Mapping[str, Expression]) -> Expression:
     """An output neuron's δ, with the sign that the notation gives it."""
     formula = parse_formula(rule.formula, names)
-    return negated(formula) if current_notation().gradient else formula
+    return formula.negated() if current_notation().gradient else formula
 
 
 def margin_rule(rule: Rule, network: Network) -> str:
@@ -82,7 +68,7 @@ def margin_rule(rule: Rule, network: Network) -> str:
     names = in_symbols(rule, network, *index)
     told = {"delta": DELTA.sub(*index), "value": spelt(delta_formula(rule, names))}
     # Text has no subscript y for the true class's sum.
-    where = (maths if index else spelt)(written(*_condition(rule, names)))
+    where = (maths if index else spelt)(algebra.written(*_condition(rule, names)))
     said = tr("{delta} is {value} where {condition}, and otherwise 0.", **told, condition=where)
     others = tr(
         "That is for each wrong class {index}, where {sum} is the true class's sum. Its own "
@@ -94,11 +80,11 @@ def margin_rule(rule: Rule, network: Network) -> str:
     return sentences(said, others if index else None)
 
 
-def _condition(rule: Rule, names: Mapping[str, Expression]) -> list[Expression]:
+def _condition(rule: Rule, names: Mapping[str, Expression]) -> tuple[Expression, str, Expression]:
     """The left side of its `where`, the sign as it is printed, and the right side."""
     left, sign, right = re.split(" *([<>]=?) *", rule.where or "")
     sign = {"<=": "≤", ">=": "≥"}.get(sign, sign)
-    return [parse_formula(left, names), sign, parse_formula(right, names)]
+    return parse_formula(left, names), sign, parse_formula(right, names)
 
 
 def is_contest(rule: Rule, network: Network) -> bool:
@@ -135,8 +121,8 @@ def margin_lines(step: Step, rule: Rule) -> list[WorkedLine]:
 def margin_line(rule: Rule, names: Mapping[str, Expression]) -> WorkedLine:
     """What the rule's condition tests for an output neuron, with the digits that decide it."""
     left, _, right = _condition(rule, names)
-    value = evaluate(left)
-    return work(left, left, value, digits_to_tell(value, [evaluate(right)])).without_formula()
+    value = left.value()
+    return work(left, left, value, digits_to_tell(value, [right.value()])).without_formula()
 
 
 def delta_lines(layer: list[Neuron], step: Step, rule: Rule) -> list[WorkedLine]:
@@ -149,7 +135,7 @@ def delta_lines(layer: list[Neuron], step: Step, rule: Rule) -> list[WorkedLine]
             continue
         formula, in_full = _delta(neuron, step, rule)
         if current_notation().gradient and rule.descends and formula != Value(1):
-            formula = written(derivative(LOSS, neuron.sum), "=", formula)
+            formula = algebra.written(algebra.derivative(LOSS, neuron.sum), "=", formula)
         delta = printed_deltas(step)[neuron.depth][neuron.index]
         exact = is_exact or (neuron.is_output and rule.whole_delta)
         lines.append(work(neuron.delta, formula, delta, in_full=in_full, exact=exact))
@@ -188,10 +174,8 @@ def _follows_formula(neuron: Neuron, step: Step, rule: Rule) -> bool:
     """Whether the rule's formula gives its δ: not under argmax, nor where a tie is a mistake."""
     if rule.descends:
         return not rule.where or bool(step.deltas[-1][neuron.index])
-    if is_contest(rule, step.before):
-        return False
-    value = by_hand(_delta(neuron, step, rule)[0])
-    return value == show(printed_deltas(step)[-1][neuron.index], ALL_DIGITS).value
+    own = printed_deltas(step)[-1][neuron.index]
+    return not is_contest(rule, step.before) and _delta(neuron, step, rule)[0].by_hand() == own
 
 
 def _delta(neuron: Neuron, step: Step, rule: Rule) -> tuple[Expression, Expression]:
@@ -200,14 +184,14 @@ def _delta(neuron: Neuron, step: Step, rule: Rule) -> tuple[Expression, Expressi
     if neuron.is_output and rule.against_true_class and step.target[neuron.index] == 1:
         pairs = zip(neurons(step.before, -1), deltas[-1], step.target, strict=True)
         terms: list[Expression] = [Value(own, n.delta) for n, own, y in pairs if own and y != 1]
-        return negative(plus(*shortened(terms))), negative(plus(*terms))
+        return -plus(*algebra.shortened(terms)), -plus(*terms)
     if neuron.is_output:
         formula = delta_formula(rule, with_numbers(rule, neuron, step.target, done))
         return formula, formula
-    passed_back = [
+    terms = [
         times(above.weighing(neuron.index), Value(deltas[above.depth][above.index], above.delta))
         for above in neurons(step.before, neuron.depth + 1)
     ]
     factors = [] if (own := slope(neuron, done)) == Value(1) else [own]
-    short, full = (dot(each, transposed=True) for each in (shortened(passed_back), passed_back))
+    short, full = (dot(each, transposed=True) for each in (algebra.shortened(terms), terms))
     return times(plus(*short), *factors), times(plus(*full), *factors)

@@ -4,7 +4,6 @@ The kernel perceptron has z = Σ αᵢyᵢK(x⁽ⁱ⁾, x) + b.
 """
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
@@ -13,24 +12,10 @@ from perceptron.engine.feature_map import FUNCTIONS, Formulas
 from perceptron.engine.kernel import Kernel, kernel_of
 from perceptron.engine.model import Network
 from perceptron.language import tr
-from perceptron.lesson.explain.algebra import (
-    Call,
-    Expression,
-    Value,
-    divided,
-    from_syntax,
-    function_name,
-    in_floats,
-    is_call,
-    minus,
-    negative,
-    plus,
-    raised,
-    times,
-    written,
-)
+from perceptron.lesson.explain import algebra
+from perceptron.lesson.explain.algebra import Call, Expression, Value, plus, times, written
 from perceptron.lesson.explain.neurons import Neuron, input_symbols
-from perceptron.lesson.explain.notation import COUNT, PHI, E, K, Symbol, X
+from perceptron.lesson.explain.notation import COUNT, PHI, K, Symbol, X
 from perceptron.lesson.explain.worked_lines import WorkedLine, defined, work
 
 MOST_ROWS = 8
@@ -45,12 +30,15 @@ def feature_formulas(network: Network, x: Array | None = None) -> list[Expressio
         return []
     inputs = enumerate(input_symbols(network))
     names = {str(i): symbol if x is None else Value(x[i], symbol) for i, symbol in inputs}
-    return [from_syntax(tree, names, _call) for tree in network.feature_map.trees]
+    return [algebra.from_syntax(tree, names, _call) for tree in network.feature_map.trees]
 
 
 def _call(name: str, parts: tuple[Expression, ...]) -> Expression:
-    on_paper = None if name == "abs" else partial(in_floats, FUNCTIONS[name])
-    return Call(function_name(name), parts, on_paper)
+    @np.errstate(all="ignore")
+    def in_floats(number: Number) -> float:
+        return float(np.nan_to_num(FUNCTIONS[name](float(number))))
+
+    return Call(algebra.function_name(name), parts, abs if name == "abs" else in_floats)
 
 
 def feature_definitions(network: Network) -> list[WorkedLine]:
@@ -68,8 +56,8 @@ def feature_lines(network: Network, x: Array, values: Array) -> list[WorkedLine]
     lines, seen = [], kernel.seen(x)
     if scaling := kernel.scaling:
         for j, symbol in enumerate(input_symbols(network)[:_MOST_INPUTS]):
-            moved = minus(Value(x[j], symbol), Value(scaling.shift[j]))
-            scaled = divided(moved, Value(scaling.spread[j]))
+            moved = Value(x[j], symbol) - Value(scaling.shift[j])
+            scaled = algebra.divided(moved, Value(scaling.spread[j]))
             lines.append(work(symbol, scaled, seen[j], relation="←"))
     for row in counted_rows(network)[:MOST_ROWS]:
         in_full = _of(kernel, _comparison(kernel, kernel.rows[row], seen))
@@ -99,14 +87,10 @@ def count_note() -> str:
     return tr("{count} grows with each mistake on training example {row}.", count=count, row=row)
 
 
-def kernel_sum(neuron: Neuron) -> Expression:
-    return written("∑", count_of(neuron, "i"), neuron.target.sub("i"), K.sub("i"))
-
-
 def kernel_term(kernel: Kernel, neuron: Neuron, row: int, kernel_value: Number) -> Expression:
-    alpha, y = counts(neuron.network)[neuron.index, row], kernel.signs[row, neuron.index]
-    count, likeness = Value(alpha, count_of(neuron, row + 1)), Value(kernel_value, K.sub(row + 1))
-    return times(count, Value(int(y)), likeness)
+    count = Value(abs(neuron.layer.weights[neuron.index, row]), count_of(neuron, row + 1))
+    y = Value(int(kernel.signs[row, neuron.index]))
+    return times(count, y, Value(kernel_value, K.sub(row + 1)))
 
 
 def kernel_definition(kernel: Kernel) -> WorkedLine:
@@ -116,7 +100,7 @@ def kernel_definition(kernel: Kernel) -> WorkedLine:
 def _formula(kernel: Kernel, row: int | str) -> Expression:
     own = replace(X, row=row)
     if kernel.kind == "rbf":
-        return _of(kernel, [raised(written("‖", minus(own, X), "‖"), Value(2))])
+        return _of(kernel, [written("‖", own - X, "‖") ** Value(2)])
     return _of(kernel, [written(own, "·", X)])
 
 
@@ -126,13 +110,13 @@ def _comparison(kernel: Kernel, own: Array, x: Array) -> list[Expression]:
     if len(x) > _MOST_INPUTS:
         return [Value(((own - x) ** 2 if is_rbf else own * x).sum())]
     pairs = [(Value(a), Value(b)) for a, b in zip(own, x, strict=True)]
-    return [raised(minus(a, b), Value(2)) if is_rbf else times(a, b) for a, b in pairs]
+    return [(a - b) ** Value(2) if is_rbf else times(a, b) for a, b in pairs]
 
 
 def _of(kernel: Kernel, terms: list[Expression]) -> Expression:
     if kernel.kind == "rbf":
         factors = [] if kernel.gamma == 1 else [Value(kernel.gamma)]
-        return raised(E, negative(times(*factors, plus(*terms))))
+        return Call("e^", (-times(*factors, plus(*terms)),))
     base = plus(*terms, *[Value(kernel.offset)] * bool(kernel.offset))
-    bracketed = written("(", base, ")") if is_call(base, "row") else base
-    return base if kernel.degree == 1 else raised(bracketed, Value(kernel.degree))
+    bracketed = written("(", base, ")") if base.is_a("row") else base
+    return base if kernel.degree == 1 else bracketed ** Value(kernel.degree)

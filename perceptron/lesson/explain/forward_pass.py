@@ -1,39 +1,23 @@
-"""The forward pass, as formulas and as worked lines."""
+"""The forward pass: as formulas, as worked lines, and what it decided in words."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+
+import numpy as np
 
 from perceptron.engine.arrays import Array, Number
 from perceptron.engine.kernel import kernel_of
 from perceptron.engine.model import Network, Pass
 from perceptron.experiment.analysis.contributions import contributions, exponentials
-from perceptron.language import sentences, tr
-from perceptron.lesson.explain.algebra import (
-    Call,
-    Expression,
-    Value,
-    divided,
-    is_call,
-    is_unrounded,
-    minus,
-    negative,
-    parse_formula,
-    plus,
-    raised,
-    shortened,
-    times,
-)
-from perceptron.lesson.explain.features import (
-    MOST_ROWS,
-    counted_rows,
-    feature_formulas,
-    feature_lines,
-    kernel_sum,
-    kernel_term,
-)
+from perceptron.experiment.results import Results
+from perceptron.language import listed, sentences, tr, tr_later
+from perceptron.lesson.explain import algebra, features
+from perceptron.lesson.explain.algebra import Call, Expression, Value, plus, shortened, times
+from perceptron.lesson.explain.features import counted_rows, feature_formulas, feature_lines
 from perceptron.lesson.explain.matrices import dot, fits, gathered, in_matrices, layer_lines
+from perceptron.lesson.explain.names import class_name, mentioned
 from perceptron.lesson.explain.neurons import Neuron, bias_input, neurons
-from perceptron.lesson.explain.notation import E, Symbol, X
+from perceptron.lesson.explain.notation import Y_HAT, K, Symbol, X, Z
 from perceptron.lesson.explain.numbers import DIGITS, digits_to_tell, equals, joined, show, vector
 from perceptron.lesson.explain.typesetting import Tokens, laid_out
 from perceptron.lesson.explain.worked_lines import WorkedLine, defined, work
@@ -45,7 +29,8 @@ _LARGEST, _TOTAL = Symbol("M"), Symbol("S")  # in a softmax
 
 def sum_formula(neuron: Neuron) -> Expression:
     if kernel_of(neuron.network):
-        return _total(neuron, [kernel_sum(neuron)])
+        factors = features.count_of(neuron, "i"), neuron.target.sub("i"), K.sub("i")
+        return _total(neuron, [algebra.written("∑", *factors)])
     count = neuron.layer.weights.shape[1]
     sources = [*range(min(count, 4)), *range(4, count)[-1:]]
     terms = shortened([times(neuron.weight(i), neuron.input(i)) for i in sources])
@@ -79,7 +64,7 @@ def definitions(network: Network, depth: int, *, weights: bool = False) -> list[
 def _with_matrices(layer: Sequence[Neuron]) -> Tokens:
     sources = range(layer[0].layer.weights.shape[1])
     sums = [_total(n, dot([times(n.weighing(i), n.input(i)) for i in sources])) for n in layer]
-    relation = "=" if all(map(is_unrounded, sums)) else "≈"
+    relation = "=" if all(map(algebra.is_unrounded, sums)) else "≈"
     return [relation, *laid_out(gathered([[each] for each in sums]), DIGITS)]
 
 
@@ -87,32 +72,32 @@ def with_weights(neuron: Neuron) -> Tokens:
     """The sum with its weights in, after = or ≈, such as = 2x₁ + x₂ − 10."""
     network, weights = neuron.network, neuron.layer.weights[neuron.index]
     sources = (kernel_of(network) and counted_rows(network)) or range(len(weights))
-    features = [] if neuron.depth else feature_formulas(network)
-    seen = {i: features[i] if features else neuron.input(i) for i in sources[:MOST_TERMS]}
+    mapped = [] if neuron.depth else feature_formulas(network)
+    seen = {i: mapped[i] if mapped else neuron.input(i) for i in sources[:MOST_TERMS]}
     terms = [_multiple(weights[i], each) for i, each in seen.items()]
-    terms += ["…"] * (len(sources) > MOST_TERMS)
+    terms += [Call("…")] * (len(sources) > MOST_TERMS)
     if neuron.layer.bias is not None:
         bias = neuron.layer.bias[neuron.index]
         terms.append(Value(bias) if network.bias_input == 1 else _multiple(bias, X.sub(0)))
-    return ["=" if all(map(is_unrounded, terms)) else "≈", *laid_out(plus(*terms))]
+    return ["=" if all(map(algebra.is_unrounded, terms)) else "≈", *laid_out(plus(*terms))]
 
 
 def _output_formulas(neuron: Neuron, z: Expression) -> list[Expression]:
     """The activation of z, less any threshold. The sigmoid goes by its letter, then in full."""
     if neuron.activation.normalises:
-        powers = [raised(E, each.sum) for each in neurons(neuron.network, -1)]
-        return [divided(powers[neuron.index], plus(*shortened(powers)), stacked=True)]
+        powers = [Call("e^", (each.sum,)) for each in neurons(neuron.network, -1)]
+        return [algebra.divided(powers[neuron.index], plus(*shortened(powers)), stacked=True)]
     net = neuron.net(z)
-    formula = parse_formula(neuron.activation.formula, {"z": net})
+    formula = algebra.parse_formula(neuron.activation.formula, {"z": net})
     by_letter = Call("σ", (net,), lambda z: neuron.activation.curve(float(z)))
-    return [by_letter, formula] if is_call(formula, "/") else [formula]
+    return [by_letter, formula] if formula.is_a("/") else [formula]
 
 
 def _sum_line(neuron: Neuron, done: Pass, exact: bool) -> WorkedLine:
     split = contributions(neuron.network, neuron.depth, neuron.index, done.x, MOST_TERMS)
     if kernel := kernel_of(neuron.network):
         counted = (i for i in split.sources if neuron.layer.weights[neuron.index, i])
-        terms = [kernel_term(kernel, neuron, i, done.x[i]) for i in counted] or [Value(0)]
+        terms = [features.kernel_term(kernel, neuron, i, done.x[i]) for i in counted] or [Value(0)]
     else:
         pairs = ((neuron.weighing(i), Value(done.x[i], neuron.input(i))) for i in split.sources)
         terms = dot([times(*pair) for pair in pairs])
@@ -184,10 +169,9 @@ def forward_notes(network: Network, top: Pass) -> str:
     if not (kernel := kernel_of(network)):
         return ""
     counted = len(counted_rows(network))
-    return sentences(
-        tr("Examples whose count is 0 are left out.") if counted < len(kernel.rows) else None,
-        tr("The other examples are compared in the same way.") if counted > MOST_ROWS else None,
-    )
+    left_out = tr("Examples whose count is 0 are left out.") * (counted < len(kernel.rows))
+    others = tr("The other examples are compared in the same way.") * (counted > features.MOST_ROWS)
+    return sentences(left_out, others)
 
 
 def worked_neurons(network: Network, depth: int, done: Pass) -> list[Neuron]:
@@ -208,10 +192,8 @@ def omissions(network: Network) -> str:
     wide_layers = tr(
         "Only {count} neurons of a layer are worked; the rest go the same way.", count=MOST_NEURONS
     )
-    return sentences(
-        long_sums if any(each.weights.shape[1] > MOST_TERMS for each in network.layers) else None,
-        wide_layers if any(len(each.weights) > MOST_NEURONS for each in network.layers) else None,
-    )
+    count, width = map(max, zip(*(layer.weights.shape for layer in network.layers), strict=True))
+    return sentences(long_sums * (width > MOST_TERMS), wide_layers * (count > MOST_NEURONS))
 
 
 def z_digits(neuron: Neuron, done: Pass) -> int:
@@ -235,7 +217,7 @@ def _total(neuron: Neuron, terms: list[Expression]) -> Expression:
 
 def _multiple(number: Number, symbol: Expression) -> Expression:
     if (shown := show(number)).exact and abs(shown.value) == 1:
-        return symbol if number > 0 else negative(symbol)
+        return symbol if number > 0 else -symbol
     return times(Value(number), symbol)
 
 
@@ -243,7 +225,7 @@ def _softmax_lines(worked: Sequence[Neuron], done: Pass) -> list[WorkedLine]:
     """Each exponential, their total, and each one's share of it."""
     values, shift = exponentials(done.z)
     sums = (neuron.z(done) for neuron in neurons(worked[0].network, -1))
-    powers = [raised(E, minus(z, Value(shift, _LARGEST)) if shift else z) for z in sums]
+    powers = [Call("e^", (z - Value(shift, _LARGEST) if shift else z,)) for z in sums]
     terms: list[Expression] = [Value(v, power) for v, power in zip(values, powers, strict=True)]
     lines = [
         work(powers[k], powers[k], values[k], rational=done.z[k] == shift).without_formula()
@@ -255,6 +237,79 @@ def _softmax_lines(worked: Sequence[Neuron], done: Pass) -> list[WorkedLine]:
     lines.append(work(_TOTAL, formula, total, in_full=in_full, rational=(done.z == shift).all()))
     shares = []
     for n in worked:
-        share, output = divided(terms[n.index], Value(total, _TOTAL)), done.output[n.index]
+        share, output = algebra.divided(terms[n.index], Value(total, _TOTAL)), done.output[n.index]
         shares.append([[work(n.output, share, output, rational=is_exact_output(n, done))]])
     return lines + layer_lines(worked[0].network, shares)
+
+
+def is_tie(network: Network, top: Pass) -> bool:
+    """Whether the verdict rests on a convention, and not on the sums."""
+    if network.outputs > 1:
+        return int((top.z == max(top.z)).sum()) > 1
+    return network.band is None and bool(top.z[0] == network.threshold)
+
+
+def conventions(network: Network, passes: Sequence[Pass], *, before_verdict: bool) -> str:
+    """Notes on each tie or band that settled an output, unless the verdict will say the same."""
+    shown = enumerate(passes[: -1 if before_verdict and network.outputs == 1 else None])
+    worked = ((n, done) for depth, done in shown for n in worked_neurons(network, depth, done))
+    return sentences(*(_convention(n, done) for n, done in worked if n.decides_alone))
+
+
+def _convention(neuron: Neuron, done: Pass) -> str | None:
+    network, values = neuron.network, {"sum": neuron.sum, "threshold": show(neuron.threshold)}
+    if neuron.is_output and network.band is not None:
+        within = tr_later("{sum} is within {band} of {threshold}, so the output is 0.")
+        return None if done.output[neuron.index] else tr(within, band=show(network.band), **values)
+    if done.z[neuron.index] != neuron.threshold:
+        return None
+    if network.tie_fires:
+        return tr("{sum} is exactly {threshold}, and a tie fires.", **values)
+    return tr("{sum} is exactly {threshold}, and a tie does not fire.", **values)
+
+
+def answer(results: Results, network: Network, top: Pass) -> str:
+    """The class, or else the outputs."""
+    if results.classes:
+        return class_name(results.classes, network.classify(top.z[np.newaxis])[0])
+    return outputs_text(network, -1, top)
+
+
+def verdict(results: Results, network: Network, top: Pass, answer: str) -> str:
+    """The sentence that ends in the answer, which may be plain or marked up."""
+    if not results.classes and len(top.output) > 1:
+        return tr("The outputs are {answer}.", answer=answer)
+    if not results.classes and (name := results.spec.output):
+        return tr("The prediction for {name} is {answer}.", name=mentioned(name), answer=answer)
+    if not results.classes:
+        return tr("The output is {answer}.", answer=answer)
+    neuron, starts_at_0 = neurons(network, -1)[0], results.classes[0] == "0"
+    said = tr("The prediction is {answer}.", answer=answer)
+    if network.outputs > 1:  # neurons count from 1, so z₈ may be the sum for the digit 7
+        numbered = tr("That neuron stands for {answer}, which is the prediction.", answer=answer)
+        return sentences(_largest(network, top), numbered if starts_at_0 else said)
+    if not (reason := _convention(neuron, top)):
+        z, digits, band = top.z[0], z_digits(neuron, top), network.band or 0
+        above = tr_later("{sum} is above {threshold}, so the prediction is {answer}.")
+        below = tr_later("{sum} is below {threshold}, so the prediction is {answer}.")
+        said, band = (above, band) if z > network.threshold else (below, -band)
+        edge = show(network.threshold + band, digits)
+        said = tr(said, sum=equals(Z, z, digits), threshold=edge, answer=answer)
+    is_signed = starts_at_0 and network.decides and top.output[0] == -1
+    return sentences(reason, said, tr("An output of −1 stands for that class.") * bool(is_signed))
+
+
+def winner(network: Network, top: Pass) -> str:
+    """Which neuron's number is the output."""
+    output = tr("So {output} = {number}.", output=Y_HAT, number=vector(top.output))
+    return sentences(_largest(network, top), output)
+
+
+def _largest(network: Network, top: Pass) -> str:
+    most = max(top.z)
+    best = [neuron for neuron in neurons(network, -1) if top.z[neuron.index] == most]
+    if len(best) > 1:
+        sums = listed(neuron.sum for neuron in best)
+        return tr("{sums} tie for the largest, and the first wins a tie.", sums=sums)
+    largest = equals(best[0].sum, most, z_digits(best[0], top))
+    return tr("{sum} is the largest sum.", sum=largest)

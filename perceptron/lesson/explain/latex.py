@@ -60,14 +60,7 @@ _STRIKE = "linear-gradient(to {},#0000 calc(50% - .05em),currentColor,#0000 calc
 _STRIKES = {"updiagonalstrike": "top left", "downdiagonalstrike": "top right"}
 _COMMAND = re.compile(r"\\[A-Za-z]+")
 _TOKEN = re.compile(rf"%[^\n]*|({_COMMAND.pattern}|\\.|#\d|.)", re.DOTALL)
-_DEFINERS = [
-    r"\newcommand",
-    r"\renewcommand",
-    r"\providecommand",
-    r"\DeclareMathOperator",
-    r"\def",
-    r"\let",
-]
+_DEFINER = re.compile(r"\\(?:(?:new|renew|provide)command|DeclareMathOperator|def|let)(?![A-Za-z])")
 _BUILT_IN = "\0"  # before a command: the converter's own, whatever the author has made of its name
 _MOST_IN_A_FORMULA, _MOST_IN_A_DOCUMENT = 10_000, 1_000_000  # tokens that macros may add
 
@@ -150,14 +143,14 @@ class Formulas:
 
     def _expanded(self, source: str) -> str:
         """With the commands that the author defines, and those the converter lacks, written out."""
-        if not any(name in self._macros or name in _DEFINERS for name in _COMMAND.findall(source)):
+        if not (_DEFINER.search(source) or self._macros.keys() & _COMMAND.findall(source)):
             return source
         ahead = [*filter(None, _TOKEN.findall(source))][::-1]  # a stack: the next token is on top
         done: list[str] = []
         most = min(self._added + _MOST_IN_A_FORMULA, _MOST_IN_A_DOCUMENT)
         while ahead:
             token = ahead.pop()
-            if token in _DEFINERS:
+            if _DEFINER.fullmatch(token):
                 self._define(token, ahead)
             elif macro := self._macros.get(token):
                 for part in reversed(_applied(macro, ahead)):
@@ -188,8 +181,8 @@ class Formulas:
                 count += 1
             macro = Macro(_argument(ahead), count)
         else:
-            typed, default = "".join(_optional(ahead) or "0").strip(), _optional(ahead)
-            if not re.fullmatch("[0-9]", typed):
+            number, default = (_up_to("]", ahead) if _took("[", ahead) else None for _ in (1, 2))
+            if not re.fullmatch("[0-9]", typed := "".join(number or "0").strip()):
                 raise LatexError(f"{name} can take from 0 to 9 arguments.")
             macro = Macro(_argument(ahead), int(typed), default)
         if definer != r"\providecommand" or name not in self._macros:
@@ -209,9 +202,8 @@ def _repaired(source: str, display: bool) -> str:
     if r"\begin{eqnarray" in source:
         source = re.sub(r"&([^&\n]{1,12})(?<!\\\\)&", r"&\1 ", source)
     if r"\begin" in source:
-        source = re.sub(
-            _ENVIRONMENT, lambda e: rf"\{e[1]}{{{_MISSING_ENVIRONMENTS.get(e[2], e[2])}}}", source
-        )
+        known = _MISSING_ENVIRONMENTS.get
+        source = re.sub(_ENVIRONMENT, lambda it: rf"\{it[1]}{{{known(it[2], it[2])}}}", source)
     if not display:
         return source
     if r"\\" in re.sub(r"(?s)\\begin\{([\w*]+)\}.*?\\end\{\1\}", "", source):
@@ -240,8 +232,7 @@ def _applied(macro: Macro, ahead: list[str]) -> list[list[str]]:
     """What each token of the body becomes, given the arguments that lie ahead."""
     arguments = []
     if macro.default is not None:
-        given = _optional(ahead)
-        arguments.append(macro.default if given is None else given)
+        arguments.append(_up_to("]", ahead) if _took("[", ahead) else macro.default)
     arguments += [_argument(ahead) for _ in range(macro.arguments - len(arguments))]
     by_name = {f"#{number}": tokens for number, tokens in enumerate(arguments, start=1)}
     return [by_name.get(token, [token]) for token in macro.body]
@@ -259,10 +250,6 @@ def _argument(ahead: list[str]) -> list[str]:
     if not ahead:
         raise LatexError("A command at the end lacks an argument.")
     return [ahead.pop()]
-
-
-def _optional(ahead: list[str]) -> list[str] | None:
-    return _up_to("]", ahead) if _took("[", ahead) else None
 
 
 def _up_to(closer: str, ahead: list[str]) -> list[str]:

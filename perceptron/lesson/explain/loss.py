@@ -15,23 +15,8 @@ from perceptron.engine.score import row_losses
 from perceptron.engine.update import penalty_gradient
 from perceptron.experiment.results import Results
 from perceptron.language import sentences, tr
-from perceptron.lesson.explain.algebra import (
-    Call,
-    Expression,
-    Value,
-    derivative,
-    divided,
-    evaluate,
-    negated,
-    negative,
-    operands,
-    parse_formula,
-    plus,
-    raised,
-    shortened,
-    times,
-    written,
-)
+from perceptron.lesson.explain import algebra
+from perceptron.lesson.explain.algebra import Expression, Value, derivative, plus, times, written
 from perceptron.lesson.explain.deltas import in_symbols, margin_line, slope, with_numbers
 from perceptron.lesson.explain.forward_pass import MOST_TERMS, are_exact_outputs
 from perceptron.lesson.explain.neurons import Neuron, bias_input, neurons
@@ -49,8 +34,8 @@ _FLATTEST = 0.001  # a slope that can be divided by, from its printed digits
 def loss_formula(rule: Rule, network: Network) -> Expression:
     """Of one row, in symbols. `loss_scope` says what its ∑ runs over."""
     index = ("k",) * (network.outputs > 1)
-    term = parse_formula(rule.loss_formula, in_symbols(rule, network, *index))
-    return Call("∑", (term,)) if index else term
+    term = algebra.parse_formula(rule.loss_formula, in_symbols(rule, network, *index))
+    return algebra.Call("∑", (term,)) if index else term
 
 
 def loss_scope(rule: Rule) -> str | None:
@@ -62,7 +47,7 @@ def loss_scope(rule: Rule) -> str | None:
 def loss_terms(rule: Rule, network: Network, y: Array, top: Pass) -> list[Expression]:
     """Of one row, with its numbers in: a term for each output neuron that has one."""
     return [
-        parse_formula(rule.loss_formula, with_numbers(rule, neuron, y, top))
+        algebra.parse_formula(rule.loss_formula, with_numbers(rule, neuron, y, top))
         for neuron in neurons(network, -1)
         if not (rule.against_true_class and y[neuron.index] == 1)
     ]
@@ -102,10 +87,10 @@ def loss_lines(results: Results) -> list[WorkedLine]:
 
 def objective(hyper: Hyperparameters, network: Network, mean_loss: Number) -> Expression:
     """The mean loss plus any penalties on this network's weights."""
-    mean = Value(mean_loss, divided(written("∑", LOSS), Symbol("n"), stacked=True))
+    mean = Value(mean_loss, algebra.divided(written("∑", LOSS), Symbol("n"), stacked=True))
     (l2, l1), terms = penalty_sizes(hyper), []
     if hyper.l2:
-        squares = Value(sum_of_powers(network, 2), written("∑", raised(W, Value(2))))
+        squares = Value(sum_of_powers(network, 2), written("∑", W ** Value(2)))
         terms.append(times(Value(Fraction(1, 2)), l2, squares))
     if hyper.l1:
         terms.append(times(l1, Value(sum_of_powers(network, 1), written("∑", "|", W, "|"))))
@@ -171,8 +156,8 @@ class Chain:
         """The penalty is on the weight that training sees, which is this one times any `spread`."""
         terms, size = penalty_gradients(self.hyper, weight), spread.number if spread else 1
         if spread:  # ½λ(qw)² gives λwq², and λ|qw| gives λ sign(w) q
-            squared = raised(spread, Value(2))
-            terms = [times(it, squared if weight in operands(it, "×") else spread) for it in terms]
+            squared = spread ** Value(2)
+            terms = [times(it, squared if weight in it.operands("×") else spread) for it in terms]
         penalty = penalty_gradient(size * weight.number, self.hyper.l1, self.hyper.l2)
         result = of_loss.number + size * penalty
         self._line(derivative(OBJECTIVE, weight), plus(of_loss, *terms), result=result)
@@ -199,8 +184,8 @@ class Chain:
             if self._in_full and name not in self._lines:
                 self._line(name, times(*self._factors(each)), result=known)
             terms.append(times(Value(known, name), self._link(neuron, each)))
-        rest = [Value(evaluate(plus(*terms[MOST_TERMS:])))] if terms[MOST_TERMS:] else []
-        formula, total = plus(*shortened(terms)), plus(*terms[:MOST_TERMS], *rest)
+        rest = [Value(plus(*terms[MOST_TERMS:]).value())] if terms[MOST_TERMS:] else []
+        formula, total = plus(*algebra.shortened(terms)), plus(*terms[:MOST_TERMS], *rest)
         return self._line(derivative(LOSS, neuron.output), formula, total)
 
     def _link(self, neuron: Neuron, above: Neuron) -> Value:
@@ -211,25 +196,25 @@ class Chain:
         """By the output and then by the sum or, where the loss is of the sums, by the sum alone."""
         loss, has_slope = self.loss, "slope" in self.loss.formula
         names = with_numbers(loss, neuron, self.target, self.passes[-1])
-        formula = negated(parse_formula(loss.formula, names | {"slope": Value(1)}))
+        formula = algebra.parse_formula(loss.formula, names | {"slope": Value(1)}).negated()
         if loss.against_true_class and self.target[neuron.index] == 1:
             wrong = (each for each in neurons(neuron.network, -1) if each.index != neuron.index)
-            formula = negative(plus(*(self._factors(each)[0] for each in wrong)))
+            formula = -plus(*(self._factors(each)[0] for each in wrong))
         elif loss.where:
             tested = margin_line(loss, names)
             self._lines[tested.name] = tested
             formula = formula if self.deltas[-1][neuron.index] else Value(0)
         is_of_sums = neuron.network.decides or loss.normalises
-        if is_of_sums or not (has_slope or evaluate(names["slope"]) >= _FLATTEST):
+        if is_of_sums or not (has_slope or names["slope"].value() >= _FLATTEST):
             return [self._line(derivative(LOSS, neuron.sum), formula)]
-        formula = formula if has_slope else divided(formula, names["slope"], stacked=True)
+        formula = formula if has_slope else algebra.divided(formula, names["slope"], stacked=True)
         return [self._line(derivative(LOSS, neuron.output), formula), self._slope(neuron)]
 
     def _line(self, name: Expression, *formulas: Expression, result: Number | None = None) -> Value:
         """A second formula is the first with no term left out."""
         formula, in_full = formulas[0], formulas[-1]
         if result is None:
-            result = evaluate(in_full)
+            result = in_full.value()
             result = result if self.neuron.network.exact else float(result)
         if name not in self._lines:
             exact = self._is_exact or isinstance(formula, Value)

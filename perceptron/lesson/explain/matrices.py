@@ -74,7 +74,7 @@ def gathered(grid: Grid) -> Expression:
     """Trees that are alike but for their leaves. Those in each place make a vector or a matrix."""
     match first := grid[0][0]:
         case Call("dot" | "transposed dot" as name):
-            pairs = [[term.parts for term in row[0].parts if term != "…"] for row in grid]
+            pairs = [[term.parts for term in row[0].parts if term.parts] for row in grid]
             weights = _leaves(_each(pairs, itemgetter(0)), transposed=name != "dot")
             vector = _leaves([[entry] for _, entry in pairs[0]])
             return matrix_product(weights, "", vector) if pairs[0][1:] else times(weights, vector)
@@ -85,7 +85,7 @@ def gathered(grid: Grid) -> Expression:
                 [[each.parts[i] for each in row] for row in grid] for i in range(len(parts))
             )
             return replace(first, parts=tuple(map(gathered, branches)))
-    return first if isinstance(first, str) else _leaves(grid)
+    return _leaves(grid)
 
 
 def _product(factors: Grid) -> Expression:

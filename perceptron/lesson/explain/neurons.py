@@ -7,7 +7,7 @@ from perceptron.engine.arrays import Array, Number
 from perceptron.engine.kernel import kernel_of
 from perceptron.engine.model import ACTIVATIONS, Network, Pass
 from perceptron.engine.trace import Step
-from perceptron.lesson.explain.algebra import Expression, Value, minus
+from perceptron.lesson.explain.algebra import Expression, Value
 from perceptron.lesson.explain.notation import PHI, THETA, K, Symbol, X, current_notation
 
 _ALONE = "sum", "output", "error", "weights", "bias"
@@ -43,7 +43,7 @@ class Neuron:
 
     def net(self, z: Expression) -> Expression:
         """Its sum, less any threshold."""
-        return minus(z, Value(self.threshold, self.theta)) if self.theta else z
+        return z - Value(self.threshold, self.theta) if self.theta else z
 
     def weight(self, source: int) -> Symbol:
         return self.weights.sub(*self.input(source).indices)

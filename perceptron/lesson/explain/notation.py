@@ -17,6 +17,7 @@ from typing import NamedTuple, TypeVar
 
 from perceptron.faults import SpecError, quoted, suggestion
 from perceptron.language import Language, language, language_codes, main_code, speaking
+from perceptron.lesson.explain.algebra import Expression
 from perceptron.lesson.explain.latex import LatexError, latex
 
 _LETTERS = {
@@ -193,7 +194,7 @@ def roles_alone() -> Notation:
 
 
 @dataclass(frozen=True)
-class Symbol:
+class Symbol(Expression):
     name: str  # a role, or else a letter that is the same in every notation
     indices: tuple[int | str, ...] = ()
     row: int | str | None = None  # of the data, as in x⁽²⁾
@@ -225,12 +226,6 @@ X, W, B, THETA, Z, Y_HAT, Y, DELTA, ALPHA, A, H, EPSILON, V, C, PHI, LAMBDA, MU 
 )
 E, K, M, COUNT = Symbol("e"), Symbol("K"), Symbol("m"), Symbol("α")
 LOSS, MEAN_LOSS, OBJECTIVE = Symbol("L"), Symbol("L̄"), Symbol("J")
-
-
-def with_printed_deltas(formula: str) -> str:
-    """A formula of results, in which a step's `delta` has the sign that the page gives δ."""
-    step = r"(?i)(?:compare\.[^.]+\.)?train\.steps\.\w+\.delta\b(?:\.\w+)?"
-    return re.sub(step, r"(-\g<0>)", formula) if _current.get().gradient else formula
 
 
 def unused_letters(wanted: Sequence[str], has_hidden: bool) -> list[str]:

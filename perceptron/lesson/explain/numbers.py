@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from functools import cache, lru_cache
+from typing import Any
 
-import numpy as np
-
-from perceptron.engine.arrays import Array, Number
 from perceptron.language import current_language, grouped, semicolon, times_sign, tr
+
+Number = Fraction | float  # as the engine has it, but a cached lesson comes here without numpy
 
 DIGITS = 4
 """Significant digits in a rounded number, unless a worked line needs more to come out right."""
@@ -172,16 +172,16 @@ def percent(share: Number, digits: int = 0) -> Shown:
     return Shown(shown.value / 100, shown.exact, shown.digits, shown.power, is_percentage=True)
 
 
-def equals(name: object, number: Number | Array, digits: int = DIGITS) -> str:
-    text = vector(np.atleast_1d(np.asarray(number)), digits=digits)
+def equals(name: object, number: Any, digits: int = DIGITS) -> str:
+    text = vector(number if hasattr(number, "__len__") else [number], digits=digits)
     return f"{name} {'≈' if text.startswith(ABOUT) else '='} {text.removeprefix(ABOUT)}"
 
 
 def vector(
-    numbers: Array, most: int = _MOST_ITEMS, digits: int = DIGITS, *, exact: bool = True
+    numbers: Any, most: int = _MOST_ITEMS, digits: int = DIGITS, *, exact: bool = True
 ) -> str:
     """One number alone, or several in brackets. Unless `exact`, they are rounded already."""
-    shown = [show(number, digits) for number in numbers[:most].tolist()]
+    shown = [show(number, digits) for number in numbers[:most]]
     text = joined([each.text for each in shown], len(numbers))
     about = "" if exact and all(each.exact for each in shown) else ABOUT
     return about + (text if len(numbers) == 1 else f"({text})")

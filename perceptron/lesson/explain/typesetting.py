@@ -10,7 +10,7 @@ from functools import cache
 from markupsafe import Markup, escape
 
 from perceptron.language import current_language, times_sign
-from perceptron.lesson.explain.algebra import SUMS, Call, Expression, Matrix, Value, is_call
+from perceptron.lesson.explain.algebra import SUMS, Call, Expression, Matrix, Value
 from perceptron.lesson.explain.notation import E, Glyph, Symbol, holding
 from perceptron.lesson.explain.numbers import Shown, show, superscript
 
@@ -89,8 +89,10 @@ namer = ContextVar[Callable[[Quantity], str] | None]("namer", default=None)
 def laid_out(expression: Expression, digits: int | None = None) -> Tokens:
     """As a formula or, given `digits`, with its numbers in."""
     match expression:
-        case Symbol() | str():
+        case Symbol():
             return [expression]
+        case Call(sign, []) if sign:
+            return [sign]
         case Value(_, symbol) | Matrix(_, symbol) if symbol and not digits:
             return laid_out(symbol)
         case Value(number, symbol):
@@ -110,33 +112,33 @@ def laid_out(expression: Expression, digits: int | None = None) -> Tokens:
             divisor = _operand(bottom, digits)
             divisor = bracketed(divisor) if _is_ratio(divisor[0]) else divisor
             return [*_operand(top, digits), "÷", *divisor]
-        case Call("^", [base, exponent]) if base == E and str(E) != E.name:
-            return laid_out(Call("exp", (exponent,)), digits)
+        case Call("e^", parts):  # unless the author has taken e for something else
+            return laid_out(E ** parts[0] if str(E) == E.name else Call("exp", parts), digits)
         case Call("^", [base, exponent]):
             own = _operand(base, digits)
-            if (_is_ratio(own[0]) or is_call(base, "×", "^", "/")) and own[0] != "(":
+            if (_is_ratio(own[0]) or base.is_a("×", "^", "e^", "/")) and own[0] != "(":
                 own = bracketed(own)
             return [Form(_RAISED, [own, laid_out(exponent, digits)])]
         case Call("√", [square]):
             return [square_root(laid_out(square, digits))]
         case Call("@" | "⊙" as sign, [left, right]):
-            is_product = is_call(left, "×", "@", "⊙")
+            is_product = left.is_a("×", "@", "⊙")
             own = bracketed(laid_out(left, digits)) if is_product else _operand(left, digits)
             return [*own, *sign.strip("@"), *_operand(right, digits)]
         case Call("row", parts):
             return [token for part in parts for token in laid_out(part)]
-        case Call(name, parts):
-            comma = current_language().list_mark
-            inside = [token for part in parts for token in (comma, *laid_out(part, digits))]
-            return [word(name, is_function=True), *bracketed(inside[1:])]
+    assert isinstance(expression, Call)
+    comma = current_language().list_mark
+    inside = [token for part in expression.parts for token in (comma, *laid_out(part, digits))]
+    return [word(expression.name, is_function=True), *bracketed(inside[1:])]
 
 
 def _sum(terms: tuple[Expression, ...], digits: int | None) -> Tokens:
     row: Tokens = []
     for term in terms:
         own = laid_out(term, digits)
-        is_product = is_call(term, "×") and "×" in own and digits and not is_tall(own)
-        if is_product or is_call(term, "+"):
+        is_product = term.is_a("×") and "×" in own and digits and not is_tall(own)
+        if is_product or term.is_a("+"):
             own = bracketed(own)
         first, *rest = own
         if row and isinstance(first, Shown) and first.is_negative:  # … − 1, and not … + (−1)
@@ -169,8 +171,8 @@ def _operand(expression: Expression, digits: int | None = None) -> Tokens:
     own = laid_out(expression, digits)
     if len(own) == 1:
         return bracketed(own) if isinstance(own[0], Shown) and own[0].needs_brackets else own
-    is_product = "×" in own and is_call(expression, "×", "@", "⊙")
-    return bracketed(own) if is_product or is_call(expression, *SUMS, "-", "÷") else own
+    is_product = "×" in own and expression.is_a("×", "@", "⊙")
+    return bracketed(own) if is_product or expression.is_a(*SUMS, "-", "÷") else own
 
 
 def _is_ratio(token: Token) -> bool:

@@ -11,53 +11,14 @@ from perceptron.engine.arrays import Number
 from perceptron.engine.hyperparameters import Hyperparameters
 from perceptron.engine.model import Network
 from perceptron.engine.trace import Step
-from perceptron.lesson.explain.algebra import (
-    Call,
-    Expression,
-    Value,
-    by_hand,
-    derivative,
-    divided,
-    evaluate,
-    function_name,
-    magnitude,
-    negated,
-    negative,
-    parse_formula,
-    plus,
-    times,
-    written,
-)
+from perceptron.lesson.explain import algebra, matrices, notation
+from perceptron.lesson.explain.algebra import Call, Expression, Value, plus, times, written
 from perceptron.lesson.explain.deltas import delta_formula, delta_lines, in_symbols, moving
 from perceptron.lesson.explain.features import count_of, counts
 from perceptron.lesson.explain.forward_pass import are_exact_outputs
-from perceptron.lesson.explain.matrices import (
-    MOST_ENTRIES,
-    fits,
-    in_matrices,
-    layer_lines,
-    transpose,
-)
+from perceptron.lesson.explain.matrices import in_matrices, layer_lines
 from perceptron.lesson.explain.neurons import Neuron, bias_input, printed_deltas
-from perceptron.lesson.explain.notation import (
-    ALPHA,
-    COUNT,
-    DELTA,
-    HAT,
-    LAMBDA,
-    LOSS,
-    MEAN_LOSS,
-    MU,
-    PHI,
-    THETA,
-    B,
-    H,
-    Symbol,
-    W,
-    X,
-    current_notation,
-    unused_letters,
-)
+from perceptron.lesson.explain.notation import ALPHA, DELTA, LAMBDA, LOSS, THETA, B, Symbol, W
 from perceptron.lesson.explain.typesetting import Tokens, laid_out
 from perceptron.lesson.explain.worked_lines import WorkedLine, work
 
@@ -68,18 +29,18 @@ _T = Symbol("t")
 def most_weights(hyper: Hyperparameters, network: Network) -> int:
     """How many of a neuron's weights are worked. Fewer, where each takes many lines."""
     if in_matrices(network):
-        return MOST_ENTRIES if fits(network) else 2
+        return matrices.MOST_ENTRIES if matrices.fits(network) else 2
     return 4 if len(hyper.optimizer.formulas) < 3 else 2 if network.single else 1
 
 
 def rate_symbol(hyper: Hyperparameters) -> Symbol:
     """α, or η where a kernel has taken α for the rows' counts."""
-    return Symbol("η") if hyper.dual and str(ALPHA) == str(COUNT) else ALPHA
+    return Symbol("η") if hyper.dual and str(ALPHA) == str(notation.COUNT) else ALPHA
 
 
 def signed_rate(rate: Symbol = ALPHA) -> str:
     """What multiplies δx in an update."""
-    return "−" * current_notation().gradient + str(rate)
+    return "−" * notation.current_notation().gradient + str(rate)
 
 
 def penalty_sizes(hyper: Hyperparameters) -> tuple[Value, Value]:
@@ -97,8 +58,8 @@ def optimizer_symbols(hyper: Hyperparameters, network: Network) -> dict[str, Sym
     """For each name that its formulas give a value, and for the gradient g if they use it."""
     bases = {name: name.removesuffix("_hat") for name, *_ in _formulas(hyper) if name != "w"}
     wanted = list(dict.fromkeys(bases.values()))
-    letters = dict(zip(wanted, unused_letters(wanted, bool(network.hidden)), strict=True))
-    return {name: Symbol(letters[base] + HAT * (name != base)) for name, base in bases.items()}
+    letters = dict(zip(wanted, notation.unused_letters(wanted, bool(network.hidden)), strict=True))
+    return {name: Symbol(letters[it] + notation.HAT * (name != it)) for name, it in bases.items()}
 
 
 def of_any_layer(symbol: Symbol, network: Network, layer: str = "l") -> Symbol:
@@ -118,19 +79,21 @@ def rule_formulas(hyper: Hyperparameters, network: Network, head: Symbol) -> lis
     else:
         delta = delta_formula(rule, in_symbols(rule, network))
     if hyper.dual and head == W:
-        own = COUNT.sub("i")
+        own = notation.COUNT.sub("i")
         return [[own, "←", *laid_out(plus(own, times(rate, written("|", delta, "|"))))]]
-    seen = PHI if network.feature_map or network.sees_features else X
+    seen = notation.PHI if network.feature_map or network.sees_features else notation.X
     if in_matrices(network):
-        seen = transpose(of_any_layer(H, network, "l−1") if network.hidden else seen)
-    totals = [times(delta, *[seen] if head == W else bias_input(network) if head == B else [])]
-    if current_notation().gradient:
-        totals = [derivative(LOSS, parameter), negated(totals[0]) if head == THETA else totals[0]]
-    forms = [_names(hyper, Value(0, parameter), head == W, rate, each, 1) for each in totals]
+        below = of_any_layer(notation.H, network, "l−1")
+        seen = matrices.transpose(below if network.hidden else seen)
+    term = times(delta, *[seen] if head == W else bias_input(network) if head == B else [])
+    totals = [term]
+    if notation.current_notation().gradient:
+        totals = [algebra.derivative(LOSS, parameter), term.negated() if head == THETA else term]
     symbols = optimizer_symbols(hyper, network) | {"w": parameter, "t": _T}
+    forms = [_names(hyper, Value(0, parameter), head == W, rate, it, 1) | symbols for it in totals]
     formulas: list[Tokens] = []
     for name, relation, text in _formulas(hyper):
-        first, *others = (laid_out(parse_formula(text, {**names, **symbols})) for names in forms)
+        first, *others = (laid_out(algebra.parse_formula(text, names)) for names in forms)
         written_out = [token for each in others if each != first for token in ("=", *each)]
         formulas.append([symbols[name], relation, *first, *written_out])
     return formulas
@@ -207,20 +170,20 @@ def _parameter_lines(
     rate, rows, terms = _rate(hyper, step.rate), len(batch), list(map(term, batch))
     totals = [terms[0]] * 2 if rows == 1 else [Call("∑", (terms[0],)), plus(*terms)]
     lines = []
-    if current_notation().gradient:
+    if notation.current_notation().gradient:
         means = [_mean(each, rows) for each in totals]
-        formula, in_full = map(negated, means) if symbol == THETA else means
+        formula, in_full = (each.negated() if symbol == THETA else each for each in means)
         # Adam divides by what is left of terms that cancel, so it needs the engine's own noise.
-        found = by_hand(in_full) if hyper.optimizer.takes_step else evaluate(in_full)
-        found = evaluate(in_full) if step.before.exact else float(found)
-        slope = derivative(LOSS if rows == 1 else MEAN_LOSS, symbol)
+        found = in_full.by_hand() if hyper.optimizer.takes_step else in_full.value()
+        found = in_full.value() if step.before.exact else float(found)
+        slope = algebra.derivative(LOSS if rows == 1 else notation.MEAN_LOSS, symbol)
         lines.append(line(slope, formula, found, in_full=in_full))
-        line = partial(line, cancelled=magnitude(times(rate, in_full)))
+        line = partial(line, cancelled=times(rate, in_full).magnitude())
         totals, rows = [Value(found, slope)] * 2, 1
     forms = [_names(hyper, known["w"], is_weight, rate, each, rows) for each in totals]
     for name, relation, text in _formulas(hyper):
-        formula, in_full = (parse_formula(text, {**names, **known}) for names in forms)
-        result = value(pairs[name][1]) if name in pairs else float(evaluate(in_full))
+        formula, in_full = (algebra.parse_formula(text, {**names, **known}) for names in forms)
+        result = value(pairs[name][1]) if name in pairs else float(in_full.value())
         lines.append(line(symbols[name], formula, result, relation=relation, in_full=in_full))
         known[name] = Value(result, symbols[name])
     return lines
@@ -235,7 +198,7 @@ def _formulas(hyper: Hyperparameters) -> Iterator[tuple[str, str, str]]:
 
 
 def _mean(total: Expression, rows: int) -> Expression:
-    return total if rows == 1 else divided(total, Value(rows, Symbol("n")))
+    return total if rows == 1 else algebra.divided(total, Value(rows, Symbol("n")))
 
 
 def _names(
@@ -243,25 +206,25 @@ def _names(
 ) -> dict[str, Expression]:
     """What an optimizer's formulas are given. `total` is δx over so many rows, or else ∂L/∂w."""
     penalties, mean = penalty_gradients(hyper, w) if is_weight else [], _mean(total, rows)
-    step = times(rate, plus(mean, *map(negative, penalties)))
+    step = times(rate, plus(mean, *(-each for each in penalties)))
     step = step if penalties else _mean(times(rate, total), rows)
-    gradient = plus(*penalties, negative(mean))
-    if current_notation().gradient:
-        step = negative(times(rate, gradient := plus(total, *penalties)))
+    gradient = plus(*penalties, -mean)
+    if notation.current_notation().gradient:
+        step = -times(rate, gradient := plus(total, *penalties))
     elif w.symbol == THETA:  # which z loses, where it gains a bias
-        step, gradient = negative(step), mean
+        step, gradient = -step, mean
     return {"step": step, "gradient": gradient, "rate": rate, **_settings(hyper)}
 
 
 def _settings(hyper: Hyperparameters) -> dict[str, Value]:
-    keys, usual = hyper.optimizer.settings, {"momentum": MU}
+    keys, usual = hyper.optimizer.settings, {"momentum": notation.MU}
     return {key: Value(getattr(hyper, key), usual.get(key, Symbol(key))) for key in keys}
 
 
 def penalty_gradients(hyper: Hyperparameters, weight: Value) -> list[Expression]:
     """λw for `l2`, and λ sign w for `l1`."""
     l2, l1 = penalty_sizes(hyper)
-    sign = Call(function_name("sign"), (weight,))
+    sign = Call(algebra.function_name("sign"), (weight,))
     terms = [(l2, weight), (l1, Value(int(weight.number > 0) - int(weight.number < 0), sign))]
     return [times(size, of) for size, of in terms if size.number]
 
@@ -272,4 +235,4 @@ def _rate(hyper: Hyperparameters, value: Number) -> Value:
 
 def _decayed(hyper: Hyperparameters, t: int) -> Expression:
     divisor = Value(t, _T) if hyper.decay == "1/t" else Call("√", (Value(t, _T),))
-    return divided(Value(hyper.rate, rate_symbol(hyper)), divisor)
+    return algebra.divided(Value(hyper.rate, rate_symbol(hyper)), divisor)

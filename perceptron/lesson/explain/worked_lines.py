@@ -14,19 +14,11 @@ from markupsafe import Markup
 
 from perceptron.engine.arrays import Number
 from perceptron.language import tr, tr_later
-from perceptron.lesson.explain.algebra import Expression, Value, by_hand, is_unrounded, magnitude
+from perceptron.lesson.explain import typesetting
+from perceptron.lesson.explain.algebra import Expression, Value, is_unrounded
 from perceptron.lesson.explain.markup import tag
 from perceptron.lesson.explain.numbers import ALL_DIGITS, DIGITS, Shown, meaning, rounded, show
-from perceptron.lesson.explain.typesetting import (
-    Quantity,
-    Tokens,
-    as_mathml,
-    as_text,
-    is_tall,
-    laid_out,
-    maths,
-    spelt,
-)
+from perceptron.lesson.explain.typesetting import Tokens, as_mathml, as_text, is_tall, laid_out
 
 _DRIFT = tr_later("Floating point gives {number}.")
 _LONG_LINE, _LONG_TERM = 62, 30  # characters
@@ -55,19 +47,20 @@ class Working:
         self.in_floats: Shown | None = None
         most = ALL_DIGITS if isinstance(result, float) else 80
         for places in range(fewest, max(fewest, most) + 1):
-            hand, answer = by_hand(self.in_full, places), show(result, digits)
+            hand, answer = self.in_full.by_hand(places), show(result, digits)
             if hand == answer.value:
                 break
             answer = rounded(result, digits)
             if rounded(hand, digits).value == answer.value:
                 break
         else:
-            size = magnitude(self.in_full) + self.cancelled
+            size = self.in_full.magnitude() + self.cancelled
             if abs(hand - meaning(result)) > _ROUNDING * size + _UNDERFLOW:
-                line = f"{spelt(self.name)} = {as_text(laid_out(self.in_full, digits))}"
+                line = f"{as_text(laid_out(self.name))} = {as_text(laid_out(self.in_full, digits))}"
                 raise Disagreement(f"{line} comes to {show(hand)}, but the engine has {answer}.")
             answer, self.in_floats = show(hand, digits), rounded(result, digits)
-        self.answer = Quantity(**vars(answer), of=Value(result, self.name), made_by=self.relation)
+        of = Value(result, self.name)
+        self.answer = typesetting.Quantity(**vars(answer), of=of, made_by=self.relation)
         self.places, self.is_rounded = places, hand != answer.value
 
 
@@ -80,7 +73,7 @@ class WorkedLine:
 
     def __str__(self) -> str:
         drift = self.in_floats and f"   ({tr(_DRIFT, number=as_text(self.in_floats))})"
-        return " ".join([spelt(self.name), *map(as_text, self.steps)]) + (drift or "")
+        return " ".join(map(as_text, [laid_out(self.name), *self.steps])) + (drift or "")
 
     @property
     def definition(self) -> Tokens:
@@ -137,7 +130,7 @@ def worked_lines(lines: Iterable[WorkedLine]) -> Markup:
         if drift := line.in_floats and tr(_DRIFT, number=as_mathml(line.in_floats)):
             steps.append(tag("small", drift, class_="pc-drift"))
         stacked = "pc-stacked" if len(str(line)) > _LONG_LINE else None
-        rows += [tag("div", maths(line.name)), tag("div", steps, class_=stacked)]
+        rows += [tag("div", as_mathml(laid_out(line.name))), tag("div", steps, class_=stacked)]
     # A matrix cannot wrap, so a keyboard may have to scroll it.
     return tag("div", rows, class_="pc-lines", tabindex=0 if has_matrix else None)
 

@@ -47,13 +47,20 @@ class Document:
         text, lines = uncommented(re.sub(r"[\x00-\x08\x0b-\x1f]", "", text.expandtabs(4)))
         tokens: list[Token] = []
         _PARSER.block.parse(_with_bars_hidden(text), _PARSER, self._shared, tokens)
+        places: list[list[Token]] = [[]]  # the body, and then any footnotes that are open
         for token in tokens:
             token.content, token.info = (s.replace(_BAR, "|") for s in (token.content, token.info))
             if token.map and not token.nesting:
                 token.meta["lines"] = [first_line + n for n in lines[slice(*token.map)]]
             if token.map and (excess := limits.PROSE_NESTING.excess(token.level)):
                 raise Refusal(Fault(self.file, first_line + lines[token.map[0]], excess))
-        return list(self._without_notes(tokens))
+            if token.type == "footnote_reference_open":
+                places.append(self._notes.setdefault(token.meta["label"], []))
+            elif token.type == "footnote_reference_close":
+                places.pop()
+            else:
+                places[-1].append(token)
+        return places[0]
 
     def finish(self, passages: Sequence[list[Token]]) -> list[Token]:
         """Read the text inside all the page's blocks. Returns the footnotes, to go last."""
@@ -67,18 +74,6 @@ class Document:
                     _PARSER.inline.parse(token.content, _PARSER, self._shared, token.children)
         _lower_headings(body)
         return list(self._footnotes())
-
-    def _without_notes(self, tokens: list[Token]) -> Iterator[Token]:
-        notes: list[list[Token]] = []  # those that are open
-        for token in tokens:
-            if token.type == "footnote_reference_open":
-                notes.append(self._notes.setdefault(token.meta["label"], []))
-            elif token.type == "footnote_reference_close":
-                notes.pop()
-            elif notes:
-                notes[-1].append(token)
-            else:
-                yield token
 
     def _footnotes(self) -> Iterator[Token]:
         """In the order in which they are cited, and then any that are not."""

@@ -20,8 +20,6 @@ _BOX = re.compile(
     r" *(?:[\"“](?P<quoted>.*)[\"”]|(?P<unquoted>.*))"
 )
 _MATHS_OR_CODE = re.compile(rf"{MATHS}|{CODE_SPAN}|\\.", re.MULTILINE)
-Rule = Callable[[StateInline, bool], bool]
-
 _INSERT = re.compile(rf"{VALUE}|{MATHS}|{UNCLOSED}", re.MULTILINE)
 _FILE_NAME = re.compile(
     r"(?:[^()\n\"<]|\([^()\n]{0,100}\)){1,500}?\.[A-Za-z]\w{0,7}(?:#[\w-]*)?(?= *(?:[)\"']|$))",
@@ -101,10 +99,8 @@ def _long_formulas(state: StateBlock, line: int, end: int, silent: bool) -> bool
     enders = state.md.block.ruler.getRules("paragraph")
     at = state.bMarks[line] + state.tShift[line]
     while True:
-        stop = state.eMarks[line]
-        for mark in re.finditer(r"[$\\`]", state.src[at:stop]):
-            position = stop - len(mark.string) + mark.start()
-            if position >= at and (found := _MATHS_OR_CODE.match(state.src, position)):
+        for mark in re.compile(r"[$\\`]").finditer(state.src, at, state.eMarks[line]):
+            if mark.start() >= at and (found := _MATHS_OR_CODE.match(state.src, mark.start())):
                 at = found.end()
         line += 1
         if line >= end or state.isEmpty(line) or state.sCount[line] < state.blkIndent:
@@ -126,7 +122,7 @@ def _comment(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     return True
 
 
-def _located(rule: Rule) -> Rule:
+def _located(rule: Callable[..., bool]) -> Callable[..., bool]:
     """The rule, with each token told where it began, so that a fault can name its line."""
 
     def locating(state: StateInline, silent: bool) -> bool:
@@ -145,11 +141,8 @@ def _insert(state: StateInline, silent: bool) -> bool:
     if not silent:
         kind = "value" if found["value"] else "unclosed" if found["unclosed"] else "maths"
         token = state.push(kind, "", 0)
-        token.content = found[0]
-        if kind == "maths":
-            token.content, token.block = formula(found)
-        else:
-            token.meta["before"] = state.src[max(0, state.pos - LOOK_BACK) : state.pos]
+        token.content, token.block = formula(found) if kind == "maths" else (found[0], False)
+        token.meta["before"] = state.src[max(0, state.pos - LOOK_BACK) : state.pos]
     state.pos = found.end()
     return True
 

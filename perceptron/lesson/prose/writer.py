@@ -173,21 +173,19 @@ class HtmlWriter(Writer):
 
     def html(self, tokens: list["Token"], line: int) -> Markup:
         """`line` is where the prose begins."""
-        written = "".join(self._elements(tokens, line))
-        if self._faults:
-            raise Refusal(*self._faults)
-        return Markup(written)
-
-    def _elements(self, tokens: list["Token"], line: int) -> Iterator[str]:
+        parts = []
         for token in tokens:
             if token.type == "inline":
-                yield self._inline(token)
+                parts.append(self._inline(token))
             elif token.type in ("fence", "code_block"):
-                yield tag("pre", tag("code", token.content))
+                parts.append(tag("pre", tag("code", token.content)))
             elif token.tag not in _TAGS:
                 raise Refusal(Fault(self.file, line, _ELSEWHERE))
             elif not token.hidden:
-                yield f"<{token.tag}>" if token.nesting > 0 else f"</{token.tag}>"
+                parts.append(f"<{token.tag}>" if token.nesting > 0 else f"</{token.tag}>")
+        if self._faults:
+            raise Refusal(*self._faults)
+        return Markup("".join(parts))
 
     def _span(self, token: "Token", links: list[str]) -> str:
         match token.type:
