@@ -13,11 +13,9 @@ from perceptron import limits
 from perceptron.language import tr_in
 from perceptron.lesson.explain.numbers import ALL_DIGITS, DIGITS, Number, meaning, show
 
-Function = Callable[..., Number]
-
 SUMS = "+", "dot", "transposed dot"  # a dot is a row of a matrix times a vector
 _OPERATORS = {"×": mul, "÷": truediv, "/": truediv} | dict.fromkeys(SUMS, add)
-_FUNCTIONS: dict[str, Function] = {
+_FUNCTIONS: dict[str, Callable[..., Number]] = {
     "√": math.sqrt,
     "ln": math.log,
     "tanh": math.tanh,
@@ -102,7 +100,7 @@ class Call(Expression):
 
     name: str
     parts: tuple[Expression, ...] = ()
-    function: Function | None = None  # for its value, unless it is one of `_FUNCTIONS`
+    function: Callable[..., Number] | None = None  # for its value, unless it is one of `_FUNCTIONS`
 
 
 @dataclass(frozen=True)
@@ -209,7 +207,7 @@ def from_syntax(
 
 def _power(base: Number, exponent: Number) -> Number:
     """In fractions only where the engine's could be, since a vast power would never be finished."""
-    if exponent % 1 == 0 and abs(float(exponent)) <= limits.DEGREE.most:
+    if exponent % 1 == 0 and -limits.DEGREE.most <= exponent <= limits.DEGREE.most:
         return base**exponent
     try:
         return math.pow(base, exponent)

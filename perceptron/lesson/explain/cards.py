@@ -31,11 +31,10 @@ from perceptron.lesson.explain.updates import MOST_IN_BATCH, most_weights, updat
 from perceptron.lesson.explain.worked_lines import Disagreement, WorkedLine, worked_lines
 from perceptron.read.data.dataset import Feature
 
-_MOST_GIVEN = 12
-
 Part = Markup | WorkedLine
 Phase = Literal["start", "forwards", "backwards", "update"]
 
+_MOST_GIVEN = 12
 _ENOUGH, _MOST = 5, 10  # results in a stage: for the next neuron to begin another, and at all
 _MOST_WEIGHTS = 8  # of one neuron: no more are ever worked
 

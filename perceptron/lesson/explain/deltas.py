@@ -8,7 +8,7 @@ from perceptron.engine.gradient import loss_has_threshold
 from perceptron.engine.model import Network, Pass
 from perceptron.engine.rules import Rule
 from perceptron.engine.trace import Step
-from perceptron.language import sentences, tr
+from perceptron.language import sentences, tr, tr_later
 from perceptron.lesson.explain import algebra
 from perceptron.lesson.explain.algebra import Expression, Value, parse_formula, plus, times
 from perceptron.lesson.explain.forward_pass import are_exact_outputs
@@ -20,6 +20,10 @@ from perceptron.lesson.explain.typesetting import maths, spelt
 from perceptron.lesson.explain.worked_lines import WorkedLine, work
 
 _MOST_NEURONS = 4
+_CONTESTS = (  # in the usual form, and in the gradient form
+    tr_later("{delta} is 1 for the true class, −1 for the one that beat it and 0 for the rest."),
+    tr_later("{delta} is −1 for the true class, 1 for the one that beat it and 0 for the rest."),
+)
 
 
 def in_symbols(rule: Rule, network: Network, *index: str) -> dict[str, Expression]:
@@ -94,15 +98,7 @@ def is_contest(rule: Rule, network: Network) -> bool:
 
 
 def contest_rule() -> str:
-    if current_notation().gradient:
-        return tr(
-            "{delta} is −1 for the true class, 1 for the one that beat it and 0 for the rest.",
-            delta=DELTA,
-        )
-    return tr(
-        "{delta} is 1 for the true class, −1 for the one that beat it and 0 for the rest.",
-        delta=DELTA,
-    )
+    return tr(_CONTESTS[current_notation().gradient], delta=DELTA)
 
 
 def target_text(network: Network, target: Array) -> str:

@@ -152,7 +152,7 @@ def forward_lines(
     lines = [] if x is None else feature_lines(network, x, passes[0].x)
     for depth, done in enumerate(passes):
         exact = are_exact_outputs(network, passes[:depth])
-        worked = worked_neurons(network, depth, done)
+        worked = _worked_neurons(network, depth, done)
         kinds = [_sum_line] + [_output_line] * (not worked[0].activation.one_for_each_class)
         lines += layer_lines(network, [[[line(n, done, exact) for line in kinds]] for n in worked])
     return lines + (_softmax_lines(worked, done) if network.activation.normalises else [])
@@ -174,7 +174,7 @@ def forward_notes(network: Network, top: Pass) -> str:
     return sentences(left_out, others)
 
 
-def worked_neurons(network: Network, depth: int, done: Pass) -> list[Neuron]:
+def _worked_neurons(network: Network, depth: int, done: Pass) -> list[Neuron]:
     """A layer's neurons; of very many, the first hidden ones or the highest-scoring outputs."""
     layer = neurons(network, depth)
     if layer[0].is_output:
@@ -227,18 +227,15 @@ def _softmax_lines(worked: Sequence[Neuron], done: Pass) -> list[WorkedLine]:
     sums = (neuron.z(done) for neuron in neurons(worked[0].network, -1))
     powers = [Call("e^", (z - Value(shift, _LARGEST) if shift else z,)) for z in sums]
     terms: list[Expression] = [Value(v, power) for v, power in zip(values, powers, strict=True)]
-    lines = [
-        work(powers[k], powers[k], values[k], rational=done.z[k] == shift).without_formula()
-        for k in (neuron.index for neuron in worked)
-    ]
+    lines, shares, total = [], [], values.sum()
+    for n in worked:
+        power, value, output = powers[n.index], values[n.index], done.output[n.index]
+        lines.append(work(power, power, value, rational=done.z[n.index] == shift).without_formula())
+        share = algebra.divided(terms[n.index], Value(total, _TOTAL))
+        shares.append([[work(n.output, share, output, rational=is_exact_output(n, done))]])
     rest = [Value(values[MOST_TERMS:].sum())] * (len(terms) > MOST_TERMS)
     formula, in_full = plus(*shortened(terms)), plus(*terms[:MOST_TERMS], *rest)
-    total = values.sum()
     lines.append(work(_TOTAL, formula, total, in_full=in_full, rational=(done.z == shift).all()))
-    shares = []
-    for n in worked:
-        share, output = algebra.divided(terms[n.index], Value(total, _TOTAL)), done.output[n.index]
-        shares.append([[work(n.output, share, output, rational=is_exact_output(n, done))]])
     return lines + layer_lines(worked[0].network, shares)
 
 
@@ -252,7 +249,7 @@ def is_tie(network: Network, top: Pass) -> bool:
 def conventions(network: Network, passes: Sequence[Pass], *, before_verdict: bool) -> str:
     """Notes on each tie or band that settled an output, unless the verdict will say the same."""
     shown = enumerate(passes[: -1 if before_verdict and network.outputs == 1 else None])
-    worked = ((n, done) for depth, done in shown for n in worked_neurons(network, depth, done))
+    worked = ((n, done) for depth, done in shown for n in _worked_neurons(network, depth, done))
     return sentences(*(_convention(n, done) for n, done in worked if n.decides_alone))
 
 

@@ -46,11 +46,8 @@ def loss_scope(rule: Rule) -> str | None:
 
 def loss_terms(rule: Rule, network: Network, y: Array, top: Pass) -> list[Expression]:
     """Of one row, with its numbers in: a term for each output neuron that has one."""
-    return [
-        algebra.parse_formula(rule.loss_formula, with_numbers(rule, neuron, y, top))
-        for neuron in neurons(network, -1)
-        if not (rule.against_true_class and y[neuron.index] == 1)
-    ]
+    layer = (n for n in neurons(network, -1) if not (rule.against_true_class and y[n.index] == 1))
+    return [algebra.parse_formula(rule.loss_formula, with_numbers(rule, n, y, top)) for n in layer]
 
 
 def loss_line(rule: Rule, network: Network, y: Array, top: Pass) -> list[WorkedLine]:
@@ -168,10 +165,8 @@ class Chain:
             return self._of_the_loss(neuron)
         above = neurons(neuron.network, neuron.depth + 1)
         if above[1:] or not self._in_full:
-            factors: list[Expression] = [self._of_every_path(neuron, above)]
-        else:
-            factors = [*self._factors(above[0]), self._link(neuron, above[0])]
-        return [*factors, self._slope(neuron)]
+            return [self._of_every_path(neuron, above), self._slope(neuron)]
+        return [*self._factors(above[0]), self._link(neuron, above[0]), self._slope(neuron)]
 
     def _slope(self, neuron: Neuron) -> Value:
         name = derivative(neuron.output, neuron.sum)

@@ -78,13 +78,10 @@ def gathered(grid: Grid) -> Expression:
             weights = _leaves(_each(pairs, itemgetter(0)), transposed=name != "dot")
             vector = _leaves([[entry] for _, entry in pairs[0]])
             return matrix_product(weights, "", vector) if pairs[0][1:] else times(weights, vector)
-        case Call("×"):
-            return _product(_each(grid, lambda product: product.parts))
-        case Call(_, parts):
-            branches = (
-                [[each.parts[i] for each in row] for row in grid] for i in range(len(parts))
-            )
-            return replace(first, parts=tuple(map(gathered, branches)))
+        case Call(name, own):
+            parts = _each(grid, lambda call: call.parts)
+            branches = (gathered(_each(parts, itemgetter(i))) for i in range(len(own)))
+            return _product(parts) if name == "×" else replace(first, parts=tuple(branches))
     return _leaves(grid)
 
 

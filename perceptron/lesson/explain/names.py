@@ -1,22 +1,46 @@
-"""What a page calls a lesson's inputs, classes, cases, rows, settings and alternatives."""
+"""What a page calls a lesson's inputs, classes, cases, rows and settings, and its numbers."""
 
 import re
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import replace
+from functools import cache
+from zlib import crc32
 
 import numpy as np
+from markupsafe import escape
 
+from perceptron.engine.arrays import Array
 from perceptron.engine.kernel import kernel_of
 from perceptron.engine.model import UNDECIDED, Network
+from perceptron.engine.trace import Step
 from perceptron.experiment.analysis.adjustable_numbers import Setting
 from perceptron.experiment.analysis.decision_regions import DecisionRegions
 from perceptron.experiment.results import Case, Results, with_minus_sign
-from perceptron.language import cited, labelled, listed, tr, tr_in
-from perceptron.lesson.explain.features import counts, feature_formulas
+from perceptron.language import cited, labelled, listed, tr, tr_in, tr_later, tr_plural
+from perceptron.lesson.explain.algebra import Expression
+from perceptron.lesson.explain.features import count_of, counts, feature_formulas
+from perceptron.lesson.explain.markup import Column
 from perceptron.lesson.explain.neurons import input_symbols, neurons
-from perceptron.lesson.explain.notation import COUNT, THETA, Y_HAT, B, Symbol, W
+from perceptron.lesson.explain.notation import COUNT, THETA, Y_HAT, B, Symbol, W, holding
 from perceptron.lesson.explain.numbers import equals, show, vector
-from perceptron.lesson.explain.typesetting import spelt
+from perceptron.lesson.explain.typesetting import maths, namer, spelt
 from perceptron.read.data.dataset import Feature
+
+_MOST_INPUTS, _MOST_NEURONS, _MOST_WEIGHTS = 12, 4, 8  # that every table's cells have room for
+_PARAMETERS = {"weights", "bias", "threshold", COUNT.name}
+_MEANINGS = {  # by role, in whichever layer
+    "inputs": tr_later("{symbol}, an input"),
+    "input features": tr_later("{symbol}, a feature"),
+    "weights": tr_later("{symbol}, a weight"),
+    "bias": tr_later("{symbol}, a bias"),
+    "threshold": tr_later("{symbol}, the threshold"),
+    "sum": tr_later("{symbol}, a weighted sum"),
+    "output": tr_later("{symbol}, a neuron's output"),
+    "target": tr_later("{symbol}, the target"),
+    "error": tr_later("{symbol}, an error term"),
+    "rate": tr_later("{symbol}, the learning rate"),
+}
 
 
 def is_named(feature: Feature) -> bool:
@@ -25,10 +49,8 @@ def is_named(feature: Feature) -> bool:
 
 
 def input_labels(results: Results) -> list[str]:
-    return [
-        feature_label(feature) if is_named(feature) else str(symbol)
-        for feature, symbol in zip(results.features, input_symbols(results.network), strict=True)
-    ]
+    inputs = zip(results.features, input_symbols(results.network), strict=True)
+    return [feature_label(each) if is_named(each) else str(symbol) for each, symbol in inputs]
 
 
 def weight_labels(results: Results) -> list[str]:
@@ -185,3 +207,78 @@ def unbroken(text: str) -> str:
     """So that no line ends in the middle of "b = 1", or of a short vector."""
     whole = r"(?: = |\([^()<>]{,24}\))(?![^<]*>)"  # and not in a tag, which may hold LaTeX
     return re.sub(whole, lambda found: found[0].replace(" ", "\N{NO-BREAK SPACE}"), text)
+
+
+def key(*symbols: Expression) -> str:
+    """By which a page finds a number elsewhere: a symbol, and then a moment, as in "w₁@0#4/".
+
+    A number lights whatever has its key or the start of it, so "w₁@" is that weight at any moment.
+    """
+    return " ".join(spelt(symbol).replace(" ", "") + "@" for symbol in symbols)
+
+
+def column_of(head: Symbol, network: Network, *, divided: bool = False) -> Column:
+    return Column(maths(head), divided=divided, quantity=keys_under(head, network))
+
+
+def keys_under(head: Symbol, network: Network) -> str:
+    """Of the numbers in a table's column, whose cells may be vectors."""
+    width = min(network.top.weights.shape[1], _MOST_WEIGHTS)
+    held = input_symbols(network)[:_MOST_INPUTS]
+    held += [own.output for own in neurons(network, -2)[:_MOST_NEURONS] if network.hidden]
+    for own in neurons(network, -1)[:_MOST_NEURONS]:
+        held += [own.sum, own.output, own.target, own.delta, own.bias]
+        held += [each for i in range(width) for each in (own.weight(i), count_of(own, i + 1))]
+    alike = (each for each in held if each.whole == head.whole)
+    return key(*[it for it in alike if it.indices[: len(head.indices)] == head.indices] or [head])
+
+
+def of_model(name: str | None, x: Array | None = None) -> str:
+    """The moment of the finished model, or of the alternative `name`, given any inputs `x`."""
+    inputs = "" if x is None else f"{crc32(np.asarray(x, dtype=float).tobytes()):x}/"
+    return f"{_run(name)}/{inputs}"
+
+
+def of_step(name: str | None, number: int, ago: int = 0) -> str:
+    """The moment of what a step works out, its new weights too. Step 0 is the start."""
+    return f"{_run(name)}#{number - ago}/"
+
+
+def of_frame(ago: int = 0) -> str:
+    """The same, counted back from the step that a player shows, so that its frames are alike."""
+    return "-" * ago + "/"
+
+
+def _run(name: str | None) -> str:
+    return f"{crc32((name or '').casefold().encode()):x}"
+
+
+def naming_case(moment: str = "") -> AbstractContextManager[None]:
+    return naming_step(None, lambda _: moment)
+
+
+def naming_step(
+    step: Step | None, moment: Callable[[int], str] = of_frame
+) -> AbstractContextManager[None]:
+    """`moment` gives that of so many steps ago."""
+
+    @cache
+    def attributes(symbol: Expression, ago: int, made_by: str | None) -> str:
+        role = symbol.name.rpartition("_")[2] if isinstance(symbol, Symbol) else ""
+        if made_by and role == "inputs":  # a kernel has scaled it, so it is not the input given
+            return ""
+        name = tr(_MEANINGS[role], symbol=symbol) if role in _MEANINGS else spelt(symbol)
+        if step and role in _PARAMETERS and not made_by:
+            ago = 1
+        if made_by == "←":
+            name = tr("{name}, after this step", name=name)
+        elif step and ago == step.number:
+            name = tr("{name}, before this step", name=name)
+        elif ago:
+            name = tr_plural(
+                "{name}, from the step before", "{name}, from {count} steps before", ago, name=name
+            )
+        made = " data-made" if made_by else ""
+        return f'data-q="{escape(key(symbol) + moment(ago))}" data-name="{escape(name)}"{made}'
+
+    return holding(namer, lambda it: attributes(it.of.symbol, it.of.ago, it.made_by))

@@ -20,7 +20,6 @@ TRUSTED_DIGITS = 13
 
 _FRACTION_IN_FULL, _FLOAT_IN_FULL = 8, 6  # with no more digits than this, it is not rounded
 _WHOLE = 12  # digits before the point that are never rounded
-_MOST_ITEMS = 12
 ABOUT = "≈\N{NARROW NO-BREAK SPACE}"
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -94,9 +93,9 @@ def rounded(number: Number, digits: int = DIGITS, whole: int = _WHOLE) -> Shown:
     return _rounded(_ratio(number), digits, whole)
 
 
-def brief(number: Number, digits: int, whole: int = _WHOLE) -> Shown:
+def brief(number: Number, digits: int) -> Shown:
     """As `rounded`, for a result: a float's own error earns no ≈."""
-    return _rounded(_on_paper(number, digits), digits, whole)
+    return _rounded(_on_paper(number, digits), digits)
 
 
 def significant(number: Number, digits: int) -> Shown:
@@ -173,14 +172,14 @@ def percent(share: Number, digits: int = 0) -> Shown:
 
 
 def equals(name: object, number: Any, digits: int = DIGITS) -> str:
-    text = vector(number if hasattr(number, "__len__") else [number], digits=digits)
+    text = vector(number, digits=digits)
     return f"{name} {'≈' if text.startswith(ABOUT) else '='} {text.removeprefix(ABOUT)}"
 
 
-def vector(
-    numbers: Any, most: int = _MOST_ITEMS, digits: int = DIGITS, *, exact: bool = True
-) -> str:
+def vector(numbers: Any, most: int = 12, digits: int = DIGITS, *, exact: bool = True) -> str:
     """One number alone, or several in brackets. Unless `exact`, they are rounded already."""
+    numbers = numbers.tolist() if hasattr(numbers, "tolist") else numbers
+    numbers = numbers if isinstance(numbers, list | tuple) else [numbers]
     shown = [show(number, digits) for number in numbers[:most]]
     text = joined([each.text for each in shown], len(numbers))
     about = "" if exact and all(each.exact for each in shown) else ABOUT

@@ -193,15 +193,12 @@ def summary(path: str, spread: Spread) -> str:
 def what_varies(results: Results) -> str:
     train, data = results.spec.train, results.spec.data
     assert train and data and results.runs
-    return sentences(
-        tr_plural(
-            "Training was run once.",
-            "Training was run {count} times, each with the next seed.",
-            results.runs().count,
-        ),
-        tr("Each run draws new points.") if data.generate else None,
-        tr("Each run draws its own test set.") if train.test else None,
+    count = results.runs().count
+    runs = tr_plural(
+        "Training was run once.", "Training was run {count} times, each with the next seed.", count
     )
+    points = tr("Each run draws new points.") if data.generate else None
+    return sentences(runs, points, tr("Each run draws its own test set.") if train.test else None)
 
 
 def unfinished(results: Results, runs: Runs) -> str:

@@ -118,9 +118,8 @@ def outcome(results: Results) -> str:
         return sentences(fitted if is_fitted else untrained, _cost(results))
     start = tr("The starting weights are the least-squares fit.") * is_fitted
     unfinished = tr("Descent had not finished: another step downhill would still lower the loss.")
-    return sentences(
-        start, _ending(training), kept(results), _cost(results), unfinished * training.unfinished
-    )
+    ending = _ending(training), kept(results), _cost(results), unfinished * training.unfinished
+    return sentences(start, *ending)
 
 
 def ends_elsewhere(results: Results) -> bool:
@@ -151,14 +150,15 @@ def _cost(results: Results) -> str:
 
 
 def _ending(training: Training) -> str:
+    epochs, is_converged = training.epochs, training.outcome == "converged"
     had_no_mistake = training.learning_rule.may_converge and 0 in training.mistakes
-    if training.outcome == "converged" and training.hyper.tolerance and not had_no_mistake:
+    if is_converged and training.hyper.tolerance and not had_no_mistake:
         return tr(
             "Training stopped in epoch {epoch}, which moved the weights by less than {distance}.",
-            epoch=training.epochs,
+            epoch=epochs,
             distance=show(training.hyper.tolerance),
         )
-    if training.hyper.picks_mistakes and training.outcome == "converged":
+    if training.hyper.picks_mistakes and is_converged:
         return tr_plural(
             "Training converged after {count} update: no example was left wrong.",
             "Training converged after {count} updates: no example was left wrong.",
@@ -170,7 +170,7 @@ def _ending(training: Training) -> str:
             "Training stopped at its cap of {count} updates without converging.",
             training.updates,
         )
-    if training.outcome == "converged":
+    if is_converged:
         return tr_plural(
             "Training converged after {count} update: epoch {epoch} was the first with no mistake.",
             "Training converged after {count} updates: epoch {epoch} was the first with no "
@@ -179,13 +179,11 @@ def _ending(training: Training) -> str:
             epoch=list(training.mistakes).index(0) + 1,
         )
     if not (training.learning_rule.may_converge and len(training.mistakes)):
-        return tr_plural(
-            "Training ran for one epoch.", "Training ran for {count} epochs.", training.epochs
-        )
+        return tr_plural("Training ran for one epoch.", "Training ran for {count} epochs.", epochs)
     stopped = tr_plural(
         "Training stopped at its cap of {count} epoch without converging.",
         "Training stopped at its cap of {count} epochs without converging.",
-        training.epochs,
+        epochs,
     )
     still_wrong = tr_plural(
         "The last epoch still had {count} mistake.",
@@ -218,12 +216,9 @@ def separability(results: Results) -> str:
 
 
 def scaling(results: Results) -> str:
-    if results.scaling is None:
-        return ""
-    return sentences(
-        tr(_SCALINGS[results.scaling.kind, bool(results.scaling.shift.any())]),
-        tr("Training steps are in those units, and the finished model is in the data's own."),
-    )
+    own = results.scaling
+    units = tr("Training steps are in those units, and the finished model is in the data's own.")
+    return sentences(tr(_SCALINGS[own.kind, bool(own.shift.any())]), units) if own else ""
 
 
 def arithmetic(results: Results) -> str:

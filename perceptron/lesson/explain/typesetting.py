@@ -12,7 +12,7 @@ from markupsafe import Markup, escape
 from perceptron.language import current_language, times_sign
 from perceptron.lesson.explain.algebra import SUMS, Call, Expression, Matrix, Value
 from perceptron.lesson.explain.notation import E, Glyph, Symbol, holding
-from perceptron.lesson.explain.numbers import Shown, show, superscript
+from perceptron.lesson.explain.numbers import DIGITS, Shown, show, superscript
 
 _TEXT, _MATHML, _LATEX = range(3)  # the fields of a Glyph
 _INFIX = ("+", "−", "÷", "⊙", "=", "≈", "←", "<", ">", "≤", "≥")  # with a space on each side
@@ -34,13 +34,10 @@ _SIGNS_IN_LATEX = {
     "∑": r"\sum",
     "≈": r"\approx",
     "←": r"\leftarrow",
-    "<": "<",
-    ">": ">",
     "≤": r"\le",
     "≥": r"\ge",
     "…": r"\cdots",
     "∂": r"\partial",
-    "|": "|",
     "‖": r"\|",
 }
 _TEXT_IN_LATEX = str.maketrans(
@@ -96,7 +93,7 @@ def laid_out(expression: Expression, digits: int | None = None) -> Tokens:
         case Value(_, symbol) | Matrix(_, symbol) if symbol and not digits:
             return laid_out(symbol)
         case Value(number, symbol):
-            shown = show(number, digits) if digits else show(number)
+            shown = show(number, digits or DIGITS)
             return [Quantity(**vars(shown), of=expression) if symbol else shown]
         case Matrix(rows):
             return matrix([[laid_out(entry, digits) for entry in row] for row in rows])
@@ -221,7 +218,7 @@ def _table(around: Glyph, rows: Sequence[Sequence[Tokens]], style: str = "") -> 
 
 def as_text(tokens: Tokens) -> str:
     text = "".join([_printed(token, _TEXT) for token in tokens]).strip()
-    return re.sub(r"\^\((\d+)\)", lambda power: superscript(int(power[1])), text)
+    return re.sub(r"\^\((\d+)\)", lambda it: superscript(int(it[1])), text) if "^" in text else text
 
 
 def as_latex(tokens: Tokens) -> str:
@@ -287,8 +284,7 @@ def _printed(token: Token, medium: int) -> str:
 @cache
 def _sign(sign: str) -> Glyph:
     mathml = _SIGNS_IN_MATHML.get(sign) or f"<mo>{escape(sign)}</mo>"
-    latex = _SIGNS_IN_LATEX.get(sign) or text_in_latex(sign)
-    return Glyph(_SIGNS_IN_TEXT.get(sign, sign), mathml, latex)
+    return Glyph(_SIGNS_IN_TEXT.get(sign, sign), mathml, _SIGNS_IN_LATEX.get(sign, sign))
 
 
 def _number(number: Shown, medium: int) -> str:

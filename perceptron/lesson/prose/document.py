@@ -17,9 +17,7 @@ from perceptron.lesson.prose.rules import rules, without_attributes
 
 _IN_A_TITLE = ("text", "text_special", "code_inline", "em_open", "em_close")
 _BAR = "\x01"  # stands for a | that divides no cells; control characters are gone by then
-_FRONT_MATTER = re.compile(
-    r"\A\s*--- *\n(?:#.*\n|\n)*[\w-]+:.*\n(?:.*\n)*?(?:---|\.\.\.) *(?:\n|\Z)"
-)
+_FRONT_MATTER = r"\s*--- *\n(?:#.*\n|\n)*[\w-]+:.*\n(?:.*\n)*?(?:---|\.\.\.) *(?:\n|\Z)"
 _COMMENT = re.compile(rf"\\.|{CODE_SPAN}|(?P<comment><!--)")
 
 
@@ -144,7 +142,7 @@ def uncommented(text: str) -> Uncommented:
 
 
 def _comments(text: str) -> list[tuple[int, int]]:
-    front = _FRONT_MATTER.match(text)
+    front = re.match(_FRONT_MATTER, text)
     found, at = ([(0, len(front[0].rstrip()))], front.end()) if front else ([], 0)
     if "<!--" not in text:
         return found

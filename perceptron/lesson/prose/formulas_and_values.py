@@ -45,12 +45,9 @@ class Inserts:
     """One lesson's, so that a command defined in one formula serves those after it."""
 
     def __init__(self, prose: Iterable["Token"] = ()) -> None:
-        spans = (span for token in prose for span in token.children or [])
-        self._formulas = Formulas(
-            (re.sub(PLACEHOLDER, "{0}", span.content), span.block)
-            for span in spans
-            if span.type == "maths"
-        )
+        maths = (span for token in prose for span in token.children or [] if span.type == "maths")
+        every = ((re.sub(PLACEHOLDER, "{0}", span.content), span.block) for span in maths)
+        self._formulas = Formulas(every)
 
     def maths(self, source: str, display: bool, look_up: LookUp) -> str:
         """HTML in which Markdown finds no marks."""

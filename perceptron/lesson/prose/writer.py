@@ -152,10 +152,8 @@ class Writer:
         return f"</{token.tag}>" if token.nesting < 0 else _start_tag(token)
 
     def _alt(self, picture: "Token") -> str:
-        return "".join(
-            self._span(token, []) if token.type in _WORDS else token.content
-            for token in picture.children or []
-        )
+        spans = picture.children or []
+        return "".join(self._span(it, []) if it.type in _WORDS else it.content for it in spans)
 
     def _target(self, token: "Token", key: str) -> str:
         others = {name: value for name, value in token.attrs.items() if name != "alt"}

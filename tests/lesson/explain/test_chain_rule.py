@@ -14,7 +14,7 @@ from specs import AND, MAZUR, refusal, saved
 
 from perceptron.engine.rules import TABLE
 from perceptron.lesson.explain import loss as losses
-from perceptron.lesson.explain.expressions import Value
+from perceptron.lesson.explain.algebra import Value
 from perceptron.lesson.explain.worked_lines import Disagreement
 from perceptron.lesson.page.cached_run import CachedRun
 

@@ -8,11 +8,10 @@ from sites import build as build_site
 from sites import make_site, soup
 from specs import AND, refusal, saved
 
-from perceptron.lesson.explain.expressions import Call, Power, Quotient, Value, minus, plus, times
+from perceptron.lesson.explain.algebra import Call, Value, divided, minus, plus, raised, times
 from perceptron.lesson.explain.latex import latex
 from perceptron.lesson.explain.notation import ALPHA, THETA, Y_HAT, B, W, X, Y, notation, writing
-from perceptron.lesson.explain.tokens import laid_out
-from perceptron.lesson.explain.typesetting import as_latex, as_mathml, as_text
+from perceptron.lesson.explain.typesetting import as_latex, as_mathml, as_text, laid_out
 from perceptron.lesson.page.build import build
 
 GREEK = (
@@ -91,8 +90,8 @@ def test_a_spec_changes_some_of_its_sites_symbols(tmp_path):
 def test_text_mathml_and_latex_say_the_same():
     numbers = [Value(n, symbol) for n, symbol in [(-0.5, W), (3e-9, X), (2, B), (0.1, ALPHA)]]
     w, x, b, rate = numbers
-    half = Quotient(Power(minus(b, w), Value(2)), Value(2), stacked=True)
-    tree = plus(times(rate, minus(w, x)), half, Call("max", (Value(0), w)), Quotient(w, b), w)
+    half = divided(raised(minus(b, w), Value(2)), Value(2), stacked=True)
+    tree = plus(times(rate, minus(w, x)), half, Call("max", (Value(0), w)), divided(w, b), w)
     tokens = laid_out(tree, 4)
     text = "(0.1×(−0.5 − (3×10⁻⁹))) + (2 − (−0.5))²/2 + max(0, −0.5) + (−0.5) ÷ 2 − 0.5"
     assert pencil.value(as_text(tokens)) == pencil.value(text)

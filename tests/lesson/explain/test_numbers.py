@@ -5,7 +5,7 @@ from statistics import fmean
 import pencil
 import pytest
 
-from perceptron.lesson.explain.expressions import Quotient, Value, minus, plus, times
+from perceptron.lesson.explain.algebra import Value, divided, minus, plus, times
 from perceptron.lesson.explain.notation import Z
 from perceptron.lesson.explain.numbers import brief, percent, show, significant
 from perceptron.lesson.explain.worked_lines import work
@@ -42,7 +42,7 @@ def test_any_worked_line_comes_out_right_by_hand(number):
         )
         d = dice.choice([d, c * d, d])
         A, B, C, D = map(Value, (a, b, c, d))
-        total = plus(times(A, minus(B, C)), Quotient(C, D))
+        total = plus(times(A, minus(B, C)), divided(C, D))
         line = work(Z, Z, a * (b - c) + c / d, in_full=total)
         nearly_nothing = plus(times(A, B), Value(-a * b), Value(c / 10**6))
         cancelling = work(Z, Z, c / 10**6, in_full=nearly_nothing)

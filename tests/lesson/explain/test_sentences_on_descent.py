@@ -4,7 +4,7 @@ import pages
 import pencil
 import pytest
 
-from perceptron.lesson.explain.expressions import parse_formula
+from perceptron.lesson.explain.algebra import parse_formula
 from perceptron.lesson.explain.notation import Y, Z
 from perceptron.lesson.explain.typesetting import spelt
 

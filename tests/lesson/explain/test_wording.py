@@ -10,12 +10,10 @@ from pages import page, rows, words
 from specs import saved
 
 import perceptron
-from perceptron.lesson.explain.expressions import Value, minus, times
-from perceptron.lesson.explain.notation import DELTA
+from perceptron.lesson.explain.algebra import Value, minus, times
+from perceptron.lesson.explain.notation import DELTA, Wording
 from perceptron.lesson.explain.numbers import show, significant
-from perceptron.lesson.explain.tokens import laid_out
-from perceptron.lesson.explain.typesetting import as_latex, as_mathml, as_text
-from perceptron.lesson.explain.wording import Wording
+from perceptron.lesson.explain.typesetting import as_latex, as_mathml, as_text, laid_out
 from perceptron.lesson.explain.worked_lines import work, worked_lines
 from perceptron.lesson.page.build import build
 

@@ -10,7 +10,7 @@ import yaml
 from specs import saved
 
 from perceptron.engine.rules import OPTIMIZER_TABLE, TABLE
-from perceptron.lesson.explain.expressions import Value, minus, plus
+from perceptron.lesson.explain.algebra import Value, minus, plus
 from perceptron.lesson.explain.notation import Z
 from perceptron.lesson.explain.worked_lines import Disagreement, work
 from perceptron.lesson.page.build import build

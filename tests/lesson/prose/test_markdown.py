@@ -9,11 +9,9 @@ import pytest
 from pages import hosted
 
 from perceptron import Refusal
-from perceptron.lesson.prose.comments import uncommented
-from perceptron.lesson.prose.document import Document
+from perceptron.lesson.prose.document import Document, uncommented
 from perceptron.lesson.prose.formulas_and_values import Inserts
-from perceptron.lesson.prose.plain import is_plain, plain_markdown
-from perceptron.lesson.prose.writer import Writer
+from perceptron.lesson.prose.writer import Writer, is_plain, plain_markdown
 
 VALUES = {"link": "javascript:alert(1)", "tag": "<script>", "half": 0.5}
 
