@@ -56,12 +56,10 @@ class Given:
     @cached_property
     def training(self) -> Training:
         assert self.targets is not None
-        network, rows = self.network, np.arange(len(self.X))
+        network, rows, name = self.network, np.arange(len(self.X)), self.network.top.activation
         seen = replace(network, feature_map=None, sees_features=has_features(network))
         is_discrete = bool(self.classes) or network.decides
-        task = Task(
-            network.top.activation, self.classes, network.outputs, self.targets, rows, is_discrete
-        )
+        task = Task(name, self.classes, network.outputs, self.targets, rows, is_discrete)
         X = network.feature_map(self.X) if network.feature_map else self.X
         return learn(self.model, self.options, task, seen, X, slice(None), compiled=False).training
 

@@ -28,7 +28,7 @@ from perceptron.lesson.explain.notation import COUNT, THETA, Symbol, W, X, Y
 from perceptron.lesson.explain.numbers import equals, joined, show, vector
 from perceptron.lesson.explain.typesetting import Tokens, as_mathml, fraction
 from perceptron.lesson.questions import statements as say
-from perceptron.lesson.questions.answer_paths import ResultPath
+from perceptron.lesson.questions.answer_paths import ResultPath, paths_of
 from perceptron.lesson.questions.rule import own_targets, the_loss, the_penalty, the_rule, the_stop
 
 _BY_HAND, _MOST_ROWS, _MOST_INPUTS = 20, 200, 12
@@ -43,8 +43,23 @@ class Unstated(Exception):
     """What an answer depends on, and no statement can hold."""
 
 
-def givens(results: Results, paths: Sequence[ResultPath], asked: Sequence[ResultPath]) -> Markup:
-    """It serves all the paths that are `asked` together, and gives none of them away."""
+def givens(results: Results, own: Sequence[str] | None, together: Sequence[str]) -> Markup:
+    """It serves all the formulas that are asked `together`, and gives none of them away.
+
+    With none of its `own`, a question gets the whole problem, where that can be worked by hand.
+    """
+    asked = paths_of(results, together)
+    if own is not None:
+        return _of_paths(results, paths_of(results, own), asked)
+    if not (results.spec.is_bare or (results.data and results.statistics.count > _BY_HAND)):
+        branch = "train" if results.training else "score" if results.data else "model"
+        whole, cases = ResultPath.of(results, branch), ResultPath.of(results, "cases")
+        with suppress(Unstated):
+            return _of_paths(results, [whole], [whole, *(asked or [cases])])
+    return Markup()
+
+
+def _of_paths(results: Results, paths: Sequence[ResultPath], asked: Sequence[ResultPath]) -> Markup:
     asked = [it for it in asked if not (_needs_only_sizes(it) or it.branch in ("runs", "folds"))]
     try:
         each = {_of_one(path, asked): path.owner for path in paths if not _needs_only_sizes(path)}
@@ -60,16 +75,6 @@ def _needs_only_sizes(path: ResultPath) -> bool:
     network = path.owner.network
     is_usual = all(it.bias is not None for it in network.layers) and not network.learns_threshold
     return path.rest == ["parameters"] and is_usual
-
-
-def whole_problem(results: Results, asked: Sequence[ResultPath]) -> Markup:
-    """For an open question, where the lesson is small enough to work by hand."""
-    if not (results.spec.is_bare or (results.data and results.statistics.count > _BY_HAND)):
-        branch = "train" if results.training else "score" if results.data else "model"
-        whole, cases = ResultPath.of(results, branch), ResultPath.of(results, "cases")
-        with suppress(Unstated):
-            return givens(results, [whole], [whole, *(asked or [cases])])
-    return Markup()
 
 
 def _of_one(path: ResultPath, asked: Sequence[ResultPath]) -> Markup:

@@ -12,17 +12,7 @@ from perceptron.language import current_language, tr, tr_plural
 from perceptron.lesson.explain.markup import Content, tag
 from perceptron.lesson.explain.numbers import joined, show
 from perceptron.lesson.explain.tables import Column, Row, table
-from perceptron.lesson.questions.question import (
-    ChoicePart,
-    ListPart,
-    NumberPart,
-    OpenPart,
-    Part,
-    Question,
-    WordPart,
-    passes_for,
-    singles,
-)
+from perceptron.lesson.questions.question import ChoicePart, ListPart, NumberPart, Part, Question
 
 _FEWEST_LINES, _MOST_LINES = 4, 24  # of room to write
 _LINES_TO_ADD = 8  # to a program's starter
@@ -38,14 +28,14 @@ def laid_out(
     def boxes(part: Part) -> Content:
         if not isinstance(part, ListPart) or (whole_lists and not part.width):
             return box(next(numbers), part)
-        cells = [box(next(numbers), each) for each in singles([part])]
+        cells = [box(next(numbers), each) for each in part.blanks]
         if not part.width:
             return "( ", _between(f" {current_language().list_mark} ", cells), " )"
         rows = [_between(" ", cells[at:][: part.width]) for at in range(0, len(cells), part.width)]
         return tag("span", _between(Markup("<br>"), rows), class_="pc-matrix")
 
     def field(part: Part) -> Markup:
-        is_block = isinstance(part, OpenPart) or (isinstance(part, ChoicePart) and part.written)
+        is_block = question.is_open or (isinstance(part, ChoicePart) and part.written)
         is_equation = isinstance(part, NumberPart | ListPart)
         prompt = f"{part.label} =" if is_equation else tr("{label}:", label=part.label)
         label = None if is_block and len(parts) == 1 else [prompt, " "]
@@ -73,17 +63,17 @@ def control(
     if isinstance(part, ChoicePart):
         options = [tag("option", text, value=index) for index, text in enumerate(part.choices)]
         return tag("select", tag("option", tr("Choose…"), value=""), options, **attributes)
-    if isinstance(part, OpenPart) and part.starter:
-        lines = len(part.starter.splitlines()) + _LINES_TO_ADD
+    if question.starter:
+        lines = len(question.starter.splitlines()) + _LINES_TO_ADD
         attributes |= _AS_TYPED
-        return tag("textarea", part.starter, rows=lines, class_="pc-code", **attributes)
-    if isinstance(part, OpenPart):
+        return tag("textarea", question.starter, rows=lines, class_="pc-code", **attributes)
+    if question.is_open:
         lines = min(_FEWEST_LINES + 2 * int(question.marks), _MOST_LINES)
         return tag("textarea", rows=lines, **attributes)
-    if isinstance(part, WordPart):
-        attributes["data_word"] = True
     if isinstance(part, ListPart):
         attributes |= {"placeholder": f"({joined(['…', '…'])})", "data_list": True}
+    elif not isinstance(part, NumberPart):
+        attributes["data_word"] = True
     return tag("input", type="text", **attributes)
 
 
@@ -117,12 +107,7 @@ def hand_in_button(sheet: str | int, name: str = "", id_: str = "") -> Markup:
 
 
 def marking_data(question: Question) -> dict[str, str | None]:
-    """Each slip has the parts that it gets wrong, by their place."""
-    slips = []
-    for hint, parts in question.find_slips():
-        pairs = enumerate(zip(parts, question.parts, strict=True))
-        if wrong := {at: answer_data(own) for at, (own, key) in pairs if not passes_for(own, key)}:
-            slips.append((hint, wrong))
+    slips = [(hint, {at: answer_data(wrong[at]) for at in wrong}) for hint, wrong in question.slips]
     conditions = [
         {"hint": each.hint, "coefficients": list(map(float, each.coefficients))}
         | {"above" if each.strict else "least": float(each.bound)}

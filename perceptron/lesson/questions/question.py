@@ -1,7 +1,7 @@
 """A question, its parts and its known wrong answers. Labels and hints are plain text."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
@@ -86,6 +86,12 @@ class ListPart:
             keys = [f"({joined(keys[at:][:width])})" for at in range(0, len(keys), width)]
         return f"({joined(keys)})"
 
+    @property
+    def blanks(self) -> Iterator[NumberPart]:
+        for at, item in enumerate(self.items):
+            place = f"{at // self.width + 1}, {at % self.width + 1}" if self.width else at + 1
+            yield replace(item, label=f"{self.label} ({place})")
+
 
 @dataclass(frozen=True)
 class ChoicePart:
@@ -112,12 +118,9 @@ class ChoicePart:
         """Sorted by a hash, which no release of Python changes and the old order has no part in."""
         hashes = [sha256(f"{seed} {each}".encode()).digest() for each in self.choices]
         order = sorted(range(len(hashes)), key=hashes.__getitem__)
-        return replace(
-            self,
-            choices=tuple(self.choices[at] for at in order),
-            right=order.index(self.right),
-            written=tuple(self.written[at] for at in order),
-        )
+        choices = tuple(self.choices[at] for at in order)
+        written = tuple(self.written[at] for at in order)
+        return replace(self, choices=choices, written=written, right=order.index(self.right))
 
 
 @dataclass(frozen=True)
@@ -224,6 +227,14 @@ class Question:
         ]
         return self if parts == list(self.parts) else replace(self, parts=parts)
 
+    @property
+    def slips(self) -> Iterator[tuple[str, dict[int, Part]]]:
+        """Each hint, with the parts that its slip gets wrong, by their place."""
+        for hint, parts in self.find_slips():
+            pairs = enumerate(zip(parts, self.parts, strict=True))
+            if wrong := {at: own for at, (own, key) in pairs if not passes_for(own, key)}:
+                yield hint, wrong
+
     @cached_property
     def working(self) -> Markup:
         return html(self.find_solution())
@@ -243,15 +254,7 @@ class Question:
 
 def singles(parts: Iterable[Part]) -> list[Single]:
     """One for each blank, in the key's order."""
-    found: list[Single] = []
-    for part in parts:
-        if isinstance(part, ListPart):
-            for at, item in enumerate(part.items):
-                place = f"{at // part.width + 1}, {at % part.width + 1}" if part.width else at + 1
-                found.append(replace(item, label=f"{part.label} ({place})"))
-        else:
-            found.append(part)
-    return found
+    return [it for part in parts for it in (part.blanks if isinstance(part, ListPart) else [part])]
 
 
 def passes_for(answer: Part, right: Part) -> bool:

@@ -18,20 +18,14 @@ from perceptron.engine.rules import rule_for
 from perceptron.experiment.analysis.worked_cases import example, span
 from perceptron.experiment.results import Results
 from perceptron.lesson.explain.numbers import meaning
-from perceptron.lesson.questions.given import (
-    Given,
-    class_label,
-    class_of,
-    class_target,
-    has_features,
-)
+from perceptron.lesson.questions.given import Given, class_label, class_of, class_target
 from perceptron.read.spec.train import Train
 
 WHOLE = tuple(map(Fraction, (-3, -2, -1, 1, 2, 3)))
 _TENTHS = tuple(Fraction(n, 10) for n in range(-9, 10) if n)
 _INPUTS = WHOLE[1:]
 _RATES = (Fraction(1, 10), Fraction(1, 5), Fraction(1, 2))
-_OWN_WEIGHTS, _OWN_INPUTS, _OWN_NUMBERS = 6, 20, 100  # attempts, before each is given up
+_OWN_WEIGHTS, OWN_INPUTS, _OWN_NUMBERS = 6, 20, 100  # attempts, before each is given up
 _MOST_INPUTS, _MOST_FEATURES, _MOST_NEURONS = 4, 5, 3  # the last in a layer
 _MOST_ROWS, _MOST_STEPS = 500, 30  # of the lesson, that are looked at
 _ROW_BY_ROW = {
@@ -72,14 +66,10 @@ class SmallModel:
             and not (self.kernel and self.kernel.kind == "rbf")
         )
 
-    @property
-    def keeps_inputs(self) -> bool:
-        return self.attempt < _OWN_INPUTS
-
     def draw(self, rows: int = 1, *, learning: bool = False) -> Given | None:
         """A model and different inputs. For `learning` it is untrained, and they have targets."""
         values: Sequence[Sequence[Fraction]] = self.input_values
-        is_own = bool(values) and self.keeps_inputs
+        is_own = bool(values) and self.attempt < OWN_INPUTS
         if learning and self.rule.descends and any(max(-v[0], v[-1]) > 10 for v in values):
             is_own = False
         # A prediction that is far out would give large numbers to carry.
@@ -138,7 +128,8 @@ class SmallModel:
             return self._with_kernel(network, self.kernel)
         if is_own:
             return network
-        return replace(network, feature_map=None, sees_features=has_features(original))
+        has_features = original.sees_features or bool(original.feature_map)
+        return replace(network, feature_map=None, sees_features=has_features)
 
     def numbers(self, values: Any) -> Array:
         if not self._exact:
@@ -337,6 +328,5 @@ def _tidied(number: Number) -> Fraction:
 
 
 def _parameters(network: Network) -> tuple[float, ...]:
-    arrays = (each for layer in network.layers for each in (layer.weights, layer.bias))
-    numbers = (value for each in arrays if each is not None for value in each.flat)
+    numbers = (value for each in network.parts for value in each.flat)
     return (*map(float, numbers), float(network.threshold))

@@ -15,20 +15,22 @@ from perceptron.lesson.explain.markup import Content, as_cell, html, tag
 from perceptron.lesson.page.standalone import stylesheet
 from perceptron.lesson.page.training_csv import as_csv
 from perceptron.lesson.questions.layout import control, hand_in_button, laid_out, worth
-from perceptron.lesson.questions.question import ChoicePart, NumberPart, Question, Single
+from perceptron.lesson.questions.question import ChoicePart, NumberPart, Single
 from perceptron.publish.homework.question_bank import accepted, decimal
-from perceptron.publish.homework.sheets import Sheet
+from perceptron.publish.homework.sheets import Problem, Sheet
 
 _META = '<meta charset="utf-8"><meta name="viewport" content="width=device-width">'
 _BOM = "\N{BYTE ORDER MARK}"  # by which Excel knows UTF-8
 _PICTURE = re.compile(r'<img src="(data:[^"]+)"')
+_Below = Callable[[Problem, int], Content]  # what follows a statement, given the question's number
 
 
 def handed_out(title: str, sheets: Sequence[Sheet], checksum: str) -> dict[str, bytes]:
     """Each student also gets a page to type in, which needs no other file."""
     keys = [printed(title, sheet, partial(_done, set()), is_key=True) for sheet in sheets]
+    blank = [printed(title, sheet, partial(_to_do, sheet)) for sheet in sheets]
     texts = {
-        "worksheets.html": document(title, [printed(title, sheet, _to_do) for sheet in sheets]),
+        "worksheets.html": document(title, blank),
         "answer-key.html": document(tr("{title}: answers", title=title), keys),
         "answers.csv": _empty_table(sheets, checksum),
     }
@@ -40,13 +42,13 @@ def handed_out(title: str, sheets: Sequence[Sheet], checksum: str) -> dict[str, 
 
 
 def _to_type_in(title: str, sheet: Sheet) -> Content:
-    student, codes = sheet.student, enumerate((it.checksum for it in sheet.problems), start=1)
+    student = sheet.student
 
-    def boxes(question: Question, name: str) -> Markup:
-        number, code = next(codes)
+    def boxes(problem: Problem, number: int) -> Markup:
         # Browsers keep one store for all files, so what is typed is kept by whose sheet it is.
-        key = f"sheet {title} {student.identity if student else sheet.number} {number} {code[-8:]}"
-        return tag("pc-answer", _to_do(question, name), data_key=key, data_checksum=code)
+        whose, code = student.identity if student else sheet.number, problem.checksum
+        key = f"sheet {title} {whose} {number} {code[-8:]}"
+        return tag("pc-answer", _to_do(sheet, problem, number), data_key=key, data_checksum=code)
 
     button = hand_in_button(*("own", student.name, student.id) if student else [sheet.number])
     clear = tag("pc-clear", tag("button", tr("Clear my answers"), type="button"), hidden=True)
@@ -64,10 +66,7 @@ def file_names(names: Sequence[str]) -> list[str]:
     return list(taken.values())
 
 
-def printed(
-    title: str, sheet: Sheet, below: Callable[[Question, str], Content], *, is_key: bool = False
-) -> Markup:
-    """`below` gives what follows a question's statement, from it and a name that no other has."""
+def printed(title: str, sheet: Sheet, below: _Below, *, is_key: bool = False) -> Markup:
     name: Content = None
     if sheet.student:
         name = tag("p", str(sheet.student), dir="auto")
@@ -85,8 +84,7 @@ def printed(
     for number, problem in enumerate(sheet.problems, start=1):
         if not runs or problem.givens not in ("", runs[-1][0]):
             runs.append((problem.givens, number, []))
-        question = problem.question
-        item = below(question, f"s{sheet.number}q{number}")
+        question, item = problem.question, below(problem, number)
         marks = tag("span", worth(question.marks), class_="pc-marks") if shows_marks else None
         runs[-1][2].append(tag("li", marks, question.statement, item))
     body = [[givens, tag("ol", items, class_="pc-exercise", start=n)] for givens, n, items in runs]
@@ -96,13 +94,15 @@ def printed(
     return tag("section", pages, class_="pc-sheet")
 
 
-def _to_do(question: Question, name: str) -> Content:
+def _to_do(sheet: Sheet, problem: Problem, number: int) -> Content:
+    question, name = problem.question, f"s{sheet.number}q{number}"
     boxes = laid_out(question, lambda at, part: control(question, part, f"{name}-{at}"))
     return picture(question, name), tag("div", boxes, class_="pc-room")
 
 
-def _done(above: set[Markup], question: Question, name: str) -> Content:
+def _done(above: set[Markup], problem: Problem, number: int) -> Content:
     """Working that several questions share is under the first. `above` gathers it."""
+    question = problem.question
     working = [each for each in question.find_shared() if each not in above], question.working
     above.update(question.find_shared())
     first, answers = question.parts[0], None

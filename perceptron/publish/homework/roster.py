@@ -13,18 +13,10 @@ from pathlib import Path
 from perceptron import limits
 from perceptron.faults import Note, counted, quoted, suggestion
 from perceptron.publish.homework.cells import IN_POWERS, id_in, saved_rows
-from perceptron.read.data import vocabulary
+from perceptron.read.data import words as vocabulary
 from perceptron.read.data.cells import Gaps
 from perceptron.read.data.table import Record, refusal
-from perceptron.read.data.words import (
-    cleaned,
-    folded,
-    heading_kind,
-    heading_words,
-    is_label,
-    listed,
-    words_of,
-)
+from perceptron.read.data.words import cleaned, folded, heading_kind, listed, words_of
 
 _NO_ID = Gaps(["?", "-", "–", "—", "NA", "N/A", "NaN", "null", "none"])
 _NO_STUDENT = re.compile(
@@ -171,7 +163,7 @@ def headed(headings: Sequence[str]) -> tuple[list[int], list[int]]:
 
 def _may_be_a_name(heading: str, used: Sequence[str]) -> bool:
     """Whether an unknown heading holds such a word: "Own last name" does, "Last access" not."""
-    words = heading_words(heading)
+    words = vocabulary.heading_words(heading)
     if heading in used or heading_kind(heading) or listed("adults").intersection(words):
         return False
     # Beside a whole name, "Course name" raises no doubt. Beside half of one, "Chosen name" does.
@@ -210,12 +202,12 @@ def _is_nobody(name: str, id_: str, cells: Sequence[str]) -> bool:
     # A Min Sum has an id, but the id beside a lone "Total" is only the sum of that column.
     label = name if len(words) == 1 else f"{name} {id_}".strip() or next(filter(None, cells))
     is_remark = heading_kind(name) == "name" or _NO_STUDENT.fullmatch(" ".join(words))
-    if is_remark or is_label(words_of(label)):
+    if is_remark or vocabulary.is_label(words_of(label)):
         return True
     if len(set(map(str.isdecimal, words))) < 2:
         return False
     rest = list({it for it in words if not it.isdecimal()} - listed("person", "number", "fillers"))
-    return is_label(rest) if rest else words[0].isdecimal() or ":" in name
+    return vocabulary.is_label(rest) if rest else words[0].isdecimal() or ":" in name
 
 
 def _cell(cells: Sequence[str], place: int) -> str:

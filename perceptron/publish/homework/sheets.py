@@ -1,6 +1,6 @@
 """Draws a lesson's questions once for each student, or for each of so many sheets."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import count, islice
 
@@ -57,7 +57,7 @@ class Sheet:
 
 
 class Homework:
-    """Every `question` and `exercise` of a page, in order. Use it in the lesson's wording."""
+    """Every block of a page that asks, in order. Use it in the lesson's wording."""
 
     def __init__(self, experiment: CachedRun, seed: int) -> None:
         self.experiment, self.seed = experiment, seed
@@ -98,7 +98,12 @@ class Homework:
 
     def numbered(self, wanted: int, *, exactly: bool) -> list[Sheet]:
         """None comes again until the fair ones have run out. Unless `exactly`, they end there."""
-        sheets = list(islice(self._different(), wanted))
+        found: dict[frozenset[str], Sheet] = {}
+        draws, repeats = count(1), 0
+        while len(found) < wanted and repeats < _MOST_REPEATS:
+            sheet = self._sheet(len(found) + 1, None, f"{self.seed} {next(draws)}")
+            repeats = 0 if found.setdefault(sheet.texts, sheet) is sheet else repeats + 1
+        sheets = list(found.values())
         if not exactly or len(sheets) == wanted:
             return sheets
         is_worked_out = any(it.paths or it.question.kind in KINDS for it in sheets[0].problems)
@@ -119,16 +124,6 @@ class Homework:
         """Unless it is about one block, it stands at the first question."""
         about = about or self._placed[0]
         self.notes.append(Note(about.source.file, about.source.line(about.key), cause))
-
-    def _different(self) -> Iterator[Sheet]:
-        seen: set[frozenset[str]] = set()
-        draws, repeats = count(1), 0
-        while repeats < _MOST_REPEATS:
-            sheet = self._sheet(len(seen) + 1, None, f"{self.seed} {next(draws)}")
-            repeats = repeats + 1 if sheet.texts in seen else 0
-            if not repeats:
-                seen.add(sheet.texts)
-                yield sheet
 
     def _sheet(self, number: int, student: Student | None, seed: str) -> Sheet:
         """A variant may lack what a question asks for, such as a seventh step. Another is taken."""
@@ -154,18 +149,16 @@ class Homework:
         if index in self._fixed:
             return self._fixed[index]
         placed = self._placed[index]
-        block = placed.block
+        block, givens, paths = placed.block, Markup(), []
         assert isinstance(block, Assessment)
         with placed.source.locating(*placed.key):
             subject = block.chosen(results)
-            if isinstance(block, Exercise) and len(self._placed) == 1:
-                length = block.count or max(_USUAL_QUESTIONS, len(block.ask))
-                block = block.model_copy(update={"count": length})
+            if isinstance(block, Exercise) and len(self._placed) == 1 and not block.count:
+                block = block.model_copy(update={"count": max(_USUAL_QUESTIONS, len(block.ask))})
             questions = block.questions(subject, f"{seed} {index}" if index else seed)
-            problems = [Problem(each, Markup(), placed) for each in questions]
             if isinstance(block, own.Question):
                 givens, paths = block.givens(subject), paths_of(subject, block.formulas)
-                problems = [Problem(each, givens, placed, paths) for each in questions]
+        problems = [Problem(each, givens, placed, paths) for each in questions]
         if not (self._redraws or isinstance(block, Exercise)):
             self._fixed[index] = problems
         return problems

@@ -58,6 +58,11 @@ class Work(NamedTuple):
     def is_about(self, aim: "Work") -> bool:
         return self.gap(aim) <= 1 / 4 and bool(self.updates) == bool(aim.updates)
 
+    def or_nearest(self, found: Sequence["Work"], fewest: int) -> "Work | None":
+        """The nearest that is not rare among those found. To start right is no work."""
+        aims = sorted(dict.fromkeys([self, *found]), key=lambda it: (not it.updates, it.gap(self)))
+        return next((aim for aim in aims if sum(it.is_about(aim) for it in found) >= fewest), None)
+
 
 class Variants:
     def __init__(self, experiment: CachedRun) -> None:
@@ -141,7 +146,7 @@ class Variants:
                 break
         if len(found) < ceil(draws / _RAREST_VARIANT):
             raise self.refusal()
-        aim = own and _aim(own, [work for work, _ in found], ceil(draws / _RAREST_WORK))
+        aim = own and own.or_nearest([work for work, _ in found], ceil(draws / _RAREST_WORK))
         kept = [answers for work, answers in found if not aim or work.is_about(aim)]
         return aim, list(map(Counter, zip(*kept, strict=True)))
 
@@ -150,12 +155,6 @@ def _answers(results: Results) -> tuple[Hashable, ...]:
     """What most questions come down to."""
     layers = results.network.layers
     return Work.of(results).updates, tuple(w for each in layers for w in each.weights.flat)
-
-
-def _aim(own: Work, found: Sequence[Work], fewest: int) -> Work | None:
-    """The lesson's own work, or else the nearest that is not rare. To start right is no work."""
-    aims = sorted(dict.fromkeys([own, *found]), key=lambda aim: (not aim.updates, aim.gap(own)))
-    return next((aim for aim in aims if sum(work.is_about(aim) for work in found) >= fewest), None)
 
 
 def _described(path: str, seen: list[Any]) -> str:

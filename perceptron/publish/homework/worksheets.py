@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from statistics import median_low
 from typing import NamedTuple
 
 from perceptron.faults import Fault, Note, Refusal, counted
@@ -12,7 +11,7 @@ from perceptron.publish.homework import paper
 from perceptron.publish.homework.moodle import moodle_xml
 from perceptron.publish.homework.qti import qti_zip
 from perceptron.publish.homework.roster import read_roster
-from perceptron.publish.homework.sheets import Homework, Problem, Sheet
+from perceptron.publish.homework.sheets import Homework, Problem
 
 _BANKS = {"moodle": ("moodle.xml", moodle_xml), "qti": ("qti.zip", qti_zip)}
 _USUAL_VARIANTS = 20
@@ -25,7 +24,7 @@ class Handouts(NamedTuple):
     sheets: int
     hides_answers: bool  # the site must not hold these files
     notes: list[Note]
-    work: str | None  # its spread over the sheets
+    work: None = None
 
 
 def handouts(
@@ -65,35 +64,17 @@ def handouts(
             files = paper.handed_out(title, sheets, homework.checksum(homework.specimen()))
         if kind == "csv" or (kind == "html" and students):
             files["answer-key.csv"] = paper.key_csv(sheets).encode()
-    notes, work = homework.notes + notes, _spread_of_work(sheets)
-    return Handouts(files, len(sheets), homework.hides_answers, notes, work)
-
-
-class _Effort(NamedTuple):
-    """The training that a student does by hand."""
-
-    steps: int
-    updates: int
-    products: int  # a step multiplies by every weight, and an update does so again
-    is_trivial: bool  # a whole run is asked for, and there is hardly one
-
-
-def _spread_of_work(sheets: Sequence[Sheet]) -> str | None:
-    """Of the longest training that each sheet asks for."""
-    efforts = [list(filter(None, map(_effort, sheet.problems))) for sheet in sheets]
-    if not all(efforts):
-        return None
-    steps, updates, *_ = zip(*map(max, efforts), strict=True)
-    return f"Training by hand takes {_spread(updates, 'update')} in {_spread(steps, 'step')}."
+    return Handouts(files, len(sheets), homework.hides_answers, homework.notes + notes)
 
 
 def _doubts(variants: Sequence[Problem], *, is_quiz: bool) -> Iterator[str]:
     """About one question, as it stands on each sheet."""
-    efforts, count = list(filter(None, map(_effort, variants))), len(variants)
-    trivial = sum(each.is_trivial for each in efforts)
+    efforts = [max(own) for each in variants if (own := list(_efforts(each)))]
+    steps, products, _ = max(efforts, default=(0, 0, False))
+    count, trivial = len(variants), sum(is_trivial for *_, is_trivial in efforts)
     keys = Counter(each.question.key for each in variants if each.paths)
-    if efforts and (longest := max(efforts)).products > _MOST_PRODUCTS:
-        takes = f"{counted(longest.steps, 'step')} and {longest.products:,} multiplications"
+    if products > _MOST_PRODUCTS:
+        takes = f"{counted(steps, 'step')} and {products:,} multiplications"
         cure = "Use fewer rows or `epochs`, or bound `train.updates` under `homework.require`."
         yield f"is too long for a pencil: it takes up to {takes}. {cure}"
     elif 4 * trivial > len(efforts):
@@ -106,8 +87,8 @@ def _doubts(variants: Sequence[Problem], *, is_quiz: bool) -> Iterator[str]:
         yield "has many right answers, so it is an essay question for you to mark."
 
 
-def _effort(problem: Problem) -> _Effort | None:
-    efforts = []
+def _efforts(problem: Problem) -> Iterator[tuple[int, int, bool]]:
+    """Of training by hand: its steps, its multiplications, and whether there is hardly a run."""
     for path in problem.paths:
         results, training = path.owner, path.owner.training
         if training and path.branch in ("model", "train") and path.follows_from_weights(results):
@@ -116,12 +97,5 @@ def _effort(problem: Problem) -> _Effort | None:
             if path.step:
                 steps, is_trivial = path.step, False
                 updates = sum(step.updated for step in training.steps[:steps])
-            products = (steps + updates) * results.weight_count
-            efforts.append(_Effort(steps, updates, products, is_trivial))
-    return max(efforts, default=None)
-
-
-def _spread(counts: Sequence[int], noun: str) -> str:
-    if min(counts) == max(counts):
-        return counted(counts[0], noun)
-    return f"{min(counts):,} to {max(counts):,} {noun}s (median {median_low(counts):,})"
+            # A step multiplies by every weight, and an update does so again.
+            yield steps, (steps + updates) * results.weight_count, is_trivial

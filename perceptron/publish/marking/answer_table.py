@@ -92,7 +92,7 @@ class _Table:
             cause = "No column says whose answers these are. Head one `ID` or `Name`."
             raise refusal(file, self.line, cause)
 
-        self.width = 1 + max(at for at in places if not header or header[at])
+        self.width = 1 + max(at for at in places if not any(header) or header[at])
         times = {at for at in places if columns[at] and all(map(_TIME.match, columns[at]))}
         times |= {at for at, cell in enumerate(header) if re.search("(?i)modified time$", cell)}
         rest = [at for at in range(self.width) if at not in who | times]

@@ -29,10 +29,10 @@ Cells = Sequence[Content]
 
 def feedback(title: str, sheet: Sheet, answers: Sequence[Marked], marks: Marks) -> str:
     marks, worth = marks[: len(answers)], total([each.question.marks for each in answers])
-    comments = map(_comments, answers, marks)
+    comments = list(map(_comments, answers, marks))
     waiting = tag("small", tr("Some questions are not marked yet.")) if None in marks else None
     said = tag("p", labelled(tr("Total"), _out_of(total(marks), worth)), " ", waiting)
-    body = tag("header", said), paper.printed(title, sheet, lambda *_: next(comments))
+    body = tag("header", said), paper.printed(title, sheet, lambda _, n: comments[n - 1])
     return paper.document(title, tag("main", body, class_="pc-marked"), whole_font=False)
 
 
@@ -40,7 +40,7 @@ def _comments(answer: Marked, marks: Fraction | None) -> Content:
     question = answer.question
 
     def box(at: int, part: Part) -> Content:
-        state, typed, key = answer.states[at], answer.typed[at], answer.keys[at].key
+        state, typed, key = answer.states[at], answer.typed[at], part.key
         if state == "open":
             return _quotation(question, typed)
         if isinstance(part, ChoicePart) and part.written:
@@ -52,7 +52,7 @@ def _comments(answer: Marked, marks: Fraction | None) -> Content:
 
     said = []
     for at, hint in answer.slips:
-        where = tr("There is a slip at {blank}.", blank=cited(answer.keys[at].label))
+        where = tr("There is a slip at {blank}.", blank=cited(question.blanks[at].label))
         said += [where, hint] if question.follow else [hint]
     if "followed" in answer.states:
         said.append(tr("(✓) follows from your own numbers, and earns its marks."))
@@ -153,12 +153,12 @@ def _commonest(answers: Answers) -> Iterator[Cells]:
 def _slips(answer: Marked) -> Iterator[str]:
     """Each by its hint, or else by the wrong choice, word or blank where it begins."""
     for at, hint in answer.slips:
-        key = answer.keys[at]
+        key = answer.question.blanks[at]
         if hint:
             yield hint
         elif isinstance(key, ChoicePart) and key.written:
             yield "✗ " + key.written[choice_in(key, answer.typed[at]) or 0]
         elif isinstance(key, WordPart):
             yield f"✗ {answer.typed[at]}"
-        elif len(answer.keys) > 1:
+        elif len(answer.question.blanks) > 1:
             yield f"✗ {key.label}"

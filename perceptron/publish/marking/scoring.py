@@ -19,7 +19,6 @@ _DRIFT = 0.005  # how far a step may move when it starts from weights that were 
 class Marked:
     question: Question  # after a slip in a table, as it follows from that
     typed: Sequence[str]
-    keys: Sequence[Single]
     states: Sequence[State]
     slips: Sequence[tuple[int, str]] = ()  # the blank where each begins, and any hint for it
 
@@ -33,7 +32,7 @@ class Marked:
 def marked(question: Question, typed: Sequence[str]) -> Marked:
     keys = question.blanks
     states: list[State] = ["open"] if question.is_open else list(map(state_of, keys, typed))
-    answer = Marked(question, typed, keys, states)
+    answer = Marked(question, typed, states)
     if question.conditions:
         return _by_conditions(answer)
     if "wrong" not in states:
@@ -47,14 +46,14 @@ def marked(question: Question, typed: Sequence[str]) -> Marked:
 
 
 def _followed_through(answer: Marked, own: Question, width: int) -> Marked:
-    keys, states = own.blanks, list(answer.states)
-    drift = _DRIFT * any(isinstance(key, NumberPart) and key.slack for key in answer.keys)
-    for at, (key, part, text) in enumerate(zip(answer.keys, keys, answer.typed, strict=True)):
+    keys, states = answer.question.blanks, list(answer.states)
+    drift = _DRIFT * any(isinstance(key, NumberPart) and key.slack for key in keys)
+    for at, (key, part, text) in enumerate(zip(keys, own.blanks, answer.typed, strict=True)):
         # A step that was not worked, from its first column on, earns nothing for standing still.
         is_worked = not at % width or states[at - at % width] in ("right", "followed")
         if states[at] == "wrong" and is_worked and part != key:
             states[at] = "followed" if state_of(part, text, drift) == "right" else "wrong"
-    return Marked(own, answer.typed, keys, states)
+    return Marked(own, answer.typed, states)
 
 
 def state_of(part: Single, text: str, leeway: float = 0) -> State:

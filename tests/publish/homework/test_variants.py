@@ -5,12 +5,10 @@ from fractions import Fraction
 
 import pytest
 from bs4 import BeautifulSoup
-from click.testing import CliRunner
 from long_form import long
 from specs import saved
 
 import perceptron
-from perceptron.cli import main
 from perceptron.faults import Refusal
 from perceptron.publish.homework.worksheets import handouts
 
@@ -116,22 +114,13 @@ def test_a_requirement_that_cannot_be_met_is_refused_with_what_was_seen(tmp_path
         handouts(saved(tmp_path, spec + WEIGHTS), count=3)
 
 
-def test_the_command_reports_the_spread_of_work(tmp_path):
-    spec = lesson(require="train.updates: between 3 and 6") + WEIGHTS
-    updates, steps, _ = zip(*map(trained, printed(tmp_path, spec, 9)), strict=True)
-    call = ["worksheets", str(saved(tmp_path, spec)), str(tmp_path / "out"), "--count=9"]
-    said = CliRunner().invoke(main, call).output
-    assert f"{min(updates)} to {max(updates)} updates (median {sorted(updates)[4]})" in said
-    assert f"{min(steps)} to {max(steps)} steps (median {sorted(steps)[4]})" in said
-    assert "note" not in said
-
-
 @pytest.mark.parametrize(
     ("require", "answer", "said"),
     [
         ("train.updates: 1", "model.weights", "Question 1 is trivial"),
         ("train.updates: at least 30", "model.weights", "too long for a pencil"),
         ("train.updates: at least 30", "train.steps.3.z", None),
+        ("train.updates: between 3 and 6", "model.weights", None),
         ("train.updates: 4", "train.updates", "same answer on 8 of 8"),
     ],
 )

@@ -197,3 +197,8 @@ def test_a_choice_that_is_a_letter_is_not_given_another(tmp_path, choices):
     write_csv(tmp_path / "t.csv", [["ID", "a"], *zip(NAMES, "BbAC", strict=True)])
     room.mark(tmp_path / "t.csv")
     assert [row[-1] for row in room.marks().values()] == ["1", "1", "0", "0"]
+
+
+def test_a_first_row_that_shows_nothing_is_no_header(room):
+    room.mark(table(room, [""], lambda id_, _: [id_], "\N{ZERO WIDTH SPACE}"))
+    assert room.marks() == ALL

@@ -22,7 +22,7 @@ from perceptron.lesson.questions import question
 from perceptron.lesson.questions.answer_paths import asked_as_they_are, paths_of
 from perceptron.lesson.questions.authored import Choices, in_a_line, named, part_of
 from perceptron.lesson.questions.checksums import in_place_of_givens, of_givens
-from perceptron.lesson.questions.givens import Unstated, definitions, givens, whole_problem
+from perceptron.lesson.questions.givens import Unstated, definitions, givens
 from perceptron.lesson.questions.question import OpenPart, Part, numbers_in
 from perceptron.lesson.questions.statements import rounding, setting
 from perceptron.read.spec.scalars import Flag, Whole, as_line, read_at
@@ -176,24 +176,18 @@ class Question(Assessment):
     def givens(self, results: Results) -> Markup:
         """For a sheet or a quiz, which has no other blocks to show what is lacking."""
         try:
-            return self._givens(results, self._stated_for)
+            return givens(results, self._stated_for, self._asked)
         except Unstated as lacking:
             cause = f"No student could find {quoted(', '.join(self.formulas), 120)} from a sheet"
             fix = "Ask for another result, or set it on the lesson's page."
             raise SpecError(("answer",), f"{cause}: it depends on {lacking}. {fix}") from None
-
-    def _givens(self, results: Results, formulas: Sequence[str] | None) -> Markup:
-        asked = paths_of(results, self._asked)
-        if formulas is None:
-            return whole_problem(results, asked)
-        return givens(results, paths_of(results, formulas), asked)
 
     def page_givens(self, results: Results) -> Markup:
         """What cannot be stated, or would be an answer, is left to the page's other blocks."""
 
         def stated(formulas: Sequence[str] | None) -> Markup:
             with suppress(Unstated):
-                return self._givens(results, formulas)
+                return givens(results, formulas, self._asked)
             return Markup()
 
         if any(path.is_given for path in asked_as_they_are(results, self._asked)):

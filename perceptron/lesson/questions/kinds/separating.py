@@ -20,7 +20,7 @@ from perceptron.lesson.figures.plot import Axis, Plot
 from perceptron.lesson.questions import statements as say
 from perceptron.lesson.questions.given import Given, class_label
 from perceptron.lesson.questions.question import ChoicePart, Inequality, Part, Question, number
-from perceptron.lesson.questions.small_model import SmallModel, has_short_features
+from perceptron.lesson.questions.small_model import OWN_INPUTS, SmallModel, has_short_features
 
 _EACH = 3  # points of each class
 _ROWS = 6
@@ -36,8 +36,8 @@ def gate(small: SmallModel) -> Question | None:
     """Find weights for a gate. Any that give its truth table are right."""
     _check_one_neuron(small)
     original, values = small.original, small.input_values
-    is_own = bool(original.feature_map) and len(values) in (2, 3) and small.keeps_inputs
-    inputs = len(values) if is_own else 2 + (small.coin_toss or not small.keeps_inputs)
+    is_own = bool(original.feature_map) and len(values) in (2, 3) and small.attempt < OWN_INPUTS
+    inputs = len(values) if is_own else 2 + (small.coin_toss or small.attempt >= OWN_INPUTS)
     levels = values[0] if values and len(values[0]) == 2 else (0, 1)
     network = small.made_up(is_own, inputs, whole=True)
     if original.band is not None:  # every sum must clear it, which one of all zeros cannot do alone
@@ -91,9 +91,8 @@ def converges(small: SmallModel) -> Question | None:
     if small.kernel or not (original.single or is_contest):
         raise SpecError((), "It is about one neuron, or `argmax` under the `perceptron` rule.")
     network = small.made_up(inputs=2, whole=True)
-    has_bias = original.learns_threshold or (
-        original.top.bias is not None and (not train or train.learn_bias)
-    )
+    is_learnt = original.top.bias is not None and (not train or train.learn_bias)
+    has_bias = is_learnt or original.learns_threshold
     if not has_bias:  # a fixed offset counts for nothing once the weights have grown
         network = replace(network.with_top(network.top.weights, None), threshold=0)
     points = small.points([_GRID] * 2, _ROWS)
@@ -153,9 +152,8 @@ def _finding_weights(kind: str, given: Given, ask: str, *facts: str) -> Question
     targets = {Y: [class_label(network, verdict) for verdict in given.verdicts]}
     if network.threshold and network.top.bias is not None:
         fixed = tr("Its threshold is {threshold}.", threshold=equals(THETA, network.threshold))
-    neuron = sentences(
-        tr("Take one neuron."), fixed, say.computes(network, -1), say.predicts(network)
-    )
+    form = say.computes(network, -1), say.predicts(network)
+    neuron = sentences(tr("Take one neuron."), fixed, *form)
     ask = tr(ask, unknowns=listed(each.label for each in parts))
 
     def solution() -> Content:
@@ -175,15 +173,12 @@ def _with_sums(given: Given, targets: list[str]) -> Content:
 def _any_weights(given: Given) -> tuple[list[Part], list[Inequality]]:
     """The given ones, and the conditions on any others that give the same verdicts."""
     network, neuron = given.network, neurons(given.network, -1)[0]
-    example: list[Part] = [
-        number(neuron.weight(i), w) for i, w in enumerate(network.top.weights[0])
-    ]
+    named = {neuron.weight(i): w for i, w in enumerate(network.top.weights[0])}
     constants, bound = [], network.threshold
     if network.top.bias is not None:
-        example.append(number(neuron.bias, network.top.bias[0]))
-        constants = [network.bias_input]
+        named[neuron.bias], constants = network.top.bias[0], [network.bias_input]
     elif network.has_threshold:
-        example, constants, bound = [*example, number(THETA, network.threshold)], [-1], 0
+        named[THETA], constants, bound = network.threshold, [-1], 0
     conditions = []
     for row, (x, fires) in enumerate(zip(given.passes[0].x, given.verdicts, strict=True), 1):
         side = 1 if fires else -1
@@ -192,7 +187,7 @@ def _any_weights(given: Given) -> tuple[list[Part], list[Inequality]]:
         is_strict = network.band is not None or bool(fires) != network.tie_fires
         hint = tr("These numbers get row {number} wrong.", number=row)
         conditions.append(Inequality(coefficients, least, is_strict, hint))
-    return example, conditions
+    return [number(*each) for each in named.items()], conditions
 
 
 def _scatter(given: Given, labels: list[int], names: list[str]) -> tuple[Chart, str]:

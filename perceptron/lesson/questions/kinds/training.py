@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from itertools import islice
+from itertools import chain
 from math import inf
 
 import numpy as np
@@ -54,7 +54,12 @@ def update(small: SmallModel) -> Question | None:
     step = given.training.steps[0]
     if not step.deltas[-1].any() or abs(step.after.top.weights - network.top.weights).max() < 0.01:
         return None
-    return _one_step("update", small, given, tr("Do one update."), partial(_new_weights, given))
+
+    def answer(own: Given) -> list[Part]:
+        learnt = (_learnt(given, it.after, one_by_one=network.single) for it in _steps_of(own))
+        return [numbers(name, values, 3) for name, values in chain(*learnt)]
+
+    return _one_step("update", small, given, tr("Do one update."), answer)
 
 
 def _one_step(kind: str, small: SmallModel, given: Given, ask: str, answer: Answer) -> Question:
@@ -64,14 +69,6 @@ def _one_step(kind: str, small: SmallModel, given: Given, ask: str, answer: Answ
     solution = partial(step_working, step, given.training)
     find_slips = partial(given.slips, answer, in_the_update, in_the_sum)
     return Question(kind, said, parts, solution, find_slips, given=given)
-
-
-def _new_weights(asked: Given, given: Given) -> list[Part]:
-    return [
-        numbers(name, values, 3)
-        for step in _steps_of(given)
-        for name, values in _learnt(asked, step.after, one_by_one=given.network.single)
-    ]
 
 
 def backprop(small: SmallModel, kind: str = "backprop") -> Question | None:
@@ -132,8 +129,8 @@ def training_table(small: SmallModel) -> Question | None:
         parts,
         lambda: [_steps_table(given), [step_card(step, given.training) for step in steps]],
         lambda: given.slips(lambda it: _cells(given, _steps_of(it)), in_the_update, in_the_sum),
-        columns=heads,
         given=given,
+        columns=heads,
         follow=partial(_followed, given),
     )
 
@@ -146,8 +143,7 @@ def _followed(asked: Given, question: Question, written: Written) -> Question:
     weights = [written[end - learnt : end] for end in range(width, len(written) + 1, width)]
 
     def cells(given: Given) -> list[Part]:
-        own = _carried_on(given, weights, has_bias=asked.options.learn_bias)
-        return _cells(asked, own) if _steps_of(given) else []
+        return _cells(asked, _carried_on(given, weights)) if _steps_of(given) else []
 
     def solution() -> Content:
         """With the working of the step where the student first strays."""
@@ -160,7 +156,7 @@ def _followed(asked: Given, question: Question, written: Written) -> Question:
 
 
 @np.errstate(all="ignore")
-def _carried_on(given: Given, written: Sequence[Written], *, has_bias: bool) -> Iterator[Step]:
+def _carried_on(given: Given, written: Sequence[Written]) -> Iterator[Step]:
     """`written` has, for each step, each neuron's new weights and any bias or threshold."""
     steps, targets = given.training.steps, given.targets
     start, X = steps[0].before, np.array([step.x for step in steps])
@@ -176,19 +172,14 @@ def _carried_on(given: Given, written: Sequence[Written], *, has_bias: bool) -> 
     for step, own in zip(steps, written, strict=True):
         before = learner.network()
         learner.learn(step.number)
-        after = learner.network()
-        yield replace(step, before=told(before), after=told(after))
-        learner.go_on_from(_overwritten(after, own, has_bias, has_threshold))
-
-
-def _overwritten(network: Network, written: Written, has_bias: bool, negated: bool) -> Network:
-    own, typed = network.map(np.copy), iter(written)
-    for k, row in enumerate(own.top.weights):
-        for i, weight in enumerate(islice(typed, len(row))):
-            row[i] = row[i] if weight is None else weight
-        if own.top.bias is not None and (has_bias or negated) and (b := next(typed)) is not None:
-            own.top.bias[k] = -b if negated else b
-    return own
+        yield replace(step, before=told(before), after=told(learner.network()))
+        after = learner.network().map(np.copy)
+        for (k, i), value in np.ndenumerate(np.array(own).reshape(start.outputs, -1)):
+            if value is not None and i < after.top.weights.shape[1]:
+                after.top.weights[k, i] = value
+            elif value is not None and after.top.bias is not None:
+                after.top.bias[k] = -value if has_threshold else value
+        learner.go_on_from(after)
 
 
 def _line(asked: Given, step: Step) -> list[tuple[Symbol, Array]]:
@@ -226,11 +217,10 @@ def _of_training(small: SmallModel, given: Given) -> Question | None:
         return None
     ask = tr("Train on the rows in order, for two epochs. How many mistakes are made in each?")
     said, parts = _statement(small, given, ask, ()), _by_epoch(given)
-    note = say.paragraph(tr("A step is a mistake where its {delta} is not 0.", delta=DELTA))
+    note = tr("A step is a mistake where its {delta} is not 0.", delta=DELTA)
+    solution = partial(_steps_table, given, note)
     find_slips = partial(given.slips, _by_epoch, in_the_sum, in_the_update)
-    return Question(
-        "mistakes", said, parts, lambda: [_steps_table(given), note], find_slips, given=given
-    )
+    return Question("mistakes", said, parts, solution, find_slips, given=given)
 
 
 def _by_epoch(given: Given) -> list[Part]:
@@ -246,23 +236,16 @@ def _of_a_model(given: Given) -> Question | None:
     def solution() -> Content:
         verdicts = [class_name(given.classes, each) for each in given.verdicts]
         worked = {str(Z): list(map(vector, given.passes[-1].z)), tr("Predicted class"): verdicts}
-        said = tr_plural(
-            "It gets row {rows} wrong.",
-            "It gets rows {rows} wrong.",
-            len(wrong),
-            rows=listed(wrong),
-        )
+        n, rows = len(wrong), listed(wrong)
+        said = tr_plural("It gets row {rows} wrong.", "It gets rows {rows} wrong.", n, rows=rows)
         return say.rows_table(network, given.X, {**worked, **truth}), say.paragraph(said)
 
     def count(given: Given) -> list[Part]:
         return [number(tr("Mistakes"), len(_wrong_rows(given)))]
 
     setting = sentences(say.model(network), say.predicts(network, given.classes))
-    rows, ask = (
-        say.rows_table(network, given.X, truth),
-        tr("How many of the rows does it get wrong?"),
-    )
-    said = say.statement([setting], rows=rows, ask=ask)
+    ask = tr("How many of the rows does it get wrong?")
+    said = say.statement([setting], rows=say.rows_table(network, given.X, truth), ask=ask)
     find_slips = partial(given.slips, count, in_the_sum)
     return Question("mistakes", said, count(given), solution, find_slips, given=given)
 
@@ -325,7 +308,7 @@ def _learnt(given: Given, network: Network, *, one_by_one: bool) -> Iterator[tup
         yield THETA, np.array([network.threshold])
 
 
-def _steps_table(given: Given) -> Markup:
+def _steps_table(given: Given, note: str = "") -> Markup:
     """The whole training, one step to a row."""
     heads, rows = [tr("Step"), tr("Row"), Z, Y, DELTA], []
     for step in given.training.steps:
@@ -335,4 +318,4 @@ def _steps_table(given: Given) -> Markup:
         rows.append(Row([str(step.number), str(step.row + 1), *seen, *learnt]))
     columns = [Column(str(each)) for each in heads]
     columns += [Column(str(name), divided=not n) for n, name in enumerate(weights)]
-    return table(tr("The steps of training"), columns, rows)
+    return table(tr("The steps of training"), columns, rows) + say.paragraph(note)
