@@ -9,9 +9,8 @@ from itertools import count
 from markupsafe import Markup
 
 from perceptron.language import current_language, tr, tr_plural
-from perceptron.lesson.explain.markup import Content, tag
+from perceptron.lesson.explain.markup import Column, Content, Row, table, tag
 from perceptron.lesson.explain.numbers import joined, show
-from perceptron.lesson.explain.tables import Column, Row, table
 from perceptron.lesson.questions.question import ChoicePart, ListPart, NumberPart, Part, Question
 
 _FEWEST_LINES, _MOST_LINES = 4, 24  # of room to write

@@ -11,13 +11,12 @@ from perceptron.engine.model import Network
 from perceptron.language import cited, listed, sentences, tr, tr_plural
 from perceptron.lesson.explain.features import counts, feature_definitions, kernel_definition
 from perceptron.lesson.explain.forward_pass import definitions
-from perceptron.lesson.explain.markup import Content, html, tag
+from perceptron.lesson.explain.markup import Column, Content, Row, html, table, tag
 from perceptron.lesson.explain.matrices import in_matrices
 from perceptron.lesson.explain.names import unbroken
 from perceptron.lesson.explain.neurons import Neuron, input_symbols, neurons
 from perceptron.lesson.explain.notation import COUNT, PHI, THETA, Y_HAT, Symbol, X, Z
 from perceptron.lesson.explain.numbers import equals, show
-from perceptron.lesson.explain.tables import Column, Row, table
 from perceptron.lesson.explain.typesetting import Tokens, as_mathml, laid_out, matrix, spelt
 from perceptron.lesson.questions.given import Given
 from perceptron.lesson.questions.question import Part, numbers_in

@@ -11,8 +11,7 @@ from markupsafe import Markup
 
 from perceptron.faults import Fault
 from perceptron.language import cited, labelled, sentences, tr
-from perceptron.lesson.explain.markup import Content, tag
-from perceptron.lesson.explain.tables import Column, Row, table
+from perceptron.lesson.explain.markup import Column, Content, Row, table, tag
 from perceptron.lesson.questions.layout import laid_out
 from perceptron.lesson.questions.question import ChoicePart, Part, Question, WordPart
 from perceptron.publish.homework import paper

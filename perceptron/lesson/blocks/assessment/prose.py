@@ -25,7 +25,7 @@ from perceptron.lesson.blocks.output import Figure, Output, Outputs, on_paper
 from perceptron.lesson.explain.markup import Content, html, tag
 from perceptron.lesson.explain.notation import current_notation
 from perceptron.lesson.prose.formulas_and_values import Inserts
-from perceptron.lesson.prose.html_writer import HtmlWriter
+from perceptron.lesson.prose.writer import HtmlWriter
 from perceptron.lesson.questions.answer_paths import ResultPath, asked_as_they_are, paths_of
 from perceptron.read.spec.scalars import as_text
 from perceptron.read.spec.source import Source
