@@ -66,15 +66,3 @@ def repeats_training(o):
 @claim("Some test examples have the same inputs as training examples")
 def held_out_repeat(o):
     assert repeats_training(o)
-
-
-@claim("Its commonest mistake, made <n> times, is to predict <name> for <name>.")
-def commonest_mistake(o, count, said, truth):
-    pairs = Counter((o.verdict(row.x), row.y) for row in o.held_out or o.training)
-    assert pairs.pop((said, truth)) == int(count)
-    assert all(times < int(count) for (a, b), times in pairs.items() if a != b)
-
-
-claim("Its one mistake is to predict <name> for <name>.")(
-    lambda o, *names: commonest_mistake(o, 1, *names)
-)

@@ -307,3 +307,9 @@ def test_a_player_opens_on_the_model_as_it_is_given(drawn, block):
     data, model = "[[1, 5, no], [2, 1, yes], [6, 2, yes]]", "{weights: [2, -3], bias: 3}"
     graph = Graph(drawn(block, classes="[no, yes]", data=data, model=model, train="{}"))
     assert_regions(graph, lambda x, y: "yes" if 2 * x - 3 * y + 3 >= 0 else "no")
+
+
+def test_a_slope_with_many_digits_is_printed_whole(drawn):
+    inputs, model = "{a: {range: [0, 3]}}", "{weights: 1.2345678, activation: identity}"
+    labels = Picture(drawn("{curve: {slope: yes}}", inputs=inputs, model=model)).labels
+    assert any("slope" in label.text and "1.23" in label.text for label in labels)

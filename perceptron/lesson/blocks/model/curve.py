@@ -137,10 +137,11 @@ def _slope(results: Results, view: Response) -> Iterator[Mark]:
     ys, slope = network.forward(inputs)[-1].output[:, 0], network.top.weights[0, view.index]
     yield (corner := plot.lines([[(xs[1], ys[1]), (xs[2], ys[1]), (xs[2], ys[2])]], colour="green"))
     plot.avoid_lines([corner])
-    start, run, rise = plot.at([(0, ys[0]), (xs[1:].mean(), ys[1]), (xs[2], ys[1:].mean())])
-    up = [equals(tr("rise"), ys[2] - ys[1]), equals(tr("slope"), slope)]
+    x, y = xs[1:].mean(), ys[1:].mean()
+    start, run, rise, middle = plot.at([(0, ys[0]), (x, ys[1]), (xs[2], y), (x, y)])
     yield from plot.annotate(run, equals(tr_in("of a slope", "run"), xs[2] - xs[1]), colour="green")
-    yield from plot.annotate(rise, joined(up), colour="green")
+    yield from plot.annotate(rise, equals(tr("rise"), ys[2] - ys[1]), colour="green")
+    yield from plot.annotate(middle, equals(tr("slope"), slope), colour="green")
     if view.low <= 0 <= view.high:
         yield Markers([start], size=11, colour="purple")
         yield from plot.annotate(start, equals(tr("intercept"), ys[0]), colour="purple")
