@@ -9,6 +9,7 @@ from svg_reader import Picture
 
 from perceptron.lesson.explain import style
 from perceptron.lesson.figures import svg
+from perceptron.lesson.figures.geometry import corners
 from perceptron.lesson.figures.lettering import fitted, text_width, wrapped
 from perceptron.lesson.figures.marks import Chart, Fill, Label, Markers, Stroke
 from perceptron.lesson.figures.svg import draw
@@ -88,3 +89,10 @@ def test_a_lesson_is_drawn_without_matplotlib(tmp_path):
     )
     command = [sys.executable, "-c", script, saved(tmp_path, AND)]
     assert subprocess.check_output(command, text=True).split() == ["True", "False"]
+
+
+@pytest.mark.parametrize("way", [(0, 1), (0, -1), (1, 0), (-1, 0), (2, -3)])
+def test_a_straight_stretch_has_no_corner_whichever_way_it_runs(way):
+    line = np.outer(range(9), way) + np.random.default_rng(0).normal(0, 1e-13, (9, 2))
+    path = np.vstack([line, line[-1] + (5, 7)])
+    assert np.array_equal(corners(path), path[[0, 8, 9]])
