@@ -47,4 +47,4 @@ def task(folder, spec, function, **files):
 def verdict(folder, spec, function, code, is_marked=True, **files):
     made = task(folder, spec, function, **files)
     asked = {"function": function, "spec": made.spec, "is_own": made.is_own, "is_marked": is_marked}
-    return run({}, task=asked, wording={}, code=dedent(code))
+    return run(task=asked, code=dedent(code))

@@ -175,7 +175,8 @@ def test_downloads_and_frames(site):
 
 def test_the_lab_and_the_spec_that_it_saves(site):
     live = soup(site / "experiments/live/index.html").find("pc-live")
-    asked = {"options": json.loads(live["data-options"]), "state": json.loads(live["data-start"])}
+    asked = {name: json.loads(live[f"data-{name}"]) for name in ("options", "wording")}
+    asked["state"] = json.loads(live["data-start"])
     for name in ("show", "reset", "row", "line", "save"):
         act = {"name": name, "sees_weights": True}
         made = json.loads(answer("lab", json.dumps(asked | {"act": act}), {}))
@@ -188,7 +189,7 @@ def test_the_lab_and_the_spec_that_it_saves(site):
 
 def test_the_editor(root, site):
     live = soup(site / "experiments/live/index.html").find("pc-live")
-    wording = json.loads(live["data-options"])["wording"]
+    wording = json.loads(live["data-wording"])
     files = {file.name: file.read_bytes() for file in root.glob("experiments/*.csv")}
     for file in specs(root):
         asked = {"spec": file.read_text("utf-8"), "wording": wording}

@@ -54,8 +54,8 @@ class Lab:
         self.file = saved(folder, f"{spec}page:\n- lab: {block}\n", rows_csv=TABLE, **files)
         self.lesson = build(self.file, "lesson", folder)
         self.still = BeautifulSoup(self.lesson.markdown, "html.parser").find("pc-live")
-        self.options, self.state = (
-            json.loads(self.still[f"data-{n}"]) for n in ("options", "start")
+        self.options, self.wording, self.state = (
+            json.loads(self.still[f"data-{n}"]) for n in ("options", "wording", "start")
         )
         self.epoch, self.parts = 0, {}
         self.do("show")
@@ -64,7 +64,9 @@ class Lab:
         act = {"name": name, "value": value, "epoch": self.epoch, "sees_weights": True, **more}
         state = json.dumps(state, ensure_ascii=False) if name == "link" else state
         asked = {"options": self.options, "state": self.state if state is None else state}
-        made = json.loads(answer("lab", json.dumps(asked | {"act": act}), {}))
+        made = json.loads(
+            answer("lab", json.dumps(asked | {"act": act, "wording": self.wording}), {})
+        )
         if "refused" not in made:
             self.state, self.epoch, self.made = made["state"], made["epoch"], made
             self.parts |= made["parts"]

@@ -13,7 +13,7 @@ from specs import AND, saved
 import perceptron
 from perceptron import Refusal
 from perceptron.engine.rules import LOSSES, OPTIMIZERS
-from perceptron.lab.live import saving
+from perceptron.lab.live import frames
 from perceptron.lab.live.state import State, results_of
 from perceptron.lab.picture.panels import Panels
 from perceptron.lab.picture.plane import LabPlane
@@ -44,7 +44,7 @@ def test_it_wakes_to_the_still_figure_and_to_the_lesson_s_numbers(tmp_path, spec
 
 
 def on_screen(lab):
-    state = State.read(lab.state)
+    state = State.model_validate(lab.state)
     return Panels("", results := results_of(state, 60), LabPlane(results), {}, row=state.row).model
 
 
@@ -55,7 +55,7 @@ def test_whatever_is_done_the_download_builds_to_the_lab_s_numbers(tmp_path, see
     assert refusals <= 3
     lab.downloaded()
     shown, afresh = (
-        results_of(State.read(lab.state), 60),
+        results_of(State.model_validate(lab.state), 60),
         CachedRun(tmp_path / "downloaded.yaml").results,
     )
     assert numbers(afresh.network) == pytest.approx(numbers(on_screen(lab)), rel=1e-6, abs=1e-9)
@@ -70,7 +70,7 @@ def test_whatever_is_done_the_download_builds_to_the_lab_s_numbers(tmp_path, see
 def test_a_download_holds_the_weights_only_if_rounding_is_magnified(
     tmp_path, monkeypatch, rate, epochs
 ):
-    monkeypatch.setattr(saving, "_SECONDS", 60)
+    monkeypatch.setattr(frames, "_TRIAL", 60)
     spec = NETWORK.replace("moons", "spiral").replace("epochs: 12", "epochs: 40")
     lab = Lab(tmp_path, spec.replace("batch: 5", "batch: 2").replace("0.3", rate))
     assert lab.downloaded().to_dict()["train"]["epochs"] == epochs
@@ -301,7 +301,7 @@ def test_the_model_s_line_can_be_taken_hold_of(tmp_path):
 @pytest.mark.parametrize("spec", [THRESHOLD, *(each for each in LESSONS if "kernel" not in each)])
 def test_setting_a_weight_changes_that_one_and_no_other(tmp_path, spec):
     lab = Lab(tmp_path, spec)
-    before = results_of(State.read(lab.state), 60).network
+    before = results_of(State.model_validate(lab.state), 60).network
     lab.do(lab.part("weights").input["name"], "-1.25")
     lab.downloaded()
     after = CachedRun(tmp_path / "downloaded.yaml").results.network
@@ -321,12 +321,12 @@ def test_training_goes_on_from_a_weight_that_was_set(tmp_path):
     lab.do("reset")
     lab.do("row")  # (0, 0) is right, so the model on show is still the start
     lab.do("weight 0 0 0", "3")
-    assert numbers(results_of(State.read(lab.state), 60).network) == [3, 1, -2.5]
+    assert numbers(results_of(State.model_validate(lab.state), 60).network) == [3, 1, -2.5]
 
 
 def test_a_number_from_two_inputs_is_red_where_low_and_blue_where_high(tmp_path):
     lab = Lab(tmp_path, SURFACE)
-    results = results_of(State.read(lab.state), 60)
+    results = results_of(State.model_validate(lab.state), 60)
     view = LabPlane(results)
     marks = view.chart(results.network, None, []).marks
     dots = {m.colour: m.paths for m in marks if isinstance(m, Stroke) and m.layer == 4}

@@ -1,4 +1,4 @@
-// The lab (blocks/practice/lab.py): sends what the student does to Python (lab/frames.py), and shows what comes back.
+// The lab (blocks/practice/lab.py): sends what the student does to Python (lab/live/frames.py), and shows what comes back.
 import { ask, latest, tell } from "./engine.js";
 import { hearKeys } from "./keys.js";
 import { inflated, packed } from "./link.js";
@@ -13,7 +13,7 @@ const NO_NEW_STEP = ["show", "run", "pause", "save"];
 
 /**
  * @typedef {[name: string, x: number, y: number]} Grip Something that can be held, in the figure's pixels.
- * @typedef {object} Act What the student did. `Act` in lab/frames.py has the first four fields too.
+ * @typedef {object} Act What the student did. `Act` in lab/live/acts.py has the first four fields too.
  * @property {string} name
  * @property {string} [value]
  * @property {number} [x]
@@ -29,7 +29,7 @@ const NO_NEW_STEP = ["show", "run", "pause", "save"];
  * @param {PointerEvent} [waking] the event that woke it, if one did
  */
 export default function lab(live, waking) {
-  const options = JSON.parse(live.dataset.options ?? "");
+  const [options, wording] = [JSON.parse(live.dataset.options ?? ""), JSON.parse(live.dataset.wording ?? "")];
   /** @type {(name: string) => HTMLElement} */
   const part = (name) => /** @type {HTMLElement} */ (live.querySelector(`[data-part=${name}]`));
   const plane = part("plane");
@@ -74,7 +74,7 @@ export default function lab(live, waking) {
     else if (name === "show" && unchecked.delete(before)) name = "link";
     const rest = { epoch, tool, chosen: figure.chosen, count: hurried ? ++count : 0, sees_weights: !!weights?.open };
     const state = name === "link" ? before : JSON.parse(before);
-    const made = await ask("lab", { options, state, act: { name, value, x, y, ...rest } });
+    const made = await ask("lab", { options, wording, state, act: { name, value, x, y, ...rest } });
     if (made.refused) return refused(name, before);
 
     const after = JSON.stringify(made.state);

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from markupsafe import Markup
 
 from perceptron.faults import Note
-from perceptron.lab.picture.live import LIVE, live
+from perceptron.lab.picture.live import LIVE, button, live, status
 from perceptron.language import speaking, tr
 from perceptron.lesson.explain.markup import literal, tag
 from perceptron.lesson.page.lesson import Chunk, Lesson
@@ -19,18 +19,28 @@ from perceptron.publish.site.folder import Place
 from perceptron.publish.site.gallery import link
 from perceptron.publish.site.site import ASSETS, Site
 
+Announce = Callable[[str], None]
+
 ENGINE = f"{ASSETS}/lab/"
 EDITOR = "editor"
 """Its name in an address: ?editor= starts from a lesson, and #editor= holds a shared one."""
 
+_FIRST_SPEC = """
+data: and
+model:
+  weights: [0, 0]
+  bias: 0
+train:
+  rate: 0.1
+page:
+  - replay
+  - outcome
+  - exercise
+"""
+
 
 def equip(
-    site: Site,
-    docs: Mapping[str, Path],
-    config: Path,
-    announce: Callable[[str], None],
-    *,
-    waits: bool = True,
+    site: Site, docs: Mapping[str, Path], config: Path, announce: Announce, *, waits: bool = True
 ) -> Callable[[], dict[str, bytes]]:
     """`docs` are the pages written by hand. Unless it `waits`, the engine is made meanwhile.
 
@@ -76,7 +86,7 @@ def _offer_editing(site: Site, page: str) -> None:
 
 def _editor(site: Site) -> Markup:
     """As a page first shows it: a spec beside its finished lesson."""
-    spec = _first_spec()
+    spec = f"title: {json.dumps(tr('Learning AND'), ensure_ascii=False)}{_FIRST_SPEC}"
     boxes = [
         _box("spec", tr("Spec"), spec, readonly=not site.has_engine),
         _box("prose", tr("Prose (Markdown)"), "", hidden=True),
@@ -98,46 +108,19 @@ def _spec_download(place: Place, lesson: Lesson) -> str | None:
     return next((f"{place.address}/{name}" for name in names), None)
 
 
-def _first_spec() -> str:
-    return f"""\
-title: {json.dumps(tr("Learning AND"), ensure_ascii=False)}
-data: and
-model:
-  weights: [0, 0]
-  bias: 0
-train:
-  rate: 0.1
-page:
-  - replay
-  - outcome
-  - exercise
-"""
-
-
 def _first_lesson(spec: str, site: Site) -> str:
     key = f"editor {site.wording}"
     if not (html := site.cache.get(key)):
         from perceptron.lab.live.preview import lesson
 
-        whole = lesson({}, spec=spec, wording=asdict(site.wording))["html"]
+        whole = lesson({}, site.wording, spec)["html"]
         site.cache.put(key, html := whole.partition('<div class="pc-downloads">')[0].encode())
     return html.decode()
 
 
-def _box(
-    name: str, label: str, text: str, *, hidden: bool = False, readonly: bool = False
-) -> Markup:
-    box = tag(
-        "textarea",
-        text,
-        name=name,
-        aria_label=label,
-        rows=14,
-        spellcheck="false",
-        autocapitalize="off",
-        autocomplete="off",
-        readonly=readonly,
-    )
+def _box(name: str, label: str, text: str, hidden: bool = False, **attributes: object) -> Markup:
+    attributes |= {"spellcheck": "false", "autocapitalize": "off", "autocomplete": "off"}
+    box = tag("textarea", text, name=name, aria_label=label, rows=14, **attributes)
     return tag("div", tag("span", label, aria_hidden="true"), box, class_="pc-box", hidden=hidden)
 
 
@@ -152,9 +135,6 @@ def _tools(site: Site) -> Markup:
         heading = tag("option", f"{label}…", value="")
         return tag("select", heading, entries, name=name, aria_label=label, autocomplete="off")
 
-    def button(name: str, text: str, confirm: str | None = None) -> Markup:
-        return tag("button", text, type="button", name=name, data_confirm=confirm)
-
     everything = tr("Delete all the specs, files and answers that this browser keeps of this site?")
     return tag(
         "div",
@@ -164,18 +144,18 @@ def _tools(site: Site) -> Markup:
         button("open", tr("Open a spec")),
         button("share", tr("Copy a link")),
         button("save", tr("Download")),
-        button("remove", tr("Delete this spec"), tr("Delete this spec and its files?")),
-        button("clear", tr("Clear everything"), everything),
+        button(
+            "remove", tr("Delete this spec"), data_confirm=tr("Delete this spec and its files?")
+        ),
+        button("clear", tr("Clear everything"), data_confirm=everything),
         tag("input", type="file", hidden=True, multiple=True),
         class_="pc-tools",
     )
 
 
 def _status() -> Markup:
-    return tag(
-        "p",
+    return status(
         class_="pc-aside",
-        role="status",
         data_done=tr("The lesson is up to date."),
         data_faulty=tr("The spec has a fault, shown in place of the lesson."),
         data_added=tr("{file} stays in this browser. Name it in the spec, under data.", file="{}"),

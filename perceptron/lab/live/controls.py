@@ -1,7 +1,8 @@
 """The lab's controls as HTML. Each has the `name` and `value` that a page sends back."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import starmap
 
 from markupsafe import Markup
 
@@ -10,10 +11,17 @@ from perceptron.engine.model import Network
 from perceptron.engine.rules import LOSSES, OPTIMIZERS, RULES, SGD
 from perceptron.experiment.learning.feature_parser import parse_features
 from perceptron.experiment.results import Results, Trained, is_trained
-from perceptron.lab.live.gestures import ERASER
-from perceptron.lab.live.settings import FIELD, features_of, offered_features, penalty_of, unread_by
+from perceptron.lab.live.acts import (
+    ERASER,
+    FIELD,
+    features_of,
+    offered_features,
+    penalty_of,
+    unread_by,
+)
 from perceptron.lab.live.state import State
 from perceptron.lab.picture.lab_spec import DESCENT_MENUS, takes_a_line
+from perceptron.lab.picture.live import button
 from perceptron.lab.picture.plane import LabPlane
 from perceptron.language import current_language, tr, tr_in
 from perceptron.lesson.explain.cards import class_badge
@@ -30,32 +38,26 @@ _RATES = "0.00001 0.0001 0.001 0.003 0.01 0.03 0.1 0.3 1 3 10"
 
 
 def bar(controls: list[str], saves: bool) -> Markup:
-    play = {"data_play": tr("Play"), "data_pause": tr("Pause")}
-    playback = [
-        _button("play", tr("Play"), **play),
-        _button("row", tr("Next example")),
-        _button("epoch", tr("Next epoch")),
-        _button("reset", tr("Reset")),
-    ]
+    play = button("play", tr("Play"), data_play=tr("Play"), data_pause=tr("Pause"))
+    steps = {"row": tr("Next example"), "epoch": tr("Next epoch"), "reset": tr("Reset")}
+    playback = tag("div", play, starmap(button, steps.items())) if "play" in controls else None
     keeping = {"undo": tr("Undo"), "redo": tr("Redo"), "restart": tr("Start over")}
     keeping |= {"save": tr("Download as a spec")} if saves else {}
-    others = tag("div", [_button(*each) for each in keeping.items()])
-    return html([tag("div", playback) if "play" in controls else None, others])
+    return html([playback, tag("div", starmap(button, keeping.items()))])
 
 
 def tools(state: State, view: LabPlane, controls: list[str]) -> Markup:
     results = view.results
-
-    def tool(value: object, label: Content) -> Markup:
-        return _button("tool", label, value=value, aria_pressed=str(value == 0).lower())
-
     names = [class_badge(name, index) for index, name in enumerate(results.classes)]
     numbers = [equals(Y, each) for each in view.heat.ticks] if view.heat else [tr("Add")]
-    chosen = [tool(*each) for each in enumerate(names or numbers)]
-    buttons = [*chosen, tool(ERASER, tr("Eraser"))] if "points" in controls else []
+    buttons = [
+        button("tool", label, value=value, aria_pressed=str(value == 0).lower())
+        for value, label in [*enumerate(names or numbers), (ERASER, tr("Eraser"))]
+        if "points" in controls
+    ]
     if "line" in controls and takes_a_line(results):
         line = tr("Remove your line") if state.line else tr("Try your own line")
-        buttons.append(_button("line", line))
+        buttons.append(button("line", line))
     how, keys = _instructions(view, controls)
     pointer = tag("p", how, class_="pc-aside") if how else None
     return html([tag("div", buttons), pointer, tag("p", keys, class_="pc-aside pc-keys")])
@@ -115,19 +117,16 @@ def _data(state: State, results: Results) -> Widgets:
     if results.classes:
         count = str(len(results.classes))
         yield "data", _menu("classes", tr("Classes"), _numbers("2 3 4 5", count), count, made)
-    noise, rows = made.get("noise", ""), made.get("rows", "100" if made else "")
+    noise, rows = made.get("noise", ""), made.get("rows", str(results.statistics.count))
     noises = ({} if noise else {"": tr("Usual")}) | _numbers("0 0.05 0.1 0.2 0.3 0.5 1 2", noise)
     yield "data", _menu("noise", tr("Noise"), noises, noise, made)
-    rows = rows or str(results.statistics.count)
     yield "data", _menu("rows", tr("Examples"), _numbers("10 20 50 100 250 500", rows), rows, made)
     if results.training:
         test = state.spec["train"].get("test", "0")
-        shares = {
-            each: str(percent(as_number(each)))
-            for each in _numbers("0 0.1 0.2 0.3 0.5 0.7 0.9", test)
-        }
+        usual = _numbers("0 0.1 0.2 0.3 0.5 0.7 0.9", test)
+        shares = {each: str(percent(as_number(each))) for each in usual}
         yield "test", _menu("test", tr("Test"), shares, test)
-    yield "data", _button("again", tr("New points"), disabled=not made)
+    yield "data", button("again", tr("New points"), disabled=not made)
 
 
 def _model(state: State, results: Results, features: list[str]) -> Widgets:
@@ -149,7 +148,7 @@ def _model(state: State, results: Results, features: list[str]) -> Widgets:
     kinds = {name: activation_label(name) for name in ("tanh", "relu", "sigmoid", "identity")}
     kind = hidden[0].activation if hidden else "tanh"
     yield "activation", _menu("activation", tr("Activation"), kinds, kind, hidden)
-    yield "layers", _button("reseed", tr("New random start"), disabled=not hidden)
+    yield "layers", button("reseed", tr("New random start"), disabled=not hidden)
 
 
 def _learning(state: State, results: Trained) -> Widgets:
@@ -189,11 +188,9 @@ def _numbers(usual: str, now: str) -> dict[str, str]:
     return {values[number]: str(show(number)) for number in sorted(values)}
 
 
-def _menu(
-    name: str, label: str, options: Mapping[str, str], now: str, enabled: object = True
-) -> Markup:
+def _menu(name: str, label: str, options: dict[str, str], now: str, on: object = True) -> Markup:
     choices = (tag("option", text, value=key, selected=key == now) for key, text in options.items())
-    menu = tag("select", choices, name=name, aria_label=label, disabled=not enabled)
+    menu = tag("select", choices, name=name, aria_label=label, disabled=not on)
     return tag("label", tag("span", label), menu)
 
 
@@ -201,7 +198,7 @@ def _stepper(name: str, prefix: str, title: str, count: int, allowed: range) -> 
     """Its buttons send a step and not a number, so that presses ahead of the answers add up."""
     labels = tr("{setting}: fewer", setting=title), tr("{setting}: more", setting=title)
     fewer, more = (
-        _button(name, sign, value=f"{prefix}{n}", aria_label=say, disabled=count + n not in allowed)
+        button(name, sign, value=f"{prefix}{n}", aria_label=say, disabled=count + n not in allowed)
         for sign, n, say in zip("−+", (-1, 1), labels, strict=True)
     )
     return _group(title, [fewer, tag("b", str(count)), more], "pc-stepper")
@@ -210,10 +207,6 @@ def _stepper(name: str, prefix: str, title: str, count: int, allowed: range) -> 
 def _group(title: str, content: Content, kind: str = "pc-boxes") -> Markup:
     inner = tag("span", title), tag("div", content)
     return tag("div", inner, role="group", aria_label=title, class_=kind)
-
-
-def _button(name: str, text: Content, **attributes: object) -> Markup:
-    return tag("button", text, type="button", name=name, **attributes)
 
 
 def weight_fields(results: Results, model: Network) -> Markup:

@@ -1,50 +1,32 @@
 """The lab's request: a state and what the student did, to the next state and all that it shows."""
 
-import json
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from dataclasses import replace
 from typing import Any
+
+import numpy as np
+import yaml
 
 from perceptron import limits
 from perceptron.engine.trace import Training
 from perceptron.faults import Refusal
-from perceptron.lab.live import controls, gestures
-from perceptron.lab.live.saving import spec_file
-from perceptron.lab.live.settings import FIELD, changed, with_weight
-from perceptron.lab.live.state import State, normalised, results_of
-from perceptron.lab.picture.lab_spec import settled, takes_a_line
+from perceptron.lab.live import controls
+from perceptron.lab.live.acts import SLICE, WHOLE, Act, after, grips, starting_from
+from perceptron.lab.live.state import State, from_link, results_of
+from perceptron.lab.picture.lab_spec import Typed, layers_of, settled, takes_a_line
 from perceptron.lab.picture.panels import Panels
 from perceptron.lab.picture.plane import LabPlane
 from perceptron.language import sentences, tr
 from perceptron.lesson.explain.numbers import show, vector
 from perceptron.lesson.explain.wording import Wording
 
-_SLICE = 0.04  # seconds of training between two pictures
-_WHOLE = 20  # seconds, for what must start from the very model that is on the screen
 _USUAL_CAP = 100  # epochs
 _MOVING = ("plane", "scores")
 _IN_TURN = ("network", "curves", "goal")
+_NUDGE = 1e-12  # of the rate; thousands of times what two computers' rounding differs by
+_TRIAL = 2  # for a trial. Training that takes longer counts as sensitive.
 
 
-@dataclass(frozen=True)
-class Act:
-    """What the student did."""
-
-    name: str = "show"
-    value: str = ""  # of a control; or what is held
-    x: float = 0  # in pixels: where a tap was, or how far a move went
-    y: float = 0
-    tool: str = "0"
-    epoch: int = 0  # the last that was shown
-    chosen: str = ""  # what the keys move
-    count: int = 0  # of the pictures so far, where more will follow at once
-    sees_weights: bool = False  # their fields are unfolded, and so worth drawing
-
-
-def frame(
-    files: Mapping[str, bytes], *, options: dict[str, Any], state: Any, act: dict[str, Any]
-) -> dict[str, Any]:
+def frame(*, options: Typed, wording: Wording, state: Any, act: Typed) -> dict[str, Any]:
     """`options` are the block's, and a link's `state` is its text. The answer is `refused`, or:
 
     - `state`, and the `epoch` that training has reached. It is `behind` if that is not its end.
@@ -53,103 +35,34 @@ def frame(
     - `said`, for a screen reader, and `file`, the spec, if that was asked for.
     """
     done = Act(**act)
-    with Wording(**options["wording"]).applied():
-        try:
-            before = (
-                normalised(State.from_link(state)) if done.name == "link" else State.read(state)
-            )
-            return _shown(_after(before, done, options), done, options)
-        except (ValueError, Refusal):
-            return {"refused": True}
-        except Exception:
-            if done.name != "link":  # whatever a link holds, the lab must go on
-                raise
-            return {"refused": True}
+    try:
+        before = from_link(state) if done.name == "link" else State.model_validate(state)
+        return _shown(after(before, done, options), done, options, wording)
+    except Exception as error:
+        if done.name == "link" or isinstance(error, ValueError | Refusal):
+            return {"refused": True}  # whatever a link holds, the lab must go on
+        raise
 
 
-def _after(state: State, act: Act, options: dict[str, Any]) -> State:
-    if act.name == "save" and "kernel" in state.spec["model"]:
-        return replace(state, row=0)  # no spec holds its counts, so the epoch is finished first
-    if act.name in ("show", "link", "save"):
-        return state
-    if act.name in ("play", "run", "pause", "row", "epoch", "reset"):
-        return _trained(state, act) if "train" in state.spec else state
-    view = _view(json.dumps(state.written()))
-    if act.name.startswith(FIELD):
-        shown = Panels("", results_of(state, _WHOLE), view, {}, row=state.row).model
-        return with_weight(state, shown, act.name, act.value)
-    after = _edited(state, view, act, options["controls"])
-    if after.spec == state.spec or "train" not in after.spec:
-        return after
-    # New points or settings are trained to the end, wherever Reset or a step had stopped.
-    epochs = max(int(after.spec["train"]["epochs"]), options["epochs"])
-    return after.with_keys("train", epochs=str(epochs))
-
-
-def _edited(state: State, view: LabPlane, act: Act, offered: list[str]) -> State:
-    match act.name:
-        case "tap" | "add" | "remove" if "points" not in offered:
-            return state
-        case "tap":
-            return gestures.tapped(state, view, act.value, act.x, act.y, act.tool)
-        case "add":
-            x, y = view.plot.at(view.plot.window())[:4].mean(axis=0).tolist()
-            return gestures.tapped(state, view, "", x, y, act.tool.replace(gestures.ERASER, "0"))
-        case "remove":
-            return gestures.tapped(state, view, act.value, 0, 0, gestures.ERASER)
-        case "move":
-            return gestures.moved(state, view, act.value, act.x, act.y)
-        case "line":
-            return replace(state, line=None if state.line else gestures.first_line(view))
-    return changed(state, view.results, act.name, act.value)
-
-
-@lru_cache(maxsize=1)  # every move of a drag starts from the same state
-def _view(written: str) -> LabPlane:
-    state = State.read(json.loads(written))
-    return LabPlane(results_of(state, _SLICE), state.heights)
-
-
-def _trained(state: State, act: Act) -> State:
-    def until(epoch: int, row: int = 0) -> State:
-        epochs = str(min(epoch, limits.LAB_EPOCHS.most))
-        return replace(state.with_keys("train", epochs=epochs), row=row)
-
-    match act.name:
-        case "reset":
-            return until(0)
-        case "pause":
-            return until(act.epoch, state.row)
-        case "run":  # slowly at first, when most happens
-            return until(act.epoch + 1 + act.epoch // 15)
-    results = results_of(until(act.epoch, state.row), _SLICE)
-    assert results.training
-    in_epoch = [step for step in results.training.steps if step.epoch == act.epoch]
-    if 0 < state.row < len(in_epoch):
-        return until(act.epoch, state.row + 1 if act.name == "row" else 0)
-    epoch = act.epoch + 1 if results.training.outcome == "stopped" else 1
-    return until(epoch, int(act.name == "row"))
-
-
-def _shown(state: State, act: Act, options: dict[str, Any]) -> dict[str, Any]:
-    results = results_of(state, _WHOLE if act.name == "save" else _SLICE)
+def _shown(state: State, act: Act, options: Typed, wording: Wording) -> dict[str, Any]:
+    results = results_of(state, WHOLE if act.name == "save" else SLICE)
     training, view = results.training, LabPlane(results, state.heights)
     if state.line and (not takes_a_line(results) or state.line.start == state.line.end):
         raise ValueError
     if state.line and not results.classes and not state.line.weights[1]:
         raise ValueError  # it is upright, and so predicts nothing
-    state = replace(state, spec=settled(state.spec, results), heights=view.heights)
+    state = state.replace(spec=settled(state.spec, results), heights=view.heights)
     epoch, goes_on = (training.epochs, training.outcome == "stopped") if training else (0, False)
     cap = results.spec.train.epochs if results.spec.train else 0
     is_playing = act.name in ("play", "run")
     if is_playing:  # once it has converged, a moved point should get time to be learnt
         cap = epoch if goes_on else max(cap, _USUAL_CAP)
-        state = state.with_keys("train", epochs=str(cap))
+        state = state.with_train(epochs=str(cap))
     behind = goes_on and epoch < cap
     plays_on = is_playing and goes_on and epoch < limits.LAB_EPOCHS.most
 
     task, offered = options["task"], options["controls"]
-    held = gestures.grips(view, state.line, offered) if act.chosen else []
+    held = grips(view, state.line, offered) if act.chosen else []
     ring = next(((x, y) for name, x, y in held if name == act.chosen), None)
     row = 0 if behind else state.row
     results = replace(results, spec=results.spec.replace(values=options["values"]))  # for the goal
@@ -171,10 +84,10 @@ def _shown(state: State, act: Act, options: dict[str, Any]) -> dict[str, Any]:
         "tools": controls.tools(state, view, offered),
         "settings": controls.settings(state, results, offered, features),
     }
-    answer["grips"] = gestures.grips(view, state.line, offered)
+    answer["grips"] = grips(view, state.line, offered)
     answer["said"] = sentences(ring and _place(view, act.chosen), panels.summary())
     if act.name == "save":
-        answer["file"] = spec_file(state, panels, options["wording"])
+        answer["file"] = _spec_file(state, panels, wording)
     return answer
 
 
@@ -188,16 +101,50 @@ def _wait(training: Training) -> int:
 def _place(view: LabPlane, chosen: str) -> str:
     if not chosen.isdecimal():
         return tr("A handle of your line.")
-    results, place = view.results, vector(view.points[row := int(chosen)])
-    assert results.data
-    if results.data.labels is None or not results.classes:
-        assert results.data.values is not None
-        target = show(results.data.values.item(row))
-        return sentences(
-            tr("Example {number} is at {place}.", number=row + 1, place=place),
-            tr("The data says {target}.", target=target) if view.heat else None,
-        )
-    name = results.classes[results.data.labels[row]]
-    return tr(
-        "Example {number} is at {place}, in class {name}.", number=row + 1, place=place, name=name
+    assert view.results.data
+    data, classes, row = view.results.data, view.results.classes, int(chosen)
+    values = {"number": row + 1, "place": vector(view.points[row])}
+    if classes and data.labels is not None:
+        name = classes[data.labels[row]]
+        return tr("Example {number} is at {place}, in class {name}.", name=name, **values)
+    assert data.values is not None
+    target = tr("The data says {target}.", target=show(data.values.item(row)))
+    return sentences(tr("Example {number} is at {place}.", **values), view.heat and target)
+
+
+class _Dumper(yaml.SafeDumper):
+    """A spec reads every value as text, so a number needs no quotes."""
+
+    yaml_implicit_resolvers = {}  # noqa: RUF012
+
+
+def _spec_file(state: State, shown: Panels, wording: Wording) -> str:
+    training, comment = shown.results.training, ""
+    if training and training.outcome != "converged":
+        state = state.with_train(epochs=str(training.epochs))
+    if training and (shown.steps or _is_sensitive(state, shown)):
+        state = starting_from(state, shown.model, layers_of(shown.model))
+        state = state.with_keys(arithmetic=None if shown.model.exact else "float")
+        said = tr("These weights are the lab's, in epoch {epoch}.", epoch=training.epochs)
+        comment = f"# {said} {tr('Training again might not reach them.')}\n"
+    elif training and training.outcome == "diverged":
+        state = state.with_keys(expect={"train.outcome": "diverged"})
+    spec = {
+        key: each for key in ("language", "notation") if (each := vars(wording)[key])
+    } | state.spec
+    return comment + yaml.dump(
+        spec, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=None
     )
+
+
+def _is_sensitive(state: State, shown: Panels) -> bool:
+    """Whether training magnifies rounding error, or meets a tie that rounding decides."""
+    training = shown.results.training
+    if not training or shown.model.exact or shown.results.spec.model.kernel:
+        return False
+    for factor in (1 - _NUDGE, 1 + _NUDGE):
+        trial = results_of(state.with_train(rate=str(training.rate * factor)), _TRIAL)
+        layers = zip(trial.network.layers, shown.model.layers, strict=True)
+        if not all(np.allclose(a.weights, b.weights, rtol=1e-7, atol=1e-9) for a, b in layers):
+            return True
+    return False

@@ -28,8 +28,7 @@ from perceptron.read.spec.source import folded_key, parse
 
 Files = Mapping[str, bytes]
 
-SPEC = "lesson.yaml"
-
+_SPEC = "lesson.yaml"
 _ADDRESS = "lesson"
 _MOST_UNPACKED = 200_000_000  # bytes
 
@@ -45,13 +44,13 @@ def opened(files: Files, *, name: str) -> dict[str, str]:
     return {"name": path, "spec": spec, "prose": prose}
 
 
-def table(files: Files, *, name: str, wording: Any = None) -> dict[str, Any]:
+def table(files: Files, *, name: str) -> dict[str, Any]:
     """The spec that `perceptron new` would write for `files["table"]`, and the HTML of its report.
 
     If that spec reads a `copy` of some columns, this is its name and its text.
     """
     try:
-        with Wording(**wording or {}).applied(), guarded(Path(name)):
+        with guarded(Path(name)):
             spec, file, content, report = first_spec(name, files["table"])
     except Refusal as refusal:
         spec, file = f"data:\n  file: {scalar(name)}\n", name
@@ -61,18 +60,13 @@ def table(files: Files, *, name: str, wording: Any = None) -> dict[str, Any]:
     return {"spec": spec, "html": html, "copy": None if file == name else [file, content.decode()]}
 
 
-def lesson(
-    files: Files, *, spec: str, prose: str = "", name: str = SPEC, wording: Any = None
-) -> dict[str, Any]:
+def lesson(files: Files, wording: Wording, spec: str, prose: str = "", name: str = _SPEC) -> Any:
     """Its `html` or that of its faults, and the name of the Markdown file that `prose` stands for.
 
     `files` lie beside the spec, but for "lesson", which is as in `opened`.
     """
-    site = Wording(**wording or {})
     texts = {_prose_name(spec, name): prose, name: spec}
-    beside = {
-        join(dirname(name), basename(each)): files[each] for each in files if each != "lesson"
-    }
+    beside = {join(dirname(name), basename(it)): files[it] for it in files if it != "lesson"}
     held = _unpacked(files, name) | beside
     held |= {path: text.encode(errors="replace") for path, text in texts.items() if path}
     reader, file = Memory(held), Path(name)
@@ -81,7 +75,7 @@ def lesson(
         with guarded(file):
             if excess := limits.SPEC_BYTES.excess(max(len(held[path]) for path in texts if path)):
                 raise Refusal(Fault(file, 1, excess))
-            html = _html(build(file, _ADDRESS, wording=site, reader=reader), site)
+            html = _html(build(file, _ADDRESS, wording=wording, reader=reader))
             if excess := limits.EDITOR_ELEMENTS.excess(html.count("</")):
                 raise Refusal(Fault(file, 1, f"{excess} Build this one as a site."))
     except Refusal as refusal:
@@ -108,7 +102,7 @@ def _prose_name(spec: str, name: str) -> str:
     return ""
 
 
-def _html(made: Lesson, wording: Wording) -> str:
+def _html(made: Lesson) -> str:
     """The lesson with all its files inside it, so that showing it makes no request."""
 
     def frames(found: re.Match[str]) -> str:
@@ -116,10 +110,7 @@ def _html(made: Lesson, wording: Wording) -> str:
 
     html = standalone(made.body, {f"{_ADDRESS}/{n}": held for n, held in made.files.items()})
     html = re.sub(rf'data-frames="{_ADDRESS}/([\w.-]+)\?v=\w+"', frames, html)
-    with wording.applied():
-        absent = tag(
-            "span", tr("The editor shows no picture from another site."), class_="pc-aside"
-        )
+    absent = tag("span", tr("The editor shows no picture from another site."), class_="pc-aside")
     html = re.sub(r'<img\b(?![^>]* src="data:)[^>]*>', lambda _: absent, html)
     html = re.sub(r'(<a\b[^>]*?) href="(?!data:|#|https?://|mailto:)[^"]*"', r"\1", html)
     html = re.sub(r'<a\b(?=[^>]* href="http)', '<a target="_blank" rel="noreferrer"', html)

@@ -1,9 +1,6 @@
 """All that a student has done in the lab, and its results. A link holds it, so it is untrusted."""
 
 import json
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import lru_cache
 from math import exp
 from pathlib import Path
@@ -17,8 +14,8 @@ from perceptron.engine.fast.resumable import Resumable
 from perceptron.experiment.results import Results
 from perceptron.experiment.single_run import run_on
 from perceptron.faults import SpecError
-from perceptron.lab.picture.hand_line import HandLine
 from perceptron.lab.picture.lab_spec import Typed, check_fit, check_size, lab_spec, typed
+from perceptron.lab.picture.plane import HandLine, Pair
 from perceptron.read.data.dataset import Dataset
 from perceptron.read.data.load import load
 from perceptron.read.spec.scalars import Number, Whole
@@ -29,19 +26,13 @@ from perceptron.read.spec.source import parse
 _KEYS = {"inputs", "classes", "output", "features", "model", "train", "arithmetic", "data"}
 _MOST_CHARACTERS = 100_000
 
-Pair = tuple[Number, Number]
-
 
 def _hills(x: float, y: float) -> float:
     """Two hills and two hollows, set crosswise."""
-    corners = [(a, b) for a in (-1, 1) for b in (-1, 1)]
-    return sum(a * b * exp(-((x - a) ** 2 + (y - b) ** 2)) for a, b in corners)
+    return sum(a * b * exp(-((x - a) ** 2 + (y - b) ** 2)) for a in (-1, 1) for b in (-1, 1))
 
 
-SURFACES: dict[str, Callable[[float, float], float]] = {
-    "plane": lambda x, y: (x + y) / 4,
-    "hills": _hills,
-}
+SURFACES: dict[str, Any] = {"plane": lambda x, y: (x + y) / 4, "hills": _hills}
 
 
 class Surface(Section):
@@ -61,20 +52,11 @@ class Surface(Section):
         return rows
 
 
-class _Fields(Section):
-    spec: dict[str, Any]
-    row: Whole = Field(0, ge=0)
-    line: tuple[Pair, Pair] | None = None
-    heights: Pair | None = None
-    surface: Surface | None = None
-
-
-@dataclass(frozen=True)
-class State:
+class State(Section):
     spec: Typed
-    row: int = 0  # of the last epoch, from 1, while the student steps through it
+    row: Whole = Field(0, ge=0)  # of the last epoch, from 1, while the student steps through it
     line: HandLine | None = None
-    heights: tuple[Fraction, Fraction] | None = None  # the scale of a predicted number
+    heights: Pair | None = None  # the scale of a predicted number
     surface: Surface | None = None  # what the rows were drawn from, until one is touched
 
     @property
@@ -83,34 +65,17 @@ class State:
         made: Typed = typed(self.surface) if self.surface else self.spec["data"].get("generate", {})
         return made
 
-    @classmethod
-    def read(cls, given: Any) -> Self:
-        fields = _Fields.model_validate(given)
-        line = fields.line and HandLine(*fields.line)
-        return cls(fields.spec, fields.row, line, fields.heights, fields.surface)
-
-    @classmethod
-    def from_link(cls, text: str) -> Self:
-        """Its JSON is read as a spec's file is: every value becomes text, and every limit holds."""
-        if len(text) > _MOST_CHARACTERS:
-            raise SpecError((), "The link is too long.")
-        return cls.read(parse(text, Path("link")).tree)
-
     def written(self) -> Typed:
-        line = self.line and (self.line.start, self.line.end)
-        rest = {"row": self.row or None, "line": line, "heights": self.heights}
-        return {"spec": self.spec, **typed(rest | {"surface": self.surface})}
+        return {"spec": self.spec, **typed(dict(self) | {"spec": None, "row": self.row or None})}
 
     def validated(self) -> Spec:
         """Only what the lab itself writes is let in. So no file is named, and nothing repeats."""
         spec = Spec.model_validate(self.spec)
-        is_ours = self.spec.keys() <= _KEYS and isinstance(data := self.spec.get("data"), dict)
-        if not (is_ours and data and list(data) in (["rows"], ["generate"])):
+        data, train = self.spec.get("data"), spec.train.model_fields_set if spec.train else set()
+        has_points = isinstance(data, dict) and list(data) in (["rows"], ["generate"])
+        is_listed, is_repeated = isinstance(spec.features, list | None), train & {"runs", "folds"}
+        if is_repeated or not (self.spec.keys() <= _KEYS and has_points and is_listed):
             raise SpecError((), "The lab did not write this spec.")
-        if spec.train and spec.train.model_fields_set & {"runs", "folds"}:
-            raise SpecError((), "The lab runs one model once.")
-        if not isinstance(spec.features, list | None):
-            raise SpecError((), "The lab lists its features.")
         check_size(spec)
         return spec
 
@@ -119,28 +84,31 @@ class State:
         old = self.spec.get(section, {}) if section else self.spec
         new = {key: each for key, each in (old | keys).items() if each is not None}
         spec = self.spec | {section: new} if section else new
-        return replace(self, spec=spec, row=0, surface=None if "data" in keys else self.surface)
+        return self.replace(spec=spec, row=0, surface=None if "data" in keys else self.surface)
+
+    def with_train(self, **keys: Any) -> Self:
+        """A lab with no training stays so."""
+        return self.with_keys("train", **keys) if "train" in self.spec else self
 
 
 def results_of(state: State, seconds: float) -> Results:
     """Training stops after so many seconds, and the next call goes on from there."""
     spec = state.validated()
-    data = _loaded(json.dumps(state.with_keys(train=None).spec))
-    trainer = _trainer(json.dumps(state.with_keys("train", epochs=None).spec))
+    data = _loaded(untrained := json.dumps(state.with_keys(train=None).spec))
+    trainer = _trainer(untrained, repr(spec.train and spec.train.replace(epochs=0)))
     with trainer.used(seconds, traces_last_epoch=state.row > 0):
         results = run_on(spec, data.features, data)
     check_fit(results)
     return results
 
 
-def normalised(state: State) -> State:
-    """A spec can be typed in many ways, and the lab's controls edit only its own."""
-    spec = state.validated()
-    data = load(spec)
-    with Resumable().used(0, traces_last_epoch=False):
-        results = run_on(spec, data.features, data)
-    check_fit(results)
-    return replace(state, spec=lab_spec(results))
+def from_link(text: str) -> State:
+    """Its JSON is read as a spec's file is: every value becomes text, and every limit holds."""
+    if len(text) > _MOST_CHARACTERS:
+        raise SpecError((), "The link is too long.")
+    state = State.model_validate(parse(text, Path("link")).tree)
+    # A spec can be typed in many ways, and the lab's controls edit only its own.
+    return state.replace(spec=lab_spec(results_of(state.replace(row=0), 0)))
 
 
 @lru_cache(maxsize=2)
@@ -149,5 +117,5 @@ def _loaded(spec: str) -> Dataset:
 
 
 @lru_cache(maxsize=8)  # so that Undo is at once
-def _trainer(spec_but_for_epochs: str) -> Resumable:
+def _trainer(spec: str, train_but_for_epochs: str) -> Resumable:
     return Resumable()

@@ -1,64 +1,88 @@
 """The request of a `code` block: what a student is told of their function, and its own boundary."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
-from perceptron.lab.live.own_boundary import own_boundary
-from perceptron.language import labelled, sentences, tr
+from perceptron.engine.model import Network
+from perceptron.experiment.analysis.worked_cases import example
+from perceptron.lab.picture.live import as_json
+from perceptron.language import grouped, labelled, sentences, tr
+from perceptron.lesson.blocks.model.boundary import live_boundary
+from perceptron.lesson.blocks.player import Control, Frame, MovingFigure, player
 from perceptron.lesson.explain.cards import aside, card, step_title, step_working
 from perceptron.lesson.explain.chain_rule import Chain, parameter
 from perceptron.lesson.explain.expressions import derivative, plus
 from perceptron.lesson.explain.forward_pass import forward_lines, forward_notes
 from perceptron.lesson.explain.loss import loss_terms
 from perceptron.lesson.explain.markup import Content, html, tag
+from perceptron.lesson.explain.names import parameters as in_words
 from perceptron.lesson.explain.neurons import Neuron, neurons
 from perceptron.lesson.explain.notation import LOSS, THETA, Y_HAT, Symbol
-from perceptron.lesson.explain.numbers import digits_to_tell, show
+from perceptron.lesson.explain.numbers import digits_to_tell, meaning, show
+from perceptron.lesson.explain.score_claims import performance
 from perceptron.lesson.explain.tables import Column, Row, table
 from perceptron.lesson.explain.tokens import laid_out
 from perceptron.lesson.explain.typesetting import as_mathml, maths
 from perceptron.lesson.explain.verdicts import conventions
-from perceptron.lesson.explain.wording import Wording
 from perceptron.lesson.explain.worked_lines import work, worked_lines
-from perceptron.lesson.programs.checking import Finding, findings, hint
-from perceptron.lesson.programs.program import Failure, Program
-from perceptron.lesson.programs.signature import Plain, flat, places
+from perceptron.lesson.figures.views import View
+from perceptron.lesson.figures.views.response import Response
+from perceptron.lesson.programs.program import Failure, Program, first_difference, hint
 from perceptron.lesson.programs.task import Task, task_of
-from perceptron.lesson.programs.trial import Trial, differing
+from perceptron.lesson.programs.trial import (
+    Plain,
+    Trial,
+    differing,
+    flat,
+    parameters,
+    places,
+    with_parameters,
+)
 
 _MOST_NUMBERS = 6
 _LONGEST_CALL = 400  # characters
+_MOST_FRAMES, _MOST_CALLS = 16, 8
+_LARGEST = 1e12  # of a weight that can be drawn
 
 
-def run(
-    files: Mapping[str, bytes], *, task: dict[str, Any], wording: Any, code: str | None = None
-) -> dict[str, Any] | None:
+def run(*, task: dict[str, Any], code: str | None = None) -> dict[str, Any] | None:
     """Without `code`, it only gets the engine's answers ready."""
-    own = task_of(task["function"], task["spec"], task["is_own"])
+    own = task_of(task["function"], as_json(task["spec"]), task["is_own"])
     if code is None:
         _ = [each.answer for each in own.trials]
         return None
-    with Wording(**wording).applied():
-        program = Program(own.function, code)
-        return verdict(own, program) if task["is_marked"] else _unmarked(own, program)
+    return verdict(own, Program(own.function, code), is_marked=task["is_marked"])
 
 
-def verdict(task: Task, program: Program) -> dict[str, Any]:
+def verdict(task: Task, program: Program, *, is_marked: bool = True) -> dict[str, Any]:
     """What is `said`, the `html` that shows it, and any `line` at fault."""
-    excused = None
-    shown: Content
-    for found in findings(task, program):
-        if found.failure:
-            return _failed(found.failure, found.trial, program)
-        if not found.is_excused:
-            printed = _printed(program)
-            said = sentences(f"✗ {_where(found.trial)}", hint(task, program, found))
-            shown = [_call(found.trial), _comparison(found, printed), own_boundary(task, program)]
-            return {"said": said, "html": html(shown)}
-        excused = excused or (found.trial if found.trial.is_own else None)
+    try:
+        if is_marked:
+            return _marked(task, program)
+        call = _call(trial := task.others[0], program(trial))
+        said = tr("✓ It runs. This page does not say whether it is right.")
+        return {"said": said, "html": html([call, _printed(program)])}
+    except Failure as failure:
+        line, called = failure.line, _call(program.last) if program.last else None
+        said = labelled(tr("Line {number}", number=line), failure) if line else str(failure)
+        return {"said": f"✗ {said}", "html": html([called, _printed(program)]), "line": line}
+
+
+def _marked(task: Task, program: Program) -> dict[str, Any]:
+    excused = False
+    for trial, theirs in filter(None, (first_difference(it, program) for it in task.trials)):
+        if not trial.is_open:
+            compared = _comparison(trial, theirs, _printed(program))
+            said = sentences(f"✗ {_where(trial)}", hint(task, program, trial, theirs))
+            return {"said": said, "html": html([_call(trial), compared, _replay(task, program)])}
+        excused |= trial.is_own
     if task.is_own and task.trials[0].is_own:
         said = tr("✓ Right! It agrees with the engine on the lesson's examples, and on others.")
     else:
@@ -68,25 +92,8 @@ def verdict(task: Task, program: Program) -> dict[str, Any]:
         "the one on paper. That is no fault of your code."
     )
     note = aside(rounding) if excused and task.function in ("update", "train") else None
-    shown = [note, _printed(program), own_boundary(task, program)]
-    return {"said": said, "html": html(shown), "right": True}
-
-
-def _unmarked(task: Task, program: Program) -> dict[str, Any]:
-    trial = task.others[0]
-    try:
-        theirs = program(trial.arguments(), trial.answer)
-    except Failure as failure:
-        return _failed(failure, trial, program)
-    said = tr("✓ It runs. This page does not say whether it is right.")
-    return {"said": said, "html": html([_call(trial, theirs), _printed(program)])}
-
-
-def _failed(failure: Failure, trial: Trial, program: Program) -> dict[str, Any]:
-    line = failure.line
-    said = labelled(tr("Line {number}", number=line), failure) if line else str(failure)
-    shown = [_call(trial) if program.is_defined else None, _printed(program)]
-    return {"said": f"✗ {said}", "html": html(shown), "line": line}
+    shown = html([note, _printed(program), _replay(task, program)])
+    return {"said": said, "html": shown, "right": True}
 
 
 def _where(trial: Trial) -> str:
@@ -121,11 +128,10 @@ def _python(value: Plain) -> str:
     return f"{value + 0:.6g}"
 
 
-def _comparison(found: Finding, printed: Content) -> Markup:
+def _comparison(trial: Trial, returned: Plain, printed: Content) -> Markup:
     """The student's numbers beside the engine's, and the worked lines that give those."""
-    trial = found.trial
-    theirs, ours = flat(found.theirs), flat(trial.answer)
-    is_wrong, names = differing(found.theirs, trial.answer), _names(trial)
+    theirs, ours = flat(returned), flat(trial.answer)
+    is_wrong, names = differing(returned, trial.answer), _names(trial)
     order = sorted(range(len(ours)), key=lambda at: not is_wrong[at])
     if trial.function == "gradient":  # the chain rule carries a slip in the last layer to the rest
         depths = [each.depth for each, _ in places(trial.given.network)]
@@ -177,3 +183,85 @@ def _working(trial: Trial, first_wrong: int) -> Content:
         chain = Chain(neuron, source, trial.training.hyper, given.first, trial.step.target)
         lines += chain.worked(None)[1]
     return worked_lines(lines), aside(*notes)
+
+
+def _replay(task: Task, program: Program) -> Markup | None:
+    """Of the training that the student's own function does."""
+    results = task.results
+    if task.function in ("predict", "loss") or not (view := _view(task)):
+        return None
+    run = {0: parameters(task.whole.network)}
+    with suppress(Failure):
+        for count, learnt in (_by_epoch if task.function == "train" else _by_step)(task, program):
+            if not abs(flat(learnt)).max() < _LARGEST:
+                break
+            run[count] = learnt
+    counts = [list(run)[place] for place in _spaced(len(run) - 1, _MOST_FRAMES)]
+    if not counts[1:]:
+        return None
+
+    def frame(place: int) -> Frame:
+        network = _network(task, run[counts[place]])
+        score = results.statistics.score(network)
+        now = tr("Now {parameters}.", parameters=in_words(network)) if network.single else None
+        said = sentences(now, performance(score) if score else None)
+        return [view.marks(network, None)], [card(None, tag("p", said))]
+
+    label = tr("Epoch") if task.function == "train" else tr("Step")
+    slider = Control(label, [grouped(n) if n else tr("start") for n in counts], len(counts) - 1)
+    said = tr("The model that your own code trains.")
+    made = player("replay", [slider], [MovingFigure(view.chart, said, said)], frame, playback=True)
+    held = f'data-held-frames="{escape(made.frames.partition("=")[2])}"'
+    shown = made.html(name := f"own-{task.function}", name, "", None)
+    return Markup(re.sub(r'data-frames="[^"]*"', lambda _: held, shown))
+
+
+def _view(task: Task) -> View | None:
+    results = task.results
+    if results.network.inputs == 1 and not results.classes:
+        held = example(results).x
+        return Response(results, 0, [(results.start, held)], held)
+    return live_boundary(results)
+
+
+def _spaced(last: int, most: int) -> list[int]:
+    """From 0 to `last`, and closest at the start, where learning is quickest."""
+    if last < most:
+        return list(range(last + 1))
+    return [0, *np.unique(np.geomspace(1, last, most).round()).astype(int).tolist()]
+
+
+def _by_epoch(task: Task, program: Program) -> Iterator[tuple[int, Plain]]:
+    like = parameters(task.whole.network)
+    arguments = Trial("train", task.whole).arguments
+    for epochs in _spaced(task.whole.options.epochs, _MOST_CALLS)[1:]:
+        yield epochs, program.returns(arguments() | {"epochs": epochs}, like)
+
+
+def _by_step(task: Task, program: Program) -> Iterator[tuple[int, Plain]]:
+    """Only the steps that change something. With `gradient`, they are plain descent."""
+    w, b, X, y, rate, epochs = Trial("train", task.whole).arguments().values()
+    for step in range(epochs * len(X)):
+        old, row = (w, b), step % len(X)
+        arguments = {"w": deepcopy(w), "b": deepcopy(b), "x": X[row].copy(), "y": y[row].copy()}
+        if task.function == "update":
+            w, b = program.returns(arguments | {"rate": rate}, old)
+        else:
+            w, b = _descended(old, program.returns(arguments, old), rate)
+        if (flat(old) != flat((w, b))).any():
+            yield step + 1, (w, b)
+
+
+def _descended(value: Plain, gradient: Plain, rate: float) -> Plain:
+    if isinstance(value, list | tuple):
+        return [_descended(*pair, rate) for pair in zip(value, gradient, strict=True)]
+    return value - rate * gradient
+
+
+def _network(task: Task, learnt: Plain) -> Network:
+    """On the raw inputs, and in the lesson's arithmetic."""
+    network = with_parameters(task.whole.network, *learnt)
+    if task.whole.network.exact:
+        on_paper = np.frompyfunc(meaning, 1, 1)
+        network = replace(network.map(on_paper), threshold=meaning(network.threshold))
+    return task.results.whole(network)

@@ -6,8 +6,11 @@ from fractions import Fraction
 from math import ceil, floor
 from typing import Any
 
+import numpy as np
+
 from perceptron import limits
 from perceptron.engine.arrays import Number
+from perceptron.engine.model import Network
 from perceptron.experiment.analysis.slider_values import round_step
 from perceptron.experiment.analysis.worked_cases import span
 from perceptron.experiment.results import Results
@@ -66,26 +69,27 @@ def lab_spec(results: Results) -> Typed:
     """One that gives the same model and scores as these results."""
     spec = results.spec
     assert spec.data
-    made: Typed = {
-        "inputs": {
-            each.name: typed({"label": each.label if each.label != each.name else None})
-            for each in results.features
-        }
-    }
-    if results.classes:
-        made["classes"] = dict(zip(class_keys(results), results.typed_classes, strict=True))
-    elif results.data:
-        made["output"] = spec.output or results.data.target
-    if spec.features:
-        made["features"] = [each.name for each in results.as_seen.features]
-    made["model"] = typed(spec.model) | {"activation": results.network.top.activation}
+    made = names_in(results) | {"model": typed(spec.model)}
+    made["model"] |= {"activation": results.network.top.activation}
     if spec.train:
-        train = typed(spec.train) | {"epochs": str(spec.train.epochs)}
-        train |= {"batch": "all"} if spec.train.batch is None else {}
-        made["train"] = {key: each for key, each in train.items() if key not in ("runs", "folds")}
+        train = typed(spec.train) | {"epochs": spec.train.epochs, "runs": None, "folds": None}
+        made["train"] = typed(train | ({"batch": "all"} if spec.train.batch is None else {}))
     made |= typed({"arithmetic": spec.arithmetic})
     given = typed({"generate": spec.data.generate})
     return settled(made | {"data": given or {"rows": rows_of(results)}}, results)
+
+
+def names_in(results: Results) -> Typed:
+    """The keys of a spec that name its inputs and features, and what its rows are to give."""
+    labels = {it.name: None if it.label == it.name else it.label for it in results.features}
+    made: Typed = {"inputs": {name: typed({"label": label}) for name, label in labels.items()}}
+    if results.data and results.classes:
+        made["classes"] = dict(zip(class_keys(results), results.typed_classes, strict=True))
+    elif results.data:
+        made["output"] = results.spec.output or results.data.target
+    if results.spec.features:
+        made["features"] = [each.name for each in results.as_seen.features]
+    return made
 
 
 def settled(spec: Typed, results: Results) -> Typed:
@@ -125,16 +129,16 @@ def class_keys(results: Results) -> list[str]:
 
 
 def rows_of(results: Results) -> list[list[str]]:
-    data = results.data
-    assert data
+    assert results.data
+    data, targets = results.data, results.data.values
     if results.classes:
-        assert data.labels is not None
-        keys = class_keys(results)
-        targets = [keys[label] for label in data.labels]
-    else:
-        assert data.values is not None
-        targets = typed(data.values[:, 0].tolist())
-    return [[*typed(x), y] for x, y in zip(data.X.tolist(), targets, strict=True)]
+        targets = np.array(class_keys(results))[data.labels, np.newaxis]
+    return [x + y for x, y in zip(typed(data.X), typed(targets), strict=True)]
+
+
+def layers_of(model: Network) -> list[Typed]:
+    """As `hidden` lists them. The last has the keys of `model` itself."""
+    return [typed(vars(it) | ({"bias": "none"} if it.bias is None else {})) for it in model.layers]
 
 
 def as_typed(text: str) -> Fraction:
@@ -155,6 +159,8 @@ def typed(value: object) -> Any:
             return {name: typed(each) for name, each in value.items() if each is not None}
         case list() | tuple():
             return list(map(typed, value))
+        case np.ndarray():
+            return typed(value.tolist())
         case bool():
             return "yes" if value else "no"
         case Fraction() | float():

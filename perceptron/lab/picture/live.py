@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Mapping
+from typing import Any
 from zlib import crc32
 
 from markupsafe import Markup
 
 from perceptron.language import current_language, tr
 from perceptron.lesson.explain.markup import Content, tag
-from perceptron.lesson.explain.notation import current_notation
+from perceptron.lesson.explain.notation import Wording, current_notation
 
 LIVE = "pc-live"
 """A site gets the engine only if one of its pages has this element."""
@@ -22,10 +23,12 @@ def live(module: str, name: str, *content: Content, **attributes: object) -> Mar
 
     It wakes on an event within any part that lists it, as in `data-wakes="click"`, or when the
     address holds `name=`. Then assets/lab/`module`.js is imported, and its default export is given
-    the element. The content needs a `role="status"` of its own, where the engine's progress and
-    failures are told. A part with the class `pc-needs-engine` is hidden in a site that has none.
+    the element. The content needs a `status`, where the engine's progress and failures are told.
+    A part with the class `pc-needs-engine` is hidden in a site that has none.
     """
+    own, spoken = current_notation().chosen, current_language()
     said = {
+        "data_wording": as_json(vars(Wording(spoken.code, own, {spoken.code: spoken.own}))),
         "data_loading": tr("Starting the engine. The first visit downloads about 15 MB."),
         "data_working": tr("Working…"),
         "data_failed": tr("The engine could not be loaded. Check the connection and try again."),
@@ -42,7 +45,14 @@ def live_name(kind: str, options: Mapping[str, object]) -> str:
     return f"{kind}-{crc32(json.dumps(options).encode()) % 16**3:03x}" if options else kind
 
 
-def wording() -> dict[str, object]:
-    """The arguments of the present `Wording`, for a request to answer in."""
-    own, spoken = current_notation().chosen, current_language()
-    return {"language": spoken.code, "notation": own, "catalogues": {spoken.code: spoken.own}}
+def status(*content: Content, **said: object) -> Markup:
+    """Where a script shows one of the sentences in its attributes, or else what Python `said`."""
+    return tag("p", content, role="status", data_said="{}", **said)
+
+
+def button(name: str, text: Content, **attributes: object) -> Markup:
+    return tag("button", text, type="button", name=name, **attributes)
+
+
+def as_json(value: object, **options: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), **options)

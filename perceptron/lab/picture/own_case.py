@@ -1,17 +1,18 @@
 """A reader's own case, worked through a finished model that the page holds without its data."""
 
 import json
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
+from itertools import pairwise
+from math import ceil
 from typing import Any
 
 import numpy as np
 from markupsafe import Markup
 
 from perceptron.engine.arrays import Array, finite
-from perceptron.engine.feature_map import Formulas
 from perceptron.engine.kernel import Kernel, kernel_of
 from perceptron.engine.model import Layer, Network
 from perceptron.engine.scaling import Scaling
@@ -20,7 +21,7 @@ from perceptron.experiment.learning.feature_parser import parse_features
 from perceptron.experiment.results import Case, Results
 from perceptron.faults import SpecError
 from perceptron.lab.picture.lab_spec import as_typed
-from perceptron.lab.picture.pad import Pad
+from perceptron.lab.picture.live import as_json
 from perceptron.language import labelled, listed, tr
 from perceptron.lesson.explain.cards import aside, card, class_badge, given, working
 from perceptron.lesson.explain.markup import classes, html, tag
@@ -28,9 +29,7 @@ from perceptron.lesson.explain.names import feature_label
 from perceptron.lesson.explain.numbers import equals, show
 from perceptron.lesson.explain.quantities import naming_case
 from perceptron.lesson.explain.verdicts import answer
-from perceptron.lesson.explain.wording import Wording
 from perceptron.lesson.figures import svg
-from perceptron.lesson.figures.svg_painter import draw
 from perceptron.lesson.figures.views.bars import Bars, ContributionBars
 from perceptron.read.data.dataset import Feature
 from perceptron.read.data.text_matching import folded, holds
@@ -40,6 +39,71 @@ from perceptron.read.spec.schema import Spec
 
 _MOST_CLASSES = 10  # bars
 _MOST_NUMBERED = 12  # pixels across
+
+Strokes = list[list[list[float]]]
+"""Each is a list of points, as shares of the way down and across the pad."""
+
+_BITMAP = 64  # dots along a side at least, which are then counted in blocks
+_MOST_SQUEEZE = 1.6  # of a wide drawing; a thin one, such as a 1, is never widened
+_MOST_LEAN = 0.12  # that is set upright; a stroke that leans more is meant to
+
+
+@dataclass(frozen=True)
+class Pad:
+    """Makes what a reader draws into the pixels of a lesson's images."""
+
+    shape: list[int]  # rows and columns
+    paper: float
+    ink: float
+    levels: int  # of grey, above the paper
+    average: list[float] | None  # share of ink in each pixel of the data, if drawings are fitted
+
+    def pixels(self, strokes: Strokes) -> Array:
+        shares = np.zeros(self.shape)
+        if lines := [np.clip(stroke, 0, 1) * self.shape for stroke in strokes if stroke]:
+            shares = self._fitted(lines) if self.average else _traced(lines, self.shape, 0)
+        greys = np.rint(shares.ravel() * self.levels) / self.levels
+        return np.asarray(self.paper + (self.ink - self.paper) * greys).round(8)
+
+    def _fitted(self, lines: list[Array]) -> Array:
+        """Upright, in the place and size of the data's own images, and with as much ink as theirs.
+
+        That is how sets of handwriting are made, so a model has seen nothing else.
+        """
+        ink, fine = np.array(self.average), ceil(_BITMAP / max(self.shape))
+        places = (np.indices(self.shape).reshape(2, -1) + 0.5) * fine
+        # The box that, evenly inked, would have the same mean and variance; and a little more.
+        middle = np.average(places, axis=1, weights=ink)
+        box = np.sqrt(12 * np.cov(places, aweights=ink, ddof=0).diagonal()) + fine / 2
+        spread = np.cov(np.concatenate(lines).T, ddof=0)
+        lean = np.clip(spread[0, 1] / (spread[0, 0] or 1), -_MOST_LEAN, _MOST_LEAN)
+        lines = [line @ [[1, -lean], [0, 1]] for line in lines]
+        points, radius = np.concatenate(lines), 0.0
+        low, size = points.min(axis=0), np.ptp(points, axis=0)
+        for _ in range(2):  # the pen's width goes by the line's length, and takes up room itself
+            down, across = np.maximum(box - 2 * radius, 1) / np.maximum(size, 1e-6)
+            scale = min(down, _MOST_SQUEEZE * across), min(down, across)
+            placed = [(line - low - size / 2) * scale + middle for line in lines]
+            length = sum(np.hypot(*np.diff(line, axis=0).T).sum() for line in placed)
+            radius = min(ink.sum() * fine**2 / (2 * length + 1), box.max() / 7)
+        rows, columns = self.shape
+        bitmap = _traced(placed, [rows * fine, columns * fine], radius)
+        return np.asarray(bitmap.reshape(rows, fine, columns, fine).mean(axis=(1, 3)))
+
+
+def _traced(lines: list[Array], shape: list[int], radius: float) -> Array:
+    """1 wherever a round pen passes, and 0 elsewhere."""
+    path = [line[:1] for line in lines]
+    for start, end in (pair for line in lines for pair in pairwise(line)):
+        path.append(np.linspace(start, end, 2 + int(2 * abs(end - start).max())))
+    reach = np.indices([2 * int(radius) + 1] * 2).reshape(2, -1).T - int(radius)
+    pen = reach[np.hypot(*reach.T) <= radius]
+    dots = np.concatenate(path).astype(int)[:, np.newaxis] + pen
+    bitmap = np.zeros(shape)
+    bitmap[tuple(np.clip(dots, 0, np.subtract(shape, 1)).T)] = 1
+    return bitmap
+
+
 _KINDS = (Feature, Kernel, Layer, Network, Pad, Polynomial, Scaling)
 _MAKERS: dict[str, Any] = {each.__name__: each for each in (*_KINDS, np.array)}
 _MAKERS["exact"] = lambda text: Fraction(text)
@@ -58,7 +122,7 @@ def packed(results: Results, pad: Pad | None) -> str:
         "network": replace(network, feature_map=kernel),
         "pad": pad,
     }
-    return json.dumps(model, default=_described, ensure_ascii=False, separators=(",", ":"))
+    return as_json(model, default=_described)
 
 
 def _described(value: Any) -> dict[str, Any]:
@@ -81,9 +145,7 @@ def _unpacked(model: str) -> tuple[Results, Pad | None]:
     spec, seen = Spec.model_construct(**spec), []
     if spec.features:
         formulas = parse_features(spec.features, [each.name for each in inputs])
-        network = replace(network, feature_map=formulas)
-    if isinstance(network.feature_map, Formulas):
-        seen = list(network.feature_map.names)
+        network, seen = replace(network, feature_map=formulas), list(formulas.names)
     elif network.feature_map:
         seen = [f"K{row + 1}" for row in range(len(network.feature_map.rows))]
     absent: Any = dict.fromkeys(("data", "rows", "test", "scaling", "training"))
@@ -101,34 +163,33 @@ def fields(inputs: Sequence[Feature]) -> list[list[int]]:
     return list(found.values())
 
 
-def tried(
-    files: Mapping[str, bytes], *, model: str, wording: Any, name: str, values: Any, brief: bool
-) -> dict[str, Any]:
+@np.errstate(all="ignore")
+def tried(*, model: str, name: str, values: Any, brief: bool) -> dict[str, Any]:
     """The request. `values` are the fields' texts, or strokes. A `brief` answer has no working."""
     results, pad = _unpacked(model)
-    inputs, x = results.features, [Fraction(0)] * len(results.features)
-    with Wording(**wording).applied(), np.errstate(all="ignore"):
-        for place, own in enumerate([] if pad else fields(inputs)):
-            text = values[place]
-            for index in own:
-                if word := inputs[index].contains:
-                    x[index] = Fraction(*holds([folded(text)], word))
-                elif inputs[index].group:
-                    x[index] = Fraction(text == str(index))
-                else:
-                    try:
-                        x[index] = as_typed(text.strip() or "0")
-                    except ValueError:
-                        return {"fault": "number", "field": place}
+    inputs = results.features
+    x: Any = pad.pixels(values) if pad else [0] * len(inputs)
+    for place, own in enumerate([] if pad else fields(inputs)):
         try:
-            case = worked(results, in_arithmetic(results.network, pad.pixels(values) if pad else x))
-        except SpecError:  # a feature, such as log(x), has no value there
-            return {"fault": "undefined"}
-        if not all(finite(each.z) for each in case.passes):
-            return {"fault": "undefined"}
-        if len(values) == 1 and inputs[0].contains:
-            case = replace(case, message=one_line(values[0]) or None)
-        return {"shown": parts(results, pad, case, name, tr("Your case"), brief=brief)}
+            for index in own:
+                x[index] = _read(values[place], inputs[index], index)
+        except ValueError:
+            return {"fault": "number", "field": place}
+    try:
+        case = worked(results, in_arithmetic(results.network, x))
+    except SpecError:  # a feature, such as log(x), has no value there
+        return {"fault": "undefined"}
+    if not all(finite(each.z) for each in case.passes):
+        return {"fault": "undefined"}
+    if len(values) == 1 and inputs[0].contains:
+        case = replace(case, message=one_line(values[0]) or None)
+    return {"shown": parts(results, pad, case, name, tr("Your case"), brief=brief)}
+
+
+def _read(text: str, feature: Feature, index: int) -> Fraction:
+    if feature.contains:
+        return Fraction(*holds([folded(text)], feature.contains))
+    return Fraction(text == str(index)) if feature.group else as_typed(text.strip() or "0")
 
 
 def parts(
@@ -183,5 +244,5 @@ def _bars(results: Results, case: Case, name: str) -> Markup:
         chart = view.chart(view.marks(network, case.x))
         caption = tr("The parts that add up to {sum}.", sum=view.neuron.sum)
     alt = listed(map(labelled, names, map(str, map(show, values))), 14)
-    drawing = svg.inline(draw(chart), name, alt)
+    drawing = svg.inline(svg.draw(chart), name, alt)
     return tag("figure", drawing, tag("figcaption", caption), class_="pc-figure")

@@ -1,47 +1,31 @@
 """The lab's main figure: every row as a point, the model behind them, and the student's line."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
-from perceptron.engine.arrays import Array
+from perceptron.engine.arrays import Array, fractions
 from perceptron.engine.model import Network
 from perceptron.experiment.analysis.confidence import gives_probabilities
 from perceptron.experiment.analysis.decision_regions import DecisionRegions, decision_regions
-from perceptron.experiment.results import Results, has_data
-from perceptron.lab.picture.hand_line import HandLine
+from perceptron.experiment.results import Results, Rows, has_data
 from perceptron.lab.picture.lab_spec import extent, with_room
-from perceptron.language import tr
-from perceptron.lesson.explain import style
+from perceptron.language import sentences, tr, tr_plural
 from perceptron.lesson.explain.names import input_labels, output_label, region_names
 from perceptron.lesson.explain.notation import Y
 from perceptron.lesson.explain.numbers import show
-from perceptron.lesson.figures.marks import (
-    Chart,
-    Disc,
-    Fill,
-    Mark,
-    Markers,
-    Points,
-    dots,
-    fitted,
-    rectangle,
-    rings,
-)
+from perceptron.lesson.explain.style import MEDIUM, WIDTH
+from perceptron.lesson.figures.lettering import fitted
+from perceptron.lesson.figures.marks import Chart, Disc, Fill, Mark, Markers, dots, rectangle, rings
 from perceptron.lesson.figures.plot import Plot, with_colour_key
-from perceptron.lesson.figures.views.contours import Grid
-from perceptron.lesson.figures.views.regions import (
-    boundaries,
-    line_across,
-    outlines_of,
-    shades,
-    tints,
-)
+from perceptron.lesson.figures.views import regions
 from perceptron.lesson.figures.views.scatter import Scatter, marker_size
+from perceptron.read.spec.scalars import Number
 
-Extent = tuple[Fraction, Fraction]
+Pair = tuple[Number, Number]
+"""A point, or the two ends of a scale."""
 
 _MOST_RESIDUALS = 60
 _MOST_RINGED = 120  # points; among more, rings round the mistakes would hide the rest
@@ -50,8 +34,49 @@ _SIDES = ((-1, "red"), (1, "blue"))
 _OPACITY = 0.17  # of each level; they lie on top of each other
 
 
-@dataclass(frozen=True)
-class HeatMap:
+class HandLine(NamedTuple):
+    """A line that a student lays through two points."""
+
+    start: Pair
+    end: Pair
+
+    @property
+    def weights(self) -> Array:
+        return np.array([self.start[1] - self.end[1], self.end[0] - self.start[0]])
+
+    @property
+    def bias(self) -> Fraction:
+        return Fraction(-self.weights @ self.start)
+
+    def wrong(self, rows: Rows) -> Array:
+        """Each class gets the side that suits it better. A row on the line is on neither."""
+        assert rows.labels is not None
+        margins = (fractions(rows.X) @ self.weights + self.bias) * (2 * rows.labels - 1)
+        return np.asarray(min(margins <= 0, margins >= 0, key=np.count_nonzero))
+
+    def against_model(self, rows: Rows) -> str:
+        """Both are judged on the training rows."""
+        if rows.score.correct is None:
+            points = fractions(np.column_stack([rows.X, rows.targets]))
+            errors = (points @ self.weights + self.bias) / self.weights[1]
+            yours, its = errors @ errors / rows.count, rows.score.mse or 0
+            said = tr(
+                "Your line has a mean squared error of {yours}, and the model {its}.",
+                yours=show(yours),
+                its=show(its),
+            )
+        else:
+            yours, its = int(self.wrong(rows).sum()), rows.count - rows.score.correct
+            said = tr_plural(
+                "Your line makes {count} mistake, and the model makes {its}.",
+                "Your line makes {count} mistakes, and the model makes {its}.",
+                yours,
+                its=its,
+            )
+        return sentences(said, tr("You beat the machine.") if yours < its else None)
+
+
+class HeatMap(NamedTuple):
     """A number as colour, from red to blue. A well predicted point has the colour behind it."""
 
     low: Fraction
@@ -63,7 +88,7 @@ class HeatMap:
         return [self.low + (self.high - self.low) * n / 4 for n in range(5)]
 
     def background(self, plot: Plot, network: Network) -> list[Mark]:
-        grid = Grid(plot.window(), 40)
+        grid = regions.Grid(plot.window(), 40)
         shares = self._shares(network.in_floats().forward(grid.points)[-1].output[:, 0])
         return [
             plot.areas(outlines, opacity=_OPACITY, colour=colour)
@@ -72,7 +97,7 @@ class HeatMap:
         ]
 
     def markers(
-        self, pixels: Points, targets: Array, size: float, *, square: bool, key: str | None
+        self, pixels: Array, targets: Array, size: float, *, square: bool, key: str | None
     ) -> Iterator[Mark]:
         """Held-out rows are `square`, since a hollow marker would read as the scale's middle."""
         yield Markers(pixels, "s" if square else "o", size, True, colour="muted", layer=4, key=key)
@@ -88,13 +113,9 @@ class HeatMap:
                     yield dots(places, size - 1.6, opacity=opacity, colour=colour, layer=4)
 
     def with_key(self, chart: Chart, name: str) -> Chart:
-        bands = [
-            ((1 + sign * level) / 2, (1 + sign) / 2, colour)
-            for sign, colour in _SIDES
-            for level in _LEVELS
-        ]
+        bands = [((1 + s * at) / 2, (1 + s) / 2, colour) for s, colour in _SIDES for at in _LEVELS]
         ticks = [str(show(tick)) for tick in self.ticks[::2]]
-        return with_colour_key(chart, bands, _OPACITY, ticks, name)
+        return with_colour_key(chart, bands, _OPACITY, ticks, fitted(name, WIDTH, MEDIUM))
 
     def _shares(self, values: Array) -> Array:
         """From −1 at the low end to 1 at the high."""
@@ -103,16 +124,16 @@ class HeatMap:
 
 
 class LabPlane:
-    def __init__(self, results: Results, heights: Extent | None = None) -> None:
+    def __init__(self, results: Results, heights: Pair | None = None) -> None:
         """Where the model predicts a number, `heights` span its axis, or else its colours."""
         assert has_data(results)
         data, self.results = results.data, results
         self.held_out = ~np.isin(np.arange(len(data.X)), results.rows.index)
-        self.regions = decision_regions(results) if results.classes else None
+        self.sides = decision_regions(results) if results.classes else None
         names, points = input_labels(results), data.X
         named, has_two_inputs = output_label(results), len(names) == 2
         self.target = named if named and named != "y" else str(Y)  # the lab's spec calls it y
-        if not self.regions:
+        if not self.sides:
             assert data.values is not None
             low, high = data.values.min(), data.values.max()
             if not (heights and heights[0] <= low and high <= heights[1]):
@@ -120,7 +141,7 @@ class LabPlane:
                 heights = with_room(float(low), float(high), room)
             if not has_two_inputs:
                 names, points = [*names, self.target], np.column_stack([data.X, data.values])
-        self.heights = None if self.regions else heights
+        self.heights = None if self.sides else heights
         self.heat = HeatMap(*self.heights) if self.heights and has_two_inputs else None
         up = self.heights if self.heights and not has_two_inputs else extent(results, 1)
         self.extents = extent(results, 0), up
@@ -129,60 +150,60 @@ class LabPlane:
         self.size = marker_size(len(points), draggable=True)
 
     def chart(self, network: Network, line: HandLine | None, ring: list[Mark]) -> Chart:
-        if self.heat:
-            chart = self.plot.chart([*ring, *self._heat(network, self.heat)])
-            return self.heat.with_key(chart, fitted(self.target, style.WIDTH, style.MEDIUM))
-        marks = self._classes(network, self.regions) if self.regions else self._fit(network)
-        hand = self._hand_line(line) if line else []
-        return self.plot.chart([*ring, *hand, *marks])
+        if self.sides:
+            marks = self._classes(network, self.sides)
+        else:
+            marks = self._heat(network, self.heat) if self.heat else self._fit(network)
+        chart = self.plot.chart([*ring, *(self._hand_line(line) if line else ()), *marks])
+        return self.heat.with_key(chart, self.target) if self.heat else chart
 
-    def model_line(self) -> list[Points]:
+    def model_line(self) -> list[Array]:
         """Where the model is one straight line, its stretch across the figure."""
         network, window = self.results.network.in_floats(), self.plot.window(-0.03)
         if self.heat or not (network.single and network.linear):
             return []
-        if self.regions:
+        if self.sides:
             bias = 0 if network.top.bias is None else network.top.bias[0] * network.bias_input
-            return line_across(window, network.top.weights[0], bias - network.threshold)
+            return regions.line_across(window, network.top.weights[0], bias - network.threshold)
         low, high = network.forward(np.array([[0.0], [1.0]]))[-1].output[:, 0]
-        return line_across(window, np.array([high - low, -1]), low)
+        return regions.line_across(window, np.array([high - low, -1]), low)
 
-    def across(self, line: HandLine) -> list[Points]:
-        return line_across(self.plot.window(0), line.weights.astype(float), float(line.bias))
+    def across(self, line: HandLine) -> list[Array]:
+        return regions.line_across(
+            self.plot.window(0), line.weights.astype(float), float(line.bias)
+        )
 
-    def _classes(self, network: Network, regions: DecisionRegions) -> list[Mark]:
+    def _classes(self, network: Network, sides: DecisionRegions) -> list[Mark]:
         data, plot = self.results.data, self.plot
-        X, names = self.results.rows.all_X, region_names(self.results, regions)
-        scatter = Scatter(X, data.labels, self.held_out, regions, names, draggable=True)
-        outlines = outlines_of(network, regions, plot.window())
+        X, names = self.results.rows.all_X, region_names(self.results, sides)
+        scatter = Scatter(X, data.labels, self.held_out, sides, names, draggable=True)
+        outlines = regions.outlines_of(network, sides, plot.window())
         is_shaded = gives_probabilities(network)
         # Among three classes one can win with less than a half, where no shade reaches.
-        is_tinted = not is_shaded or regions.count > 2
+        is_tinted = not is_shaded or sides.count > 2
         is_ringed = len(X) <= _MOST_RINGED
         return [
-            *(tints(plot, outlines, scatter.names) if is_tinted else ()),
-            *(shades(plot, network) if is_shaded else ()),
-            plot.lines(boundaries(outlines)),
+            *(regions.tints(plot, outlines, scatter.names) if is_tinted else ()),
+            *(regions.shades(plot, network) if is_shaded else ()),
+            plot.lines(regions.boundaries(outlines)),
             *(scatter.mistakes(self.pixels, network, moving=True) if is_ringed else ()),
             *scatter.markers(self.pixels),
         ]
 
     def _heat(self, network: Network, heat: HeatMap) -> list[Mark]:
-        data = self.results.data
-        assert data.values is not None
-        size = max(11, self.size)
+        values, size = self.results.data.values, max(11, self.size)
+        assert values is not None
         marks = heat.background(self.plot, network)
         for is_held, name in ((False, tr("Training")), (True, tr("Test"))):
             rows, key = self.held_out == is_held, name if self.held_out.any() else None
-            targets = data.values[rows, 0]
-            marks += heat.markers(self.pixels[rows], targets, size, square=is_held, key=key)
+            marks += heat.markers(self.pixels[rows], values[rows, 0], size, square=is_held, key=key)
         return marks
 
     def _fit(self, network: Network) -> list[Mark]:
         plot, network = self.plot, network.in_floats()
         points, size = self.points.astype(float), self.size
 
-        def on_curve(x: Points) -> Points:
+        def on_curve(x: Array) -> Array:
             return np.column_stack([x, network.forward(x[:, np.newaxis])[-1].output[:, 0]])
 
         marks: list[Mark] = [
@@ -204,7 +225,7 @@ class LabPlane:
             self.plot.lines(self.across(line), width=3, colour="green", layer=6, key=key),
             *(Disc(x, y, 7, 3, colour="green", layer=6) for x, y in handles),
         ]
-        if self.regions and len(self.points) <= _MOST_RINGED:
+        if self.sides and len(self.points) <= _MOST_RINGED:
             wrong = self.pixels[rows.index[line.wrong(rows)]]
             marks += rings(wrong, 33, "green", key=tr("Your mistakes"))
         return marks

@@ -11,8 +11,8 @@ from perceptron.lesson.explain.neurons import neurons
 from perceptron.lesson.explain.notation import ALPHA, LOSS, PHI, THETA, Y_HAT, X, Y
 from perceptron.lesson.explain.numbers import equals, show
 from perceptron.lesson.explain.tables import Column, Row, table
-from perceptron.lesson.programs.signature import described
 from perceptron.lesson.programs.task import Task
+from perceptron.lesson.programs.trial import described
 from perceptron.lesson.questions.rule import own_targets, the_loss, the_rule
 from perceptron.lesson.questions.statements import FINE, computes, paragraph, setting
 
@@ -63,9 +63,9 @@ def _ask(task: Task) -> str:
 
 def _arguments(task: Task) -> Markup:
     trial, network = task.others[0], task.whole.network
-    arguments = trial.arguments()
+    arguments, meanings = trial.arguments(), _meanings(task)
     rows = [
-        Row([tag("code", name), _meaning(task, name), tag("code", _type(task, name, value))])
+        Row([tag("code", name), meanings[name], tag("code", _type(task, name, value))])
         for name, value in arguments.items()
     ]
     w, b = (tag("code", name) for name in list(arguments)[:2])
@@ -90,25 +90,19 @@ def _type(task: Task, name: str, value: object) -> str:
     return described(value).replace("[1", "[n", 1) if has_rows else described(value)
 
 
-def _meaning(task: Task, name: str) -> str:
+def _meanings(task: Task) -> dict[str, str]:
     network = task.whole.network
     inputs = PHI if network.sees_features else X
-    match name:
-        case "w":
-            return tr("The weights")
-        case "theta":
-            return tr("The threshold {threshold}", threshold=THETA)
-        case "b":
-            return _biases(network)
-        case "x":
-            return tr("The input {input}", input=inputs)
-        case "X":
-            return tr("A row {input} for each example", input=inputs)
-        case "y":
-            return _targets(task)
-        case "rate":
-            return tr("The rate {rate}. Other values are tried too.", rate=ALPHA)
-    return tr("How many epochs")
+    return {
+        "w": tr("The weights"),
+        "theta": tr("The threshold {threshold}", threshold=THETA),
+        "b": _biases(network),
+        "x": tr("The input {input}", input=inputs),
+        "X": tr("A row {input} for each example", input=inputs),
+        "y": _targets(task) if task.hyper else "",
+        "rate": tr("The rate {rate}. Other values are tried too.", rate=ALPHA),
+        "epochs": tr("How many epochs"),
+    }
 
 
 def _biases(network: Network) -> str:
@@ -116,12 +110,11 @@ def _biases(network: Network) -> str:
     lacking[-1] &= not network.learns_threshold
     if not network.hidden and any(lacking):
         return tr("Always 0, since the model has no bias")
+    threshold = tr("(the last is the threshold {threshold})", threshold=THETA)
     return sentences(
         tr("The bias") if network.single else tr("The biases"),
         tr("(always 0 in a layer that has none)") if any(lacking) else None,
-        tr("(the last is the threshold {threshold})", threshold=THETA)
-        if network.learns_threshold
-        else None,
+        threshold if network.learns_threshold else None,
     )
 
 

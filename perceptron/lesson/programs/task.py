@@ -1,34 +1,49 @@
-"""The trials that check a student's function: the lesson's own, and others."""
+"""A lesson's model and rule as a small spec, and the trials that a browser makes from that."""
 
 import json
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from math import atan2, tau
 from random import Random
 from typing import Any
 
 import numpy as np
 
 from perceptron.engine.arrays import Array
+from perceptron.engine.model import Network
+from perceptron.experiment.results import Results
 from perceptron.experiment.run import run
-from perceptron.lab.picture.lab_spec import Typed
-from perceptron.lesson.programs.task_spec import Function
-from perceptron.lesson.programs.trial import Trial, of_a_step
-from perceptron.lesson.questions.given import Given, class_target, has_features
+from perceptron.faults import SpecError
+from perceptron.lab.picture.lab_spec import Typed, class_keys, layers_of, names_in, typed
+from perceptron.lab.picture.live import as_json
+from perceptron.lesson.programs.trial import Function, Trial, of_a_step
+from perceptron.lesson.questions.given import Given, class_label, class_target, has_features
 from perceptron.read.spec.schema import Spec
 from perceptron.read.spec.train import Train
 
 _SATURATED = 12  # beyond this z, the textbook's formulas lose their digits in floats
 _MADE_UP, _MADE_UP_TABLES = 12, 3
+_MOST_ROWS, _MOST_CELLS, _MOST_WEIGHTS, _MOST_STEPS = 200, 4000, 1000, 600
+_MADE_UP_ROWS, _MADE_UP_UNITS = 12, 4
+
+_OF_THE_LOSS = ("rule", "loss", "learn_threshold")
+_OF_A_STEP = (*_OF_THE_LOSS, "learn_bias", "l1", "l2")
+_SETTINGS: dict[Function, tuple[str, ...]] = {  # those of `train` that each function must follow
+    "loss": _OF_THE_LOSS,
+    "gradient": _OF_THE_LOSS,
+    "update": _OF_A_STEP,
+    "train": (*_OF_A_STEP, "decay", "optimizer", "momentum"),
+}
 
 
 class Task:
-    """A function to write, with the results of its `task_spec`."""
+    """A function to write, with the results of its `task_spec`, which comes as JSON."""
 
-    def __init__(self, function: Function, spec: Typed, is_own: bool) -> None:
-        self.function, self.spec, self.is_own = function, spec, is_own
-        self.results = results = run(Spec.model_validate(spec))
+    def __init__(self, function: Function, spec: str, is_own: bool) -> None:
+        self.function, self.spec, self.is_own = function, json.loads(spec), is_own
+        self.results = results = run(Spec.model_validate(self.spec))
         self.hyper = results.training.hyper if results.training else None
 
     @cached_property
@@ -111,11 +126,8 @@ class Task:
         given = self.whole
         assert given.targets is not None
         own = list(dict.fromkeys(map(tuple, given.targets)))
-        if len(own) < len(given.classes):
-            return self._numbers(
-                [class_target(given.network, n) for n in range(len(given.classes))]
-            )
-        return self._numbers(own)
+        every = [class_target(given.network, n) for n in range(len(given.classes))]
+        return self._numbers(every if len(own) < len(every) else own)
 
     def _numbers(self, values: Any) -> Array:
         if not self.whole.network.exact:
@@ -132,10 +144,91 @@ def _is_fair(trial: Trial) -> bool:
     return not (is_curved and np.ptp([0, *given.first[-1].z]) > reach)
 
 
-def task_of(function: Function, spec: Typed, is_own: bool) -> Task:
-    return _task_of(function, json.dumps(spec), is_own)
+task_of = lru_cache(16)(Task)  # so that a second Run has only the student's own code to wait for
 
 
-@lru_cache(maxsize=16)  # so that a second Run has only the student's own code to wait for
-def _task_of(function: Function, spec: str, is_own: bool) -> Task:
-    return Task(function, json.loads(spec), is_own)
+def check_function(function: Function, results: Results) -> None:
+    if results.spec.model.kernel:
+        raise SpecError((), "`code` is about weights, and a `kernel` has counts in their place.")
+    if function == "predict":
+        return
+    if not (training := results.training):
+        raise SpecError((), f"`{function}` needs `train` in the spec. Or ask for `predict`.")
+    if function in ("loss", "gradient") and not training.learning_rule.descends:
+        cause = f"The `{training.rule}` rule descends no loss."
+        raise SpecError((), f"{cause} Add a `loss` under `train`, or ask for `update`.")
+    if function == "update" and training.hyper.optimizer.remembers:
+        cause = "This optimizer remembers earlier steps, and `update` is given only one."
+        raise SpecError((), f"{cause} Ask for `train` or `gradient`.")
+
+
+def shows_its_own(results: Results) -> bool:
+    """Whether the lesson's rows and weights may be put into a page, and are few enough."""
+    return not results.private and results.weight_count <= _MOST_WEIGHTS
+
+
+def task_spec(function: Function, results: Results, *, is_own: bool) -> str:
+    """Unless it `is_own`, it has the lesson's form and none of its rows or weights."""
+    network = results.network if function == "predict" else results.start
+    spec = _own_inputs(results) if is_own else _made_up_inputs(results)
+    spec["model"] = _model(results, network, is_own)
+    if results.training and function != "predict":
+        spec["train"] = _train(function, results, len(spec["data"]["rows"]), is_own)
+    return as_json(typed(spec | {"arithmetic": None if results.network.exact else "float"}))
+
+
+def _own_inputs(results: Results) -> Typed:
+    spec = names_in(results)
+    if not (rows := results.rows):
+        cases = list(results.cases.values())[:_MOST_ROWS]
+        return spec | {"cases": {f"c{n}": case.x.tolist() for n, case in enumerate(cases)}}
+    order = results.training.hyper.order if results.training else None
+    most = max(2, min(_MOST_ROWS, _MOST_CELLS // len(results.features)))
+    picked = slice(most) if order is None else order[:most]
+    if rows.labels is None:
+        spec["output"], targets = "y", rows.targets[picked]
+    else:
+        targets = np.array(class_keys(results))[rows.labels[picked]]
+    table = zip(rows.take(picked).tolist(), targets.tolist(), strict=True)
+    return spec | {"data": {"rows": [[*x, y] for x, y in table]}}
+
+
+def _made_up_inputs(results: Results) -> Typed:
+    """Points whose class is the direction in which they lie, so that any model can learn them."""
+    network, random = results.network, Random(0)
+    width = len(results.as_seen.features)
+    width, count = width if width <= 3 else 2, max(2, network.outputs)
+    rows: list[list[Any]] = []
+    for _ in range(max(_MADE_UP_ROWS, 3 * count)):
+        x = [Fraction(random.choice([-4, -3, -2, -1, 1, 2, 3, 4]), 2) for _ in range(width)]
+        label = int((atan2(x[0], x[-1] - x[0] / 3) / tau) % 1 * count)
+        rows.append([*x, label if results.classes else class_target(network, label)])
+    if not results.classes:
+        return {"output": "y", "data": {"rows": rows}}
+    names = {str(label): class_label(network, label) for label in range(count)}
+    return {"classes": names, "data": {"rows": rows}}
+
+
+def _model(results: Results, network: Network, is_own: bool) -> Typed:
+    *hidden, top = layers = layers_of(network)
+    for layer in [] if is_own else layers:
+        layer |= {"weights": "random", "bias": "none" if layer["bias"] == "none" else "random"}
+    for layer, own in zip(hidden, network.hidden, strict=True):
+        layer["units"] = units = len(own.weights if is_own else own.weights[:_MADE_UP_UNITS])
+        layer["threshold"] = None if own.threshold is None else own.threshold[:units]
+    model: Typed = typed(results.spec.model) | top | {"hidden": hidden}
+    if is_own or not network.learns_threshold:  # or else it tells of the rows
+        model["threshold"] = network.threshold or None
+    return model
+
+
+def _train(function: Function, results: Results, rows: int, is_own: bool) -> Typed:
+    assert results.training
+    training, given = results.training, typed(results.spec.train)
+    train = {key: given.get(key) for key in _SETTINGS[function]}
+    return train | {
+        "rate": training.rate,
+        "epochs": max(2, min(training.epochs if is_own else _MOST_STEPS, _MOST_STEPS // rows)),
+        "batch": training.hyper.batch if function == "train" else 1,
+        "scale": results.scaling.kind if results.scaling and is_own else "none",
+    }

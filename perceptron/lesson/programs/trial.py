@@ -1,22 +1,27 @@
-"""One call of a student's function, the engine's answer to it, and whether it may differ."""
+"""One call of a student's function: what goes in, the engine's answer, and if theirs may differ."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from random import Random
+from typing import Any, Literal
 
 import numpy as np
 
 from perceptron.engine.arrays import Array
 from perceptron.engine.gradient import gradient_from
+from perceptron.engine.model import Network
 from perceptron.engine.rules import signed
 from perceptron.engine.score import row_losses
 from perceptron.engine.trace import Step, Training
-from perceptron.lesson.programs.signature import Plain, flat, of_each, parameters
-from perceptron.lesson.programs.task_spec import Function
+from perceptron.lesson.explain.neurons import Neuron, neurons
 from perceptron.lesson.questions.given import Given
 
+Function = Literal["predict", "update", "train", "loss", "gradient"]
+
 _TOLERANCE, _HAIR = 1e-6, 1e-9
+Plain = Any
+"""A float, an array of floats, or a list or a pair of these."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,3 +160,54 @@ def of_a_step(given: Given, step: Step) -> Given:
     assert given.targets is not None
     one = replace(given, network=step.before, X=step.x[np.newaxis])
     return replace(one, targets=given.targets[[step.row]]).with_options(epochs=1)
+
+
+def of_each(values: Array) -> Plain:
+    """A number for each neuron. One neuron's is not wrapped in an array."""
+    return float(values[0]) if values.shape == (1,) else values.astype(float)
+
+
+def parameters(network: Network) -> tuple[Plain, Plain]:
+    """`w` and `b`. A bias that is lacking is 0, and a learnt threshold takes a bias's place."""
+    weights = [layer.weights.astype(float) for layer in network.layers]
+    biases = [np.zeros(len(it.weights)) if it.bias is None else it.bias for it in network.layers]
+    if network.learns_threshold:
+        biases[-1] = np.array([network.threshold])
+    if network.hidden:
+        return weights, [each.astype(float) for each in biases]
+    return weights[0][0] if network.single else weights[0], of_each(biases[0])
+
+
+def with_parameters(network: Network, w: Plain, b: Plain) -> Network:
+    """Undoes `parameters`. Any bias that it is given is kept, so that a slip shows."""
+    weights, biases = (w, b) if network.hidden else ([np.atleast_2d(w)], [np.atleast_1d(b)])
+    pairs = zip(network.layers, weights, biases, strict=True)
+    layers = tuple(replace(layer, weights=w, bias=b) for layer, w, b in pairs)
+    network = replace(network, layers=layers)
+    if not network.learns_threshold:
+        return network
+    return replace(network.with_top(weights[-1], None), threshold=float(biases[-1][0]))
+
+
+def places(network: Network) -> list[tuple[Neuron, int | None]]:
+    """Each of the `parameters`, in order: its neuron and its input, which a bias lacks."""
+    every = [each for depth in range(len(network.layers)) for each in neurons(network, depth)]
+    weights = [(each, source) for each in every for source in range(each.layer.weights.shape[1])]
+    return [*weights, *((each, None) for each in every)]
+
+
+def flat(value: Plain) -> Array:
+    if isinstance(value, list | tuple):
+        return np.concatenate([flat(each) for each in value])
+    return np.ravel(value)
+
+
+def described(value: Any, depth: int = 0) -> str:
+    """Its type and shape, as in (array[2], float)."""
+    if isinstance(value, list | tuple) and depth < 3:
+        items = ", ".join(described(each, depth + 1) for each in value[:8])
+        items += ", …" * (len(value) > 8)
+        return f"[{items}]" if isinstance(value, list) else f"({items})"
+    if isinstance(value, np.ndarray):
+        return f"array[{'×'.join(map(str, value.shape))}]"
+    return "float" if isinstance(value, float) else type(value).__name__

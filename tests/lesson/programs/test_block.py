@@ -15,8 +15,8 @@ from perceptron.lab.live.verdict import verdict
 from perceptron.lesson.blocks.assessment.code import Code
 from perceptron.lesson.page.build import build
 from perceptron.lesson.programs.program import Program
-from perceptron.lesson.programs.signature import flat
 from perceptron.lesson.programs.statement import starter, statement
+from perceptron.lesson.programs.trial import flat
 
 
 def page(folder, spec):

@@ -1,20 +1,18 @@
-import json
 from collections.abc import Sequence
 from typing import Self
 from zlib import crc32
 
-from markupsafe import Markup
 from pydantic import Field
 
 from perceptron.experiment.results import Results
-from perceptron.lab.picture.live import live, wording
+from perceptron.lab.picture.live import as_json, button, live, status
 from perceptron.language import tr
 from perceptron.lesson.blocks.assessment.assessment import Assessment, folded
 from perceptron.lesson.blocks.block import OneOf
 from perceptron.lesson.explain.markup import Content, tag
 from perceptron.lesson.programs.statement import starter, statement
-from perceptron.lesson.programs.task import Task, task_of
-from perceptron.lesson.programs.task_spec import Function, check_function, shows_its_own, task_spec
+from perceptron.lesson.programs.task import Task, check_function, shows_its_own, task_of, task_spec
+from perceptron.lesson.programs.trial import Function
 from perceptron.lesson.questions.checksums import checksum
 from perceptron.lesson.questions.layout import control
 from perceptron.lesson.questions.question import OpenPart, Question
@@ -65,27 +63,18 @@ class Code(Assessment):
         box = tag("div", control(question, question.parts[0], name))
         saved = {"data_question" if self.answers else "data_unmarked": name}
         keys = tr("Tab indents, Esc and then Tab leaves the box, and Ctrl+Enter runs it.")
-        run = tag("button", tr("Run"), type="button", name="run", data_wakes="click")
+        run = button("run", tr("Run"), data_wakes="click")
         asked = {"function": self.write, "spec": task.spec, "is_own": task.is_own}
         running = live(
             "code",
             f"code-{name}",
             tag("pc-answer", box, **saved, data_checksum=checksum(question), data_wakes="focusin"),
             tag("div", run, tag("span", keys, class_="pc-aside"), class_="pc-run pc-needs-engine"),
-            _status(),
+            status(),
             tag("div", data_part="verdict"),
             class_="pc-program",
-            data_task=json.dumps(asked | {"is_marked": self.answers}, separators=(",", ":")),
-            data_wording=json.dumps(wording()),
+            data_task=as_json(asked | {"is_marked": self.answers}),
+            data_overran="✗ " + tr("It ran for too long, so it was stopped. Does every loop end?"),
+            data_crashed="✗ " + tr("Your code stopped Python. Run will start it again."),
         )
         return running, folded(question.solution) if self.answers else None
-
-
-def _status() -> Markup:
-    return tag(
-        "p",
-        role="status",
-        data_said="{}",
-        data_overran="✗ " + tr("It ran for too long, so it was stopped. Does every loop end?"),
-        data_crashed="✗ " + tr("Your code stopped Python. Run will start it again."),
-    )

@@ -1,4 +1,4 @@
-import json
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -9,10 +9,9 @@ from pydantic import Field
 from perceptron.experiment.paths.conditions import Condition, conditions
 from perceptron.experiment.results import Results
 from perceptron.faults import SpecError
-from perceptron.lab.picture.goals import goal_tree
 from perceptron.lab.picture.lab_spec import DESCENT_MENUS, check_fit, lab_spec, takes_a_line
-from perceptron.lab.picture.live import NEEDS_ENGINE, live, live_name, wording
-from perceptron.lab.picture.panels import Panels
+from perceptron.lab.picture.live import NEEDS_ENGINE, as_json, button, live, live_name, status
+from perceptron.lab.picture.panels import Panels, goal_tree
 from perceptron.lab.picture.plane import LabPlane
 from perceptron.language import tr
 from perceptron.lesson.blocks.block import Block, SomeOf, refuse_if_private
@@ -22,13 +21,13 @@ from perceptron.lesson.explain.numbers import show
 from perceptron.read.spec.scalars import Flag, Line, read_at
 from perceptron.read.spec.schema import Named
 
-_UNTRAINED = ("points", "line", "data", "weights")
-_TRAINED = ("play", "test", "rule", "rate", "penalty", *DESCENT_MENUS)
-_TRAINED += ("features", "layers", "activation")
+_MODEL = ("features", "layers", "activation")
+_TRAINED = ("play", "test", "rule", "rate", "penalty", *DESCENT_MENUS, *_MODEL)
+_EVERY = ("points", "line", "data", "weights", *_TRAINED)
 if TYPE_CHECKING:
     Control = str
 else:
-    Control = Literal[*_UNTRAINED, *_TRAINED, "all"]
+    Control = Literal[*_EVERY, "all"]
 
 
 class Lab(Block):
@@ -50,13 +49,11 @@ class Lab(Block):
 
     @staticmethod
     def suits(results: Results) -> bool:
-        if results.private or not results.data:
-            return False
-        try:
-            check_fit(results)
-        except SpecError:
-            return False
-        return True
+        with suppress(SpecError):
+            if results.data and not results.private:
+                check_fit(results)
+                return True
+        return False
 
     def check(self, results: Results) -> None:
         refuse_if_private(results, "`lab` puts every row into the page")
@@ -71,7 +68,8 @@ class Lab(Block):
 
     def render(self, results: Results) -> Outputs:
         results = replace(results, cases={}, compare={})
-        controls = self._controls(results)
+        asked = _EVERY if "all" in self.controls else self.controls or _usual(results)
+        controls = [name for name in asked if not _unsuited(name, results)]
         options: dict[str, object] = {"controls": controls, "goal": self.goal, "task": self.task}
         options["values"] = results.spec.values if self.goal else {}
         options["epochs"] = results.spec.train.epochs if results.spec.train else 0
@@ -86,12 +84,21 @@ class Lab(Block):
         def part(key: str, **attributes: object) -> Markup:
             return tag("div", shown.get(key), data_part=key, **attributes)
 
-        start = tag("button", tr("Open the lab"), type="button", name="start", data_wakes="click")
+        start = button("start", tr("Open the lab"), data_wakes="click")
+        refused = tr("That does not work with these examples and settings, so nothing has changed.")
+        said = status(
+            tr("Change this experiment, and see what the model does."),
+            class_="pc-aside",
+            data_unread=tr("This link is damaged, so the lab starts as the lesson has it."),
+            data_earlier=tr("Undo brings back what you did here before."),
+            data_number=tr("Type a weight as a number, such as {example}.", example=show(-0.25)),
+            data_refused=refused,
+        )
         weights = tag("details", tag("summary", tr("Weights")), part("weights"))
         lab = live(
             "lab",
             name,
-            tag("div", start, _status(), **NEEDS_ENGINE),
+            tag("div", start, said, **NEEDS_ENGINE),
             part("bar"),
             tag(
                 "div",
@@ -104,16 +111,10 @@ class Lab(Block):
                 class_="pc-stage",
             ),
             class_=classes("pc-lab", not self.figure and "pc-folded pc-needs-engine"),
-            data_options=_json(options | {"name": name, "wording": wording()}),
-            data_start=_json({"spec": spec}),
+            data_options=as_json(options | {"name": name}),
+            data_start=as_json({"spec": spec}),
         )
         yield tag("div", lab, class_="pc-figure") if self.figure else lab
-
-    def _controls(self, results: Results) -> list[str]:
-        names: list[str] = list(self.controls) or _usual(results)
-        if "all" in names:
-            names = [*_UNTRAINED, *_TRAINED]
-        return [name for name in names if not _unsuited(name, results)]
 
 
 def _usual(results: Results) -> list[str]:
@@ -148,23 +149,3 @@ def _unsuited(control: str, results: Results) -> str:
     if control == "rule" and not results.classes:
         return "A model that predicts a number has only one `rule` to choose from."
     return ""
-
-
-def _status() -> Markup:
-    return tag(
-        "p",
-        tr("Change this experiment, and see what the model does."),
-        class_="pc-aside",
-        role="status",
-        data_said="{}",
-        data_unread=tr("This link is damaged, so the lab starts as the lesson has it."),
-        data_earlier=tr("Undo brings back what you did here before."),
-        data_number=tr("Type a weight as a number, such as {example}.", example=show(-0.25)),
-        data_refused=tr(
-            "That does not work with these examples and settings, so nothing has changed."
-        ),
-    )
-
-
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))

@@ -1,4 +1,3 @@
-import json
 from dataclasses import replace
 
 import numpy as np
@@ -10,9 +9,8 @@ from perceptron.experiment.analysis.worked_cases import all_binary
 from perceptron.experiment.results import Case, Results
 from perceptron.faults import SpecError
 from perceptron.lab.picture.lab_spec import typed
-from perceptron.lab.picture.live import NEEDS_ENGINE, live, live_name, wording
-from perceptron.lab.picture.own_case import fields, packed, parts
-from perceptron.lab.picture.pad import Pad
+from perceptron.lab.picture.live import NEEDS_ENGINE, button, live, live_name, status
+from perceptron.lab.picture.own_case import Pad, fields, packed, parts
 from perceptron.language import current_language, labelled, tr
 from perceptron.lesson.blocks.block import Block, find_case
 from perceptron.lesson.blocks.output import Outputs
@@ -56,26 +54,22 @@ class Try(Block):
         name = live_name("try", self.model_dump(exclude_defaults=True))
         shown = parts(results, pad, case, name, case_name(results, case))
         inputs, answer, sums = (tag("div", shown[key], data_part=key) for key in list(shown)[:3])
-        form = tag(
-            "div",
-            _surface() if pad else [_field(results, case, own) for own in fields(results.features)],
-            tag("button", tr("Clear"), type="button", name="clear"),
-            data_wakes="focusin click pointerdown",
-            **NEEDS_ENGINE,
+        boxes = (
+            _surface() if pad else [_field(results, case, it) for it in fields(results.features)]
         )
+        clear, wakes = button("clear", tr("Clear")), "focusin click pointerdown"
+        form = tag("div", boxes, clear, data_wakes=wakes, **NEEDS_ENGINE)
         undefined = tr("The model has no answer for these inputs.")
         block = live(
             "try",
             name,
             None if self.still else tag("p", tr("Try your own case"), class_="pc-title"),
-            tag("div", form, inputs, answer, tag("p", role="status"), class_="pc-given"),
+            tag("div", form, inputs, answer, status(), class_="pc-given"),
             sums,
             tag("div", shown["working"], data_part="working", tabindex=0),
             class_="pc-try pc-drawn" if pad else "pc-try",
             style=pad and "--pc-rows:{};--pc-columns:{}".format(*pad.shape),
             data_model=packed(results, pad),
-            data_wording=json.dumps(wording()),
-            data_said="{}",
             data_number=tr("Type a number, such as {example}.", example=show(-0.25)),
             data_undefined=undefined,
             data_crashed=undefined,
