@@ -9,7 +9,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from threading import Thread
 
-from perceptron.lab.hosting import download, pins
+from perceptron.lab.hosting import pins, runtime
 
 from .timing import Measured, python
 
@@ -169,8 +169,8 @@ def _as_published(folder: Path) -> None:
     """Pyodide and numpy, as their makers ship them."""
     folder.mkdir()
     [package] = (name for name in pins.NPM if name.startswith("pyodide@"))
-    download.npm_files(package, pins.NPM[package], folder)
-    download.wheels({name: each for name, each in pins.WHEELS.items() if "numpy" in name}, folder)
+    runtime.npm_files(package, pins.NPM[package], folder)
+    runtime.wheels({name: each for name, each in pins.WHEELS.items() if "numpy" in name}, folder)
     next(folder.glob("numpy-*.whl")).rename(folder / "numpy.whl")
     (folder / "worker.js").write_text(PEERS_WORKER, encoding="utf-8")
 

@@ -17,7 +17,7 @@ from mkdocs.config import load_config
 from mkdocs.livereload import LiveReloadServer
 from sites import BARE, QUICK, build, contents, dead_links, make_site, soup
 
-from perceptron.lab.hosting import download, pins, runtime
+from perceptron.lab.hosting import pins, runtime
 from perceptron.publish.export.plain_site import export
 
 LAB = BARE.replace("perceptron]", "{perceptron: {lab: true}}]")
@@ -207,8 +207,8 @@ def test_a_python_with_no_root_certificates_uses_those_of_certifi(tmp_path, mirr
         roots.extend(context.get_ca_certs())
         return urlopen(url)
 
-    monkeypatch.setattr(download, "urlopen", opened)
-    download.npm_files("pyodide@1", pins.NPM["pyodide@1"], tmp_path)
+    monkeypatch.setattr(runtime, "urlopen", opened)
+    runtime.npm_files("pyodide@1", pins.NPM["pyodide@1"], tmp_path)
     assert len(roots) > 50
 
 

@@ -8,7 +8,7 @@ from perceptron.publish.site.cache import PACKAGE
 
 
 def test_every_library_that_a_lesson_imports_is_in_the_browser_or_accounted_for():
-    """If this fails, pin a wheel in lab/pins.py or write a stand-in for lab/browser.py."""
+    """If this fails, pin a wheel in lab/hosting/pins.py or write a stand-in in browser.py."""
     shipped = {wheel.partition("==")[0].removesuffix("_py") for wheel in pins.WHEELS}
     shipped |= {*sys.stdlib_module_names, "markupsafe", "yaml", "perceptron"}
     stood_in = {"math_core", "threadpoolctl", "scipy.optimize.nnls"}

@@ -96,7 +96,9 @@ def test_a_message_is_read_for_whole_words_and_summed(tmp_path):
 def test_numbers_are_typed_and_categories_picked(tmp_path, publish):
     tried = Tried(tmp_path, PAY % publish, rows_csv=PAID)
     assert [each.text for each in tried.live.select("label > span")] == ["years", "town"]
-    towns = {each.text: each["value"] for each in tried.live.select("option")}
+    options = {each.text: each["value"] for each in tried.live.select("option")}
+    assert list(options) == (["1", "2"] if publish == "no" else ["Leeds", "York"])
+    towns = dict(zip(["Leeds", "York"], options.values(), strict=True))
     assert tried.give("2,5", towns["York"]) == "20"
     assert tried.give(" −1/2", towns["Leeds"]) == "9"
     assert tried.give("", towns["Leeds"]) == "10"

@@ -13,20 +13,12 @@ from perceptron import limits
 from perceptron.engine.model import Network
 from perceptron.engine.rules import LOSSES, OPTIMIZER_TABLE
 from perceptron.experiment.analysis.slider_values import round_step
-from perceptron.experiment.results import Results
 from perceptron.lab.live.state import SURFACES, State, Surface, results_of
-from perceptron.lab.picture.lab_spec import (
-    DESCENT_MENUS,
-    Typed,
-    as_typed,
-    layers_of,
-    rows_of,
-    typed,
-)
+from perceptron.lab.picture.lab_spec import DESCENT_MENUS, as_typed, layers_of, rows_of, typed
 from perceptron.lab.picture.panels import Panels
 from perceptron.lab.picture.plane import HandLine, LabPlane, Pair
 from perceptron.lesson.explain.numbers import rounded
-from perceptron.lesson.figures.marks import Points
+from perceptron.lesson.figures.geometry import Points
 from perceptron.read.data.shapes import SEVERAL_CLASSES
 from perceptron.read.spec.scalars import as_number
 from perceptron.read.spec.train import DESCENT_ONLY
@@ -34,15 +26,11 @@ from perceptron.read.spec.train import DESCENT_ONLY
 SLICE = 0.04  # seconds of training between two pictures
 WHOLE = 20  # seconds, for what must start from the very model that is on the screen
 ERASER = "eraser"
-LINE, START, END = "line", "start", "end"
-"""What can be held, besides a point, which goes by its row's index."""
-
-Grip = tuple[str, float, float]
+LINE, START, END = "line", "start", "end"  # what can be held, besides a row by its index
+FIELD = "weight "  # starts a field's name; its layer, its neuron and its source or `bias` follow
 
 _GRIPS_ALONG_A_LINE = 40
 _FIRST_PENALTY = "0.003"
-FIELD = "weight "
-"""Starts the name of a weight's field. Its layer, its neuron and its source or `bias` follow."""
 
 
 @dataclass(frozen=True)
@@ -77,9 +65,8 @@ def after(state: State, act: Act, options: dict[str, Any]) -> State:
     if edited.spec == state.spec or "train" not in edited.spec:
         return edited
     # New points or settings are trained to the end, wherever Reset or a step had stopped.
-    return edited.with_train(
-        epochs=str(max(int(edited.spec["train"]["epochs"]), options["epochs"]))
-    )
+    epochs = max(int(edited.spec["train"]["epochs"]), options["epochs"])
+    return edited.with_train(epochs=str(epochs))
 
 
 @lru_cache(maxsize=1)  # every move of a drag starts from the same state
@@ -132,8 +119,7 @@ def _edited(state: State, view: LabPlane, act: Act) -> State:
         case "penalty" | "strength":
             kind = value if name == "penalty" else penalty_of(state)
             strength = value if name == "strength" else train.get(penalty_of(state), _FIRST_PENALTY)
-            chosen = {each: strength if each == kind else None for each in ("l1", "l2")}
-            return state.with_train(**chosen)
+            return state.with_train(**{it: strength if it == kind else None for it in ("l1", "l2")})
         case "reseed":
             return _without_weights(state).with_train(seed=str(int(train.get("seed", 0)) + 1))
         case "rule":
@@ -144,10 +130,10 @@ def _edited(state: State, view: LabPlane, act: Act) -> State:
             seen.sort(key=offered_features(state, [value]).index)
             is_plain = seen == list(state.spec["inputs"])
             return _without_weights(state.with_keys(features=None if is_plain else seen))
-    return _with_layers(state, view.results, name, value)
+    return _with_layers(state, view, name, value)
 
 
-def grips(view: LabPlane, line: HandLine | None, controls: list[str]) -> list[Grip]:
+def grips(view: LabPlane, line: HandLine | None, controls: list[str]) -> list[tuple[str, int, int]]:
     """What can be held, and where."""
     places: list[tuple[str, Points]] = []
     if line:
@@ -164,7 +150,7 @@ def grips(view: LabPlane, line: HandLine | None, controls: list[str]) -> list[Gr
 
 def _tapped(state: State, view: LabPlane, grip: str, x: float, y: float, tool: str) -> State:
     """On a point: relabel or remove it. Anywhere else in the plot: add one."""
-    rows, keys = _rows(state, view.results), list(state.spec.get("classes", ()))
+    rows, keys = _rows(state, view), list(state.spec.get("classes", ()))
     plot, targets = view.plot, typed(view.heat.ticks) if view.heat else keys
     is_inside = plot.left <= x <= plot.right and plot.top <= y <= plot.bottom
     if grip.isdecimal() and tool == ERASER:
@@ -186,7 +172,7 @@ def _tapped(state: State, view: LabPlane, grip: str, x: float, y: float, tool: s
 
 def _moved(state: State, view: LabPlane, grip: str, across: float, down: float) -> State:
     if grip.isdecimal():
-        rows, row = _rows(state, view.results), int(grip)
+        rows, row = _rows(state, view), int(grip)
         x, y = (Fraction(str(each)) for each in view.points[row])
         rows[row] = [*typed(_shifted(view, (x, y), across, down)), *rows[row][2:]]
         return state.with_keys(data={"rows": rows})
@@ -206,9 +192,9 @@ def _first_line(view: LabPlane, along: Sequence[Points] = ()) -> HandLine:
     return HandLine(*(_on_grid(view, *map(Fraction, each)) for each in (start, end)))
 
 
-def _rows(state: State, results: Results) -> list[list[str]]:
+def _rows(state: State, view: LabPlane) -> list[list[str]]:
     """Made-up points become rows of the student's own, once one is touched."""
-    return list(state.spec["data"].get("rows") or rows_of(results))
+    return list(state.spec["data"].get("rows") or rows_of(view.results))
 
 
 def _shifted(view: LabPlane, point: Pair, across: float, down: float) -> Pair:
@@ -329,9 +315,9 @@ def _with_activation(state: State, rule: str | None = None) -> State:
     return state.with_keys("model", activation=None)
 
 
-def _with_layers(state: State, results: Results, name: str, value: str) -> State:
+def _with_layers(state: State, view: LabPlane, name: str, value: str) -> State:
     """`value` is an activation or a step, which follows its layer's place if it is one of units."""
-    hidden = results.network.hidden
+    hidden, training = view.results.network.hidden, view.results.training
     units = [len(layer.weights) for layer in hidden]
     if name == "layers":
         units = [*units, 2 if units else 4][: max(0, len(units) + int(value))]
@@ -339,8 +325,7 @@ def _with_layers(state: State, results: Results, name: str, value: str) -> State
         depth, step = map(int, value.split())
         units = [n + step * (place == depth) or 1 for place, n in enumerate(units)]
     kind = value if name == "activation" else hidden[0].activation if hidden else "tanh"
-    assert results.training
-    if results.classes and not results.training.learning_rule.descends:
+    if view.regions and training and not training.learning_rule.descends:
         state = _with_rule(state, "cross-entropy")
     layers = [
         {"units": str(min(count, limits.LAB_UNITS.most)), "activation": kind}
@@ -376,7 +361,7 @@ def _with_weight(state: State, model: Network, field: str, value: str) -> State:
     return starting_from(state, model, layers)
 
 
-def starting_from(state: State, model: Network, layers: list[Typed]) -> State:
+def starting_from(state: State, model: Network, layers: list[Any]) -> State:
     *hidden, top = layers
     learnt = {"threshold": typed(model.threshold)} if model.learns_threshold else {}
     return state.with_keys("model", hidden=hidden or None, **top, **learnt).with_train(epochs="0")

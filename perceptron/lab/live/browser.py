@@ -38,18 +38,13 @@ def prepare(unpack: Callable[[str], bool], typeset: Typeset) -> None:
     finder: Any = SimpleNamespace(find_spec=find_spec)
     sys.meta_path.insert(0, finder)
     vars(yaml)["CBaseLoader"] = yaml.BaseLoader
+    converter = partial(Converter, typeset)
     stand_ins: dict[str, Any] = {
-        "math_core": SimpleNamespace(
-            LatexToMathML=partial(Converter, typeset), LatexError=LatexError
-        ),
+        "math_core": SimpleNamespace(LatexToMathML=converter, LatexError=ValueError),
         "scipy.optimize": nnls,
         "threadpoolctl": SimpleNamespace(threadpool_limits=lambda *_: nullcontext()),
     }
     sys.modules.update(stand_ins)
-
-
-class LatexError(ValueError):
-    pass
 
 
 class Converter:
@@ -68,7 +63,7 @@ class Converter:
         mathml = self._typeset(source, displaystyle or bool(re.search(_ONLY_DISPLAYED, source)))
         if not mathml.startswith("<math"):
             cause = re.split(" at position | at end of input", mathml)[0].strip()
-            raise LatexError(f"Temml: {cause}.")
+            raise ValueError(f"Temml: {cause}.")
 
         def numbered(_: object) -> str:
             return f'<mtext class="tml-tag">({next(self._numbers)})</mtext>'

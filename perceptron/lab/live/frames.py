@@ -7,12 +7,11 @@ import numpy as np
 import yaml
 
 from perceptron import limits
-from perceptron.engine.trace import Training
 from perceptron.faults import Refusal
 from perceptron.lab.live import controls
 from perceptron.lab.live.acts import SLICE, WHOLE, Act, after, grips, starting_from
 from perceptron.lab.live.state import State, from_link, results_of
-from perceptron.lab.picture.lab_spec import Typed, layers_of, settled, takes_a_line
+from perceptron.lab.picture.lab_spec import Typed, layers_of, settled, takes_a_line, typed
 from perceptron.lab.picture.panels import Panels
 from perceptron.lab.picture.plane import LabPlane
 from perceptron.language import sentences, tr
@@ -23,7 +22,7 @@ _USUAL_CAP = 100  # epochs
 _MOVING = ("plane", "scores")
 _IN_TURN = ("network", "curves", "goal")
 _NUDGE = 1e-12  # of the rate; thousands of times what two computers' rounding differs by
-_TRIAL = 2  # for a trial. Training that takes longer counts as sensitive.
+_TRIAL = 2  # seconds. Training that takes longer counts as sensitive.
 
 
 def frame(*, options: Typed, wording: Wording, state: Any, act: Typed) -> dict[str, Any]:
@@ -68,7 +67,9 @@ def _shown(state: State, act: Act, options: Typed, wording: Wording) -> dict[str
     results = replace(results, spec=results.spec.replace(values=options["values"]))  # for the goal
     panels = Panels(options["name"], results, view, options["goal"], task, state.line, row, ring)
     answer: dict[str, Any] = {"state": state.written(), "epoch": epoch, "behind": behind}
-    answer["wait"] = _wait(training) if training and plays_on else None
+    # A rule that learns from mistakes may be done in five epochs, which should be seen.
+    is_paced = training and not training.learning_rule.descends and epoch <= 30
+    answer["wait"] = (2400 // (epoch + 3) if is_paced else 0) if plays_on else None
     has_fields = "weights" in offered and act.sees_weights
     fields = {"weights": controls.weight_fields(results, panels.model)} if has_fields else {}
     if act.count and act.name == "move":
@@ -89,13 +90,6 @@ def _shown(state: State, act: Act, options: Typed, wording: Wording) -> dict[str
     if act.name == "save":
         answer["file"] = _spec_file(state, panels, wording)
     return answer
-
-
-def _wait(training: Training) -> int:
-    """A rule that learns from mistakes may be done in five epochs, which should be seen."""
-    if training.learning_rule.descends or training.epochs > 30:
-        return 0
-    return 2400 // (training.epochs + 3)
 
 
 def _place(view: LabPlane, chosen: str) -> str:
@@ -129,9 +123,7 @@ def _spec_file(state: State, shown: Panels, wording: Wording) -> str:
         comment = f"# {said} {tr('Training again might not reach them.')}\n"
     elif training and training.outcome == "diverged":
         state = state.with_keys(expect={"train.outcome": "diverged"})
-    spec = {
-        key: each for key in ("language", "notation") if (each := vars(wording)[key])
-    } | state.spec
+    spec = typed({"language": wording.language, "notation": wording.notation or None}) | state.spec
     return comment + yaml.dump(
         spec, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=None
     )

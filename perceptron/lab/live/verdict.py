@@ -1,6 +1,5 @@
 """The request of a `code` block: what a student is told of their function, and its own boundary."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from copy import deepcopy
@@ -8,43 +7,31 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from perceptron.engine.model import Network
-from perceptron.experiment.analysis.worked_cases import example
+from perceptron.experiment.results import is_trained
 from perceptron.lab.picture.live import as_json
 from perceptron.language import grouped, labelled, sentences, tr
-from perceptron.lesson.blocks.model.boundary import live_boundary
 from perceptron.lesson.blocks.player import Control, Frame, MovingFigure, player
+from perceptron.lesson.blocks.training.replay import learning_view, weights_and_score
 from perceptron.lesson.explain.cards import aside, card, step_title, step_working
 from perceptron.lesson.explain.chain_rule import Chain, parameter
 from perceptron.lesson.explain.expressions import derivative, plus
 from perceptron.lesson.explain.forward_pass import forward_lines, forward_notes
 from perceptron.lesson.explain.loss import loss_terms
 from perceptron.lesson.explain.markup import Content, html, tag
-from perceptron.lesson.explain.names import parameters as in_words
 from perceptron.lesson.explain.neurons import Neuron, neurons
-from perceptron.lesson.explain.notation import LOSS, THETA, Y_HAT, Symbol
+from perceptron.lesson.explain.notation import LOSS, THETA, Y_HAT
 from perceptron.lesson.explain.numbers import digits_to_tell, meaning, show
-from perceptron.lesson.explain.score_claims import performance
 from perceptron.lesson.explain.tables import Column, Row, table
 from perceptron.lesson.explain.tokens import laid_out
 from perceptron.lesson.explain.typesetting import as_mathml, maths
 from perceptron.lesson.explain.verdicts import conventions
 from perceptron.lesson.explain.worked_lines import work, worked_lines
-from perceptron.lesson.figures.views import View
-from perceptron.lesson.figures.views.response import Response
 from perceptron.lesson.programs.program import Failure, Program, first_difference, hint
 from perceptron.lesson.programs.task import Task, task_of
-from perceptron.lesson.programs.trial import (
-    Plain,
-    Trial,
-    differing,
-    flat,
-    parameters,
-    places,
-    with_parameters,
-)
+from perceptron.lesson.programs.trial import Plain, Trial, differing, flat, parameters
 
 _MOST_NUMBERS = 6
 _LONGEST_CALL = 400  # characters
@@ -134,7 +121,7 @@ def _comparison(trial: Trial, returned: Plain, printed: Content) -> Markup:
     is_wrong, names = differing(returned, trial.answer), _names(trial)
     order = sorted(range(len(ours)), key=lambda at: not is_wrong[at])
     if trial.function == "gradient":  # the chain rule carries a slip in the last layer to the rest
-        depths = [each.depth for each, _ in places(trial.given.network)]
+        depths = [each.depth for each, _ in _places(trial.given.network)]
         order.sort(key=lambda at: (not is_wrong[at], -depths[at]))
     rows = []
     for at in order[:_MOST_NUMBERS] if order[_MOST_NUMBERS:] else sorted(order):
@@ -150,6 +137,13 @@ def _comparison(trial: Trial, returned: Plain, printed: Content) -> Markup:
     return tag("div", tag("div", numbers, printed), working, class_="pc-beside")
 
 
+def _places(network: Network) -> list[tuple[Neuron, int | None]]:
+    """Each of the `parameters`, in order: its neuron and its input, which a bias lacks."""
+    every = [each for depth in range(len(network.layers)) for each in neurons(network, depth)]
+    weights = [(each, source) for each in every for source in range(each.layer.weights.shape[1])]
+    return [*weights, *((each, None) for each in every)]
+
+
 def _names(trial: Trial) -> list[str]:
     network = trial.given.network
     if trial.function == "loss":
@@ -157,15 +151,11 @@ def _names(trial: Trial) -> list[str]:
     if trial.function == "predict":
         outputs = [each.output for each in neurons(network, -1)]
         return list(map(maths, [Y_HAT] if network.activation.picks_winner else outputs))
-    symbols = [_symbol(*place) for place in places(network)]
+    symbols = [parameter(*place) for place in _places(network)]
+    symbols[-1] = THETA if network.learns_threshold else symbols[-1]
     if trial.function == "gradient":
         return [as_mathml(laid_out(derivative(LOSS, each))) for each in symbols]
     return list(map(maths, symbols))
-
-
-def _symbol(neuron: Neuron, source: int | None) -> Symbol:
-    is_theta = source is None and neuron.is_output and neuron.network.learns_threshold
-    return THETA if is_theta else parameter(neuron, source)
 
 
 def _working(trial: Trial, first_wrong: int) -> Content:
@@ -178,7 +168,7 @@ def _working(trial: Trial, first_wrong: int) -> Content:
         terms = loss_terms(trial.training.learning_rule, network, trial.step.target, top)
         lines.append(work(LOSS, plus(*terms), trial.answer))
     elif trial.function == "gradient":
-        neuron, source = places(network)[first_wrong]
+        neuron, source = _places(network)[first_wrong]
         source = 0 if source is None and neuron.layer.bias is None else source
         chain = Chain(neuron, source, trial.training.hyper, given.first, trial.step.target)
         lines += chain.worked(None)[1]
@@ -187,12 +177,13 @@ def _working(trial: Trial, first_wrong: int) -> Content:
 
 def _replay(task: Task, program: Program) -> Markup | None:
     """Of the training that the student's own function does."""
-    results = task.results
-    if task.function in ("predict", "loss") or not (view := _view(task)):
+    if not is_trained(results := task.results) or task.function == "loss":
+        return None
+    if not (view := learning_view(results, results.start)):
         return None
     run = {0: parameters(task.whole.network)}
     with suppress(Failure):
-        for count, learnt in (_by_epoch if task.function == "train" else _by_step)(task, program):
+        for count, learnt in _training(task, program):
             if not abs(flat(learnt)).max() < _LARGEST:
                 break
             run[count] = learnt
@@ -201,27 +192,14 @@ def _replay(task: Task, program: Program) -> Markup | None:
         return None
 
     def frame(place: int) -> Frame:
-        network = _network(task, run[counts[place]])
-        score = results.statistics.score(network)
-        now = tr("Now {parameters}.", parameters=in_words(network)) if network.single else None
-        said = sentences(now, performance(score) if score else None)
-        return [view.marks(network, None)], [card(None, tag("p", said))]
+        network = _network(task, *run[counts[place]])
+        return [view.marks(network, None)], [card(None, weights_and_score(results, network))]
 
     label = tr("Epoch") if task.function == "train" else tr("Step")
     slider = Control(label, [grouped(n) if n else tr("start") for n in counts], len(counts) - 1)
     said = tr("The model that your own code trains.")
     made = player("replay", [slider], [MovingFigure(view.chart, said, said)], frame, playback=True)
-    held = f'data-held-frames="{escape(made.frames.partition("=")[2])}"'
-    shown = made.html(name := f"own-{task.function}", name, "", None)
-    return Markup(re.sub(r'data-frames="[^"]*"', lambda _: held, shown))
-
-
-def _view(task: Task) -> View | None:
-    results = task.results
-    if results.network.inputs == 1 and not results.classes:
-        held = example(results).x
-        return Response(results, 0, [(results.start, held)], held)
-    return live_boundary(results)
+    return made.html(name := f"own-{task.function}", name, None, None)
 
 
 def _spaced(last: int, most: int) -> list[int]:
@@ -231,23 +209,21 @@ def _spaced(last: int, most: int) -> list[int]:
     return [0, *np.unique(np.geomspace(1, last, most).round()).astype(int).tolist()]
 
 
-def _by_epoch(task: Task, program: Program) -> Iterator[tuple[int, Plain]]:
-    like = parameters(task.whole.network)
+def _training(task: Task, program: Program) -> Iterator[tuple[int, Plain]]:
+    """After some epochs, or each step that changes something. `gradient` makes plain descent."""
     arguments = Trial("train", task.whole).arguments
-    for epochs in _spaced(task.whole.options.epochs, _MOST_CALLS)[1:]:
-        yield epochs, program.returns(arguments() | {"epochs": epochs}, like)
-
-
-def _by_step(task: Task, program: Program) -> Iterator[tuple[int, Plain]]:
-    """Only the steps that change something. With `gradient`, they are plain descent."""
-    w, b, X, y, rate, epochs = Trial("train", task.whole).arguments().values()
+    w, b, X, y, rate, epochs = arguments().values()
+    if task.function == "train":
+        for count in _spaced(epochs, _MOST_CALLS)[1:]:
+            yield count, program.returns(arguments() | {"epochs": count}, (w, b))
+        return
     for step in range(epochs * len(X)):
         old, row = (w, b), step % len(X)
-        arguments = {"w": deepcopy(w), "b": deepcopy(b), "x": X[row].copy(), "y": y[row].copy()}
+        given = {"w": deepcopy(w), "b": deepcopy(b), "x": X[row].copy(), "y": y[row].copy()}
         if task.function == "update":
-            w, b = program.returns(arguments | {"rate": rate}, old)
+            w, b = program.returns(given | {"rate": rate}, old)
         else:
-            w, b = _descended(old, program.returns(arguments, old), rate)
+            w, b = _descended(old, program.returns(given, old), rate)
         if (flat(old) != flat((w, b))).any():
             yield step + 1, (w, b)
 
@@ -258,10 +234,15 @@ def _descended(value: Plain, gradient: Plain, rate: float) -> Plain:
     return value - rate * gradient
 
 
-def _network(task: Task, learnt: Plain) -> Network:
-    """On the raw inputs, and in the lesson's arithmetic."""
-    network = with_parameters(task.whole.network, *learnt)
-    if task.whole.network.exact:
+def _network(task: Task, w: Plain, b: Plain) -> Network:
+    """On the raw inputs, in the lesson's arithmetic. Any bias is kept, so that a slip shows."""
+    start = task.whole.network
+    weights, biases = (w, b) if start.hidden else ([np.atleast_2d(w)], [np.atleast_1d(b)])
+    layers = zip(start.layers, weights, biases, strict=True)
+    network = replace(start, layers=tuple(replace(it, weights=w, bias=b) for it, w, b in layers))
+    if start.learns_threshold:
+        network = replace(network.with_top(weights[-1], None), threshold=float(biases[-1][0]))
+    if start.exact:
         on_paper = np.frompyfunc(meaning, 1, 1)
         network = replace(network.map(on_paper), threshold=meaning(network.threshold))
     return task.results.whole(network)

@@ -17,10 +17,11 @@ from perceptron.lesson.explain.names import input_labels, output_label, region_n
 from perceptron.lesson.explain.notation import Y
 from perceptron.lesson.explain.numbers import show
 from perceptron.lesson.explain.style import MEDIUM, WIDTH
+from perceptron.lesson.figures.geometry import Grid, Points, line_across, rectangle
 from perceptron.lesson.figures.lettering import fitted
-from perceptron.lesson.figures.marks import Chart, Disc, Fill, Mark, Markers, dots, rectangle, rings
+from perceptron.lesson.figures.marks import Chart, Disc, Fill, Mark, Markers, dots, rings
 from perceptron.lesson.figures.plot import Plot, with_colour_key
-from perceptron.lesson.figures.views import regions
+from perceptron.lesson.figures.views.regions import boundaries, outlines_of, shades, tints
 from perceptron.lesson.figures.views.scatter import Scatter, marker_size
 from perceptron.read.spec.scalars import Number
 
@@ -88,7 +89,7 @@ class HeatMap(NamedTuple):
         return [self.low + (self.high - self.low) * n / 4 for n in range(5)]
 
     def background(self, plot: Plot, network: Network) -> list[Mark]:
-        grid = regions.Grid(plot.window(), 40)
+        grid = Grid(plot.window(), 40)
         shares = self._shares(network.in_floats().forward(grid.points)[-1].output[:, 0])
         return [
             plot.areas(outlines, opacity=_OPACITY, colour=colour)
@@ -97,7 +98,7 @@ class HeatMap(NamedTuple):
         ]
 
     def markers(
-        self, pixels: Array, targets: Array, size: float, *, square: bool, key: str | None
+        self, pixels: Points, targets: Array, size: float, *, square: bool, key: str | None
     ) -> Iterator[Mark]:
         """Held-out rows are `square`, since a hollow marker would read as the scale's middle."""
         yield Markers(pixels, "s" if square else "o", size, True, colour="muted", layer=4, key=key)
@@ -129,11 +130,11 @@ class LabPlane:
         assert has_data(results)
         data, self.results = results.data, results
         self.held_out = ~np.isin(np.arange(len(data.X)), results.rows.index)
-        self.sides = decision_regions(results) if results.classes else None
+        self.regions = decision_regions(results) if results.classes else None
         names, points = input_labels(results), data.X
         named, has_two_inputs = output_label(results), len(names) == 2
         self.target = named if named and named != "y" else str(Y)  # the lab's spec calls it y
-        if not self.sides:
+        if not self.regions:
             assert data.values is not None
             low, high = data.values.min(), data.values.max()
             if not (heights and heights[0] <= low and high <= heights[1]):
@@ -141,7 +142,7 @@ class LabPlane:
                 heights = with_room(float(low), float(high), room)
             if not has_two_inputs:
                 names, points = [*names, self.target], np.column_stack([data.X, data.values])
-        self.heights = None if self.sides else heights
+        self.heights = None if self.regions else heights
         self.heat = HeatMap(*self.heights) if self.heights and has_two_inputs else None
         up = self.heights if self.heights and not has_two_inputs else extent(results, 1)
         self.extents = extent(results, 0), up
@@ -150,42 +151,40 @@ class LabPlane:
         self.size = marker_size(len(points), draggable=True)
 
     def chart(self, network: Network, line: HandLine | None, ring: list[Mark]) -> Chart:
-        if self.sides:
-            marks = self._classes(network, self.sides)
+        if self.regions:
+            marks = self._classes(network, self.regions)
         else:
             marks = self._heat(network, self.heat) if self.heat else self._fit(network)
         chart = self.plot.chart([*ring, *(self._hand_line(line) if line else ()), *marks])
         return self.heat.with_key(chart, self.target) if self.heat else chart
 
-    def model_line(self) -> list[Array]:
+    def model_line(self) -> list[Points]:
         """Where the model is one straight line, its stretch across the figure."""
         network, window = self.results.network.in_floats(), self.plot.window(-0.03)
         if self.heat or not (network.single and network.linear):
             return []
-        if self.sides:
-            bias = 0 if network.top.bias is None else network.top.bias[0] * network.bias_input
-            return regions.line_across(window, network.top.weights[0], bias - network.threshold)
+        if self.regions:
+            at_origin = network.work(np.zeros(2))[-1].z[0] - network.threshold
+            return line_across(window, network.top.weights[0], at_origin)
         low, high = network.forward(np.array([[0.0], [1.0]]))[-1].output[:, 0]
-        return regions.line_across(window, np.array([high - low, -1]), low)
+        return line_across(window, np.array([high - low, -1]), low)
 
-    def across(self, line: HandLine) -> list[Array]:
-        return regions.line_across(
-            self.plot.window(0), line.weights.astype(float), float(line.bias)
-        )
+    def across(self, line: HandLine) -> list[Points]:
+        return line_across(self.plot.window(0), line.weights.astype(float), float(line.bias))
 
-    def _classes(self, network: Network, sides: DecisionRegions) -> list[Mark]:
+    def _classes(self, network: Network, regions: DecisionRegions) -> list[Mark]:
         data, plot = self.results.data, self.plot
-        X, names = self.results.rows.all_X, region_names(self.results, sides)
-        scatter = Scatter(X, data.labels, self.held_out, sides, names, draggable=True)
-        outlines = regions.outlines_of(network, sides, plot.window())
+        X, names = self.results.rows.all_X, region_names(self.results, regions)
+        scatter = Scatter(X, data.labels, self.held_out, regions, names, draggable=True)
+        outlines = outlines_of(network, regions, plot.window())
         is_shaded = gives_probabilities(network)
         # Among three classes one can win with less than a half, where no shade reaches.
-        is_tinted = not is_shaded or sides.count > 2
+        is_tinted = not is_shaded or regions.count > 2
         is_ringed = len(X) <= _MOST_RINGED
         return [
-            *(regions.tints(plot, outlines, scatter.names) if is_tinted else ()),
-            *(regions.shades(plot, network) if is_shaded else ()),
-            plot.lines(regions.boundaries(outlines)),
+            *(tints(plot, outlines, scatter.names) if is_tinted else ()),
+            *(shades(plot, network) if is_shaded else ()),
+            plot.lines(boundaries(outlines)),
             *(scatter.mistakes(self.pixels, network, moving=True) if is_ringed else ()),
             *scatter.markers(self.pixels),
         ]
@@ -203,7 +202,7 @@ class LabPlane:
         plot, network = self.plot, network.in_floats()
         points, size = self.points.astype(float), self.size
 
-        def on_curve(x: Array) -> Array:
+        def on_curve(x: Points) -> Points:
             return np.column_stack([x, network.forward(x[:, np.newaxis])[-1].output[:, 0]])
 
         marks: list[Mark] = [
@@ -225,7 +224,7 @@ class LabPlane:
             self.plot.lines(self.across(line), width=3, colour="green", layer=6, key=key),
             *(Disc(x, y, 7, 3, colour="green", layer=6) for x, y in handles),
         ]
-        if self.sides and len(self.points) <= _MOST_RINGED:
+        if self.regions and len(self.points) <= _MOST_RINGED:
             wrong = self.pixels[rows.index[line.wrong(rows)]]
             marks += rings(wrong, 33, "green", key=tr("Your mistakes"))
         return marks

@@ -17,16 +17,7 @@ from perceptron.engine.gradient import backward
 from perceptron.engine.model import product_in_order
 from perceptron.language import cited, sentences, tr
 from perceptron.lesson.programs.task import Task
-from perceptron.lesson.programs.trial import (
-    Function,
-    Plain,
-    Trial,
-    agree,
-    described,
-    flat,
-    of_a_step,
-    parameters,
-)
+from perceptron.lesson.programs.trial import Function, Plain, Trial, agree, described, flat
 from perceptron.lesson.questions.slips import in_the_activation, in_the_sum, in_the_update
 
 SECONDS = 2  # for one call
@@ -162,7 +153,7 @@ def hint(task: Task, program: Program, trial: Trial, theirs: Plain) -> str | Non
 def _explaining(trial: Trial, theirs: Plain) -> list[str]:
     slips = [*_of_the_model(trial), *_of_the_answer(trial)]
     if trial.function == "train":  # all went well until its last step
-        slips += _of_the_answer(Trial("update", of_a_step(trial.given, trial.step)))
+        slips += _of_the_answer(trial.at(trial.step))
     return [hint for hint, answer in slips if agree(theirs, answer)]
 
 
@@ -206,14 +197,13 @@ def _of_the_answer(trial: Trial) -> Iterator[tuple[str, Plain]]:
             said = tr("The lower of the two outputs is {label}.", label=str(low).replace("-", "−"))
             yield said, np.where(right == low, -1 - low, right)
     elif trial.function in ("update", "train"):
-        start = flat(parameters(network))
-        yield tr("The weights came back as they went in."), start
-        yield tr("That is the change. Did you add it to the weights?"), right - start
+        yield tr("The weights came back as they went in."), trial.start
+        yield tr("That is the change. Did you add it to the weights?"), right - trial.start
         if network.single and network.top.bias is not None:
             unbiased = network.with_top(network.top.weights, 0 * network.top.bias)
-            answer = flat(trial.but(replace(trial.given, network=unbiased)).answer)
-            moved = answer - flat(parameters(unbiased))
-            yield tr("Did you leave the bias out of the sum?"), start + moved
+            slip = trial.but(replace(trial.given, network=unbiased))
+            answer = trial.start + flat(slip.answer) - slip.start
+            yield tr("Did you leave the bias out of the sum?"), answer
     else:
         formula = trial.training.learning_rule.loss_formula
         if formula.endswith("** 2 / 2"):

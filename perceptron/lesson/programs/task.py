@@ -18,7 +18,7 @@ from perceptron.experiment.run import run
 from perceptron.faults import SpecError
 from perceptron.lab.picture.lab_spec import Typed, class_keys, layers_of, names_in, typed
 from perceptron.lab.picture.live import as_json
-from perceptron.lesson.programs.trial import Function, Trial, of_a_step
+from perceptron.lesson.programs.trial import Function, Trial
 from perceptron.lesson.questions.given import Given, class_label, class_target, has_features
 from perceptron.read.spec.schema import Spec
 from perceptron.read.spec.train import Train
@@ -57,7 +57,7 @@ class Task:
         network = replace(network, feature_map=None, sees_features=has_features(network))
         if results.scaling:
             network, X = results.scaling.scaled(network), results.scaling.apply(X)
-        model = spec.model.model_copy(update={"threshold": None, "weights": "zeros"})
+        model = spec.model.replace(threshold=None, weights="zeros")
         given = Given(network, X, results.classes, model, spec.train or Train(), self.is_own)
         if not (rows and results.training):
             return given
@@ -87,7 +87,7 @@ class Task:
             yield trial
         else:
             for step in training.steps:
-                yield replace(trial, given=of_a_step(given, step), run=training, recorded=step)
+                yield replace(trial, given=trial.at(step).given, run=training, recorded=step)
 
     def _made_up(self, random: Random, rows: int) -> Given:
         given, network = self.whole, self.whole.network
@@ -130,9 +130,8 @@ class Task:
         return self._numbers(every if len(own) < len(every) else own)
 
     def _numbers(self, values: Any) -> Array:
-        if not self.whole.network.exact:
-            return np.array(values, dtype=float)
-        return np.asarray(np.frompyfunc(Fraction, 1, 1)(np.array(values, dtype=object)))
+        exact = np.frompyfunc(Fraction, 1, 1)(np.array(values, dtype=object))
+        return np.asarray(exact, self.whole.X.dtype)
 
 
 def _is_fair(trial: Trial) -> bool:

@@ -14,7 +14,6 @@ from perceptron.engine.model import Network
 from perceptron.engine.rules import signed
 from perceptron.engine.score import row_losses
 from perceptron.engine.trace import Step, Training
-from perceptron.lesson.explain.neurons import Neuron, neurons
 from perceptron.lesson.questions.given import Given
 
 Function = Literal["predict", "update", "train", "loss", "gradient"]
@@ -41,6 +40,10 @@ class Trial:
     @property
     def step(self) -> Step:
         return self.recorded or self.training.steps[-1]
+
+    @property
+    def start(self) -> Array:
+        return flat(parameters(self.given.network))
 
     def arguments(self) -> dict[str, Plain]:
         """New copies each time, so a function may change them."""
@@ -82,6 +85,13 @@ class Trial:
     def but(self, given: Given) -> "Trial":
         return Trial(self.function, given)
 
+    def at(self, step: Step) -> "Trial":
+        """The one `update` that is this step of its training."""
+        assert self.given.targets is not None
+        one = replace(self.given, network=step.before, X=step.x[np.newaxis])
+        one = replace(one, targets=self.given.targets[[step.row]])
+        return Trial("update", one.with_options(epochs=1))
+
     def beginnings(self) -> Iterator["Trial"]:
         """Of `train`: calls that end after each of its steps in turn, or else after each batch."""
         given, rows = self.given, len(self.given.X)
@@ -114,11 +124,9 @@ class Trial:
         """Whether the least change to the weights would change its answer, or its last update."""
         if self.function != "train":
             return _is_delicate(self)
-        given, training = self.given, self.given.training
-        last = [step for step in training.steps if step.t == training.steps[-1].t]
-        is_smooth = not training.learning_rule.whole_delta
-        steps = (Trial("update", of_a_step(given, step)) for step in last)
-        return any(map(_is_delicate, steps)) or (is_smooth and _is_delicate(self))
+        steps, is_smooth = self.given.training.steps, not self.training.learning_rule.whole_delta
+        last = (self.at(step) for step in steps if step.t == steps[-1].t)
+        return any(map(_is_delicate, last)) or (is_smooth and _is_delicate(self))
 
     @property
     def is_open(self) -> bool:
@@ -144,7 +152,7 @@ def _is_delicate(trial: Trial) -> bool:
 def _survives_floats(trial: Trial) -> bool:
     """Whether each number is a short binary fraction, so that sums are exact in any order."""
     given, network = trial.given, trial.given.network
-    numbers = [*flat(parameters(network))]
+    numbers = [*trial.start]
     if trial.function == "train":
         numbers += [n for step in given.training.steps for n in flat(parameters(step.before))]
         numbers += [given.options.rate, given.options.momentum] * any(numbers)
@@ -154,12 +162,6 @@ def _survives_floats(trial: Trial) -> bool:
     numbers += [n for it in network.hidden if it.threshold is not None for n in it.threshold]
     is_rational = all(layer.activation not in ("sigmoid", "tanh") for layer in network.hidden)
     return is_rational and all(float(n) * 2**16 % 1 == 0 for n in numbers)
-
-
-def of_a_step(given: Given, step: Step) -> Given:
-    assert given.targets is not None
-    one = replace(given, network=step.before, X=step.x[np.newaxis])
-    return replace(one, targets=given.targets[[step.row]]).with_options(epochs=1)
 
 
 def of_each(values: Array) -> Plain:
@@ -176,24 +178,6 @@ def parameters(network: Network) -> tuple[Plain, Plain]:
     if network.hidden:
         return weights, [each.astype(float) for each in biases]
     return weights[0][0] if network.single else weights[0], of_each(biases[0])
-
-
-def with_parameters(network: Network, w: Plain, b: Plain) -> Network:
-    """Undoes `parameters`. Any bias that it is given is kept, so that a slip shows."""
-    weights, biases = (w, b) if network.hidden else ([np.atleast_2d(w)], [np.atleast_1d(b)])
-    pairs = zip(network.layers, weights, biases, strict=True)
-    layers = tuple(replace(layer, weights=w, bias=b) for layer, w, b in pairs)
-    network = replace(network, layers=layers)
-    if not network.learns_threshold:
-        return network
-    return replace(network.with_top(weights[-1], None), threshold=float(biases[-1][0]))
-
-
-def places(network: Network) -> list[tuple[Neuron, int | None]]:
-    """Each of the `parameters`, in order: its neuron and its input, which a bias lacks."""
-    every = [each for depth in range(len(network.layers)) for each in neurons(network, depth)]
-    weights = [(each, source) for each in every for source in range(each.layer.weights.shape[1])]
-    return [*weights, *((each, None) for each in every)]
 
 
 def flat(value: Plain) -> Array:

@@ -12,10 +12,9 @@ from specs import EXPERIMENTS, RandomSpec, refusal, saved
 import perceptron
 from perceptron.faults import SpecError
 from perceptron.lab.live.verdict import verdict
-from perceptron.lesson.blocks.assessment.code import Code
+from perceptron.lesson.blocks.assessment.code import Code, starter, statement
 from perceptron.lesson.page.build import build
 from perceptron.lesson.programs.program import Program
-from perceptron.lesson.programs.statement import starter, statement
 from perceptron.lesson.programs.trial import flat
 
 

@@ -1,7 +1,7 @@
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 from markupsafe import Markup
 from pydantic import Field
@@ -24,10 +24,7 @@ from perceptron.read.spec.schema import Named
 _MODEL = ("features", "layers", "activation")
 _TRAINED = ("play", "test", "rule", "rate", "penalty", *DESCENT_MENUS, *_MODEL)
 _EVERY = ("points", "line", "data", "weights", *_TRAINED)
-if TYPE_CHECKING:
-    Control = str
-else:
-    Control = Literal[*_EVERY, "all"]
+Control: Any = Literal[*_EVERY, "all"]
 
 
 class Lab(Block):

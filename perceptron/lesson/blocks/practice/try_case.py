@@ -54,11 +54,9 @@ class Try(Block):
         name = live_name("try", self.model_dump(exclude_defaults=True))
         shown = parts(results, pad, case, name, case_name(results, case))
         inputs, answer, sums = (tag("div", shown[key], data_part=key) for key in list(shown)[:3])
-        boxes = (
-            _surface() if pad else [_field(results, case, it) for it in fields(results.features)]
-        )
+        boxes = (_field(results, case, own) for own in fields(results.features))
         clear, wakes = button("clear", tr("Clear")), "focusin click pointerdown"
-        form = tag("div", boxes, clear, data_wakes=wakes, **NEEDS_ENGINE)
+        form = tag("div", _surface() if pad else boxes, clear, data_wakes=wakes, **NEEDS_ENGINE)
         undefined = tr("The model has no answer for these inputs.")
         block = live(
             "try",
@@ -95,17 +93,10 @@ def _pad(results: Results, fit: bool | None) -> Pad | None:
 
 
 def _surface() -> Markup:
-    keys = tr("The arrows move the pen. Space puts it down, and lifts it.")
-    return tag(
-        "div",
-        tag("span", tr("Draw here")),
-        tag("small", keys),
-        tag("svg", tag("path"), tag("path"), viewBox="0 0 1 1", preserveAspectRatio="none"),
-        class_="pc-pad",
-        tabindex=0,
-        role="application",
-        aria_label=f"{tr('Draw here')}. {keys}",
-    )
+    title, keys = tr("Draw here"), tr("The arrows move the pen. Space puts it down, and lifts it.")
+    ink = tag("svg", tag("path"), tag("path"), viewBox="0 0 1 1", preserveAspectRatio="none")
+    reached = {"tabindex": 0, "role": "application", "aria_label": f"{title}. {keys}"}
+    return tag("div", tag("span", title), tag("small", keys), ink, class_="pc-pad", **reached)
 
 
 def _field(results: Results, case: Case, own: list[int]) -> Markup:
