@@ -207,9 +207,10 @@ def from_syntax(
 
 def _power(base: Number, exponent: Number) -> Number:
     """In fractions only where the engine's could be, since a vast power would never be finished."""
+    exponent = round(exponent) if base < 0 else exponent  # as it was, before any rounding
     if exponent % 1 == 0 and -limits.DEGREE.most <= exponent <= limits.DEGREE.most:
         return base**exponent
     try:
         return math.pow(base, exponent)
-    except (OverflowError, ValueError):  # rounding can take a power out of range
+    except (OverflowError, ValueError):  # where floats give infinity
         return sys.float_info.max

@@ -1,5 +1,5 @@
 """Moved."""
 
-from perceptron.lesson.prose.writer import Box, nested
+from perceptron.lesson.prose.writer import Box
 
-__all__ = ["Box", "nested"]
+__all__ = ["Box"]

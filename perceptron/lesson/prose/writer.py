@@ -30,10 +30,6 @@ _WORDS = ("text", "text_special", "softbreak", "value")
 _ACTIVE_IN_A_FENCE = re.compile(r"8<|\{[{%#]")
 _TAGS = ("p", "ul", "ol", "li", "blockquote", "table", "thead", "tbody", "tr", "th", "td")
 _ELSEWHERE = "A question holds no heading, rule, box or footnote. Put those in prose above it."
-_BLOCK_TAG = (
-    r"(?<=.)<(?:div|p|[dou]l|li|d[dt]|table|t[dhr]|thead|tbody|tfoot|figure|figcaption"
-    r"|details|summary|fieldset|legend|form|section|h\d)[ >]"
-)
 _LONGEST = 2_000  # characters; too few to pass any limit on prose
 _LETTER = r"[^\W\d_]"
 _SYMBOL = r"(?<= )\$([A-Za-z])\$(?=[ ,.])"
@@ -254,15 +250,6 @@ class Box(NamedTuple):
     @property
     def closing(self) -> str:
         return "</details>" if self.folds else "</div>"
-
-
-def nested(html: str) -> str:
-    """Finished HTML, fit to lie inside a list or a box in an exported page.
-
-    There Python-Markdown sees a block's opening tag only at the start of a line, but its closing
-    tag anywhere, which would close the box. It also ends a paragraph that opens with <math>.
-    """
-    return re.sub(_BLOCK_TAG, r"\n\g<0>", str(html)).replace("><math", "><!----><math")
 
 
 def is_plain(text: str) -> bool:

@@ -17,7 +17,7 @@ from specs import AND, RandomSpec, refusal, saved
 
 from perceptron import Refusal, language
 from perceptron.lesson.blocks import BLOCKS
-from perceptron.lesson.explain import wording
+from perceptron.lesson.explain import notation
 from perceptron.lesson.page.build import build
 from perceptron.publish.export.terminal_report import as_json, readable
 
@@ -77,7 +77,7 @@ def everything_read(lesson) -> str:
 
 def test_no_english_is_left_outside_the_catalogues(tmp_path, monkeypatch, long):
     pseudo = language.Language("en", Pseudo(), ",", ".")
-    monkeypatch.setattr(wording, "language", lambda *_: pseudo)
+    monkeypatch.setattr(notation, "language", lambda *_: pseudo)
     english, blocks = set(), set()
     for seed in range(120 if long else 12):
         drawn = Combination(seed) if seed % 2 else RandomSpec(seed // 2)

@@ -62,3 +62,9 @@ def test_a_tolerance_that_ends_descent_early_is_named(tmp_path):
     spec = "data: or\ntrain: {loss: cross-entropy, tolerance: 0.1, rate: 0.01}\npage: outcome"
     words = said(tmp_path, spec)
     assert "moved the weights by less than 0.1." in words and "Descent had not finished" in words
+
+
+def test_a_sum_is_matched_to_its_class_where_they_are_numbered_differently(tmp_path):
+    model = "model: {activation: argmax, weights: [[1], [2], [3]]}\ncases: {a: [1]}"
+    words = said(tmp_path, f"classes: ['0', '1', '2']\n{model}\npage: [calculation]")
+    assert "z₃ = 3 is the largest sum. That neuron stands for 2," in words
