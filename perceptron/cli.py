@@ -265,8 +265,6 @@ def worksheets(
     written = {"html": f"{sheets} and the answer key", "csv": f"the key to {sheets}"}
     bank = f"{next(iter(made.files))}, with the questions of {sheets},"
     click.echo(f"Wrote {written.get(kind, bank)} in {folder}.")
-    if made.work:
-        click.echo(made.work)
 
 
 @main.command(cls=WithNames)

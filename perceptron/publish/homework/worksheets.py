@@ -24,7 +24,6 @@ class Handouts(NamedTuple):
     sheets: int
     hides_answers: bool  # the site must not hold these files
     notes: list[Note]
-    work: None = None
 
 
 def handouts(
