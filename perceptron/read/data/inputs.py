@@ -1,8 +1,9 @@
 """From a column to inputs: numbers as they are, and categories and words as 0 or 1."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import pairwise
 
 import numpy as np
 
@@ -37,17 +38,16 @@ class NumericColumn:
         return values.compress(np.diff(values, prepend=-np.inf) > 0)
 
     def fractions(self, kept: Array) -> Array:
-        exact = np.empty(len(kept), object)
-        rest = kept.copy()
+        exact, rest = np.empty(len(kept), object), kept.copy()
         if self.typed:
             values = np.array(list(map(Fraction, self.typed.texts)), object)
-            exact[self.typed.rows] = values[self.typed.codes]
-            rest[self.typed.rows] = False
+            exact[self.typed.rows], rest[self.typed.rows] = values[self.typed.codes], False
         exact[rest] = [Fraction(repr(float(value))) for value in self.floats[rest]]
         return exact[kept]
 
 
 Inputs = dict[Feature, NumericColumn]
+Words = dict[str, str]  # each with the number that it stands for
 
 
 def encoded(table: CellTable, index: int, feature: Feature, is_named: bool = True) -> Inputs:
@@ -76,12 +76,10 @@ def encoded(table: CellTable, index: int, feature: Feature, is_named: bool = Tru
                 f"{words} If they are categories, name the column under `data.categories`."
             )
             raise table.fault_in(column, column.texts[0], cause)
-    return dict(_one_hot(table, index, feature, way_out))
+    return _one_hot(table, index, feature, way_out)
 
 
-def _one_hot(
-    table: CellTable, index: int, feature: Feature, way_out: str
-) -> Iterator[tuple[Feature, NumericColumn]]:
+def _one_hot(table: CellTable, index: int, feature: Feature, way_out: str) -> Inputs:
     """A category that training never saw has no input, and so counts for nothing."""
     column, source = table[index].as_categories(), table.source
     seen, heading = set(table.in_training(column).texts), quoted(column.name)
@@ -100,13 +98,14 @@ def _one_hot(
             f"The column {heading} may hold names, so the site numbers its unfamiliar values. To "
             f"show them, add `categories: [{heading}]` under `data`."
         )
-    codes = column.codes_by_row(len(table.kept))
+    codes, inputs = column.codes_by_row(len(table.kept)), {}
     flag = replace(feature, range=None, binary=True, group=feature.name)
     for code, text in enumerate(column.texts):
         if text in seen:
             name, label = f"{feature.name}={text}", f"{feature.label}: {text}"
             one = replace(flag, name=name, label=label, category=text, may_be_name=text in hidden)
-            yield one, NumericColumn(codes == code)
+            inputs[one] = NumericColumn(codes == code)
+    return inputs
 
 
 def giveaways(inputs: Inputs, labels: Array | None, kept: Array) -> Iterator[str]:
@@ -120,11 +119,10 @@ def giveaways(inputs: Inputs, labels: Array | None, kept: Array) -> Iterator[str
     def tells(parts: list[Array], rows: Array) -> bool:
         if len(parts) > 1:  # categories
             return all(len(set(labels[rows[part[rows]]].tolist())) <= 1 for part in parts)
-        order = np.argsort(parts[0][rows])
-        values, classes = parts[0][rows][order], labels[rows][order]
-        changes = np.flatnonzero(np.diff(classes))
-        is_sorted = len(changes) == len(set(classes.tolist())) - 1
-        return is_sorted and bool((values[changes] < values[changes + 1]).all())
+        values, classes = parts[0][rows], labels[rows]
+        groups = (values[classes == label] for label in np.flatnonzero(np.bincount(classes)))
+        spans = sorted((group.min(), group.max()) for group in groups)
+        return all(lower[1] < upper[0] for lower, upper in pairwise(spans))
 
     sample = rows[:: 1 + len(rows) // 50]
     for name, parts in columns.items() if np.ptp(labels[rows]) else ():
@@ -135,13 +133,8 @@ def giveaways(inputs: Inputs, labels: Array | None, kept: Array) -> Iterator[str
             )
 
 
-def read_numbers(
-    table: CellTable, column: CellColumn, words: Mapping[str, str]
-) -> NumericColumn | None:
-    """The column's numbers, or None where it holds text. `words` may stand for numbers.
-
-    A cell that is no number is a fault, and never makes it a column of text.
-    """
+def read_numbers(table: CellTable, column: CellColumn, words: Words) -> NumericColumn | None:
+    """None where it holds text. A stray cell among numbers is a fault, and does not make it so."""
     texts = column.texts
     if len(texts) > 1000 and not any(map(numeral, texts[:: len(texts) // 500])):
         return None  # There is no need to try a million messages.

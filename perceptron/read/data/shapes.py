@@ -1,8 +1,6 @@
 """Made-up points. In a pattern the classes take turns, so the rows teach well in that order."""
 
 from collections.abc import Sequence
-from fractions import Fraction
-from math import floor
 from typing import Any
 
 import numpy as np
@@ -61,7 +59,7 @@ def classified_points(
             scatter = asked.unit * float(asked.noise) * _draws(asked.rows, seed)[2]
             points = np.rint(points + scatter)
             points = points.clip(*asked.ends(-1, 1)) if asked.range else points
-    if count := _flipped(asked):
+    if count := asked.flipped:
         order, shift = np.random.SFC64([seed, 1]).random_raw((2, asked.rows))
         rows = order.argsort()[:count]
         label[rows] = (label[rows] + 1 + (shift[rows] % (classes - 1)).astype(int)) % classes
@@ -74,10 +72,6 @@ def noisy_line(asked: Generate, seed: int) -> tuple[Array, Array]:
     x = np.rint(low + (high - low) / unit * u[:, None] * unit)
     noise = 1 if asked.noise is None else float(asked.noise)
     return x, np.rint((2 * (x / unit) + 1 + noise * scatter[:, :1]) * unit)
-
-
-def _flipped(asked: Generate) -> int:
-    return floor(asked.flip * asked.rows + Fraction(1, 2))
 
 
 def _in_a_pattern(asked: Generate, seed: int, classes: int) -> tuple[Array, Array]:
@@ -153,7 +147,7 @@ def generated_source(spec: Spec, data: Data, asked: Generate) -> RowSource:
             raise SpecError(("classes",), f"{what} has two classes. For more, use `blobs`.")
         points, label = classified_points(asked, asked.seed, count, names[:2])
         cells = np.column_stack([points / asked.unit, label])
-    provenance = Provenance("noisy_line" if is_line else "shape", flipped=_flipped(asked))
+    provenance = Provenance("noisy_line" if is_line else "shape", flipped=asked.flipped)
     cells, none = cells + 0.0, np.zeros(0, int)  # Adding zero turns −0 into 0.
     columns = [CellColumn(name, [], none, none, cells[:, i].copy()) for i, name in enumerate(names)]
     return RowSource(data, "the made-up points", provenance, names, [len(inputs)], columns)

@@ -4,12 +4,12 @@ from fractions import Fraction
 from math import ceil, floor
 from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 
-from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from perceptron import limits
 from perceptron.faults import SpecError
 from perceptron.read.spec import scalars
-from perceptron.read.spec.scalars import AnyCase, Line, Number, OneOrMore, Whole, at_most
+from perceptron.read.spec.scalars import AnyCase, Line, Number, OneOrMore, Whole, as_word, at_most
 from perceptron.read.spec.section import Section
 
 Gate = Literal["and", "or", "nand", "nor", "xor"]
@@ -20,12 +20,8 @@ Side = Annotated[Whole, Field(ge=1)]
 
 ORIGINS = ("gate", "rows", "file", "generate")
 _YES_OR_NO = {word: "yes" if flag else "no" for word, flag in scalars.FLAGS.items()}
-
-Publish = Annotated[
-    Literal["no", "rows", "yes"],
-    BeforeValidator(lambda value: _YES_OR_NO.get(word := scalars.as_word(value), word)),
-    WithJsonSchema({"enum": ["no", "rows", "yes", False, True]}),
-]
+_Level = Literal["no", "rows", "yes"]
+_AS_LEVEL = BeforeValidator(lambda it: _YES_OR_NO.get(word := as_word(it), word), _Level | bool)
 
 
 class Generate(Section, use_attribute_docstrings=True):
@@ -58,6 +54,10 @@ class Generate(Section, use_attribute_docstrings=True):
     def unit(self) -> int:
         """Every number is a whole count of 1/unit ths."""
         return int(10**self.decimals)
+
+    @property
+    def flipped(self) -> int:
+        return floor(self.flip * self.rows + Fraction(1, 2))
 
     def ends(self, low: int, high: int) -> tuple[int, int]:
         """The least and the most of those counts, from `range` or else from these."""
@@ -120,7 +120,7 @@ class Data(Section, use_attribute_docstrings=True):
     Omitted: detected."""
     others: Annotated[Literal["error", "drop"], AnyCase] = "error"
     """What happens to rows whose target is not in `classes`."""
-    publish: Publish = "no"
+    publish: Annotated[_Level, _AS_LEVEL] = "no"
     """What the site holds of a file. `no`: no row and no point, only summaries. `rows`: the rows of
     the columns in use. `yes`: the whole file too, to download."""
     decimal: Annotated[Literal["point", "comma"], AnyCase] | None = None

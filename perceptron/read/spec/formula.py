@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Annotated, cast
 
 import numpy as np
-from pydantic import PlainValidator, WithJsonSchema
+from pydantic import PlainValidator
 
 from perceptron import limits
 from perceptron.engine.feature_map import FUNCTIONS, Formulas, whole_exponent
@@ -124,9 +124,7 @@ def as_calculated(value: object) -> Fraction:
         raise ValueError(f"{quoted(value)} divides by zero.") from None
 
 
-Calculated = Annotated[
-    Fraction, PlainValidator(as_calculated), WithJsonSchema({"type": ["number", "string"]})
-]
+Calculated = Annotated[Fraction, PlainValidator(as_calculated, float | str)]
 
 
 def _degree(node: ast.expr) -> int:

@@ -5,12 +5,12 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Annotated, ClassVar, Literal, Self, get_args
 
-from pydantic import Field, PlainValidator, WithJsonSchema, model_validator
+from pydantic import Field, PlainValidator, model_validator
 
 from perceptron import limits
 from perceptron.faults import Key, SpecError, quoted, suggestion
 from perceptron.read.spec import scalars
-from perceptron.read.spec.scalars import NUMBER_SCHEMA, AnyCase, Number, OneOrMore, Whole
+from perceptron.read.spec.scalars import AnyCase, Number, OneOrMore, Whole, as_number, read_at
 from perceptron.read.spec.section import Section
 
 Row = list[Fraction] | dict[str, Fraction]
@@ -19,16 +19,10 @@ Row = list[Fraction] | dict[str, Fraction]
 
 def _row(value: object, key: Key = ()) -> Row:
     if isinstance(value, dict):
-        return {
-            name: scalars.read_at((*key, name), scalars.as_number, item)
-            for name, item in value.items()
-        }
+        return {name: read_at((*key, name), as_number, item) for name, item in value.items()}
     if isinstance(value, list | tuple):
-        return [
-            scalars.read_at((*key, index), scalars.as_number, item)
-            for index, item in enumerate(value)
-        ]
-    return [scalars.read_at(key, scalars.as_number, value)]
+        return [read_at((*key, index), as_number, item) for index, item in enumerate(value)]
+    return [read_at(key, as_number, value)]
 
 
 def _word(value: object, *words: str) -> str | None:
@@ -55,20 +49,13 @@ def _bias(value: object) -> str | list[Fraction]:
     return row
 
 
-_NUMBERS = {"type": "array", "items": NUMBER_SCHEMA}
-_ROW = {"anyOf": [_NUMBERS, {"type": "object", "additionalProperties": NUMBER_SCHEMA}]}
-_ROWS = {"type": "array", "items": _ROW}
+# A validator's second argument is what the JSON Schema says that it takes.
 _Start = Literal["zeros", "random", "least-squares"]
-Weights = Annotated[
-    _Start | list[Row],
-    PlainValidator(_weights),
-    WithJsonSchema({"anyOf": [{"enum": list(get_args(_Start))}, NUMBER_SCHEMA, _ROW, _ROWS]}),
-]
-Bias = Annotated[
-    Literal["none", "random"] | list[Fraction],
-    PlainValidator(_bias),
-    WithJsonSchema({"anyOf": [{"enum": ["none", "random"]}, NUMBER_SCHEMA, _NUMBERS]}),
-]
+_Row = list[Number] | dict[str, Number]
+_Rows = list[_Row]
+_Word = Literal["none", "random"]
+Weights = Annotated[_Start | list[Row], PlainValidator(_weights, _Start | Number | _Row | _Rows)]
+Bias = Annotated[_Word | list[Fraction], PlainValidator(_bias, _Word | Number | list[Number])]
 Degree = Annotated[Whole, scalars.at_most(limits.DEGREE)]
 HiddenActivation = Literal["step", "sign", "identity", "relu", "sigmoid", "tanh"]
 Activation = Literal[HiddenActivation, "argmax", "softmax"]
@@ -88,12 +75,7 @@ def _features(value: object) -> list[str] | Polynomial:
     return list(map(scalars.as_line, listed))
 
 
-_DEGREE = {"type": "object", "properties": {"degree": {"type": "integer"}}}
-Features = Annotated[
-    list[str] | Polynomial,
-    PlainValidator(_features),
-    WithJsonSchema({"anyOf": [{"type": ["array", "string"]}, _DEGREE]}),
-]
+Features = Annotated[list[str] | Polynomial, PlainValidator(_features, list | str | Polynomial)]
 
 
 class Hidden(Section, use_attribute_docstrings=True):
@@ -163,7 +145,7 @@ class Model(Section, use_attribute_docstrings=True):
     """With `sign`: the output is 0, which is always wrong, this near the threshold."""
     hidden: list[Hidden] = Field([])
     """Layers between the inputs and the output."""
-    kernel: Annotated[KernelChoice | None, scalars.none_for("none")] = None
+    kernel: Annotated[KernelChoice | None, scalars.none_for("none", KernelChoice)] = None
     """Weighs a case's likeness to each training row, in place of its inputs."""
 
     @property

@@ -4,7 +4,7 @@ import numbers
 import re
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, PlainValidator, WithJsonSchema
 
@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 _DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)"
 NUMBER = rf"[-+]?{_DECIMAL}(?:[eE]([-+]?[0-9]+)|\s*/\s*[-+]?{_DECIMAL})?"
-NUMBER_SCHEMA = {"anyOf": [{"type": "number"}, {"type": "string", "pattern": f"^{NUMBER}$"}]}
+_NUMBER_SCHEMA = {"anyOf": [{"type": "number"}, {"type": "string", "pattern": f"^{NUMBER}$"}]}
 _YES, _NO = ("yes", "true", "on", "y", "1"), ("no", "false", "off", "n", "0")
 FLAGS = {word: word in _YES for word in _YES + _NO}
 
@@ -95,9 +95,10 @@ def as_amount(value: object) -> Fraction:
     return Fraction(FLAGS[word]) if (word := as_word(value)) in FLAGS else as_number(value)
 
 
-def none_for(word: str) -> BeforeValidator:
-    """One word stands for None."""
-    return BeforeValidator(lambda value: None if str(value).strip().casefold() == word else value)
+def none_for(word: str, kind: Any) -> BeforeValidator:
+    """One word stands for None, where any other value is of this kind."""
+    takes = kind | Literal[word] | None
+    return BeforeValidator(lambda it: None if str(it).strip().casefold() == word else it, takes)
 
 
 def at_most(limit: limits.Limit) -> AfterValidator:
@@ -125,7 +126,7 @@ class _OneOrMore(BeforeValidator):
 _SCALAR_SCHEMA = WithJsonSchema({"type": ["string", "number", "boolean"]})
 _FLAG_SCHEMA = WithJsonSchema({"anyOf": [{"type": "boolean"}, {"enum": ["yes", "no"]}]})
 
-Number = Annotated[Fraction, PlainValidator(as_number), WithJsonSchema(NUMBER_SCHEMA)]
+Number = Annotated[Fraction, PlainValidator(as_number), WithJsonSchema(_NUMBER_SCHEMA)]
 Range = Annotated[tuple[Number, Number], AfterValidator(_rising)]
 Whole = Annotated[int, BeforeValidator(as_whole)]
 Flag = Annotated[bool, BeforeValidator(as_flag), _FLAG_SCHEMA]

@@ -1,28 +1,26 @@
 """A whole spec: one YAML file, one page."""
 
-from typing import Annotated, Any, ClassVar, Literal, Self, get_args
+from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar, get_args
 
-from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from perceptron import limits
+from perceptron.engine.rules import RULES, activations_for, rule_for
 from perceptron.faults import Key, SpecError
 from perceptron.read.spec import scalars
-from perceptron.read.spec.alternatives import merged, without_leftovers
-from perceptron.read.spec.data import Data
+from perceptron.read.spec.data import ORIGINS, Data, Generate
 from perceptron.read.spec.model import Features, Model
-from perceptron.read.spec.scalars import AnyCase, Line, Number, OneOrMore, at_most, none_for
+from perceptron.read.spec.scalars import AnyCase, Line, Number, at_most, none_for
 from perceptron.read.spec.section import Section, by_name
 from perceptron.read.spec.source import folded_key
-from perceptron.read.spec.train import Train
+from perceptron.read.spec.train import DESCENT_ONLY, Train
 
 Arithmetic = Annotated[Literal["exact", "float"], AnyCase]
 NOTHING_TO_WORK_OUT = "There is nothing to work out yet. Add `inputs`, `model.weights` or `data`."
 DownloadKind = Literal["spec", "results", "csv", "notebook", "figures"]
-
-
-def _or_words(*words: object) -> Any:
-    """What else the JSON Schema allows."""
-    return lambda schema: schema["anyOf"].append({"enum": list(words)})
+_Part = TypeVar("_Part", Model, Train)
+_DISPLACED = {"order": "shuffle pick", "shuffle": "order pick", "pick": "order shuffle stop"}
+"""Each way to choose the next row, and the keys that cannot go with it."""
 
 
 class Input(Section, use_attribute_docstrings=True):
@@ -45,16 +43,14 @@ class Alternative(Section, use_attribute_docstrings=True):
 
     label: Line | None = None
     """What the page calls it. Omitted: its name."""
-    features: Annotated[Features | None, none_for("none")] = None
+    features: Annotated[Features | None, none_for("none", Features)] = None
     """Other features, or `none` for the inputs as they are."""
     model: Model | None = None
     """Keys of `model` to change."""
     data: Data | None = None
     """Keys of `data` to change. Another kind of origin replaces it all, and another `file` needs
     its own `publish` and `source`."""
-    train: Annotated[Train | None, none_for("none")] = Field(
-        None, json_schema_extra=_or_words("none")
-    )
+    train: Annotated[Train | None, none_for("none", Train)] = None
     """Keys of `train` to change, or `none` for a model that is not trained."""
     arithmetic: Arithmetic | None = None
     """Another kind of arithmetic."""
@@ -121,8 +117,9 @@ def _mapping(value: Any) -> Any:
 
 
 def _downloads(value: Any) -> Any:
-    flag = scalars.FLAGS.get(str(value).strip().casefold())
-    return value if flag is None else list(get_args(DownloadKind)) * flag
+    if (flag := scalars.FLAGS.get(str(value).strip().casefold())) is not None:
+        return list(get_args(DownloadKind)) * flag
+    return value if isinstance(value, list) else [value]
 
 
 def or_names(schema: dict[str, Any]) -> None:
@@ -140,13 +137,10 @@ def _formula(value: Any) -> str:
     )
 
 
-Downloads = Annotated[
-    list[Annotated[DownloadKind, AnyCase]], OneOrMore, BeforeValidator(_downloads)
-]
+_Kinds = list[Annotated[DownloadKind, AnyCase]]
+Downloads = Annotated[_Kinds, BeforeValidator(_downloads, _Kinds | DownloadKind | scalars.Flag)]
 Named = BeforeValidator(_mapping)
-Formula = Annotated[
-    str, BeforeValidator(_formula), WithJsonSchema({"type": ["string", "number", "array"]})
-]
+Formula = Annotated[str, BeforeValidator(_formula, str | float | list)]
 
 
 class Homework(Section, use_attribute_docstrings=True):
@@ -214,7 +208,7 @@ class Spec(Section, use_attribute_docstrings=True):
     """A list of blocks, or a Markdown file. Omitted: a full default page."""
     homework: Homework = Field(default_factory=Homework)
     """For sheets and quizzes."""
-    downloads: Downloads | None = Field(None, json_schema_extra=_or_words("yes", "no", True, False))
+    downloads: Downloads | None = None
     """`no`, or those to offer. Omitted: all, or none if a block has `answers: no`."""
 
     @classmethod
@@ -228,7 +222,7 @@ class Spec(Section, use_attribute_docstrings=True):
             return value  # the field's own validation says why
         limits.ALTERNATIVES.check(len(named), ("compare",))
         shared = {key: main[key] for key in ("model", "train") if isinstance(main.get(key), dict)}
-        full = {name: merged(shared | {"data": main.get("data")}, named[name]) for name in named}
+        full = {name: _merged(shared | {"data": main.get("data")}, named[name]) for name in named}
         return {k: full if folded_key(k) == "compare" else typed[k] for k in typed} or value
 
     @model_validator(mode="after")
@@ -263,10 +257,91 @@ class Spec(Section, use_attribute_docstrings=True):
         other = self.compare[name]
         changes = {key: getattr(other, key) for key in other.model_fields_set}
         spec = self.replace(label=None, compare={}, expect={}).replace(**changes)
-        model, train = without_leftovers(spec.model, spec.train, self.model, self.train)
+        model, train = _without_leftovers(spec.model, spec.train, self.model, self.train)
         features = spec.features
         if model.kernel and features and self.features:  # they clash, so the inherited one goes
             features = None if features == self.features else features
         elif model.kernel and features and model.kernel == self.model.kernel:
             model = model.replace(kernel=None)
         return spec.replace(model=model, train=train, features=features)
+
+
+def _merged(main: Any, own: Any, at: Key = ()) -> Any:
+    """An alternative's keys over the main experiment's, both as they were typed."""
+    if at in (("data",), ("data", "generate")):
+        main, own = ((Generate if at[1:] else Data).expand(each or {}) for each in (main, own))
+    if not isinstance(main, dict) or not isinstance(own := own or {}, dict):
+        return own
+    old, new = ({folded_key(key): item for key, item in each.items()} for each in (main, own))
+    replaced = {*new, "data"} if not at else set(new)
+    if at == ("data",) and any(origin in new and origin not in old for origin in ORIGINS):
+        return own
+    if at == ("data",) and new.get("file", old.get("file")) != old.get("file"):
+        replaced |= {"publish", "source"}  # Permission for one file does not cover another.
+    if at == ("data", "generate") and replaced & {"shape", "target"}:
+        replaced |= {"shape", "target"}  # Each takes the other's place.
+    whole = {key: item for key, item in main.items() if folded_key(key) not in replaced}
+    for key, item in own.items():
+        whole[key] = _merged(old.get(folded_key(key)), item, (*at, folded_key(key)))
+    return whole
+
+
+def _without_leftovers(
+    model: Model, train: Train | None, main_model: Model, main: Train | None
+) -> tuple[Model, Train | None]:
+    """Drops what an alternative inherits, and its own changes make meaningless."""
+    if model.kernel and not main_model.kernel:
+        model = _without(model, main_model, "weights", "hidden")
+    if model.weights == "least-squares" != main_model.weights:
+        model = _without(model, main_model, "hidden", "kernel", *["bias"] * (model.bias != "none"))
+    elif model.weights == "least-squares" and model.hidden:
+        model = model.replace(weights="random")
+    if train is None:
+        model = _without(model, main_model, "kernel")
+    elif main is not None:
+        model, train = _for_the_rule(model, train, main_model, main)
+    usual = activations_for(train.loss if train else None)[0]
+    if (model.activation or usual) != "sign":
+        model = _without(model, main_model, "band")
+    if model.activation in ("argmax", "softmax"):
+        model = _without(model, main_model, "threshold")
+    return model, train
+
+
+def _for_the_rule(
+    model: Model, train: Train, main_model: Model, main: Train
+) -> tuple[Model, Train]:
+    if train.rule not in (None, "delta"):
+        train = _without(train, main, "rule" if train.loss != main.loss else "loss")
+        if "epochs" not in train.model_fields_set:
+            train = train.replace(epochs=RULES[train.rule or "delta"].epochs)
+    if model.activation and (train.loss or train.rule):
+        rule = rule_for(train.rule, model.activation, bool(model.hidden), train.loss)
+        if model.activation not in rule.suits and (train.loss or main.loss):
+            if model.activation == main_model.activation:
+                model = _without(model, main_model, "activation")
+            else:
+                train = _without(train, main, "loss")
+    # An omitted activation may yet be one that is trained by descent, so assume that it is.
+    rule = rule_for(train.rule, model.activation or "sigmoid", bool(model.hidden), train.loss)
+    if not (RULES[train.rule] if train.rule else rule).descends:
+        train = _without(train, main, *DESCENT_ONLY)
+    if train.optimizer != main.optimizer:
+        train = _without(train, main, *train.unread_by_optimizer())
+    elif train.unread_by_optimizer():
+        train = _without(train, main, "optimizer")
+    if (train.rule or train.loss or model.activation) and not rule.learns_from_mistakes:
+        train = _without(train, main, "pick")
+    for key, others in _DISPLACED.items():
+        if getattr(train, key) not in (getattr(main, key), Train.model_fields[key].default):
+            train = _without(train, main, *others.split())
+    if train.learn_threshold and not main.learn_threshold:
+        model = _without(model, main_model, "bias", "bias_input")
+    return model, train
+
+
+def _without(part: _Part, main: _Part, *keys: str) -> _Part:
+    """Those of the keys that the alternative left as they were go back to their defaults."""
+    fields = type(part).model_fields
+    kept = [key for key in keys if getattr(part, key) == getattr(main, key) != fields[key].default]
+    return part.replace(**{key: fields[key].default for key in kept})

@@ -29,8 +29,9 @@ class Source:
     def line(self, key: Key) -> int:
         """The line of a key, or of the nearest key above it that was written."""
         found: Key = ()
-        for part in _folded(key):  # a shorthand leaves out a key on the way, as `data: [[…]]` does
-            found += (part,) * ((*found, part) in self.lines)
+        for part in key:  # A shorthand leaves out a key on the way, as `data: [[…]]` does.
+            deeper = (*found, folded_key(part) if isinstance(part, str) else part)
+            found = deeper if deeper in self.lines else found
         return self.lines[found]
 
     def text_line(self, key: Key) -> int:
@@ -125,10 +126,6 @@ def folded_key(key: str) -> str:
     return key.strip().casefold().replace("-", "_").replace(" ", "_")
 
 
-def _folded(key: Key) -> Key:
-    return tuple(folded_key(part) if isinstance(part, str) else part for part in key)
-
-
 def without_comments(text: str) -> str:
     """A spec as readers get it: laid out as it was typed, and with any # inside a value."""
 
@@ -160,13 +157,11 @@ class _Reader:
         self.size = self.characters = 0
 
     def document(self) -> Any:
-        documents = []
-        for event in self.events:
-            if isinstance(event, yaml.NodeEvent) and (tree := self.value(event, ())) != "":
-                documents.append(tree)
-                if len(documents) > 1:
-                    raise self.refusal(event, "A second YAML document starts here. Split the file.")
-        return documents[0] if documents else {}
+        starts = (event for event in self.events if isinstance(event, yaml.NodeEvent))
+        tree: Any = next((it for event in starts if (it := self.value(event, ())) != ""), {})
+        if second := next((event for event in starts if self.value(event, ()) != ""), None):
+            raise self.refusal(second, "A second YAML document starts here. Split the file.")
+        return tree
 
     def value(self, event: Any, key: Key) -> Any:
         self.lines.setdefault(key, self.line(event))
@@ -230,8 +225,7 @@ class _Reader:
         return str(event.value)
 
     def mapping(self, key: Key) -> dict[str, Any]:
-        merged: dict[str, Any] = {}
-        pairs: dict[str, Any] = {}
+        merged, pairs = dict[str, Any](), dict[str, Any]()
         for event in self.children():
             name, following = self.name(event)
             if name in pairs:

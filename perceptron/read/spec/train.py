@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
-from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from perceptron import limits
 from perceptron.engine.rules import LOSSES, OPTIMIZER_TABLE, OPTIMIZERS, RULES, Rule, optimizer_for
@@ -44,6 +44,7 @@ class Setting(NamedTuple):
 
 
 _PENALTIES = "0 0.001 0.003 0.01 0.03 0.1 0.3 1"
+_Size = Annotated[Whole | None, none_for("all", int)]
 _Penalty = Annotated[Calculated, Field(ge=0)]
 
 
@@ -92,12 +93,7 @@ class Train(Section, use_attribute_docstrings=True):
     """Whether training moves the bias."""
     learn_threshold: Flag = False
     """Learns the threshold in place of a bias: θ ← θ − rate · δ."""
-    batch: Annotated[
-        Whole | None,
-        none_for("all"),
-        WithJsonSchema({"anyOf": [{"type": "integer"}, {"enum": ["all"]}]}),
-        Setting(tr_later("Batch size"), needs_loss=True),
-    ] = 1
+    batch: Annotated[_Size, Setting(tr_later("Batch size"), needs_loss=True)] = 1
     """For `delta`: rows for each update, or `all`. Gradients are averaged."""
     shuffle: Flag = False
     """Whether each epoch takes the rows in a new order."""

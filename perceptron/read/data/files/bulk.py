@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import duckdb
 import numpy as np
@@ -31,11 +31,8 @@ _SAMPLE = 12_000  # cells
 _WIDE = 1  # columns for each row, past which DuckDB is slow: it takes time with their square
 _GAP = -1.25e300  # stands for a gap, since DuckDB reads the text "nan" as NaN
 # In memory, with no extension to fetch or load and nowhere to spill.
-_SETTINGS: dict[str, str | bool | int | float | list[str]] = {
-    "autoinstall_known_extensions": False,
-    "autoload_known_extensions": False,
-    "temp_directory": "",
-}
+_OFF = ("autoinstall_known_extensions", "autoload_known_extensions")
+_SETTINGS: dict[str, Any] = dict.fromkeys(_OFF, False) | {"temp_directory": ""}
 _PLAIN = r"[-+]?(\d+({0}\d*)?|{0}\d+)([eE][-+]?\d+)?"  # a number, given its decimal mark
 
 
@@ -140,17 +137,17 @@ class _Bulk:
             if self.may_mislead:
                 misleads = f"contains({cell}, '_') OR contains({cell}, '+-')"
                 number = f"CASE WHEN NOT ({misleads}) THEN {number} END"
-            gap = f"CASE WHEN ltrim({cell}) IN ({_list({'', *gaps})}) THEN {_GAP} END"
+            gap = f"CASE WHEN ltrim({cell}) IN ({_sql('', *gaps)}) THEN {_GAP} END"
             return _Plan(f"coalesce({number}, {gap})", is_numeric=True)
         # The texts that the sample holds only once tell how many it has missed.
         known = [text for text in counts if "\0" not in text]
         if known and list(counts.values()).count(1) <= rare:
-            return _Plan(f"enum_code(TRY_CAST(ltrim({cell}) AS ENUM({_list(known)})))", known)
+            return _Plan(f"enum_code(TRY_CAST(ltrim({cell}) AS ENUM({_sql(*known)})))", known)
         return _Plan(cell)
 
     def fetch(self, plans: Mapping[int, _Plan]) -> list[Array] | None:
         """An array for each plan, and then whether each row is short or long."""
-        width, last, quote = self.width, self.layout.places[-1], _literal(self.text.quote)
+        width, last, quote = self.width, self.layout.places[-1], _sql(self.text.quote)
         # Room for a separator at the end of every row, and for one cell too many.
         columns = ", ".join(f"c{place}: 'VARCHAR'" for place in range(width + 2))
         ragged = f"c{last} IS NULL OR coalesce(c{width} <> '', false) OR c{width + 1} IS NOT NULL"
@@ -158,8 +155,8 @@ class _Bulk:
         selected = ", ".join(f"{sql} AS r{at}" for at, sql in enumerate(expressions))
         query = f"""
             SELECT {selected} FROM read_csv(
-                {_literal(glob.escape(str(self.file.absolute())))}, columns = {{{columns}}},
-                delim = {_literal(self.text.separator)}, quote = {quote}, escape = {quote},
+                {_sql(glob.escape(str(self.file.absolute())))}, columns = {{{columns}}},
+                delim = {_sql(self.text.separator)}, quote = {quote}, escape = {quote},
                 skip = {self.layout.start - 1}, header = false, auto_detect = false,
                 hive_partitioning = false, compression = 'none', nullstr = '\x01',
                 null_padding = true, strict_mode = false, buffer_size = {4 * _BLOCK}
@@ -211,13 +208,9 @@ class _Bulk:
         return unread
 
 
-def _literal(text: str) -> str:
-    """Text for SQL. Binding a parameter instead would make DuckDB import pandas."""
-    return "'{}'".format(text.replace("'", "''"))
-
-
-def _list(texts: Collection[str]) -> str:
-    return ", ".join(_literal(text) for text in texts if "\0" not in text)
+def _sql(*texts: str) -> str:
+    """Binding them as parameters instead would make DuckDB import pandas."""
+    return ", ".join("'{}'".format(text.replace("'", "''")) for text in texts if "\0" not in text)
 
 
 def _merged(slow: CellColumn, places: Array, array: Array, usual: Array, plan: _Plan) -> CellColumn:

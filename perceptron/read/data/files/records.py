@@ -217,7 +217,8 @@ def read_sheet(file: DataFile, data: Data, columns: int = 2) -> tuple[list[Recor
     try:
         with file.open() as stream:
             archive = ZipFile(stream) if is_zipfile(stream) else None
-            if excess := _excess(archive) if archive else limits.WORKBOOK_BYTES.excess(file.size):
+            size = sum(part.file_size for part in archive.filelist) if archive else file.size
+            if excess := limits.WORKBOOK_BYTES.excess(size) or (archive and _far_cell(archive)):
                 raise refusal(file.path, 1, f"{excess} {_AS_CSV}")
             stream.seek(0)
             book = calamine.CalamineWorkbook.from_filelike(stream)
@@ -271,13 +272,10 @@ def _merged_in_ods(archive: ZipFile, name: str) -> Iterator[tuple[Sequence[int],
         line += count(row, "rows-repeated")
 
 
-def _excess(archive: ZipFile) -> str:
-    """What is too large about a workbook, found before any of it is laid out in memory."""
-    if excess := limits.WORKBOOK_BYTES.excess(sum(each.file_size for each in archive.filelist)):
-        return excess
+def _far_cell(archive: ZipFile) -> str:
+    """One stray cell far away makes calamine allocate the whole rectangle up to it."""
     sheets = (name for name in archive.namelist() if name.startswith("xl/worksheets/sheet"))
-    # One stray cell far away makes calamine allocate the whole rectangle up to it. The size that
-    # a sheet claims counts cells that are only formatted, so it is just grounds to look.
+    # The size that a sheet claims counts cells that are only formatted: it is grounds to look.
     suspects = (s for s in map(archive.read, sheets) if _too_far(_DIMENSION.findall(s[:4096])))
     return next(filter(None, map(_too_far, map(_FILLED_CELL.findall, suspects))), "")
 
