@@ -33,12 +33,9 @@ class TargetColumn(NamedTuple):
 
 def is_measurement(distinct: Array, rows: int) -> bool:
     """Whether these values are too many, or too fine, to be codes for classes."""
-    count = len(distinct)
-    if count > limits.CLASSES.most:
-        return True
-    is_whole = bool((distinct % 1 == 0).all())
-    are_codes = is_whole and (2 * count <= rows or distinct[-1] - distinct[0] == count - 1)
-    return count > 5 and not are_codes
+    count, is_whole = len(distinct), bool((distinct % 1 == 0).all())
+    are_codes = is_whole and (2 * count <= rows or np.ptp(distinct) == count - 1)
+    return count > limits.CLASSES.most or (count > 5 and not are_codes)
 
 
 def read_target(spec: Spec, table: CellTable) -> TargetColumn:

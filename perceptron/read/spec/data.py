@@ -24,7 +24,7 @@ _Level = Literal["no", "rows", "yes"]
 _AS_LEVEL = BeforeValidator(lambda it: _YES_OR_NO.get(word := as_word(it), word), _Level | bool)
 
 
-class Generate(Section, use_attribute_docstrings=True):
+class Generate(Section):
     """Made-up points in the plane, or for a model that predicts a number, along a `line`."""
 
     shorthand: ClassVar = "shape"
@@ -82,7 +82,7 @@ class Generate(Section, use_attribute_docstrings=True):
         return self
 
 
-class Data(Section, use_attribute_docstrings=True):
+class Data(Section):
     """Rows to score or to learn from. `data: xor` is short for `data: {gate: xor}`."""
 
     short_forms: ClassVar = [

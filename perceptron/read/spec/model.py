@@ -78,7 +78,7 @@ def _features(value: object) -> list[str] | Polynomial:
 Features = Annotated[list[str] | Polynomial, PlainValidator(_features, list | str | Polynomial)]
 
 
-class Hidden(Section, use_attribute_docstrings=True):
+class Hidden(Section):
     """A hidden layer: its weights, or how many units to start at random."""
 
     units: Whole | None = Field(None, ge=1)
@@ -106,7 +106,7 @@ class Hidden(Section, use_attribute_docstrings=True):
         return self
 
 
-class KernelChoice(Section, use_attribute_docstrings=True):
+class KernelChoice(Section):
     """The dual perceptron, z = Σ αᵢ yᵢ K(xᵢ, x) + b, where αᵢ counts the mistakes on row i."""
 
     shorthand: ClassVar = "kind"
@@ -115,13 +115,20 @@ class KernelChoice(Section, use_attribute_docstrings=True):
     """K is (x·x′ + offset)^degree, or for `rbf` exp(−gamma ‖x − x′‖²)."""
     degree: Degree = Field(2, ge=1)
     """Of `polynomial`."""
-    offset: Number = Field(Fraction(1), ge=0)
+    offset: Number = Fraction(1)
     """Of `polynomial`."""
-    gamma: Number = Field(Fraction(1), gt=0)
+    gamma: Number = Fraction(1)
     """Of `rbf`. The larger, the shorter a row's reach."""
 
+    @model_validator(mode="after")
+    def _is_a_kernel(self) -> Self:
+        self.refuse_negative("offset")
+        if self.gamma <= 0:
+            raise SpecError(("gamma",), "`gamma` must be above 0.")
+        return self
 
-class Model(Section, use_attribute_docstrings=True):
+
+class Model(Section):
     """z = Σ wᵢxᵢ + bias × bias_input, and the activation receives z − threshold."""
 
     weights: Weights = "zeros"
@@ -141,7 +148,7 @@ class Model(Section, use_attribute_docstrings=True):
     tie: Annotated[Literal["positive", "negative", "mistake"], AnyCase] = "positive"
     """The verdict exactly at the threshold. `mistake` always updates in training, and predicts
     negative."""
-    band: Number | None = Field(None, ge=0)
+    band: Number | None = None
     """With `sign`: the output is 0, which is always wrong, this near the threshold."""
     hidden: list[Hidden] = Field([])
     """Layers between the inputs and the output."""
@@ -158,6 +165,7 @@ class Model(Section, use_attribute_docstrings=True):
 
     @model_validator(mode="after")
     def _in_range(self) -> Self:
+        self.refuse_negative("band")
         limits.LAYERS.check(len(self.hidden), ("hidden",))
         limits.UNITS.check(sum(self.units), ("hidden",))
         return self

@@ -23,7 +23,7 @@ _DISPLACED = {"order": "shuffle pick", "shuffle": "order pick", "pick": "order s
 """Each way to choose the next row, and the keys that cannot go with it."""
 
 
-class Input(Section, use_attribute_docstrings=True):
+class Input(Section):
     """One input. `name: text` is short for `name: {label: text}`."""
 
     shorthand: ClassVar = "label"
@@ -38,7 +38,7 @@ class Input(Section, use_attribute_docstrings=True):
     """The input is 1 where its column holds this word, in any letter case."""
 
 
-class Alternative(Section, use_attribute_docstrings=True):
+class Alternative(Section):
     """Changes to the main experiment, merged key by key."""
 
     label: Line | None = None
@@ -143,7 +143,7 @@ Named = BeforeValidator(_mapping)
 Formula = Annotated[str, BeforeValidator(_formula, str | float | list)]
 
 
-class Homework(Section, use_attribute_docstrings=True):
+class Homework(Section):
     """What the page's questions need when they are set as homework."""
 
     instructions: Any = None
@@ -153,7 +153,7 @@ class Homework(Section, use_attribute_docstrings=True):
     epochs or mistakes, each takes about the work that this lesson does."""
 
 
-class Spec(Section, use_attribute_docstrings=True):
+class Spec(Section):
     """One YAML file under `experiments/` is one page, which follows from what the spec holds."""
 
     title: Line | None = None
@@ -299,7 +299,7 @@ def _without_leftovers(
     if train is None:
         model = _without(model, main_model, "kernel")
     elif main is not None:
-        model, train = _for_the_rule(model, train, main_model, main)
+        model, train = _by_rule(model, train, main_model, main)
     usual = activations_for(train.loss if train else None)[0]
     if (model.activation or usual) != "sign":
         model = _without(model, main_model, "band")
@@ -308,9 +308,7 @@ def _without_leftovers(
     return model, train
 
 
-def _for_the_rule(
-    model: Model, train: Train, main_model: Model, main: Train
-) -> tuple[Model, Train]:
+def _by_rule(model: Model, train: Train, main_model: Model, main: Train) -> tuple[Model, Train]:
     if train.rule not in (None, "delta"):
         train = _without(train, main, "rule" if train.loss != main.loss else "loss")
         if "epochs" not in train.model_fields_set:

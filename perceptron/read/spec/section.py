@@ -1,7 +1,12 @@
 """The base of every mapping in a spec, and validation that speaks plainly."""
 
+import ast
+import inspect
+import sys
 from collections.abc import Iterator
-from itertools import islice
+from contextlib import suppress
+from functools import cache
+from itertools import islice, pairwise
 from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, GetJsonSchemaHandler, ValidationError, model_validator
@@ -21,8 +26,9 @@ class Section(BaseModel):
 
     @classmethod
     def __pydantic_init_subclass__(cls, **_: Any) -> None:
-        for field in cls.model_fields.values():  # A docstring's lines are one cell of the manual.
-            field.description = field.description and field.description.replace("\n", " ")
+        """A key is described by the docstring beneath it, unless its Field does that."""
+        for name, field in cls.model_fields.items():
+            field.description = field.description or _docs(cls.__module__).get((cls.__name__, name))
 
     @classmethod
     def expand(cls, value: Any) -> Any:
@@ -32,6 +38,12 @@ class Section(BaseModel):
     def replace(self, **changes: Any) -> Self:
         """A copy with other values for some keys. They are not validated."""
         return self.model_copy(update=changes)
+
+    def refuse_negative(self, *keys: str) -> None:
+        """For fractions, on which pydantic passes over a Field's `ge`."""
+        for key in keys:
+            if (getattr(self, key) or 0) < 0:
+                raise SpecError((key,), f"`{key}` cannot be negative.")
 
     @model_validator(mode="before")
     @classmethod
@@ -76,6 +88,19 @@ class Section(BaseModel):
                 if key[:1] != ("compare",) or (key[2:], cause) not in found
             ]
             raise Refusal(*sorted(own, key=lambda fault: fault.line)[:MOST_FAULTS]) from None
+
+
+@cache
+def _docs(module: str) -> dict[tuple[str, str], str]:
+    """Pydantic's `use_attribute_docstrings` would slow every start. A browser has no source."""
+    found = {}
+    with suppress(OSError, TypeError):
+        for owner in ast.parse(inspect.getsource(sys.modules[module])).body:
+            for pair in pairwise(owner.body if isinstance(owner, ast.ClassDef) else []):
+                match pair:
+                    case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(text))):
+                        found[getattr(owner, "name", ""), name] = " ".join(text.split())
+    return found
 
 
 def causes(error: ValidationError) -> Iterator[tuple[Key, str]]:

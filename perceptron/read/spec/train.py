@@ -45,10 +45,9 @@ class Setting(NamedTuple):
 
 _PENALTIES = "0 0.001 0.003 0.01 0.03 0.1 0.3 1"
 _Size = Annotated[Whole | None, none_for("all", int)]
-_Penalty = Annotated[Calculated, Field(ge=0)]
 
 
-class Train(Section, use_attribute_docstrings=True):
+class Train(Section):
     """`train: {}` is the textbook rule, on the rows in the order given."""
 
     short_forms: ClassVar = [{"enum": [True, "yes"]}]
@@ -71,17 +70,17 @@ class Train(Section, use_attribute_docstrings=True):
     for `delta` the optimizer's usual rate or else one that is stable."""
     decay: Annotated[Literal["none", "1/t", "1/sqrt(t)"], BeforeValidator(_decay)] = "none"
     """Multiplies the rate, where t counts rows or batches from 1."""
-    l2: Annotated[_Penalty, Setting(tr_later("L2 penalty"), _PENALTIES, True)] = Fraction(0)
+    l2: Annotated[Calculated, Setting(tr_later("L2 penalty"), _PENALTIES, True)] = Fraction(0)
     """For `delta`: λ in the penalty ½λΣw²."""
-    l1: Annotated[_Penalty, Setting(tr_later("L1 penalty"), _PENALTIES, True)] = Fraction(0)
+    l1: Annotated[Calculated, Setting(tr_later("L1 penalty"), _PENALTIES, True)] = Fraction(0)
     """For `delta`: λ in the penalty λΣ abs(w)."""
     momentum: Annotated[
         Number, Setting(tr_later("Momentum"), "0 0.3 0.5 0.7 0.8 0.9 0.95", True)
-    ] = Field(Fraction(0), ge=0, lt=1)
+    ] = Fraction(0)
     """For `sgd`: μ in v ← μv + the step, then w ← w + v."""
     tolerance: Annotated[
         Number, Setting(tr_later("Tolerance"), "0 0.0001 0.001 0.01 0.1", True)
-    ] = Field(Fraction(0), ge=0)
+    ] = Fraction(0)
     """For `delta`: it has converged once an epoch moves all weights and biases together by less
     than this distance."""
     epochs: Annotated[Whole, at_most(limits.EPOCHS), Setting(tr_later("Epochs"))] = Field(100, ge=0)
@@ -137,14 +136,16 @@ class Train(Section, use_attribute_docstrings=True):
     def _in_range(self) -> Self:
         if self.rule and "epochs" not in self.model_fields_set:
             object.__setattr__(self, "epochs", RULES[self.rule].epochs)
+        self.refuse_negative("l1", "l2", "tolerance")
         if self.tolerance and self.stop == "never":
             raise SpecError(("tolerance",), "`stop: never` would ignore `tolerance`. Remove one.")
         if self.rate is not None and self.rate <= 0:
             raise SpecError(("rate",), "`rate` must be above 0.")
         if self.batch is not None and self.batch < 1:
             raise SpecError(("batch",), "`batch` must be at least 1, or `all`.")
-        if self.test is not None and not 0 <= self.test < 1:
-            raise SpecError(("test",), "`test` is a share from 0 to below 1, such as 0.2.")
+        for key, usual in (("momentum", 0.9), ("test", 0.2)):
+            if not 0 <= (getattr(self, key) or 0) < 1:
+                raise SpecError((key,), f"`{key}` is a share from 0 to below 1, such as {usual}.")
         return self
 
 

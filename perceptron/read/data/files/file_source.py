@@ -14,8 +14,7 @@ from perceptron.engine.arrays import Array
 from perceptron.faults import SpecError, counted, quoted, suggestion
 from perceptron.read.data.cells import CellColumn, Gaps, numeral, shown_marks
 from perceptron.read.data.dataset import LeftOut, Omission, Provenance
-from perceptron.read.data.files.records import DelimitedText, is_workbook, read_sheet
-from perceptron.read.data.files.records import all_rows as all_rows
+from perceptron.read.data.files.records import DelimitedText, read_sheet
 from perceptron.read.data.files.totals import Totals
 from perceptron.read.data.table import CellTable, DataFile, Record, RowSource, refusal
 from perceptron.read.data.words import cleaned, folded
@@ -120,6 +119,29 @@ class FileSource(RowSource):
                 f"is data, write `totals: {sure}`.",
             )
         return np.flatnonzero(totals.found)
+
+
+def all_rows(file: DataFile, *, split_at_spaces: bool = True) -> list[Record]:
+    """Every row as it was saved, with its line: titles, header and totals too.
+
+    Of a large text file on disk, only the first megabyte is read.
+    """
+    data = Data(file=file.path.name)
+    if is_workbook(file):
+        return read_sheet(file, data, columns=1)[0]
+    text = DelimitedText(file, data)
+    if text.separator == " " and not split_at_spaces:
+        text = DelimitedText(file, data.replace(separator="tab"))
+    return list(text.split(text.lines))
+
+
+def is_workbook(file: DataFile) -> bool:
+    """By its first bytes, since exports often bear the wrong extension."""
+    with file.open() as stream:
+        start = stream.read(4)
+    if excess := limits.FILE_BYTES.excess(file.size):
+        raise refusal(file.path, 1, f"{excess} Use a sample of the rows.")
+    return start in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # as xlsx and ods start, and as xls does
 
 
 class Layout:

@@ -40,29 +40,6 @@ _FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^<>/]*>')
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
-def all_rows(file: DataFile, *, split_at_spaces: bool = True) -> list[Record]:
-    """Every row as it was saved, with its line: titles, header and totals too.
-
-    Of a large text file on disk, only the first megabyte is read.
-    """
-    data = Data(file=file.path.name)
-    if is_workbook(file):
-        return read_sheet(file, data, columns=1)[0]
-    text = DelimitedText(file, data)
-    if text.separator == " " and not split_at_spaces:
-        text = DelimitedText(file, data.replace(separator="tab"))
-    return list(text.split(text.lines))
-
-
-def is_workbook(file: DataFile) -> bool:
-    """By its first bytes, since exports often bear the wrong extension."""
-    with file.open() as stream:
-        start = stream.read(4)
-    if excess := limits.FILE_BYTES.excess(file.size):
-        raise refusal(file.path, 1, f"{excess} Use a sample of the rows.")
-    return start in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # as xlsx and ods start, and as xls does
-
-
 class DelimitedText:
     """A text file's encoding, its separator and its first lines, which are all of a small file."""
 
