@@ -239,7 +239,7 @@ def displayed(tokens: Tokens, cases: Sequence[tuple[Tokens, Tokens]] = ()) -> Ma
 
 
 def spelt(expression: Expression) -> str:
-    return as_text(laid_out(expression))
+    return str(expression) if isinstance(expression, Symbol) else as_text(laid_out(expression))
 
 
 def maths(expression: Expression) -> Markup:

@@ -76,7 +76,7 @@ def test_a_letter_that_the_author_takes_means_nothing_else(tmp_path, notation, s
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("feature", ["0.5^(1e100/x1)", "(.1)^9^9^9", "1/exp(9999999999)"])
+@pytest.mark.parametrize("feature", ["0.5^(3e100/x1)", "(.1)^9^9^9", "1/exp(9999999999)"])
 def test_a_feature_that_vanishes_through_a_vast_power_is_worked(tmp_path, feature):
     spec = (
         f"model: {{weights: [1, 1]}}\ninputs: [x1]\nfeatures: [x1, '{feature}']\ncases: {{a: [3]}}"
