@@ -23,7 +23,7 @@ def corners(path: Points) -> Points:
     """Without the points that repeat, or that lie along a straight stretch."""
     path = path[np.append(True, np.diff(path, axis=0).any(axis=1))]
     steps = np.diff(path, axis=0) / np.ptp(path, axis=0).clip(1e-300)
-    is_straight = abs(np.diff(np.unwrap(np.arctan2(*steps.T)))) < 1e-4
+    is_straight = np.cos(np.diff(np.arctan2(*steps.T))) > np.cos(1e-4)
     return np.asarray(np.delete(path, 1 + np.flatnonzero(is_straight), axis=0))
 
 

@@ -46,7 +46,7 @@ class Plane:
         x, *y = (input_axis(results, index) for index in range(len(results.features)))
         self.plot = Plot(x, y[0], 270, square) if y else Plot(x, None, 100)
         self.window, self.scatter = self.plot.window(), Scatter.of(results)
-        self.arrow: WeightArrow | None = None
+        self.arrow: WeightArrow | None = None  # which a square one may be given
         self.pixels = self.scatter.place(self.plot, self.scatter.X, self.scatter.groups)
         self._mapped: regions.Mapped | None = {} if moving else None
         self._drawn = lru_cache(100)(self._model)  # In many frames, only x has moved.
@@ -71,8 +71,8 @@ class Plane:
     def _model(self, network: Network) -> list[Mark]:
         plot, own = self.plot, self.scatter.regions
         outlines = regions.outlines_of(network, own, self.window, self._mapped)
-        tints = regions.tints(plot, outlines, self.scatter.names)
-        marks = regions.shades(plot, network) if self.shaded else tints
+        names, shaded = self.scatter.names, self.shaded
+        marks = regions.shades(plot, network) if shaded else regions.tints(plot, outlines, names)
         has_few_units = network.hidden and len(network.layers[0].weights) <= 6
         if has_few_units and network.inputs == 2 and not network.feature_map:
             lines, key = regions.unit_lines(network, self.window), tr("A hidden unit's line")

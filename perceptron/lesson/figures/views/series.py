@@ -159,17 +159,20 @@ class Response:
         self.origin = self.plot.rules([0], [0], width=1, colour="muted", opacity=0.6)
 
     def curve(self, network: Network, held: Array) -> Points:
-        def at(values: Array) -> Points:
-            X = np.tile(held.astype(float), (len(values), 1))
-            X[:, self.index] = values
-            outputs = network.in_floats().forward(X)[-1].output[:, 0]
-            return np.column_stack([values, outputs])[np.isfinite(outputs)]  # as log(0) is not
+        network, held = network.in_floats(), held.astype(float)
 
-        values, outputs = at(np.linspace(self.low, self.high, _SAMPLES)).T
+        def outputs(values: Array) -> Array:
+            X = np.tile(held, (len(values), 1))
+            X[:, self.index] = values
+            return network.forward(X)[-1].output[:, 0]
+
+        ys = outputs(xs := np.linspace(self.low, self.high, _SAMPLES))
+        xs, ys = xs[np.isfinite(ys)], ys[np.isfinite(ys)]  # as log(0) is not
         # Look closer wherever it climbs fast, so that a step stands upright in the right place.
-        steep = np.flatnonzero(abs(np.diff(outputs)) > np.ptp(outputs) / 10)
-        closer = [np.linspace(values[i], values[i + 1], 16) for i in steep]
-        return corners(at(np.unique(np.concatenate([values, *closer]))))
+        steep = np.flatnonzero(abs(np.diff(ys)) > np.ptp(ys) / 10)
+        if closer := [np.linspace(xs[i], xs[i + 1], 16) for i in steep]:
+            ys = outputs(xs := np.unique(np.concatenate([xs, *closer])))
+        return corners(np.column_stack([xs, ys])[np.isfinite(ys)])
 
     def line(self, network: Network, x: Array, number: int = 0, key: str | None = None) -> Stroke:
         return self.plot.nth_line(number, [self.curve(network, x)], width=2.5, key=key)
