@@ -19,7 +19,7 @@ from perceptron.faults import SpecError, quoted, suggestion
 from perceptron.language import cited, grouped, sentences, tr
 from perceptron.lesson.blocks.block import FigureBlock, OneOf
 from perceptron.lesson.blocks.output import Outputs, figure
-from perceptron.lesson.explain import repeat_claims as claims
+from perceptron.lesson.explain import score_claims as claims
 from perceptron.lesson.explain import style
 from perceptron.lesson.explain.markup import tag
 from perceptron.lesson.explain.names import alternatives

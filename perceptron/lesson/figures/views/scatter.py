@@ -128,9 +128,11 @@ def samples(results: Results) -> list[tuple[Rows, Array]]:
     """The training rows and any test rows, each with its share of a sample that is fit to draw."""
     parts = []
     for rows in filter(None, (results.rows, results.test)):
-        count = min(ceil(rows.count * _MOST_POINTS / results.statistics.count), rows.count)
-        picked = np.random.default_rng(0).choice(rows.count, count, replace=False)
-        parts.append((rows, np.sort(picked)))
+        count = ceil(rows.count * _MOST_POINTS / results.statistics.count)
+        picked = np.arange(rows.count)
+        if count < rows.count:  # or numpy.random need not be loaded
+            picked = np.sort(np.random.default_rng(0).choice(picked, count, replace=False))
+        parts.append((rows, picked))
     return parts
 
 

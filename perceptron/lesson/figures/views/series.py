@@ -170,8 +170,8 @@ class Response:
         xs, ys = xs[np.isfinite(ys)], ys[np.isfinite(ys)]  # as log(0) is not
         # Look closer wherever it climbs fast, so that a step stands upright in the right place.
         steep = np.flatnonzero(abs(np.diff(ys)) > np.ptp(ys) / 10)
-        if closer := [np.linspace(xs[i], xs[i + 1], 16) for i in steep]:
-            ys = outputs(xs := np.unique(np.concatenate([xs, *closer])))
+        if closer := [np.linspace(xs[i], xs[i + 1], 16)[1:-1] for i in steep]:
+            ys = outputs(xs := np.sort(np.concatenate([xs, *closer])))
         return corners(np.column_stack([xs, ys])[np.isfinite(ys)])
 
     def line(self, network: Network, x: Array, number: int = 0, key: str | None = None) -> Stroke:
