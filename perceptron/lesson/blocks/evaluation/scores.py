@@ -27,7 +27,6 @@ from perceptron.lesson.explain.names import alternatives, parameters, parameters
 from perceptron.lesson.explain.neurons import neurons
 from perceptron.lesson.explain.notation import Y_HAT
 from perceptron.lesson.explain.numbers import percent, show
-from perceptron.lesson.explain.repeat_claims import mean_cell, quantity, usual_path
 from perceptron.lesson.explain.tables import Column, Row, table
 from perceptron.lesson.explain.training_claims import outcome_word
 from perceptron.lesson.figures.geometry import corners
@@ -82,13 +81,13 @@ def _alike(runs: list[Results]) -> set[str]:
 def _over_repeats(run: Results) -> dict[str, str]:
     cells = {}
     if run.runs:
-        path = usual_path(run)
-        head = tr("{quantity}, mean of all runs", quantity=quantity(path))
-        cells[head] = mean_cell(path, run.runs().spreads[path])
+        path = claims.usual_path(run)
+        head = tr("{quantity}, mean of all runs", quantity=claims.quantity(path))
+        cells[head] = claims.mean_cell(path, run.runs().spreads[path])
     if run.folds:
         path, spread = next(iter(run.folds().spreads.items()))
-        head = tr("{quantity}, mean of the folds", quantity=quantity(path))
-        cells[head] = mean_cell(path, spread)
+        head = tr("{quantity}, mean of the folds", quantity=claims.quantity(path))
+        cells[head] = claims.mean_cell(path, spread)
     return cells
 
 

@@ -14,9 +14,9 @@ from perceptron.faults import SpecError, counted, quoted
 from perceptron.language import labelled, listed, sentences, tr
 from perceptron.lesson.blocks.block import FigureBlock, OneOf
 from perceptron.lesson.blocks.output import Outputs, figure
+from perceptron.lesson.explain.algebra import Value, divided, plus, times
 from perceptron.lesson.explain.cards import aside, card
 from perceptron.lesson.explain.chain_rule import Chain, is_worked_in_full, on_the_way, parameter
-from perceptron.lesson.explain.expressions import Quotient, Value, plus, times
 from perceptron.lesson.explain.forward_pass import outputs_in_words
 from perceptron.lesson.explain.markup import tag
 from perceptron.lesson.explain.names import case_name, unbroken
@@ -149,7 +149,7 @@ class ChainRule(FigureBlock):
 
 def _mean(ends: Sequence[WorkedLine]) -> WorkedLine:
     terms = [Value(line.working.result) for line in ends if line.working]
-    mean = Quotient(plus(*terms), Value(len(terms)), stacked=True)
+    mean = divided(plus(*terms), Value(len(terms)), stacked=True)
     result = sum(term.number for term in terms) / len(terms)
     return work(ends[0].name, mean, result).without_formula()
 

@@ -18,8 +18,8 @@ from perceptron.language import cited, grouped, labelled, listed, sentences, tr
 from perceptron.lesson.blocks.block import Block, FigureBlock, OneOf
 from perceptron.lesson.blocks.output import Figure, Outputs, figure
 from perceptron.lesson.explain import names
+from perceptron.lesson.explain.algebra import Value, divided
 from perceptron.lesson.explain.cards import aside, card, class_badge
-from perceptron.lesson.explain.expressions import Power, Quotient, Value
 from perceptron.lesson.explain.kernel import count_of, counted_rows, counts
 from perceptron.lesson.explain.markup import tag
 from perceptron.lesson.explain.neurons import neurons
@@ -215,9 +215,9 @@ def _bound(results: Results, geometry: Geometry) -> Markup:
         radius=equals(radius, geometry.radius),
         margin=equals(margin, geometry.margin),
     )
-    above = Value(geometry.radius_squared, Power(radius, Value(2)))
-    below = Value(geometry.margin_squared, Power(margin, Value(2)))
-    line = worked_lines([work(Symbol("M"), Quotient(above, below), geometry.mistake_bound)])
+    above = Value(geometry.radius_squared, radius ** Value(2))
+    below = Value(geometry.margin_squared, margin ** Value(2))
+    line = worked_lines([work(Symbol("M"), divided(above, below), geometry.mistake_bound)])
     # In floats a bound of 9 may come out a hair below 9.
     most = floor(geometry.mistake_bound * (1 if results.network.exact else 1 + 1e-9))
     said = [tr("So that rule can make no more than {most}.", most=as_count(show(most)))]
