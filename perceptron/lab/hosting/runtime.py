@@ -24,9 +24,9 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 import certifi
 from platformdirs import user_cache_path
 
+from perceptron.cache import PACKAGE, fingerprint
 from perceptron.lab.hosting import pins
 from perceptron.language import compiled_catalogue, language_codes
-from perceptron.publish.site.cache import PACKAGE, fingerprint
 
 Files = dict[str, bytes]
 Announce = Callable[[str], None]

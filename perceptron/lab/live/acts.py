@@ -117,17 +117,15 @@ def _edited(state: State, view: LabPlane, act: Act) -> State:
         case _ if name in ("rate", "test", *DESCENT_MENUS):
             return state.with_train(**{name: None if value == "0" else value})
         case "penalty" | "strength":
-            kind = value if name == "penalty" else penalty_of(state)
-            strength = value if name == "strength" else train.get(penalty_of(state), _FIRST_PENALTY)
+            kind = value if name == "penalty" else state.penalty
+            strength = value if name == "strength" else train.get(state.penalty, _FIRST_PENALTY)
             return state.with_train(**{it: strength if it == kind else None for it in ("l1", "l2")})
         case "reseed":
             return _without_weights(state).with_train(seed=str(int(train.get("seed", 0)) + 1))
         case "rule":
             return _with_rule(state, value)
         case "feature":
-            seen = features_of(state)
-            seen = [each for each in seen if each != value] + [value] * (value not in seen)
-            seen.sort(key=offered_features(state, [value]).index)
+            seen = sorted({*state.features} ^ {value}, key=offered_features(state, [value]).index)
             is_plain = seen == list(state.spec["inputs"])
             return _without_weights(state.with_keys(features=None if is_plain else seen))
     return _with_layers(state, view, name, value)
@@ -143,8 +141,7 @@ def grips(view: LabPlane, line: HandLine | None, controls: list[str]) -> list[tu
     if "line" in controls:
         for ends in view.across(line) if line else view.model_line():
             first, last = view.plot.at(ends)
-            along = np.linspace(first, last, _GRIPS_ALONG_A_LINE)
-            places += ((LINE, pixel) for pixel in along)
+            places += ((LINE, pixel) for pixel in np.linspace(first, last, _GRIPS_ALONG_A_LINE))
     return [(name, round(x), round(y)) for name, (x, y) in places]
 
 
@@ -161,8 +158,8 @@ def _tapped(state: State, view: LabPlane, grip: str, x: float, y: float, tool: s
         rows[int(grip)] = [*point, following if new == old else new]
     elif not grip.isdecimal() and tool != ERASER and is_inside:
         corner = Fraction(plot.x.low), Fraction(plot.y.low)
-        added = _on_grid(view, *_shifted(view, corner, x - plot.left, y - plot.bottom))
-        rows.append([*typed(added), *targets[int(tool) : int(tool) + 1]])
+        added = map(_on_grid, _shifted(view, corner, x - plot.left, y - plot.bottom), view.extents)
+        rows.append([*map(typed, added), *targets[int(tool) : int(tool) + 1]])
     else:
         return state
     if len(rows) != len(view.points):
@@ -188,8 +185,8 @@ def _first_line(view: LabPlane, along: Sequence[Points] = ()) -> HandLine:
     level = np.array([(left, (low + high) / 2), (right, (low + high) / 2)], dtype=float)
     long_enough = (e for e in along if np.ptp(view.plot.at(e), axis=0).max() > 80)
     first, last = next(long_enough, level)
-    start, end = (first + share * (last - first) for share in (0.2, 0.8))
-    return HandLine(*(_on_grid(view, *map(Fraction, each)) for each in (start, end)))
+    ends = (map(_on_grid, first + share * (last - first), view.extents) for share in (0.2, 0.8))
+    return HandLine(*((x, y) for x, y in ends))
 
 
 def _rows(state: State, view: LabPlane) -> list[list[str]]:
@@ -201,18 +198,15 @@ def _shifted(view: LabPlane, point: Pair, across: float, down: float) -> Pair:
     plot = view.plot
     x = point[0] + Fraction(across * (plot.x.high - plot.x.low) / (plot.right - plot.left))
     y = point[1] - Fraction(down * (plot.y.high - plot.y.low) / (plot.bottom - plot.top))
-    snapped = _on_grid(view, x, y)
-    return snapped[0] if across else point[0], snapped[1] if down else point[1]
+    x, y = map(_on_grid, (x, y), view.extents)
+    return x if across else point[0], y if down else point[1]
 
 
-def _on_grid(view: LabPlane, x: Fraction, y: Fraction) -> Pair:
-    """The nearest place in the figure whose numbers are short enough to work by hand."""
-
-    def snapped(value: Fraction, low: Fraction, high: Fraction) -> Fraction:
-        step = round_step(float(high - low) / 150)
-        return min(max(round(value / step) * step, low), high)
-
-    return snapped(x, *view.extents[0]), snapped(y, *view.extents[1])
+def _on_grid(value: Fraction | float, extent: Pair) -> Fraction:
+    """The nearest place along an axis whose number is short enough to work by hand."""
+    low, high = extent
+    step = round_step(float(high - low) / 150)
+    return min(max(round(Fraction(value) / step) * step, low), high)
 
 
 def unread_by(optimizer: str) -> set[str]:
@@ -221,22 +215,13 @@ def unread_by(optimizer: str) -> set[str]:
     return {key for each in OPTIMIZER_TABLE for key in each.settings} - own
 
 
-def penalty_of(state: State) -> str:
-    train = state.spec["train"]
-    return next((name for name in ("l1", "l2") if train.get(name, "0") != "0"), "none")
-
-
-def features_of(state: State) -> list[str]:
-    return list(state.spec.get("features") or state.spec["inputs"])
-
-
 def offered_features(state: State, others: list[str]) -> list[str]:
     """The usual ones, as the spec spells those that it has, and then any others."""
     names = list(state.spec["inputs"])
     terms = [f"x{n}" if name[0].isdigit() else name for n, name in enumerate(names, start=1)]
     further = "*".join(terms) if len(terms) == 2 else f"{terms[0]}^3"
     usual = [*names, *(f"{x}^2" for x in terms), further, *(f"sin({x})" for x in terms)]
-    every = [*usual, *others, *features_of(state)]
+    every = [*usual, *others, *state.features]
     return list({_canonical(each): each for each in every}.values())
 
 
@@ -247,7 +232,7 @@ def _canonical(feature: str) -> str:
 
 
 def _with_data(state: State, name: str, value: str) -> State:
-    made = dict(state.made) or {"shape": "blobs"}
+    made = state.made or {"shape": "blobs"}
     if name == "shape" and len(state.spec["inputs"]) == 2:
         state = _with_task(state, wants_number=value in SURFACES)
     classes = list(state.spec.get("classes", {}).values())
@@ -269,10 +254,7 @@ def _with_data(state: State, name: str, value: str) -> State:
         state = state.with_keys(classes={str(n): each for n, each in enumerate(names)})
     if count != len(classes):
         state = _with_activation(_without_weights(state))
-    inputs = {
-        name: {key: each for key, each in given.items() if key != "range"}
-        for name, given in state.spec["inputs"].items()
-    }
+    inputs = {name: typed(given | {"range": None}) for name, given in state.spec["inputs"].items()}
     surface = Surface.model_validate(made) if made.get("shape") in SURFACES else None
     data = {"rows": surface.drawn()} if surface else {"generate": made}
     state = state.with_keys(inputs=inputs, data=data).with_train(order=None)
@@ -327,10 +309,8 @@ def _with_layers(state: State, view: LabPlane, name: str, value: str) -> State:
     kind = value if name == "activation" else hidden[0].activation if hidden else "tanh"
     if view.regions and training and not training.learning_rule.descends:
         state = _with_rule(state, "cross-entropy")
-    layers = [
-        {"units": str(min(count, limits.LAB_UNITS.most)), "activation": kind}
-        for count in units[: limits.LAB_LAYERS.most]
-    ]
+    units = [min(count, limits.LAB_UNITS.most) for count in units[: limits.LAB_LAYERS.most]]
+    layers = [{"units": str(count), "activation": kind} for count in units]
     return _without_weights(state.with_keys("model", hidden=layers or None))
 
 
@@ -338,9 +318,8 @@ def _without_weights(state: State) -> State:
     """Without the starting weights that were typed for a model of another shape."""
     model = state.spec["model"]
     layers = [
-        {"units": each.get("units") or str(len(each["weights"]))}
-        | {key: each[key] for key in each.keys() & {"activation"}}
-        for each in model.get("hidden", ())
+        typed({"units": it.get("units") or len(it["weights"]), "activation": it.get("activation")})
+        for it in model.get("hidden", ())
     ]
     bias = model.get("bias") if isinstance(model.get("bias"), str) else None
     fit = "least-squares" if model.get("weights") == "least-squares" else None

@@ -14,9 +14,7 @@ from perceptron.experiment.results import Results, Trained, is_trained
 from perceptron.lab.live.acts import (
     ERASER,
     FIELD,
-    features_of,
     offered_features,
-    penalty_of,
     unread_by,
 )
 from perceptron.lab.live.state import State
@@ -33,6 +31,8 @@ from perceptron.lesson.explain.numbers import equals, percent, show
 from perceptron.read.data.dataset import Feature
 from perceptron.read.spec.scalars import as_number, is_number
 from perceptron.read.spec.train import SETTINGS, Train
+
+Widgets = Iterator[tuple[str, Markup]]  # each with the name under `controls` that offers it
 
 _RATES = "0.00001 0.0001 0.001 0.003 0.01 0.03 0.1 0.3 1 3 10"
 
@@ -72,9 +72,8 @@ def _instructions(view: LabPlane, controls: list[str]) -> tuple[str, str]:
             "Keys: comma and full stop choose a point, and the arrows move it. Enter changes its "
             "class, Delete removes it, and + adds one."
         )
-    how = tr("Drag a point to move it. Tap to add one.")
-    if view.heat:
-        how = tr("Drag a point to move it. Tap to add one, or to change its target.")
+    how = tr("Drag a point to move it. Tap to add one, or to change its target.")
+    how = how if view.heat else tr("Drag a point to move it. Tap to add one.")
     return how, tr(
         "Keys: comma and full stop choose a point, and the arrows move it. Delete removes it, "
         "and + adds one."
@@ -92,10 +91,6 @@ def settings(state: State, results: Results, controls: list[str], features: list
         for title, offered in groups.items()
         if (shown := [widget for control, widget in offered if control in controls])
     )
-
-
-Widgets = Iterator[tuple[str, Markup]]
-"""Each with the name under `controls` that offers it."""
 
 
 def _data(state: State, results: Results) -> Widgets:
@@ -130,7 +125,7 @@ def _data(state: State, results: Results) -> Widgets:
 
 
 def _model(state: State, results: Results, features: list[str]) -> Widgets:
-    seen, offered = features_of(state), offered_features(state, features)
+    seen, offered = state.features, offered_features(state, features)
     is_full, boxes = len(seen) == limits.LAB_FEATURES.most, []
     for each, label in zip(offered, _feature_labels(offered, results), strict=True):
         on = each in seen
@@ -153,8 +148,8 @@ def _model(state: State, results: Results, features: list[str]) -> Widgets:
 
 def _learning(state: State, results: Trained) -> Widgets:
     train, rule = state.spec["train"], results.training.learning_rule
-    entries = [*(each for each in RULES.values() if not each.descends), *LOSSES.values()]
-    rules = {each.loss_name or each.name: each.label for each in entries}
+    rules = {name: each.label for name, each in RULES.items() if not each.descends}
+    rules |= {name: each.label for name, each in LOSSES.items()}
     if results.classes:
         yield "rule", _menu("rule", tr("Rule or loss"), rules, rule.loss_name or rule.name)
     yield "rate", _menu("rate", tr("Rate"), _numbers(_RATES, train["rate"]), train["rate"])
@@ -167,7 +162,7 @@ def _learning(state: State, results: Trained) -> Widgets:
             options = _numbers("1 2 5 10 20 30 50", now) | {"all": tr("All examples")}
         is_read = rule.descends and key not in unread_by(train.get("optimizer", SGD.name))
         yield key, _menu(key, tr(setting.title), options, now, is_read)
-    kind, kinds = penalty_of(state), {"none": tr_in("penalty", "None"), "l1": "L1", "l2": "L2"}
+    kind, kinds = state.penalty, {"none": tr_in("penalty", "None"), "l1": "L1", "l2": "L2"}
     yield "penalty", _menu("penalty", tr("Penalty"), kinds, kind, rule.descends)
     if kind != "none":
         strengths = _numbers("0.0001 0.001 0.003 0.01 0.03 0.1 0.3 1 3 10", train[kind])

@@ -62,21 +62,30 @@ class State(Section):
     @property
     def made(self) -> Typed:
         """How the points were made up, if they were."""
-        made: Typed = typed(self.surface) if self.surface else self.spec["data"].get("generate", {})
-        return made
+        return dict(typed(self.surface) if self.surface else self.spec["data"].get("generate", {}))
+
+    @property
+    def penalty(self) -> str:
+        return next((it for it in ("l1", "l2") if self.spec["train"].get(it, "0") != "0"), "none")
+
+    @property
+    def features(self) -> list[str]:
+        return list(self.spec.get("features") or self.spec["inputs"])
 
     def written(self) -> Typed:
         return {"spec": self.spec, **typed(dict(self) | {"spec": None, "row": self.row or None})}
 
     def validated(self) -> Spec:
         """Only what the lab itself writes is let in. So no file is named, and nothing repeats."""
-        spec = Spec.model_validate(self.spec)
-        data, train = self.spec.get("data"), spec.train.model_fields_set if spec.train else set()
+        spec, data = Spec.model_validate(self.spec), self.spec.get("data")
         has_points = isinstance(data, dict) and list(data) in (["rows"], ["generate"])
-        is_listed, is_repeated = isinstance(spec.features, list | None), train & {"runs", "folds"}
-        if is_repeated or not (self.spec.keys() <= _KEYS and has_points and is_listed):
+        is_ours = has_points and self.spec.keys() <= _KEYS
+        is_repeated = spec.train and spec.train.model_fields_set & {"runs", "folds"}
+        features = spec.features or []
+        if is_repeated or not (is_ours and spec.data and isinstance(features, list)):
             raise SpecError((), "The lab did not write this spec.")
-        check_size(spec)
+        rows = spec.data.generate.rows if spec.data.generate else len(spec.data.rows or ())
+        check_size(spec, rows, len(set(spec.classes.values())), len(features))  # before any is made
         return spec
 
     def with_keys(self, section: str | None = None, /, **keys: Any) -> Self:

@@ -21,34 +21,26 @@ from perceptron.read.spec.schema import Spec
 from perceptron.read.spec.section import Section
 from perceptron.read.spec.train import DESCENT_ONLY
 
-Typed = dict[str, Any]
-"""A spec's mappings, lists and text, before they are validated."""
+Typed = dict[str, Any]  # a spec's mappings, lists and text, before they are validated
 
 DESCENT_MENUS = tuple(key for key in DESCENT_ONLY if key not in ("l1", "l2"))
 """The keys of `train` that have a menu each. The penalties share one."""
 
 
-def check_size(spec: Spec) -> None:
-    """What can be refused before any row is made."""
-    assert spec.data
-    rows = spec.data.generate.rows if spec.data.generate else len(spec.data.rows or ())
+def check_size(spec: Spec, rows: int, classes: int, features: int) -> None:
     limits.LAB_ROWS.check(rows, ())
-    limits.LAB_CLASSES.check(len(set(spec.classes.values())), ())
+    limits.LAB_CLASSES.check(classes, ())
     limits.LAB_LAYERS.check(len(spec.model.hidden), ())
-    for units in spec.model.units:
-        limits.LAB_UNITS.check(units, ())
-    if isinstance(spec.features, list):
-        limits.LAB_FEATURES.check(len(spec.features), ())
+    limits.LAB_UNITS.check(max(spec.model.units, default=0), ())
+    limits.LAB_FEATURES.check(features if spec.features else 0, ())
     limits.LAB_EPOCHS.check(spec.train.epochs if spec.train else 0, ())
 
 
 def check_fit(results: Results) -> None:
     """Every row must be a point that can be drawn and moved."""
     assert results.data
-    check_size(results.spec)
-    limits.LAB_ROWS.check(len(results.data.X), ())
-    limits.LAB_CLASSES.check(len(results.classes), ())
-    limits.LAB_FEATURES.check(len(results.as_seen.features) if results.spec.features else 0, ())
+    features = len(results.as_seen.features)
+    check_size(results.spec, len(results.data.X), len(results.classes), features)
     fits_numbers = len(results.features) <= 2 and results.network.outputs == 1
     if not (len(results.features) == 2 if results.classes else fits_numbers):
         raise SpecError(

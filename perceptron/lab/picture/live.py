@@ -11,11 +11,10 @@ from perceptron.language import current_language, tr
 from perceptron.lesson.explain.markup import Content, tag
 from perceptron.lesson.explain.notation import Wording, current_notation
 
-LIVE = "pc-live"
-"""A site gets the engine only if one of its pages has this element."""
+LIVE = "pc-live"  # a site gets the engine only if one of its pages has this element
 
+# For what wakes it. Only our own styles show that, so a page without them has no dead control.
 NEEDS_ENGINE = {"class_": "pc-opening pc-needs-engine", "style": "display:none"}
-"""For what wakes it. Only our own styles show that, so a page without them has no dead control."""
 
 
 def live(module: str, name: str, *content: Content, **attributes: object) -> Markup:

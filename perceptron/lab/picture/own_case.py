@@ -40,9 +40,6 @@ from perceptron.read.spec.schema import Spec
 _MOST_CLASSES = 10  # bars
 _MOST_NUMBERED = 12  # pixels across
 
-Strokes = list[list[list[float]]]
-"""Each is a list of points, as shares of the way down and across the pad."""
-
 _BITMAP = 64  # dots along a side at least, which are then counted in blocks
 _MOST_SQUEEZE = 1.6  # of a wide drawing; a thin one, such as a 1, is never widened
 _MOST_LEAN = 0.12  # that is set upright; a stroke that leans more is meant to
@@ -58,7 +55,8 @@ class Pad:
     levels: int  # of grey, above the paper
     average: list[float] | None  # share of ink in each pixel of the data, if drawings are fitted
 
-    def pixels(self, strokes: Strokes) -> Array:
+    def pixels(self, strokes: list[list[list[float]]]) -> Array:
+        """Each stroke is a list of points, as shares of the way down and across the pad."""
         shares = np.zeros(self.shape)
         if lines := [np.clip(stroke, 0, 1) * self.shape for stroke in strokes if stroke]:
             shares = self._fitted(lines) if self.average else _traced(lines, self.shape, 0)

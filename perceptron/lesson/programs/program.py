@@ -46,7 +46,7 @@ class Program:
         self.last: Trial | None = None  # that it was called on
 
     def __call__(self, trial: Trial) -> Plain:
-        self._function()
+        self._function()  # an error in defining it belongs to no trial
         self.last = trial
         return self.returns(trial.arguments(), trial.answer)
 
@@ -180,7 +180,7 @@ def _of_the_model(trial: Trial) -> Iterator[tuple[str, Plain]]:
         changed.append((said, given.with_options(batch=1)))
     for said, slip in changed:
         if function == "predict" or slip.training.outcome != "diverged":
-            yield said, trial.but(slip).answer
+            yield said, Trial(function, slip).answer
 
 
 def _of_the_answer(trial: Trial) -> Iterator[tuple[str, Plain]]:
@@ -201,7 +201,7 @@ def _of_the_answer(trial: Trial) -> Iterator[tuple[str, Plain]]:
         yield tr("That is the change. Did you add it to the weights?"), right - trial.start
         if network.single and network.top.bias is not None:
             unbiased = network.with_top(network.top.weights, 0 * network.top.bias)
-            slip = trial.but(replace(trial.given, network=unbiased))
+            slip = Trial(trial.function, replace(trial.given, network=unbiased))
             answer = trial.start + flat(slip.answer) - slip.start
             yield tr("Did you leave the bias out of the sum?"), answer
     else:

@@ -15,7 +15,6 @@ from perceptron.engine.arrays import Array
 from perceptron.engine.model import Network
 from perceptron.experiment.results import Results
 from perceptron.experiment.run import run
-from perceptron.faults import SpecError
 from perceptron.lab.picture.lab_spec import Typed, class_keys, layers_of, names_in, typed
 from perceptron.lab.picture.live import as_json
 from perceptron.lesson.programs.trial import Function, Trial
@@ -39,7 +38,7 @@ _SETTINGS: dict[Function, tuple[str, ...]] = {  # those of `train` that each fun
 
 
 class Task:
-    """A function to write, with the results of its `task_spec`, which comes as JSON."""
+    """A function to write, with the results of a small spec that comes as JSON."""
 
     def __init__(self, function: Function, spec: str, is_own: bool) -> None:
         self.function, self.spec, self.is_own = function, json.loads(spec), is_own
@@ -67,7 +66,7 @@ class Task:
     @cached_property
     def trials(self) -> list[Trial]:
         """The lesson's own come first, in the order of training."""
-        return [each for each in (*self._own(), *self.others) if _is_fair(each)]
+        return list(filter(_is_fair, [*self._own(), *self.others]))
 
     @cached_property
     def others(self) -> list[Trial]:
@@ -146,34 +145,22 @@ def _is_fair(trial: Trial) -> bool:
 task_of = lru_cache(16)(Task)  # so that a second Run has only the student's own code to wait for
 
 
-def check_function(function: Function, results: Results) -> None:
-    if results.spec.model.kernel:
-        raise SpecError((), "`code` is about weights, and a `kernel` has counts in their place.")
-    if function == "predict":
-        return
-    if not (training := results.training):
-        raise SpecError((), f"`{function}` needs `train` in the spec. Or ask for `predict`.")
-    if function in ("loss", "gradient") and not training.learning_rule.descends:
-        cause = f"The `{training.rule}` rule descends no loss."
-        raise SpecError((), f"{cause} Add a `loss` under `train`, or ask for `update`.")
-    if function == "update" and training.hyper.optimizer.remembers:
-        cause = "This optimizer remembers earlier steps, and `update` is given only one."
-        raise SpecError((), f"{cause} Ask for `train` or `gradient`.")
-
-
-def shows_its_own(results: Results) -> bool:
-    """Whether the lesson's rows and weights may be put into a page, and are few enough."""
-    return not results.private and results.weight_count <= _MOST_WEIGHTS
-
-
-def task_spec(function: Function, results: Results, *, is_own: bool) -> str:
-    """Unless it `is_own`, it has the lesson's form and none of its rows or weights."""
+def task_for(function: Function, results: Results, *, is_secret: bool) -> Task:
+    """Where the lesson's rows and weights cannot be put into a page, it has only their form."""
+    is_own = not (is_secret or results.private) and results.weight_count <= _MOST_WEIGHTS
     network = results.network if function == "predict" else results.start
     spec = _own_inputs(results) if is_own else _made_up_inputs(results)
     spec["model"] = _model(results, network, is_own)
-    if results.training and function != "predict":
-        spec["train"] = _train(function, results, len(spec["data"]["rows"]), is_own)
-    return as_json(typed(spec | {"arithmetic": None if results.network.exact else "float"}))
+    if (training := results.training) and function != "predict":
+        given, most = typed(results.spec.train), _MOST_STEPS // len(spec["data"]["rows"])
+        spec["train"] = {key: given.get(key) for key in _SETTINGS[function]} | {
+            "rate": training.rate,
+            "epochs": max(2, min(training.epochs, most) if is_own else most),
+            "batch": training.hyper.batch if function == "train" else 1,
+            "scale": results.scaling.kind if results.scaling and is_own else "none",
+        }
+    spec["arithmetic"] = None if results.network.exact else "float"
+    return task_of(function, as_json(typed(spec)), is_own)
 
 
 def _own_inputs(results: Results) -> Typed:
@@ -219,15 +206,3 @@ def _model(results: Results, network: Network, is_own: bool) -> Typed:
     if is_own or not network.learns_threshold:  # or else it tells of the rows
         model["threshold"] = network.threshold or None
     return model
-
-
-def _train(function: Function, results: Results, rows: int, is_own: bool) -> Typed:
-    assert results.training
-    training, given = results.training, typed(results.spec.train)
-    train = {key: given.get(key) for key in _SETTINGS[function]}
-    return train | {
-        "rate": training.rate,
-        "epochs": max(2, min(training.epochs if is_own else _MOST_STEPS, _MOST_STEPS // rows)),
-        "batch": training.hyper.batch if function == "train" else 1,
-        "scale": results.scaling.kind if results.scaling and is_own else "none",
-    }

@@ -17,10 +17,9 @@ from perceptron.engine.trace import Step, Training
 from perceptron.lesson.questions.given import Given
 
 Function = Literal["predict", "update", "train", "loss", "gradient"]
+Plain = Any  # a float, an array of floats, or a list or a pair of these
 
 _TOLERANCE, _HAIR = 1e-6, 1e-9
-Plain = Any
-"""A float, an array of floats, or a list or a pair of these."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,9 +81,6 @@ class Trial:
         inputs = [done.x for done in self.given.passes]
         return parameters(gradient_from(self.given.network, inputs, deltas, self.training.hyper))
 
-    def but(self, given: Given) -> "Trial":
-        return Trial(self.function, given)
-
     def at(self, step: Step) -> "Trial":
         """The one `update` that is this step of its training."""
         assert self.given.targets is not None
@@ -117,16 +113,20 @@ class Trial:
         targets = None if given.targets is None else given.targets.astype(float)
         given = replace(given, X=given.X.astype(float), targets=targets)
         moved = (network.map(way, noise) for way in (np.add, np.subtract))
-        return [self.but(replace(given, network=each)).answer for each in moved]
+        return [Trial(self.function, replace(given, network=each)).answer for each in moved]
+
+    @property
+    def _is_delicate(self) -> bool:
+        return not all(agree(each, self.answer) for each in self.nudged)
 
     @property
     def _is_at_a_tie(self) -> bool:
         """Whether the least change to the weights would change its answer, or its last update."""
         if self.function != "train":
-            return _is_delicate(self)
+            return self._is_delicate
         steps, is_smooth = self.given.training.steps, not self.training.learning_rule.whole_delta
         last = (self.at(step) for step in steps if step.t == steps[-1].t)
-        return any(map(_is_delicate, last)) or (is_smooth and _is_delicate(self))
+        return any(each._is_delicate for each in last) or (is_smooth and self._is_delicate)
 
     @property
     def is_open(self) -> bool:
@@ -143,10 +143,6 @@ def agree(theirs: Plain, ours: Plain) -> bool:
 def differing(theirs: Plain, ours: Plain) -> Array:
     expected = flat(ours)
     return ~(abs(flat(theirs) - expected) <= _TOLERANCE * (1 + abs(expected)))
-
-
-def _is_delicate(trial: Trial) -> bool:
-    return not all(agree(each, trial.answer) for each in trial.nudged)
 
 
 def _survives_floats(trial: Trial) -> bool:

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from perceptron.engine.model import Network
 from perceptron.experiment.results import Results
+from perceptron.faults import SpecError
 from perceptron.lab.picture.live import as_json, button, live, status
 from perceptron.language import listed, sentences, tr
 from perceptron.lesson.blocks.assessment.assessment import Assessment, folded
@@ -18,7 +19,7 @@ from perceptron.lesson.explain.neurons import neurons
 from perceptron.lesson.explain.notation import ALPHA, LOSS, PHI, THETA, Y_HAT, X, Y
 from perceptron.lesson.explain.numbers import equals, show
 from perceptron.lesson.explain.tables import Column, Row, table
-from perceptron.lesson.programs.task import Task, check_function, shows_its_own, task_of, task_spec
+from perceptron.lesson.programs.task import Task, task_for
 from perceptron.lesson.programs.trial import Function, described
 from perceptron.lesson.questions.checksums import checksum
 from perceptron.lesson.questions.layout import control
@@ -52,11 +53,22 @@ class Code(Assessment):
         return f"{crc32(f'code {self.write} {self.of} {self._place}'.encode()):08x}"
 
     def check(self, results: Results) -> None:
-        check_function(self.write, results)
+        if results.spec.model.kernel:
+            cause = "`code` is about weights, and a `kernel` has counts in their place."
+            raise SpecError((), cause)
+        if self.write == "predict":
+            return
+        if not (training := results.training):
+            raise SpecError((), f"`{self.write}` needs `train` in the spec. Or ask for `predict`.")
+        if self.write in ("loss", "gradient") and not training.learning_rule.descends:
+            cause = f"The `{training.rule}` rule descends no loss."
+            raise SpecError((), f"{cause} Add a `loss` under `train`, or ask for `update`.")
+        if self.write == "update" and training.hyper.optimizer.remembers:
+            cause = "This optimizer remembers earlier steps, and `update` is given only one."
+            raise SpecError((), f"{cause} Ask for `train` or `gradient`.")
 
     def task(self, results: Results) -> Task:
-        is_own = shows_its_own(results) and not self._is_secret
-        return task_of(self.write, task_spec(self.write, results, is_own=is_own), is_own)
+        return task_for(self.write, results, is_secret=self._is_secret)
 
     def questions(self, results: Results, sheet: str | None = None) -> list[Question]:
         task, program = self.task(results), self.solution.strip("\n")
@@ -102,7 +114,15 @@ def statement(task: Task) -> Markup:
     elif training:
         rule = training.learning_rule
         said.append(sentences(the_loss(rule, network), own_targets(network, rule)))
-    return html([map(setting, said), paragraph(tag("b", _ask(task))), _arguments(task)])
+    name = tag("code", task.function)
+    ask = {
+        "predict": tr("Write {name}, which gives the model's output for one input.", name=name),
+        "update": tr("Write {name}, which takes one step of training on one example.", name=name),
+        "train": tr("Write {name}, which takes the examples in order, in each epoch.", name=name),
+        "loss": tr("Write {name}, which gives the loss on one example.", name=name),
+        "gradient": tr("Write {name}, which differentiates the loss on one example.", name=name),
+    }[task.function]
+    return html([map(setting, said), paragraph(tag("b", ask)), _arguments(task)])
 
 
 def _model(network: Network) -> Iterator[str]:
@@ -120,17 +140,6 @@ def _model(network: Network) -> Iterator[str]:
         if fixed and not (fixed[0].is_output and network.learns_threshold):
             values = dict.fromkeys(equals(each.theta, each.threshold, FINE) for each in fixed)
             yield tr("Here {formula}.", formula=listed(values, len(values)))
-
-
-def _ask(task: Task) -> str:
-    name = tag("code", task.function)
-    return {
-        "predict": tr("Write {name}, which gives the model's output for one input.", name=name),
-        "update": tr("Write {name}, which takes one step of training on one example.", name=name),
-        "train": tr("Write {name}, which takes the examples in order, in each epoch.", name=name),
-        "loss": tr("Write {name}, which gives the loss on one example.", name=name),
-        "gradient": tr("Write {name}, which differentiates the loss on one example.", name=name),
-    }[task.function]
 
 
 def _arguments(task: Task) -> Markup:

@@ -74,9 +74,8 @@ class Lab(Block):
         name = live_name("lab", self.model_dump(exclude_defaults=True, exclude={"figure"}))
         spec = lab_spec(results)
         options |= {"inputs": list(spec["inputs"]), "features": spec.get("features", [])}
-        shown: dict[str, Markup] = {}
-        if self.figure:
-            shown = Panels(name, results, LabPlane(results), self.goal, self.task).drawn()
+        panels = self.figure and Panels(name, results, LabPlane(results), self.goal, self.task)
+        shown = panels.drawn() if panels else {}
 
         def part(key: str, **attributes: object) -> Markup:
             return tag("div", shown.get(key), data_part=key, **attributes)
