@@ -141,7 +141,7 @@ def _spellings(part: NumberPart) -> list[str]:
     numbers, texts = list(part.roundings) or [bank.decimal(part.value)], []
     near = numbers[0] - part.unit, numbers[0] + part.unit
     numbers += [each for each in near if abs(each - bank.decimal(part.value)) <= part.tolerance]
-    for number in numbers:
+    for number in dict.fromkeys(numbers):
         places = -int(number.normalize().as_tuple().exponent)
         for each in range(max(0, places), max(places + 1, 3) + 1):
             text = f"{number + 0:.{each}f}"
