@@ -18,8 +18,8 @@ from perceptron.experiment.privacy.withheld import if_published
 from perceptron.experiment.results import Results
 from perceptron.faults import SpecError, counted, quoted, suggestion
 from perceptron.language import listed, tr, tr_in
+from perceptron.lesson.explain.markup import plain
 from perceptron.lesson.explain.numbers import meaning
-from perceptron.lesson.explain.plain_text import plain
 from perceptron.lesson.explain.training_claims import outcome_word
 from perceptron.lesson.prose.formulas_and_values import Inserts
 from perceptron.lesson.questions.answer_paths import ResultPath

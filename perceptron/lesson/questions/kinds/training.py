@@ -19,12 +19,12 @@ from perceptron.faults import SpecError
 from perceptron.language import listed, sentences, tr, tr_plural
 from perceptron.lesson.explain.cards import step_card, step_working
 from perceptron.lesson.explain.deltas import target_text
+from perceptron.lesson.explain.forward_pass import is_tie
 from perceptron.lesson.explain.markup import Column, Content, Row, table
 from perceptron.lesson.explain.names import class_name
 from perceptron.lesson.explain.neurons import neurons, printed_deltas
 from perceptron.lesson.explain.notation import DELTA, THETA, Y_HAT, Symbol, Y, Z
 from perceptron.lesson.explain.numbers import vector
-from perceptron.lesson.explain.verdicts import is_tie
 from perceptron.lesson.questions import statements as say
 from perceptron.lesson.questions.given import Given, in_the_sum, in_the_update
 from perceptron.lesson.questions.question import Part, Question, number, numbers, numbers_in
