@@ -13,7 +13,7 @@ from mdit_py_plugins.footnote import footnote_plugin
 from perceptron import limits
 from perceptron.faults import Fault, Refusal
 from perceptron.lesson.prose.delimiters import CODE_SPAN, MATHS, PLACEHOLDER
-from perceptron.lesson.prose.rules import rules, without_attributes
+from perceptron.lesson.prose.rules import apply_attributes, rules
 
 _IN_A_TITLE = ("text", "text_special", "code_inline", "em_open", "em_close")
 _BAR = "\x01"  # stands for a | that divides no cells; control characters are gone by then
@@ -65,11 +65,10 @@ class Document:
         body = [token for tokens in passages for token in tokens]
         for tokens in (body, *self._notes.values()):
             for block, token in pairwise(tokens):
-                if block.type == "heading_open":
-                    token.content = without_attributes(block, token.content)
                 if token.type == "inline":
                     token.children = []
                     _PARSER.inline.parse(token.content, _PARSER, self._shared, token.children)
+                    apply_attributes(block, token)
         _lower_headings(body)
         return list(self._footnotes())
 

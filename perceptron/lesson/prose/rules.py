@@ -19,6 +19,10 @@ _BOX = re.compile(
     r"(?P<kind>[\w-]+(?: +[\w-]+)*(?= +[\"“])|[\w-]+(?: inline(?: end)?)?)?"
     r" *(?:[\"“](?P<quoted>.*)[\"”]|(?P<unquoted>.*))"
 )
+_UNSPACED_HEADING = re.compile(r"(#{2,6}(?=[^#\s])|#(?=[^#\s\d]))(.*)")
+_ABBREVIATION = re.compile(r"\*\[([^\]]+)\] ?: *(.*)")
+_ENDS = ["paragraph", "reference", "blockquote"]
+_TAKE_ATTRIBUTES = ("image", "code_inline", "link_open", "em_open", "strong_open")
 _MATHS_OR_CODE = re.compile(rf"{MATHS}|{CODE_SPAN}|\\.", re.MULTILINE)
 _INSERT = re.compile(rf"{VALUE}|{MATHS}|{UNCLOSED}", re.MULTILINE)
 _FILE_NAME = re.compile(
@@ -35,9 +39,12 @@ _LIST = re.compile(r"\{:? *(?:(?:" + re.sub(r"\?P<\w+>", "?:", _ATTRIBUTE) + r")
 
 def rules(parser: MarkdownIt) -> None:
     block, inline = parser.block.ruler, parser.inline.ruler
+    block.before("table", "narrow_item", _narrow_item)
     block.before("code", "indented_fence", _indented_fence)
     block.before("fence", "comment", _comment, {"alt": ["paragraph"]})
-    block.before("fence", "box", _box, {"alt": ["paragraph", "reference", "blockquote", "list"]})
+    block.before("fence", "box", _box, {"alt": [*_ENDS, "list"]})
+    block.before("fence", "abbreviation", _abbreviation, {"alt": _ENDS})
+    block.after("heading", "unspaced_heading", _unspaced_heading, {"alt": _ENDS})
     block.before("lheading", "long_formulas", _long_formulas)
     inline.before("escape", "insert", _located(_insert))
     inline.after("insert", "attribute_list", _attribute_list)
@@ -52,13 +59,22 @@ def _text_of(state: StateBlock, line: int) -> str:
     return state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]].rstrip()
 
 
+def _push_inline(state: StateBlock, text: str, line: int) -> None:
+    token = state.push("inline", "", 0)
+    token.content, token.map = text, [line, line + 1]
+
+
+def _first_outdented(state: StateBlock, start: int, end: int, indent: int) -> int:
+    outdented = (n for n in range(start, end) if state.sCount[n] < indent and not state.isEmpty(n))
+    return next(outdented, end)
+
+
 def _box(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     """`!!! note "Title"`, or `???` for one that folds, with its contents indented below it."""
     found = _BOX.fullmatch(_text_of(state, line))
     if not found or not (found["kind"] or found["quoted"]) or state.is_code_block(line):
         return False
-    below = (n for n in range(line + 1, end) if not state.isEmpty(n))
-    end = next((n for n in below if state.sCount[n] < state.sCount[line] + 2), end)
+    end = _first_outdented(state, line + 1, end, state.sCount[line] + 2)
     indents = [state.sCount[n] for n in range(line + 1, end) if not state.isEmpty(n)]
     if found["unquoted"] and not indents:  # "??? who knows" is a sentence
         return False
@@ -68,9 +84,7 @@ def _box(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     unquoted = found["unquoted"] or kind.split()[0].capitalize()
     box = Box(kind, folds=marker != "!!!", is_open=marker.endswith("+"))
     state.push("box_open", "", 1).meta = {"box": box}
-    title = state.push("inline", "", 0)
-    title.content = unquoted if found["quoted"] is None else found["quoted"]
-    title.map = [line, line + 1]
+    _push_inline(state, unquoted if found["quoted"] is None else found["quoted"], line)
     outside = state.blkIndent, state.lineMax
     state.blkIndent, state.lineMax = min([state.sCount[line] + 4, *indents]), end
     state.md.block.tokenize(state, line + 1, end)
@@ -78,6 +92,41 @@ def _box(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     state.push("box_close", "", -1).meta = {"box": box}
     state.line = end
     return True
+
+
+def _unspaced_heading(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """`#Heading`, though not "#1"."""
+    found = _UNSPACED_HEADING.fullmatch(_text_of(state, line))
+    if not found or state.is_code_block(line):
+        return False
+    if not silent:
+        name = f"h{len(found[1])}"
+        state.push("heading_open", name, 1)
+        _push_inline(state, found[2].rstrip("# "), line)
+        state.push("heading_close", name, -1)
+        state.line = line + 1
+    return True
+
+
+def _abbreviation(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """`*[MLP]: Multilayer perceptron`"""
+    found = _ABBREVIATION.fullmatch(_text_of(state, line))
+    if found and not silent:
+        token = state.push("abbreviation", "", 0)
+        token.info, token.content = found.groups()
+        state.line = line + 1
+    return bool(found)
+
+
+def _narrow_item(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """Two spaces are enough to stay under "1.", as they are under "-". It never matches."""
+    item = state.tokens[-1] if state.tokens else None
+    if item and item.type == "list_item_open" and item.info:
+        below = _first_outdented(state, line + 1, end, state.blkIndent)
+        narrow = below < end and state.sCount[below] >= state.blkIndent - len(item.info)
+        if narrow and not re.match(r"\d+[.)] ", _text_of(state, below)):
+            state.blkIndent = state.sCount[below]  # the list puts it back after the item
+    return False
 
 
 def _indented_fence(state: StateBlock, line: int, end: int, silent: bool) -> bool:
@@ -168,28 +217,45 @@ def _destination(source: str, start: int, end: int) -> Any:
 
 
 def _attribute_list(state: StateInline, silent: bool) -> bool:
-    """`{ #id .class width="100" }` after a picture or a link. Any other stays text."""
-    found, last = _LIST.match(state.src, state.pos, state.posMax), state.tokens[-1:]
-    if not (found and last and last[0].type in ("image", "link_close")) or silent or state.pending:
+    """`{ #id .class width="100" }` after a picture, a link or a heading. Any other stays text."""
+    if not (found := _LIST.match(state.src, state.pos, state.posMax)):
         return False
-    opening = last[0].type.replace("close", "open")
-    _apply(found[0], next(token for token in reversed(state.tokens) if token.type == opening))
+    if not silent:
+        state.push("attributes", "", 0).content = found[0]
     state.pos = found.end()
     return True
 
 
-def without_attributes(heading: Token, text: str) -> str:
-    """A list at the end of a heading's text goes to the heading."""
-    words, _, rest = text.rpartition(" {")
-    if not (words and _LIST.fullmatch("{" + rest)):
-        return text
-    _apply(rest, heading)
-    return words
+def apply_attributes(block: Token, inline: Token) -> None:
+    """Give each list in `inline` to what it follows, or, at the very end, to its block."""
+    children = [each for each in inline.children or [] if each.type != "text" or each.content]
+    opened: list[Token] = []
+    previous = None  # the token that opens whatever has just ended
+    for token in children:
+        if token.type == "attributes":
+            if previous and previous.type in _TAKE_ATTRIBUTES:
+                _apply(token, previous)
+            elif token is children[-1] and previous and _belongs_to_block(block, previous):
+                _apply(token, block)
+            token.type = "text"
+        if token.nesting == 1:
+            opened.append(token)
+            previous = None
+        else:
+            previous = opened.pop() if token.nesting else token
+    inline.children = children
 
 
-def _apply(attributes: str, target: Token) -> None:
-    for found in re.finditer(_ATTRIBUTE, attributes):
+def _belongs_to_block(block: Token, previous: Token) -> bool:
+    if block.type == "paragraph_open":
+        return previous.type == "softbreak"
+    return block.type in ("heading_open", "th_open", "td_open") and previous.content.endswith(" ")
+
+
+def _apply(attributes: Token, target: Token) -> None:
+    for found in re.finditer(_ATTRIBUTE, attributes.content):
         if found["class"]:
             target.attrJoin("class", found["class"])
         else:
             target.attrSet(found["name"] or "id", found["id"] or found["value"].strip("\"'"))
+    attributes.content = ""

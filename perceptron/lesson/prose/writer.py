@@ -69,8 +69,10 @@ class Writer:
                 case "heading_open":
                     marks = "#" * int(token.tag[1])
                     yield f"\n{marks} {text} {_attribute_list(token.attrs)}".rstrip() + "\n"
+                case "paragraph_open" if index in compact:
+                    yield text
                 case "paragraph_open":
-                    yield text if index in compact else f"\n{text}".rstrip() + "\n"
+                    yield f"\n{text}\n{_attribute_list(token.attrs)}".rstrip() + "\n"
                 case "th_open" | "td_open":
                     yield f"{_start_tag(token, markdown='span')}{text}</{token.tag}>"
                 case "box_open":
@@ -81,6 +83,8 @@ class Writer:
                     yield f"\n{_code(token)}\n"
                 case "hr":
                     yield "\n***\n"
+                case "abbreviation":
+                    yield f"\n*[{literal(token.info)}]: {literal(token.content)}\n"
                 case _ if token.nesting == 1:
                     yield _start_tag(token, markdown="span" if index in compact else "block")
                 case _:
@@ -131,7 +135,7 @@ class Writer:
             case "unclosed":
                 raise never_closed(token.content)
             case "code_inline":
-                return f"<code>{literal(token.content)}</code>"
+                return f"{_start_tag(token)}{literal(token.content)}</code>"
             case "image":
                 return f"![{literal(self._alt(token))}{self._target(token, 'src')}"
             case "link_open":
@@ -214,7 +218,7 @@ def _compact_items(tokens: list["Token"]) -> set[int]:
             items.append([index])
         elif token.type == "list_item_close" and items:
             compact.update(items.pop())
-        elif token.hidden and items:
+        elif token.hidden and items and not token.attrs:
             items[-1].append(index)
         elif token.type != "inline" and token.tag not in ("ul", "ol"):
             items.clear()

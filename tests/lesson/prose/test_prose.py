@@ -29,6 +29,7 @@ def prose(folder, text, spec=THIRDS, **files):
         ("<https://example.org>", ".//a", "https://example.org"),
         ("A[^1]\n\n[^1]: Note: *this*", ".//li//em", "this"),
         ("A[^1]\n\n[^1]: $x$ is it", ".//li//math", "x"),
+        ("An MLP\n\n*[MLP]: Many layers", ".//abbr[@title='Many layers']", "MLP"),
         ("`<b>{{ x }}$y$`", "p/code", "<b>{{ x }}$y$"),
         ("```python\nif a < b: {x}\n```", ".//pre/code", "if a < b: {x}"),
         ("> a < b &amp; c\n> and d", "blockquote/p", "a < b & c and d"),
