@@ -122,6 +122,10 @@ def scaling_for(
     return scaling_for(model, options, start, examples, replace(hyper, batch=1))
 
 
+def rate_follows_data(options: Train, hyper: Hyperparameters) -> bool:
+    return bool(hyper.rule.descends and hyper.epochs and not (options.rate or hyper.optimizer.rate))
+
+
 def rates_to_try(
     options: Train, start: Network, examples: Examples, hyper: Hyperparameters
 ) -> list[Number]:

@@ -9,20 +9,21 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import count
-from typing import TypeGuard
+from typing import TypeGuard, cast
 
 import numpy as np
 
 from perceptron.engine.geometry import Geometry
 from perceptron.engine.model import Network
 from perceptron.engine.trace import Training
+from perceptron.experiment.learning.choices import rate_follows_data
 from perceptron.experiment.privacy.withheld import Blank, only
 from perceptron.experiment.results import ERRORS, Folds, Results, Rows, Runs, Spread, WithData
 from perceptron.experiment.rounding_noise import on_paper
 from perceptron.faults import counted, quoted
-from perceptron.read.data import standing_out
+from perceptron.read.data import screening
 from perceptron.read.data.dataset import Dataset, Feature
-from perceptron.read.data.standing_out import FEWEST_FOR_AVERAGE, FEWEST_FOR_SPREAD, stands_out
+from perceptron.read.data.screening import FEWEST_FOR_AVERAGE, FEWEST_FOR_SPREAD, stands_out
 from perceptron.read.data.text_matching import folded, holds
 
 _COUNTS = ("count", "decisions", "held_out_rows_repeat")
@@ -31,7 +32,7 @@ _AVERAGES_AND_SPREADS = (
     *("targets_by_input", "residuals_by_prediction"),
 )
 _OF_DATA = ("target", "classes", "provenance")
-_OF_TRAINING = ("hyper", "outcome", "epochs", "presented", "updates", "kept_epoch", "unfinished")
+_OF_TRAINING = ("outcome", "epochs", "presented", "updates", "mistakes", "kept_epoch", "unfinished")
 _SCORES = ("total", "correct", "accuracy")
 _NEGLIGIBLE = 1e-3  # a row whose δ is this share of the largest has hardly moved the weights
 
@@ -103,7 +104,7 @@ def _small_groups(results: WithData) -> list[str]:
     if labels is None or not results.classes or (asked and asked.image):
         return []
     pairs = zip(results.features, X.T, strict=True)
-    return [it.column or it.name for it, x in pairs if standing_out.gives_a_class_away(x, labels)]
+    return [it.column or it.name for it, x in pairs if screening.gives_a_class_away(x, labels)]
 
 
 def _standing_out(results: WithData) -> list[Feature]:
@@ -175,7 +176,10 @@ def _listed(results: WithData, is_safe: bool, has_errors: bool, beside: Results 
         loss, test_wrong = training.loss if has_errors else [], training.test_wrong if test else []
         test_loss = training.test_loss if test and test.score.loss is not None else []
         curves = {"loss": loss, "test_loss": test_loss, "test_wrong": test_wrong}
-        training = only(training, *_OF_TRAINING, "mistakes", network=network, **curves)
+        hyper = training.hyper
+        if not has_errors and results.spec.train and rate_follows_data(results.spec.train, hyper):
+            hyper = replace(hyper, rate=cast(float, Blank()))  # it is about 1/‖x‖² of one row
+        training = only(training, *_OF_TRAINING, hyper=hyper, network=network, **curves)
     if space:
         space = _listed(space, is_safe, has_errors, beside)
         if features != results.features:  # a feature's name holds those of its inputs
@@ -247,14 +251,15 @@ def _public_names(results: WithData, rare: list[Feature]) -> tuple[Feature, ...]
     if not hidden:
         return results.features
     typed = [folded(str(results.spec.model_dump(exclude_unset=True, warnings=False)))]
-    numbers = defaultdict[str | None, Iterator[int]](lambda: count(1))
+    numbers = defaultdict[str | None, Iterator[str]](lambda: map(str, count(1)))
+    taken = {(each.group, each.category) for each in results.features}
 
     def renamed(feature: Feature) -> Feature:
         own = feature.category or feature.name
         if feature not in hidden or any(holds(typed, own)):
             return feature
-        is_rare = feature in rare
-        alias = f"rare {next(numbers[None])}" if is_rare else str(next(numbers[feature.group]))
+        free = (n for n in numbers[feature.group] if (feature.group, n) not in taken)
+        alias = f"rare {next(numbers[None])}" if feature in rare else next(free)
         name, label = (text.removesuffix(own) + alias for text in (feature.name, feature.label))
         column, category = (feature.column, alias) if feature.category else (alias, None)
         return replace(feature, name=name, label=label, column=column, category=category)

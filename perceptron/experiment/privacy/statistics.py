@@ -17,7 +17,7 @@ from perceptron.engine.score import Score, score
 from perceptron.engine.trace import Examples
 from perceptron.experiment.learning.task import Rows
 from perceptron.read.data.dataset import Dataset
-from perceptron.read.data.standing_out import FEWEST_FOR_AVERAGE, FEWEST_FOR_SPREAD
+from perceptron.read.data.screening import FEWEST_FOR_AVERAGE, FEWEST_FOR_SPREAD
 
 _QUICK = {True: 3_000, False: 1_000_000}  # multiplications, by whether they are exact
 _MOST_SAMPLED, _MOST_BINS, _MOST_CUTS = 5_000, 6, 40
