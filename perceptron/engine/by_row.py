@@ -208,8 +208,11 @@ def prediction(s: Settings, net: Scalar, y: Scalar) -> Scalar:
 
 def is_wrong(s: Settings, z: Scalar, target: Scalar) -> bool:
     """Whether z is on the wrong side for a target, which may be 0.9 where the label is 1."""
-    label = 1 if 2 * target > s.low + 1 else s.low
-    return bool(prediction(s, z - s.threshold, label) != label)
+    net, is_positive = z - s.threshold, 2 * target > s.low + 1
+    if abs(net) > max(s.band, 0):  # with no branch on the side, which the processor cannot guess
+        return bool((net > 0) != is_positive)
+    label = 1 if is_positive else s.low
+    return bool(prediction(s, net, label) != label)
 
 
 def neuron_sum(layer: Neurons, s: Settings, k: int, x: Vector) -> Scalar:
