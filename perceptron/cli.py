@@ -15,6 +15,8 @@ import click
 
 from perceptron import limits
 from perceptron.faults import Refusal, counted, guarded, shown
+from perceptron.language import language_codes, main_code
+from perceptron.publish.site.config_file import LOCALE, docs_of, publishing_folder
 from perceptron.publish.site.folder import EXPERIMENTS, config_file, inside, root_of, site_root
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -98,18 +100,16 @@ def check(paths: tuple[Path, ...]) -> None:
     Each PATH is a spec or a folder of specs. The default is this site's experiments folder.
     """
     from perceptron.publish.site.checking import checked
-    from perceptron.publish.site.folder import specs_under
 
     wanted = [_absolute(path) for path in paths] or [site_root(Path.cwd()) / EXPERIMENTS]
-    specs = {spec: None for at in wanted for spec in ([at] if at.is_file() else specs_under(at))}
-    if not specs:
+    count, notes, refusals = checked(wanted)
+    if not count:
         raise WrongCall(f"There are no specs in {', '.join(map(shown, wanted))}.")
-    notes, refusals = checked(specs)
     _tell([*notes, *dict.fromkeys(fault for each in refusals for fault in each.faults)])
     if refusals:
-        click.echo(f"{len(refusals):,} of {counted(len(specs), 'spec')} failed.", err=True)
+        click.echo(f"{len(refusals):,} of {counted(count, 'spec')} failed.", err=True)
         sys.exit(1)
-    click.echo(f"{counted(len(specs), 'spec')} checked: no faults.")
+    click.echo(f"{counted(count, 'spec')} checked: no faults.")
 
 
 @main.command()
@@ -142,7 +142,6 @@ def new(context: click.Context, name: str, data: Path | None, target: str | None
 @click.option("--language", metavar="CODE", default="en", help="Such as de, es, fr or zh.")
 def init(folder: Path, language: str) -> None:
     """Start a site in DIR, with two lessons and a GitHub Pages workflow."""
-    from perceptron.language import language_codes, main_code
     from perceptron.publish.site.scaffold import starter_site
 
     if main_code(language) not in language_codes():
@@ -164,8 +163,6 @@ def init(folder: Path, language: str) -> None:
 @click.argument("code")
 def messages(code: str) -> None:
     """Write locale/CODE.po, in which to reword messages or add a language, such as `it`."""
-    from perceptron.language import main_code
-    from perceptron.publish.site.config_file import LOCALE
     from perceptron.publish.site.own_messages import blank_catalogue
 
     if not (code := main_code(code)).isalpha() or not code.isascii() or len(code) > 3:
@@ -181,12 +178,11 @@ def messages(code: str) -> None:
 def export(folder: Path, config: Path | None) -> None:
     """Write this site into DIR as plain files that build without the plugin."""
     from perceptron.publish.export.plain_site import export
-    from perceptron.publish.site.config_file import read
 
     if not (config := _absolute(config) if config else config_file(site_root(Path.cwd()))):
         raise WrongCall("There is no mkdocs.yml here. Run this in a site's folder, or use -f.")
     with guarded(config):
-        docs = config.parent / read(config).get("docs_dir", "docs")
+        docs = docs_of(config)
     if inside(folder, docs) or inside(folder, root_of(config, docs) / EXPERIMENTS):
         raise WrongCall(f"{folder} would become part of this site. Choose another folder.")
     _refuse_to_overwrite([folder / "mkdocs.yml"])
@@ -238,23 +234,15 @@ def page(spec: Path) -> None:
 @_format("html", "moodle", "qti", "csv", hint="qti is a quiz for Canvas, and csv only the key.")
 @_of_a_class
 @click.option("--count", type=SHEETS, help="How many. Default: 1, or 20 for moodle and qti.")
-def worksheets(
-    spec: Path,
-    folder: Path,
-    kind: str,
-    count: int | None,
-    roster: Path | None,
-    seed: int,
-    **columns: Any,
-) -> None:
+def worksheets(spec: Path, folder: Path, kind: str, roster: Path | None, **options: Any) -> None:
     """Write different worksheets on SPEC into DIR: to print with a key, or for Moodle or Canvas."""
-    if roster and count:
+    if roster and options["count"]:
         raise click.UsageError("--roster gives each student one sheet. Leave out --count.")
-    _check_roster(roster, spec, columns)
+    _check_roster(roster, spec, options)
     with guarded(spec):
         from perceptron.publish.homework.worksheets import handouts
 
-        made = handouts(spec, kind, count, seed, roster, **columns)
+        made = handouts(spec, kind, roster=roster, **options)
     if roster or made.hides_answers:
         _refuse_if_published(folder, spec)
     _write(folder, made.files)
@@ -295,16 +283,14 @@ def mark(
     click.echo(made.summary)
 
 
-def _check_roster(roster: Path | None, spec: Path, columns: Mapping[str, object]) -> None:
+def _check_roster(roster: Path | None, spec: Path, options: Mapping[str, object]) -> None:
     if roster:
         _refuse_if_published(roster, spec)
-    elif any(columns.values()):
+    elif options["names"] or options["id_column"]:
         raise click.UsageError("--name and --id need --roster.")
 
 
 def _refuse_if_published(path: Path, spec: Path) -> None:
-    from perceptron.publish.site.config_file import publishing_folder
-
     if published := publishing_folder(path, spec):
         cause = f"{path} is in {shown(published)}, which the site publishes"
         raise WrongCall(f"{cause}, so nothing was written. Keep it in another folder.")

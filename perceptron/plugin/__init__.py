@@ -16,25 +16,24 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import BasePlugin, event_priority
-from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.files import Files, InclusionLevel
 from mkdocs.structure.pages import Page
 
 from perceptron.faults import Note, Refusal, counted
 from perceptron.lab.hosting.site_files import equip
+from perceptron.plugin.built_files import add, by_common_path, language_folder, withhold
 from perceptron.plugin.notebook_pages import cache_notebook
 from perceptron.plugin.preview_server import PreviewServer
-from perceptron.plugin.private_files import withhold
 from perceptron.plugin.quick_theme import speed_up_theme
 from perceptron.plugin.unchanged_pages import UnchangedPages, host_files
 from perceptron.plugin.watcher import Watcher
-from perceptron.publish.site import other_plugins
 from perceptron.publish.site.checking import dead_anchors
 from perceptron.publish.site.config_file import LOCALE, catalogue_files, from_options
 from perceptron.publish.site.fault_page import with_banner
 from perceptron.publish.site.folder import EXPERIMENTS, root_of
-from perceptron.publish.site.navigation import navigation
+from perceptron.publish.site.navigation import awesome_nav_file, navigation
 from perceptron.publish.site.placeholders import Placeholders
-from perceptron.publish.site.site import ASSETS, EXTENSIONS, SCRIPT, STYLESHEET, Site
+from perceptron.publish.site.site import EXTENSIONS, SCRIPT, STYLESHEET, Site, with_own_frames
 from perceptron.publish.site.withheld import unlinked
 from perceptron.without_plugin import GUARD
 
@@ -104,7 +103,7 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
 
     @event_priority(AFTER_LAST)  # once other plugins have added their pages
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
-        docs = other_plugins.by_common_path(files.documentation_pages())
+        docs = by_common_path(files.documentation_pages())
         built = InclusionLevel.is_in_serve if self.previewing else InclusionLevel.is_included
         shown = files.documentation_pages(inclusion=built)  # a preview has the drafts too
         written = {f.src_uri: Path(f.abs_src_path) for f in shown if f.abs_src_path}
@@ -130,11 +129,11 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
 
         self.written_nav = config.nav
         if awesome_nav := config.plugins.get("awesome-nav"):
-            contents |= other_plugins.awesome_nav_file(awesome_nav.config, site.outline)
+            contents |= awesome_nav_file(awesome_nav.config, site.outline)
         else:
             listed = [path for path, file in docs.items() if file.inclusion.is_in_nav()]
             config.nav = navigation(config.nav, listed, site.outline)
-        added = _add(contents, files, config)
+        added = add(contents, files, config)
         if self.server:
             self.server.hold(added)
         if self.previewing:
@@ -189,8 +188,8 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
             if note not in self.logged_notes:
                 log.info(note)  # a warning would fail a strict build
         self.logged_notes = frozenset(notes)
-        if faults := Refusal(*self.site.faults).faults:
-            report = f"{counted(len(faults), 'fault')}:\n{Refusal(*faults)}"
+        if (refusal := Refusal(*self.site.faults)).faults:
+            report = f"{counted(len(refusal.faults), 'fault')}:\n{refusal}"
             if not self.serving:
                 raise PluginError(report)
             # An exception hangs every page of a server, and under --strict so does a warning.
@@ -200,9 +199,8 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     def on_page_context(self, context: Any, /, page: Page, config: MkDocsConfig, **_: Any) -> None:
         for shown in [page, *context.get("posts", [])]:
             if shown.content and (placeholders := self.placeholders.get(shown.file.src_uri)):
-                html = placeholders.restored(shown.content)
-                folder = other_plugins.language_folder(config.plugins.get("i18n"))
-                shown.content = other_plugins.with_own_frames(html, folder)
+                folder = language_folder(config.plugins.get("i18n"))
+                shown.content = with_own_frames(placeholders.restored(shown.content), folder)
         if self.previewing and page.content:
             notes = self.site.notes.get(page.file.src_uri, [])
             page.content = with_banner(page.content, notes, self.root)
@@ -223,19 +221,6 @@ class PerceptronPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
             self.watcher.stop()
             self.site.cache.trim()
         self.watcher = self.host_config = self.server = None
-
-
-def _add(contents: dict[str, str | bytes], files: Files, config: MkDocsConfig) -> list[File]:
-    ours = [
-        File.generated(config, path, content=content)
-        for path, content in contents.items()
-        if path not in files.src_uris
-    ]
-    if i18n := config.plugins.get("i18n"):
-        other_plugins.localise(i18n, [file for file in ours if not file.src_uri.startswith(ASSETS)])
-    for file in ours:
-        files.append(file)
-    return ours
 
 
 def _anchors(files: Files, page: str) -> set[str] | None:

@@ -2,11 +2,9 @@
 
 import html
 import logging
-import posixpath
 import re
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files
@@ -14,6 +12,7 @@ from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import get_toc
 
 from perceptron.plugin.preview_server import PreviewServer
+from perceptron.publish.site.navigation import linked
 from perceptron.publish.site.notebooks import Rendered, rendered
 from perceptron.publish.site.site import Site
 
@@ -38,8 +37,7 @@ def cache_notebook(page: Page, site: Site, server: PreviewServer | None, *, draf
 
         def relinked(link: re.Match[str]) -> str:
             """Pointed where its file is published, as on a Markdown page."""
-            typed = unquote(html.unescape(link[2]))
-            path = posixpath.normpath(posixpath.join(posixpath.dirname(file.src_uri), typed))
+            path = linked(html.unescape(link[2]), file.src_uri)
             if target := files.get_file_from_path(path):
                 return link[1] + html.escape(target.url_relative_to(file))
             if path.endswith((".md", ".ipynb")):

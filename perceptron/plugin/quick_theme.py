@@ -4,12 +4,13 @@ MkDocs compiles every template again, and looks at each of Material's 14,000 ico
 """
 
 import hashlib
-import os
 from contextlib import suppress
 from pathlib import Path
 
 import jinja2
 from mkdocs.theme import Theme
+
+from perceptron.publish.site.folder import files_under
 
 
 def speed_up_theme(theme: Theme) -> None:
@@ -43,9 +44,5 @@ class _LoaderWithoutHiddenFolders(jinja2.FileSystemLoader):
     """MkDocs publishes nothing from a hidden folder. Templates can still include what is there."""
 
     def list_templates(self) -> list[str]:
-        found = set()
-        for top in self.searchpath:
-            for folder, folders, names in os.walk(top):
-                folders[:] = [name for name in folders if not name.startswith(".")]
-                found |= {Path(folder, name).relative_to(top).as_posix() for name in names}
-        return sorted(found)
+        tops = map(Path, self.searchpath)
+        return sorted({f.relative_to(top).as_posix() for top in tops for f in files_under(top)})

@@ -1,6 +1,6 @@
 """From a spec to a finished lesson."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from hashlib import sha256
 from os.path import relpath
@@ -147,12 +147,12 @@ class Page:
         """Say which arithmetic was used, and offer the downloads. `sources` are what it needs."""
         experiment = self.experiment
         figures = [figure for _, figure in self._figures()]
-        made = list(downloads(experiment, sources, self.links, figures, self.hides_answers))
         # With its folders, so that two lessons' downloads never share a name.
-        lesson = "-".join(PurePosixPath(self.address).parts[1:]) or self.address
-        self.files |= {lesson + each.ending: each.content for each in made}
-        targets = ((literal(each.label), self.links.to_own(lesson + each.ending)) for each in made)
-        links = [f'- [{label}]({target}){{ download="" }}' for label, target in targets]
+        lesson, links = "-".join(PurePosixPath(self.address).parts[1:]) or self.address, []
+        made = downloads(experiment, sources, self.links, figures, self.hides_answers)
+        for ending, label, content in made:
+            self.files[name := lesson + ending] = content
+            links.append(f'- [{literal(label)}]({self.links.to_own(name)}){{ download="" }}')
         note = experiment.remembered("arithmetic", lambda: arithmetic(experiment.results))
         self.add(tag("div", _slide_controls(), tag("p", note), class_="pc-downloads"))
         if links:
@@ -178,21 +178,19 @@ class Page:
     def _passage(self, passage: Passage) -> None:
         file = passage.file
         self._depth += sum(token.nesting for token in passage.tokens)
-        look_up_at, follow = partial(self._look_up_at, file), partial(self.links.follow, file)
-        self.add_markdown(Writer(file, self._inserts, look_up_at, follow).markdown(passage.tokens))
+        follow = partial(self.links.follow, file)
+        writer = Writer(file, self._inserts, lambda at: partial(self._look_up, file, at), follow)
+        self.add_markdown(writer.markdown(passage.tokens))
 
-    def _look_up_at(self, file: Path, line: int) -> Callable[[str], Any]:
-        def look_up(path: str) -> Any:
-            try:
-                value = self.experiment.look_up(path)
-            except Withheld:
-                self.notes.append(Note(file, line, f"`{path}` is left out for {_PRIVATE}"))
-                return tr("(private)")
-            if path.casefold() in self._hidden:
-                self.notes.append(Note(file, line, f"`{path}` is what a question hides."))
-            return value
-
-        return look_up
+    def _look_up(self, file: Path, line: int, path: str) -> Any:
+        try:
+            value = self.experiment.look_up(path)
+        except Withheld:
+            self.notes.append(Note(file, line, f"`{path}` is left out for {_PRIVATE}"))
+            return tr("(private)")
+        if path.casefold() in self._hidden:
+            self.notes.append(Note(file, line, f"`{path}` is what a question hides."))
+        return value
 
     def _block(self, item: Placed) -> None:
         block, place = item.block, (item.source.file, item.source.line(item.key))
@@ -201,14 +199,14 @@ class Page:
                 if getattr(block, option) != value:
                     self.notes.append(Note(*place, f"`{option}` is ignored for {_PRIVATE}"))
         if isinstance(block, Fold):
-            title = self._inserts.caption(block.title, self._look_up_at(*place))
+            title = self._inserts.caption(block.title, partial(self._look_up, *place))
             self.add_markdown(Box(folds=True, is_open=block.open).opening(str(title)))
             self._depth += 1
             return
         for picture in block.public_pictures:
             self.links.follow(place[0], picture, place[1], is_picture=True)
         if caption := getattr(block, "caption", None):
-            caption = self._inserts.caption(caption, self._look_up_at(*place))
+            caption = self._inserts.caption(caption, partial(self._look_up, *place))
         outputs: list[Output] | None = []
         # Only drawing a block finds out whether it needs what a private table withholds.
         if self.draws or self.experiment.is_private:
@@ -223,13 +221,10 @@ class Page:
         if self._hidden and (path := self.experiment.given_away(block, self._hidden)):
             cause = f"`{block.name()}` may give away `{path}`, which a question hides."
             self.notes.append(Note(*place, cause))
-        start = len(self.body)
-        self._add_outputs(block, outputs, caption, place)
-        self.blocks.setdefault(block.name(), [start, len(self.body)])
+        self._add_outputs(item, outputs, caption)
 
-    def _add_outputs(
-        self, block: Block, outputs: list[Output], caption: Markup | None, place: tuple[Path, int]
-    ) -> None:
+    def _add_outputs(self, item: Placed, outputs: list[Output], caption: Markup | None) -> None:
+        block, start = item.block, len(self.body)
         for output in outputs:
             name = f"{self._prefix}-{len(self.body)}"
             self.outputs.append((block, output))
@@ -243,9 +238,10 @@ class Page:
                 caption = None
             elif self.hides_answers and f"<{LIVE} " in output and not isinstance(block, Assessment):
                 cause = f"`{block.name()}` would let a student work out what `answers: no` hides."
-                raise Refusal(Fault(*place, f"{cause} Move it to another lesson."))
+                raise Refusal(item.source.fault(item.key, f"{cause} Move it to another lesson."))
             else:
                 self.add(output)
+        self.blocks.setdefault(block.name(), [start, len(self.body)])
 
 
 def _slide_controls() -> Markup:

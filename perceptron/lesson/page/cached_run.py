@@ -228,9 +228,7 @@ class CachedRun:
         return [Note(self.file, self.source.line(tuple(key)), text) for key, text in found]
 
     def given_away(self, block: Block, formulas: list[str]) -> str | None:
-        def find() -> str | None:
-            return if_published(lambda: given_away(block, for_page(self.results), formulas))
-
+        find = partial(if_published, lambda: given_away(block, for_page(self.results), formulas))
         return self.remembered(["given away", repr(block), formulas], find) or None
 
     def outputs(self, block: Block) -> list[Output] | None:

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from pprint import pformat
-from typing import Any, NamedTuple, get_args
+from typing import Any, get_args
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from perceptron.experiment.paths.result_branches import Tree
@@ -31,11 +31,8 @@ from perceptron.read.spec.schema import DownloadKind
 
 _MOST_CHECKS, _MOST_WEIGHTS = 24, 100
 
-
-class Download(NamedTuple):
-    ending: str  # of the file's name, which begins with the lesson's
-    label: str
-    content: bytes
+Download = tuple[str, str, bytes]
+"""The ending of a file's name, which begins with the lesson's; its label; and its content."""
 
 
 def _offered(experiment: CachedRun, hides_answers: bool) -> Collection[DownloadKind]:
@@ -70,30 +67,28 @@ def downloads(
 
     if "spec" in kinds and len(files) > 1:
         whole, part = tr("The spec and its files (zip)"), tr("The spec, without its data (zip)")
-        yield Download(".zip", part if withheld else whole, zipped(files))
+        yield ".zip", part if withheld else whole, zipped(files)
     elif "spec" in kinds:
         label = tr("The spec, without its data") if withheld else tr("The spec")
-        yield Download(".yaml", label, *files.values())
+        yield ".yaml", label, files[names[experiment.file]]
     if "results" in kinds:
-        results = results_json(experiment.public_tree).encode()
-        yield Download("-results.json", tr("Results (JSON)"), results)
+        yield "-results.json", tr("Results (JSON)"), results_json(experiment.public_tree).encode()
     if "csv" in kinds and experiment.spec.train:
         tables = experiment.remembered(
             "csv", lambda: training_tables(published(experiment.results))
         )
         for name, label, text in tables:
             content = text.encode("utf-8-sig")  # Excel needs the byte-order mark
-            yield Download(f"-{name}.csv", tr("{table} (CSV)", table=label), content)
+            yield f"-{name}.csv", tr("{table} (CSV)", table=label), content
     if "notebook" in kinds:
         carried = {names[file]: files[names[file]] for file in needed if file not in withheld}
         lacking = [names[file] for file in withheld]
         book = _notebook(experiment, names[experiment.file], carried, lacking)
-        yield Download(".ipynb", tr("Notebook"), book.encode())
+        yield ".ipynb", tr("Notebook"), book.encode()
     if "figures" in kinds:
         for number, figure in enumerate(figures, start=1):
-            label = tr("Figure {number} (SVG)", number=number)
-            drawing = svg.standalone(figure.svg, figure.alt)
-            yield Download(f"-figure-{number}.svg", label, drawing.encode())
+            drawing = svg.standalone(figure.svg, figure.alt).encode()
+            yield f"-figure-{number}.svg", tr("Figure {number} (SVG)", number=number), drawing
 
 
 def results_json(tree: Tree) -> str:

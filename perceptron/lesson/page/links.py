@@ -11,8 +11,7 @@ from urllib.parse import quote, unquote
 
 from perceptron.faults import Note, SpecError, quoted
 from perceptron.lesson.page.private_data import PrivateFile, private_link
-from perceptron.read.spec.files import Reader, beside
-from perceptron.read.spec.host import Host, host_of
+from perceptron.read.spec.files import Host, Reader, beside, host_of
 
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif")
 _SPECS = (".yaml", ".yml")

@@ -3,25 +3,32 @@
 import posixpath
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import partial
 from glob import glob
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
+from markupsafe import escape
 from pathspec import GitIgnoreSpec
 
 from perceptron.faults import Note, Refusal
 from perceptron.lab.hosting.site_files import equip
+from perceptron.lesson.explain.markup import literal
 from perceptron.lesson.page.lesson import Chunk
 from perceptron.publish.site import config_file as yml
 from perceptron.publish.site.directives import may_hold_directive
 from perceptron.publish.site.folder import files_under, inside, root_of
-from perceptron.publish.site.navigation import navigation
+from perceptron.publish.site.navigation import awesome_nav_file, linked, navigation, with_paths
 from perceptron.publish.site.notebooks import as_markdown, downloads, is_page
-from perceptron.publish.site.other_plugins import Translations, awesome_nav_file, hidden_from_macros
-from perceptron.publish.site.site import EXTENSIONS, SCRIPT, STYLESHEET, Site
+from perceptron.publish.site.site import (
+    ASSETS,
+    EXTENSIONS,
+    SCRIPT,
+    STYLESHEET,
+    Site,
+    with_own_frames,
+)
 from perceptron.publish.site.withheld import unlinked
 from perceptron.read.spec.source import read_text
 from perceptron.without_plugin import GUARD
@@ -30,6 +37,10 @@ Tree = dict[str, bytes]
 
 _NEVER_PUBLISHED = [".*", "/templates/"]
 _PLUGINS_FILES = (".authors.yml", ".meta.yml", ".nav.yml", ".pages")
+_CODE = (
+    r"^(?P<fence>`{3,})\w*\n(?P<block>(?s:.*?))^(?P=fence)$|(?P<ticks>`+)(?P<span>.+?)(?P=ticks)"
+)
+_JINJA_OPENINGS = {"block": "{%", "variable": "{{", "comment": "{#"}
 
 
 def export(config: Path) -> tuple[Tree, list[Note]]:
@@ -37,10 +48,11 @@ def export(config: Path) -> tuple[Tree, list[Note]]:
     source = _Source(config)
     translations = source.translations
     site, docs = source.edition(translations.default, source.pages)
-    for locale in translations.others:
+    for locale, language in translations.others.items():
         shown = translations.pages_in(locale, source.pages).items()
         other, made = source.edition(locale, {p: f for p, f in shown if may_hold_directive(f)})
-        translations.rename(locale, site.outline.title, other.outline.title)
+        own = language.get("nav_translations", {})
+        language["nav_translations"] = {site.outline.title: other.outline.title} | own
         docs |= translations.placed(made, locale)
     if "awesome-nav" in source.plugins:
         docs |= awesome_nav_file(source.plugins["awesome-nav"], site.outline)
@@ -54,9 +66,9 @@ class _Source:
 
     def __init__(self, config: Path) -> None:
         self.config, self.settings = config, yml.read(config)
-        self.folder = config.parent / self.settings.get("docs_dir", "docs")
+        self.folder = yml.docs_of(config)
         self.plugins = yml.plugins(self.settings)
-        self.translations = Translations(self.plugins.get("i18n", {}))
+        self.translations = _Translations(self.plugins.get("i18n", {}))
         self.jupyter = self.plugins.get("mkdocs-jupyter", {"include": []})
         self.files, self.excluded = _sources(self.folder, self.settings)
         self.notebooks = [path for path, file in self.files.items() if is_page(file, self.jupyter)]
@@ -92,7 +104,7 @@ class _Source:
                 site.refused(refusal)
                 continue
             text = _linked_to_pages(unlinked(text, path, absent), path, self.notebooks)
-            body = site.expand(text, path, file, partial(hidden_from_macros, options=macros))
+            body = site.expand(text, path, file, partial(_hidden_from_macros, options=macros))
             docs[path] = _markdown(body or [Chunk(text, html=False)])
         if site.faults:
             raise Refusal(*site.faults)
@@ -107,7 +119,7 @@ class _Source:
         named = [root / hook for hook in self.settings.get("hooks") or []]
         named += files_under(root / overrides) if overrides else []
         files |= {file.relative_to(root).as_posix(): file for file in named if inside(file, root)}
-        return {path: f.read_bytes() for path, f in files.items() if not site.withheld.spec_of(f)}
+        return {path: f.read_bytes() for path, f in files.items() if not site.private_spec(f)}
 
     def plain_config(self, site: Site) -> bytes:
         """The settings, with what the plugin would have done written out."""
@@ -115,19 +127,22 @@ class _Source:
         extensions = dict.fromkeys(EXTENSIONS) | yml.options(settings.get("markdown_extensions"))
         unlisted = GitIgnoreSpec.from_lines((settings.get("not_in_nav") or "").splitlines())
         listed = [page for page in self.names if not unlisted.match_file(page)]
-        nav = _renamed(settings.get("nav"), self.notebooks, self.excluded)
-        plain = _without(settings, "docs_dir", "site_dir", "watch") | {
-            "plugins": yml.listed(_without(self.plugins, "perceptron", "mkdocs-jupyter")),
-            "markdown_extensions": yml.listed(_without(extensions, GUARD)),
+        renamed: dict[str, Any] = {path: _as_page(path) for path in self.notebooks}
+        renamed |= {path: [] for path in self.excluded}  # an empty section
+        nav = with_paths(settings.get("nav"), lambda path: renamed.get(path, path))
+        plain = settings | {
+            "plugins": _listed(self.plugins, "perceptron", "mkdocs-jupyter"),
+            "markdown_extensions": _listed(extensions, GUARD),
             "extra_css": [STYLESHEET, *(settings.get("extra_css") or [])],
             "extra_javascript": [*(settings.get("extra_javascript") or []), SCRIPT],
             "nav": navigation(nav, listed, site.outline),
         }
-        return yml.dump(_without(plain, "nav") if "awesome-nav" in self.plugins else plain).encode()
+        unwanted = ["docs_dir", "site_dir", "watch", *["nav"] * ("awesome-nav" in self.plugins)]
+        return yml.dump({key: plain[key] for key in plain if key not in unwanted}).encode()
 
 
-def _without(settings: yml.Settings, *keys: str) -> yml.Settings:
-    return {key: value for key, value in settings.items() if key not in keys}
+def _listed(entries: yml.Settings, *but: str) -> list[Any]:
+    return [{name: own} if own else name for name, own in entries.items() if name not in but]
 
 
 def _sources(folder: Path, settings: yml.Settings) -> tuple[dict[str, Path], set[str]]:
@@ -158,18 +173,76 @@ def _as_page(notebook: str) -> str:
     return posixpath.splitext(notebook)[0] + ".md"
 
 
-def _renamed(nav: Any, notebooks: list[str], excluded: set[str]) -> Any:
-    """With each notebook's page in its place. An excluded page leaves an empty section."""
-    if isinstance(nav, dict):
-        return {title: _renamed(item, notebooks, excluded) for title, item in nav.items()}
-    if isinstance(nav, list):
-        return [_renamed(item, notebooks, excluded) for item in nav]
-    return [] if nav in excluded else _as_page(nav) if nav in notebooks else nav
-
-
 def _linked_to_pages(markdown: str, page: str, notebooks: list[str]) -> str:
     def relinked(link: re.Match[str]) -> str:
-        target = posixpath.normpath(posixpath.join(posixpath.dirname(page), unquote(link[0])))
-        return _as_page(link[0]) if target in notebooks else link[0]
+        return _as_page(link[0]) if linked(link[0], page) in notebooks else link[0]
 
     return re.sub(r"(?<=\]\()[^()\s]+\.(?:ipynb|py)(?=[)#\s])", relinked, markdown)
+
+
+def _hidden_from_macros(chunk: Chunk, options: Mapping[str, Any] | None) -> Chunk:
+    """Text that reads the same, but in which the macros plugin finds no Jinja to run."""
+    if options is None:  # the site has no such plugin
+        return chunk
+    openings = "|".join(
+        re.escape(options.get(f"j2_{kind}_start_string") or usual)
+        for kind, usual in _JINJA_OPENINGS.items()
+    )
+
+    def hidden(found: re.Match[str]) -> str:
+        if not re.search(openings, found[0]):
+            return found[0]
+        # Markdown's code shows an entity as typed, so it becomes HTML.
+        if found["block"]:
+            return f"<pre><code>{escape(found['block'])}</code></pre>"
+        return f"<code>{literal(found['span'])}</code>"
+
+    text = chunk.text if chunk.html else re.sub(_CODE, hidden, chunk.text, flags=re.MULTILINE)
+    return Chunk(re.sub(f"(?={openings}).", lambda mark: f"&#{ord(mark[0])};", text), chunk.html)
+
+
+class _Translations:
+    """Where an export puts each language's files, so that mkdocs-static-i18n finds them.
+
+    `options` are that plugin's. Without any, there is no default language and no other.
+    """
+
+    def __init__(self, options: yml.Settings) -> None:
+        self._options = options
+        built = [each for each in options.get("languages", []) if each.get("build", True)]
+        self.default = next((each["locale"] for each in built if each.get("default")), "")
+        self.others = {each["locale"]: each for each in built if not each.get("default")}
+
+    def plain(self, path: str) -> str:
+        """What `nav` and links call a page: "fr/a.md" and "a.fr.md" are both "a.md"."""
+        locales = "|".join(re.escape(each["locale"]) for each in self._options.get("languages", []))
+        return re.sub(rf"^(?:{locales})/|\.(?:{locales})(?=\.md$)", "", path) if locales else path
+
+    def localised(self, path: str, locale: str) -> str:
+        if self._options.get("docs_structure") == "folder":
+            return f"{locale}/{self.plain(path)}"
+        stem, suffix = posixpath.splitext(self.plain(path))
+        return f"{stem}.{locale}{suffix}"
+
+    def pages_in(self, locale: str, pages: Mapping[str, Path]) -> dict[str, Path]:
+        """Those written in that language, and the default language's in place of any missing."""
+        own = {page: file for page, file in pages.items() if page == self.localised(page, locale)}
+        if not self._options.get("fallback_to_default", True):
+            return own
+        return own | {
+            page: file
+            for page, file in pages.items()
+            if page in (self.plain(page), self.localised(page, self.default))
+            and self.localised(page, locale) not in own
+        }
+
+    def placed(self, docs: Mapping[str, bytes], locale: str) -> dict[str, bytes]:
+        """All languages share one script, which finds a player's frames from the site's root."""
+        placed = {}
+        for path, held in docs.items():
+            if path.endswith(".md"):
+                held = with_own_frames(held.decode(), locale).encode()
+            if not path.startswith(ASSETS):
+                is_frames = path.endswith(".js")
+                placed[f"{locale}/{path}" if is_frames else self.localised(path, locale)] = held
+        return placed

@@ -71,25 +71,23 @@ def summary(experiment: CachedRun, results: Results) -> str:
     if experiment.spec.is_bare:
         return f"{experiment.title} has no model or data, and its page has no fault."
     with experiment.wording.applied():
-        lines = [experiment.title, "=" * len(experiment.title), *_data(results), *_run(results)]
+        lines = [experiment.title, "=" * len(experiment.title)]
+        if data := results.data:
+            lost = (tr("Left out. {reason}.", reason=left_out(rows)) for rows in data.left_out)
+            lines += ["", origin(data, results.statistics.count), *lost]
+        lines += _run(results)
         for name, other in alternatives(results, any_inputs=True)[1:]:
             lines += ["", name, "-" * len(name), *_run(other)]
-        lines += ["", arithmetic(results), *_expectations(len(experiment.spec.expect))]
+        lines += ["", arithmetic(results)]
+        if count := len(experiment.spec.expect):
+            lines.append(
+                tr_plural(
+                    "Checked and met: {count} expectation.",
+                    "Checked and met: {count} expectations.",
+                    count,
+                )
+            )
     return "\n".join(lines)
-
-
-def _expectations(count: int) -> Iterator[str]:
-    if count:
-        yield tr_plural(
-            "Checked and met: {count} expectation.", "Checked and met: {count} expectations.", count
-        )
-
-
-def _data(results: Results) -> Iterator[str]:
-    if data := results.data:
-        yield from ("", origin(data, results.statistics.count))
-        for rows in data.left_out:
-            yield tr("Left out. {reason}.", reason=left_out(rows))
 
 
 def _run(results: Results) -> Iterator[str]:

@@ -13,11 +13,9 @@ from perceptron.faults import Fault, Note, Refusal, quoted, suggestion
 from perceptron.lesson.page.lesson import Lesson
 from perceptron.publish.site import config_file as yml
 from perceptron.publish.site.build_lessons import Outcome, lessons
-from perceptron.publish.site.config_file import site_wording
 from perceptron.publish.site.folder import EXPERIMENTS, Place, site_root, specs_under
 from perceptron.publish.site.withheld import without_leaks
-from perceptron.read.spec.files import DISK
-from perceptron.read.spec.host import host_of
+from perceptron.read.spec.files import DISK, host_of
 
 Anchors = Callable[[str], Collection[str] | None]
 """Gives the ids in a page, by its path in the site, or None if they are not known."""
@@ -26,18 +24,19 @@ _EXTENSIONS = ["admonition", "extra", "toc"]
 _FILLED_IN = re.compile(r"8<|\{[{%]|<!-- *perceptron:")  # by snippets, macros or a directive
 
 
-def checked(specs: Iterable[Path]) -> tuple[list[Note], list[Refusal]]:
-    """The notes on the specs that build, and what is wrong with each of the others."""
-    places = [Place.of(spec, site_root(spec.parent)) for spec in specs]
+def checked(paths: Iterable[Path]) -> tuple[int, list[Note], list[Refusal]]:
+    """How many specs are there, the notes on those that build, and the faults of the others."""
+    specs = (spec for at in paths for spec in ([at] if at.is_file() else specs_under(at)))
+    places = [Place.of(spec, site_root(spec.parent)) for spec in dict.fromkeys(specs)]
     sites = groupby(places, lambda place: place.root or place.spec.parent)
     outcomes = [outcome for _, site in sites for outcome in _outcomes(list(site))]
     notes = [note for each in outcomes if isinstance(each, Lesson) for note in each.notes]
-    return notes, [each for each in outcomes if isinstance(each, Refusal)]
+    return len(places), notes, [each for each in outcomes if isinstance(each, Refusal)]
 
 
 def _outcomes(places: list[Place]) -> Iterable[Outcome]:
     """Of specs that are all in one site, or in one folder outside any."""
-    root, wording = places[0].root, site_wording(places[0].spec)
+    root, wording = places[0].root, yml.site_wording(places[0].spec)
     if not root:
         return lessons(places, (), wording).values()
     outcomes = without_leaks(lessons(places, (), wording), store := Cache(root))

@@ -79,10 +79,6 @@ def theme_options(settings: Settings) -> Settings:
     return theme if isinstance(theme := settings.get("theme"), dict) else {}
 
 
-def listed(entries: Settings) -> list[Any]:
-    return [{name: values} if values else name for name, values in entries.items()]
-
-
 def _merged(base: Settings, changes: Settings) -> Settings:
     return base | {
         key: _merged(base[key], value)
@@ -92,22 +88,21 @@ def _merged(base: Settings, changes: Settings) -> Settings:
     }
 
 
+def docs_of(config: Path) -> Path:
+    return Path(config.parent, read(config).get("docs_dir", "docs"))
+
+
 def publishing_folder(path: Path, spec: Path) -> Path | None:
     """The published folder that a path lies in, of any site around it, the spec or the command."""
     starts = (path.absolute(), path.resolve(), spec.absolute().parent, Path.cwd())
-    configs = {config for start in starts for config in configs_above(start)}
-    folders = [folder for config in configs for folder in _published(config)]
     # A link that lies in such a folder is published as the file that it leads to.
     around = (path, *path.absolute().parents[:1])
-    return next((each for each in folders if any(inside(at, each) for at in around)), None)
-
-
-def _published(config: Path) -> Iterator[Path]:
-    settings = read(config)
-    overrides = theme_options(settings).get("custom_dir")
-    for name in (settings.get("docs_dir", "docs"), settings.get("site_dir", "site"), overrides):
-        if isinstance(name, str):
-            yield config.parent / name
+    for config in {config for start in starts for config in configs_above(start)}:
+        overrides = theme_options(settings := read(config)).get("custom_dir")
+        for name in (settings.get("docs_dir", "docs"), settings.get("site_dir", "site"), overrides):
+            if isinstance(name, str) and any(inside(at, config.parent / name) for at in around):
+                return config.parent / name
+    return None
 
 
 def catalogue_files(config: Path) -> list[Path]:

@@ -27,8 +27,6 @@ _DIRECTIVE = re.compile(
 SHOWN = ("pc-figure", "pc-worked")
 """The first chunk of each of these classes fits on one screen with a short spec."""
 
-_ADDRESSED = re.compile(r'<pc-(?:player|live) id="([^"]+)"')
-
 
 @dataclass(frozen=True)
 class Directive:
@@ -94,11 +92,13 @@ def typed_specs(pages: Mapping[str, Path], root: Path) -> Iterator[Place]:
             yield Place(file, address, root, "\n" * each.spec_line + (each.spec or ""))
 
 
-def embedded(lesson: Lesson, page: Path) -> Lesson:
-    """The lesson of a spec that is typed into a page, without the downloads that no link offers."""
+def embedded(lesson: Lesson, place: Place) -> Lesson:
+    """A spec that is typed into a page has only the downloads that some link offers."""
+    if place.text is None:
+        return lesson
     shown = "".join(chunk.text for chunk in _whole(lesson))
     files = {name: held for name, held in lesson.files.items() if f"/{quote(name)}" in shown}
-    return replace(lesson, files=files, reads=tuple(f for f in lesson.reads if f != page))
+    return replace(lesson, files=files, reads=tuple(f for f in lesson.reads if f != place.spec))
 
 
 def example(
@@ -126,23 +126,6 @@ def example(
     return _side_by_side(spec, output, without_tags(typed), without_tags(made))
 
 
-def with_distinct_ids(body: list[Chunk]) -> Iterator[Chunk]:
-    """A control keeps its state in the address under its id, and two lessons may use one id."""
-    taken: set[str] = set()
-    for chunk in body:
-        if chunk.html and (found := _ADDRESSED.search(chunk.text)):
-            old = new = found[1]
-            numbers = count(2)
-            while new in taken:
-                new = f"{old}_{next(numbers)}"
-            taken.add(new)
-            # A lab also names its drawings after itself, and tells the engine that name.
-            uses = rf'( id="|["(]#|name&#34;:&#34;){re.escape(old)}(?=["&-])'
-            yield Chunk(re.sub(uses, rf"\g<1>{new}", chunk.text), html=True)
-        else:
-            yield chunk
-
-
 def _place(directive: Directive, lessons: Mapping[Place, Lesson], file: Path) -> Place:
     if directive.spec is not None:
         typed = {p.text.strip(): p for p in lessons if p.text is not None and p.spec == file}
@@ -152,11 +135,7 @@ def _place(directive: Directive, lessons: Mapping[Place, Lesson], file: Path) ->
         raise SpecError((), f"{cause} or changed it. Save it in {EXPERIMENTS}/, and name it here.")
     if not (name := directive.argument.removeprefix(f"{EXPERIMENTS}/")):
         raise SpecError((), "Name a spec here, or type one in a code fence just below.")
-    specs = {
-        p.address.removeprefix(f"{EXPERIMENTS}/") + p.spec.suffix: p
-        for p in lessons
-        if p.text is None
-    }
+    specs = {p.address.partition("/")[2] + p.spec.suffix: p for p in lessons if p.text is None}
     if name not in specs:
         raise SpecError((), f"There is no spec {quoted(name)}. {suggestion(name, specs)}")
     return specs[name]
@@ -199,3 +178,20 @@ def _side_by_side(spec: str, output: list[Chunk], typed: str = "", made: str = "
 {made}"""
     inside = map(Chunk.nested, output)
     return [Chunk(opening, html=False), *inside, Chunk("</div>\n</div>", html=False)]
+
+
+def with_distinct_ids(body: list[Chunk]) -> Iterator[Chunk]:
+    """A control keeps its state in the address under its id, and two lessons may use one id."""
+    taken: set[str] = set()
+    for chunk in body:
+        if chunk.html and (found := re.search('<pc-(?:player|live) id="([^"]+)"', chunk.text)):
+            old = new = found[1]
+            numbers = count(2)
+            while new in taken:
+                new = f"{old}_{next(numbers)}"
+            taken.add(new)
+            # A lab also names its drawings after itself, and tells the engine that name.
+            uses = rf'( id="|["(]#|name&#34;:&#34;){re.escape(old)}(?=["&-])'
+            yield Chunk(re.sub(uses, rf"\g<1>{new}", chunk.text), html=True)
+        else:
+            yield chunk

@@ -1,7 +1,6 @@
 """A good first spec for a table. `perceptron new` and the editor both start from it."""
 
 import re
-from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,7 +31,8 @@ def first_spec(name: str, content: bytes, target: str | None = None) -> FirstSpe
 
 
 def what_was_used(found: Survey, data: Path) -> list[str]:
-    inputs = f"{counted(len(found.inputs), 'column')} ({_some(list(found.inputs))})"
+    some = [*map(quoted, list(found.inputs)[:8]), *["…"] * (len(found.inputs) > 8)]
+    inputs = f"{counted(len(found.inputs), 'column')} ({', '.join(some)})"
     report = [f"The lesson predicts {quoted(found.target)} from {inputs}.", *found.notes]
     shown = {**found.inputs, found.target: list(found.classes)}
     if found.left_out:
@@ -48,10 +48,6 @@ def what_was_used(found: Survey, data: Path) -> list[str]:
         used = f"It uses {found.rows:,} of the {counted(total, 'row')} in {data.name}, and loses:"
         report.append("\n".join([used, *rows]))
     return report
-
-
-def _some(names: Sequence[str]) -> str:
-    return ", ".join([*map(quoted, names[:8]), *["…"] * (len(names) > 8)])
 
 
 def learner(found: Survey, file: str) -> str:
@@ -74,24 +70,18 @@ def learner(found: Survey, file: str) -> str:
     ]
     if not found.classes:
         lines += ["model:", "  activation: identity  # the output is a number, not a class"]
-        keep = []
     else:
-        lines += [
-            "# To rename or reorder the classes, negative first:",
-            "# classes: {value in the table: Name on the page, other value: Other name}",
-        ]
-        keep = [
-            "  keep: average  # steadier than the last weights, when no line is perfect"
-            if is_large
-            else "  keep: best  # the weights with the fewest wrong rows"
-        ]
+        lines.append("# To rename or reorder the classes, negative first:")
+        lines.append("# classes: {value in the table: Name on the page, other value: Other name}")
+    average = "average  # steadier than the last weights, when no line is perfect"
+    keep = average if is_large else "best  # the weights with the fewest wrong rows"
     lines += [
         "",
         "train:",
         f"  epochs: {20 if is_large else 100}  # the most passes through the rows",
         "  scale: standard  # so that a column of large numbers cannot drown the others",
         "  shuffle: yes  # in case the rows are sorted",
-        *keep,
+        *([f"  keep: {keep}"] if found.classes else []),
         f"  {'' if is_large else '# '}test: 0.2  # the share of rows held out, for an honest score",
         "  seed: 0  # another number gives another shuffle",
     ]

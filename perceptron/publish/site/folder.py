@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from perceptron.faults import Fault
-from perceptron.read.spec.host import CONFIG_NAMES
+from perceptron.read.spec.files import CONFIG_NAMES
 
 EXPERIMENTS = "experiments"
 GALLERY = f"{EXPERIMENTS}/index.md"
@@ -74,11 +74,8 @@ def files_under(folder: Path) -> Iterator[Path]:
 
 
 def specs_under(folder: Path) -> list[Path]:
-    return [
-        file
-        for file in files_under(folder)
-        if file.suffix.lower() in SPEC_SUFFIXES and file.name not in CONFIG_NAMES
-    ]
+    found = (file for file in files_under(folder) if file.suffix.lower() in SPEC_SUFFIXES)
+    return [file for file in found if file.name not in CONFIG_NAMES]
 
 
 def misplaced(places: Iterable[Place], docs: Iterable[str] = ()) -> dict[Place, Fault]:

@@ -3,17 +3,18 @@
 import math
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from markupsafe import escape
 
 from perceptron.language import tr
 from perceptron.lesson.explain.markup import literal, tag, title_of, without_tags
 from perceptron.lesson.page.lesson import Lesson
+from perceptron.publish.site.config_file import dump
 from perceptron.publish.site.folder import EXPERIMENTS, GALLERY, SPEC_SUFFIXES
 
 Nav = list[Any]
@@ -92,17 +93,30 @@ def navigation(written: Nav | None, docs: Iterable[str], top: Node) -> Nav:
     return filled(nav)
 
 
+def awesome_nav_file(options: Mapping[str, Any], top: Node) -> dict[str, bytes]:
+    """awesome-nav replaces `nav`, and takes a folder's order and titles from a file in it."""
+    nav = with_paths(navigation([EXPERIMENTS], [], top), lambda path: path.partition("/")[2])
+    text = dump({"title": top.title, "nav": nav, "append_unmatched": True})
+    return {f"{EXPERIMENTS}/{options.get('filename', '.nav.yml')}": text.encode()}
+
+
+def with_paths(item: Any, changed: Callable[[str], Any]) -> Any:
+    if isinstance(item, dict):
+        return {title: with_paths(inner, changed) for title, inner in item.items()}
+    if isinstance(item, list):
+        return [with_paths(inner, changed) for inner in item]
+    return item and changed(item)
+
+
 def _page_path(path: str) -> str:
     stem, suffix = posixpath.splitext(path := posixpath.normpath(path).lstrip("/"))
     return f"{stem}.md" if suffix.lower() in SPEC_SUFFIXES else path
 
 
-def paths_in(item: Any) -> Iterator[str]:
-    if isinstance(item, str):
-        yield item
-    elif isinstance(item, dict | list):
-        for inner in item.values() if isinstance(item, dict) else item:
-            yield from paths_in(inner)
+def paths_in(nav: Any) -> list[str]:
+    found: list[str] = []
+    with_paths(nav, lambda path: found.append(str(path)))
+    return found
 
 
 def _by_folder(pages: list[str], depth: int = 0) -> Nav:
@@ -118,6 +132,11 @@ def _by_folder(pages: list[str], depth: int = 0) -> Nav:
 
 def link(target: str, page: str) -> str:
     return quote(posixpath.relpath(f"/{target}", posixpath.dirname(f"/{page}")))
+
+
+def linked(path: str, page: str) -> str:
+    """Where a link's path leads from a page: the converse of `link`."""
+    return posixpath.normpath(posixpath.join(posixpath.dirname(page), unquote(path)))
 
 
 def gallery(top: Node, page: str) -> str:

@@ -14,7 +14,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from perceptron.faults import Fault, Refusal, guarded, quoted
+from perceptron.faults import Fault, Refusal, SpecError, guarded, quoted
 from perceptron.lesson.explain.latex import Formulas, LatexError
 from perceptron.lesson.explain.markup import inert, tag
 from perceptron.lesson.prose.delimiters import INLINE_MATHS
@@ -33,10 +33,6 @@ _MATHJAX = re.compile(r"<!-- Load mathjax -->.*?<!-- End of mathjax configuratio
 
 Options = Mapping[str, Any]
 """Those of mkdocs-jupyter."""
-
-
-class _BadFormula(Exception):
-    """Its source, and what is wrong with it."""
 
 
 class Rendered(NamedTuple):
@@ -91,7 +87,8 @@ def with_mathml(cells: list[str], *, is_html: bool = False) -> list[str]:
         try:
             maths = f'<span class="pc-maths">{formulas.mathml(source, display=display)}</span>'
         except LatexError as error:
-            raise _BadFormula(source.strip(), str(error)) from None
+            cause = f"The formula {quoted(source)} cannot be read: {error}"
+            raise SpecError((source.strip(),), cause) from None
         return maths if is_html else inert(maths)
 
     pattern = _IN_HTML if is_html else _IN_MARKDOWN
@@ -127,10 +124,8 @@ def _faults(notebook: Path) -> Iterator[None]:
     except json.JSONDecodeError as error:
         cause = f"This notebook is damaged: it is not valid JSON ({error.msg})."
         raise Refusal(Fault(notebook, error.lineno, cause)) from None
-    except _BadFormula as error:
-        source, reason = error.args
-        cause = f"The formula {quoted(source)} cannot be read: {reason}"
-        raise Refusal(Fault(notebook, _line_of(source, text), cause)) from None
+    except SpecError as error:  # its key is the formula
+        raise Refusal(Fault(notebook, _line_of(str(error.key[0]), text), error.cause)) from None
     except Exception as error:
         from nbclient.exceptions import CellExecutionError
 

@@ -18,9 +18,15 @@ from perceptron.language import language, speaking, tr, tr_in
 from perceptron.lesson.blocks.json_schema import spec_schema
 from perceptron.lesson.explain.markup import literal, title_of
 from perceptron.lesson.page.downloads import zipped
-from perceptron.publish.site.config_file import read, site_wording
+from perceptron.publish.site.config_file import docs_of, site_wording
 from perceptron.publish.site.first_spec import learner, scalar, what_was_used
-from perceptron.publish.site.folder import EXPERIMENTS, SPEC_SUFFIXES, config_file, inside
+from perceptron.publish.site.folder import (
+    EXPERIMENTS,
+    SPEC_SUFFIXES,
+    config_file,
+    files_under,
+    inside,
+)
 from perceptron.read.data.files.data_file import DataFile
 from perceptron.read.data.survey import Survey, survey
 
@@ -32,15 +38,11 @@ _HIDDEN = {"gitignore": ".gitignore", "pages.yml": ".github/workflows/pages.yml"
 
 
 def starter_site(name: str, code: str = "en") -> dict[str, bytes]:
-    paths = [file.relative_to(STARTER).as_posix() for file in sorted(STARTER.rglob("*"))]
+    paths = [file.relative_to(STARTER).as_posix() for file in sorted(files_under(STARTER))]
     with speaking(language(code)):
         title = title_of(name) or tr("Lessons")
         own = {"title": json.dumps(escape(title), ensure_ascii=False), "heading": literal(title)}
-        files = {
-            _HIDDEN.get(path, path): _filled_in(path, **own, language=code).encode()
-            for path in paths
-            if (STARTER / path).is_file()
-        }
+        files = {_HIDDEN.get(p, p): _filled_in(p, language=code, **own).encode() for p in paths}
     return files | {SCHEMA: schema_text().encode()} | _requirement_files()
 
 
@@ -159,8 +161,7 @@ def new_spec(
 
 def _refuse_if_published(data: Path, root: Path) -> None:
     """The spec would read a copy, and then nothing would keep the original off the site."""
-    config = config_file(root)
-    docs = root / (read(config).get("docs_dir", "docs") if config else "docs")
+    docs = docs_of(config) if (config := config_file(root)) else root / "docs"
     if inside(data, docs) or inside(data.parent, docs):
         cause = f"A file in {_path(docs, root)}/ is published whole, as soon as a page links to it."
         fix = "Move it out of the site's folder, and run this again."

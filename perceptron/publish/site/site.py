@@ -1,6 +1,7 @@
 """A folder of specs as pages, files and navigation, for any host that takes Markdown."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
@@ -12,20 +13,12 @@ from perceptron.language import speaking, tr
 from perceptron.lesson.explain.markup import literal
 from perceptron.lesson.explain.wording import Wording
 from perceptron.lesson.page.lesson import Chunk, Lesson
+from perceptron.publish.site import directives
 from perceptron.publish.site.build_lessons import lessons
-from perceptron.publish.site.directives import (
-    Directive,
-    directives,
-    embedded,
-    example,
-    line_in,
-    typed_specs,
-    with_distinct_ids,
-)
 from perceptron.publish.site.fault_page import fault_lesson, notice
 from perceptron.publish.site.folder import EXPERIMENTS, GALLERY, Place, specs_under
 from perceptron.publish.site.navigation import gallery, outline
-from perceptron.publish.site.withheld import WithheldFiles, stray_tables, without_leaks
+from perceptron.publish.site.withheld import private_specs, stray_tables, without_leaks
 
 ASSETS = "assets/perceptron"
 STYLESHEET = f"{ASSETS}/perceptron.css"
@@ -63,20 +56,20 @@ class Site:
         self.faults: list[Fault] = []
         self.lessons: dict[Place, Lesson] = {}
         places = [Place.of(spec, root) for spec in specs_under(root / EXPERIMENTS)]
-        places += typed_specs(written or {}, root)
+        places += directives.typed_specs(written or {}, root)
         outcomes = lessons(places, self.docs, wording)
         for place, outcome in without_leaks(outcomes, self.cache).items():
             if isinstance(outcome, Refusal):
                 self.faults += outcome.faults
                 outcome = fault_lesson(place.spec, outcome.faults, root)
-            self.lessons[place] = outcome if place.text is None else embedded(outcome, place.spec)
+            self.lessons[place] = directives.embedded(outcome, place)
         taken = {GALLERY, *self.docs, *(place.page for place in places if place.text is not None)}
         self._by_page = {
             place.page: lesson for place, lesson in self.lessons.items() if place.page not in taken
         }
         with speaking(self.language):
             self.outline = outline(self._by_page)
-        self.withheld = WithheldFiles(self.lessons, self.cache)
+        self.private_spec = private_specs(self.lessons, self.cache)
         self.notes = {place.page: list(lesson.notes) for place, lesson in self.lessons.items()}
         """What the author should know, by page."""
         self.left_out: set[str] = set()  # paths, to which no page may link
@@ -99,9 +92,7 @@ class Site:
 
     def leave_out(self, files: Mapping[str, Path]) -> set[str]:
         """Of some files that the host would publish, by path, those that it must not."""
-        specs = {
-            path: spec for path, file in files.items() if (spec := self.withheld.spec_of(file))
-        }
+        specs = {path: spec for path, file in files.items() if (spec := self.private_spec(file))}
         for path, spec in specs.items():
             cause = (
                 f"The site leaves out {quoted(path)}, and any link to it, because it holds this "
@@ -160,9 +151,9 @@ class Site:
         """
         body: Body = []
         lines, done = markdown.split("\n"), 0
-        for found in directives(markdown):
+        for found in directives.directives(markdown):
             body.append(Chunk("\n".join(lines[done : found.lines.start]), html=False))
-            done, line = found.lines.stop, line_in(file, found)
+            done, line = found.lines.stop, directives.line_in(file, found)
             try:
                 with guarded(file, line), speaking(self.language):
                     try:
@@ -172,21 +163,21 @@ class Site:
             except Refusal as refusal:
                 body.append(self.refused(refusal))
         rest = Chunk("\n".join(lines[done:]), html=False)
-        return [*with_distinct_ids(body), rest] if body else None
+        return [*directives.with_distinct_ids(body), rest] if body else None
 
     def refused(self, refusal: Refusal) -> Chunk:
         """Count faults against this build, and get what to show in their place."""
         self.faults += refusal.faults
         return notice(refusal.faults, self.root)
 
-    def _directive(self, found: Directive, page: str, file: Path) -> Body:
+    def _directive(self, found: directives.Directive, page: str, file: Path) -> Body:
         match found.name:
             case "gallery":
                 return [Chunk(gallery(self.outline, page), html=False)]
             case "limits" | "reference":
                 return [Chunk(self._reference(found.name), html=False)]
             case "example" | "show":
-                return example(found, self.lessons, page, file)
+                return directives.example(found, self.lessons, page, file)
             case "editor" if self.editor:
                 return [self.editor()]
             case "editor":
@@ -209,3 +200,8 @@ def _front_matter(title: str, description: str = "") -> Chunk:
     keys = {"title": escape(title), "description": escape(description)}
     lines = [f"{key}: {json.dumps(text, ensure_ascii=False)}" for key, text in keys.items() if text]
     return Chunk("\n".join(["---", *lines, NO_MACROS, "---"]), html=False)
+
+
+def with_own_frames(html: str, folder: str) -> str:
+    """A player finds its frames from the site's root, where they are in the default language."""
+    return re.sub('<pc-player [^>]*data-frames="', rf"\g<0>{folder}/", html) if folder else html

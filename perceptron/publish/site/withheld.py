@@ -4,10 +4,10 @@ import html
 import json
 import posixpath
 import re
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 from perceptron.cache import Cache
 from perceptron.faults import Fault, Refusal, quoted
@@ -15,7 +15,7 @@ from perceptron.lesson.page.lesson import Lesson
 from perceptron.lesson.page.private_data import TEXT_TABLES, WORKBOOKS, PrivateFile, private_link
 from perceptron.publish.site.build_lessons import Outcome
 from perceptron.publish.site.folder import Place
-from perceptron.publish.site.navigation import paths_in
+from perceptron.publish.site.navigation import linked, paths_in
 
 # In both, code is matched first, to be passed over.
 _INLINE_LINK = re.compile(
@@ -34,27 +34,23 @@ _QUOTED = re.compile(r"""["'`]([^"'`\n]+\.\w+)(?=[?#"'`])""")
 _SCRIPT = re.compile(r"<script\b.*?</script>", re.DOTALL)
 
 
-class WithheldFiles:
-    def __init__(self, lessons: Mapping[Place, Lesson], cache: Cache | None) -> None:
-        specs = {file: place.spec for place, each in lessons.items() for file in each.withheld}
-        self._private = {PrivateFile(file, store=cache): spec for file, spec in specs.items()}
-
-    def spec_of(self, file: Path) -> Path | None:
-        """The spec whose private data this file holds, if it holds any."""
-        return next((spec for data, spec in self._private.items() if data.is_in(file)), None)
+def private_specs(lessons: Mapping[Place, Lesson], cache: Cache) -> Callable[[Path], Path | None]:
+    """What it returns gives the spec whose private data a file holds, if it holds any."""
+    specs = {file: place.spec for place, each in lessons.items() for file in each.withheld}
+    private = {PrivateFile(file, store=cache): spec for file, spec in specs.items()}
+    return lambda file: next((spec for data, spec in private.items() if data.is_in(file)), None)
 
 
-def without_leaks(outcomes: Mapping[Place, Outcome], cache: Cache | None) -> dict[Place, Outcome]:
+def without_leaks(outcomes: Mapping[Place, Outcome], cache: Cache) -> dict[Place, Outcome]:
     """A lesson knows only its own data, and a cached one may be older than the others."""
     built = {at: each for at, each in outcomes.items() if at.root and isinstance(each, Lesson)}
-    withheld, checked = WithheldFiles(built, cache), dict(outcomes)
+    spec_of, checked = private_specs(built, cache), dict(outcomes)
     tables: dict[Place, PrivateFile] = {}
     for place, lesson in built.items():
-        assert place.root
         faults = [
-            Fault(place.root / lesson.prose, line, private_link(name))
+            Fault(cache.root / lesson.prose, line, private_link(name))
             for name, line in lesson.links.items()
-            if withheld.spec_of(place.root / name)
+            if spec_of(cache.root / name)
         ]
         if lesson.private_weights or lesson.private_counts:
             own = lesson.withheld[0]
@@ -90,12 +86,9 @@ def unlinked(markdown: str, page: str, absent: Container[str]) -> str:
     """A page with plain words in place of each link to a path that the site does not hold."""
 
     def words(link: re.Match[str]) -> str:
-        with suppress(ValueError):
-            if link["url"] and not (url := urlsplit(link["url"])).netloc:
-                path = posixpath.join(posixpath.dirname(page), unquote(url.path))
-                if posixpath.normpath(path).lstrip("/") in absent:
-                    return link["text"]
-        return link[0]
+        path = re.split("[#?]", link["url"] or "")[0]
+        is_dead = path and "//" not in path and linked(path, page).lstrip("/") in absent
+        return link["text"] if is_dead else link[0]
 
     return _INLINE_LINK.sub(words, markdown) if absent else markdown
 
