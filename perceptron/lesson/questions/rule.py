@@ -8,6 +8,7 @@ import numpy as np
 from perceptron.engine.model import Network, Pass
 from perceptron.engine.rules import Rule
 from perceptron.engine.trace import Hyperparameters, Training
+from perceptron.experiment.privacy.withheld import if_published
 from perceptron.experiment.results import Results
 from perceptron.language import listed, sentences, tr, tr_plural
 from perceptron.lesson.explain import algebra, notation, updates
@@ -30,7 +31,9 @@ def the_rule(training: Training, rows: int) -> str:
     hyper, network = training.hyper, training.network
     rule, formulas = hyper.rule, rule_formulas(hyper, network, W)
     values: list[str] = [as_mathml(updates.decay_formula(hyper))] if hyper.decay else []
-    values += _stated(Value(hyper.rate, updates.rate_symbol(hyper)), *updates.sizes(hyper))
+    rate = Value(hyper.rate, updates.rate_symbol(hyper))
+    values += if_published(lambda: _stated(rate)) or [f"{spelt(rate)} = {tr('(private)')}"]
+    values += _stated(*updates.sizes(hyper))
     has_bias = any(layer.bias is not None for layer in network.layers)
     others = [THETA] * network.learns_threshold + [B] * (has_bias and hyper.learn_bias)
     if not hyper.optimizer.remembers:
