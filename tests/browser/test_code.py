@@ -44,6 +44,7 @@ def verdict(page: Page):
 def run(page: Page, code: str):
     box(page).fill(code)
     page.get_by_role("button", name="Run").click()
+    verdict(page).wait_for(timeout=120_000)  # the engine may have to start first
     return verdict(page)
 
 
@@ -102,8 +103,8 @@ def test_code_is_run_when_asked_and_kept_until_it_is_cleared(visitor: Visitor, h
 )
 def test_an_endless_loop_is_stopped_and_the_page_goes_on(visitor: Visitor, home, loop, said):
     page = visitor.open(home + "experiments/gate/")
-    expect(run(page, loop)).to_contain_text(said, timeout=60_000)
-    expect(run(page, UPDATE)).to_contain_text("✓ Right!", timeout=60_000)
+    expect(run(page, loop)).to_contain_text(said)
+    expect(run(page, UPDATE)).to_contain_text("✓ Right!")
 
 
 def test_homework_runs_without_a_verdict_and_is_handed_in(visitor: Visitor, home):

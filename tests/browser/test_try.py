@@ -19,7 +19,7 @@ COURSE = {
     "experiments/words.yaml": WORDS + "page: [try]\n",
     "experiments/usual.yaml": WORDS + "page: [try: {still: no}]\n",
     "experiments/rows.csv": PAID,
-    "experiments/pay.yaml": PAY % "no" + "page: [try]\n",
+    "experiments/pay.yaml": PAY % "rows" + "page: [try]\n",
     "experiments/gate.yaml": "data: and\nmodel: {weights: [1, 1], bias: -1.5}\npage: [try]\n",
     "experiments/digits.csv": DIGITS.read_text(),
     "experiments/digits.yaml": """\

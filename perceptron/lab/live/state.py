@@ -104,7 +104,7 @@ def results_of(state: State, seconds: float) -> Results:
     """Training stops after so many seconds, and the next call goes on from there."""
     spec = state.validated()
     data = _loaded(untrained := json.dumps(state.with_keys(train=None).spec))
-    trainer = _trainer(untrained, repr(spec.train and spec.train.replace(epochs=0)))
+    trainer = _trainer(untrained, repr(spec.train and vars(spec.train) | {"epochs": 0}))
     with trainer.used(seconds, traces_last_epoch=state.row > 0):
         results = run_on(spec, data.features, data)
     check_fit(results)
