@@ -164,10 +164,8 @@ def parse_formula(formula: str, names: Mapping[str, Expression]) -> Expression:
     def call(name: str, parts: tuple[Expression, ...]) -> Expression:
         match name, parts:
             case "exp", [Call("×", [Call("-", [first]), *rest])]:  # Python reads -y * z as (-y) * z
-                return Call("e^", (-times(first, *rest),))
-            case "exp", [exponent]:
-                return Call("e^", (exponent,))
-        return Call("√" if name == "sqrt" else function_name(name), parts)
+                parts = (-times(first, *rest),)
+        return Call({"sqrt": "√", "exp": "e^"}.get(name) or function_name(name), parts)
 
     return from_syntax(_syntax(formula, mode="eval").body, names, call)
 

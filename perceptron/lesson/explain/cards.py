@@ -8,7 +8,6 @@ from unicodedata import east_asian_width
 
 from markupsafe import Markup
 
-from perceptron.engine.arrays import Number
 from perceptron.engine.hyperparameters import Hyperparameters
 from perceptron.engine.model import Network
 from perceptron.engine.rules import Rule
@@ -24,7 +23,7 @@ from perceptron.lesson.explain.markup import Content, classes, tag
 from perceptron.lesson.explain.names import input_labels
 from perceptron.lesson.explain.neurons import Neuron, neurons
 from perceptron.lesson.explain.notation import DELTA, PHI, THETA, Symbol, X, Y
-from perceptron.lesson.explain.numbers import equals, show
+from perceptron.lesson.explain.numbers import Number, equals, show
 from perceptron.lesson.explain.style import class_colour
 from perceptron.lesson.explain.typesetting import Form, Quantity, namer
 from perceptron.lesson.explain.updates import MOST_IN_BATCH, most_weights, update_lines

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from html import escape as escaped_text
 from html import unescape
 
@@ -26,13 +26,9 @@ _SUPERSCRIPTS = str.maketrans("0123456789−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
 
 def html(content: Content) -> Markup:
-    return Markup(_escaped(content))
-
-
-def _escaped(content: Content) -> str:
     if isinstance(content, str):
-        return content if isinstance(content, Markup) else escape(content)
-    return "".join([it if type(it) is Markup else _escaped(it) for it in content or ()])
+        return escape(content)
+    return Markup("".join([it if type(it) is Markup else html(it) for it in content or ()]))
 
 
 def tag(element: str, /, *content: Content, **attributes: object) -> Markup:
@@ -40,14 +36,10 @@ def tag(element: str, /, *content: Content, **attributes: object) -> Markup:
     pairs = ""
     for name, value in attributes.items():
         if value is not None and value is not False:
-            pairs += _attribute(name) if value is True else f'{_attribute(name)}="{escape(value)}"'
-    closing = "" if element == "input" else f"{_escaped(content)}</{element}>"
+            pairs += " " + name.rstrip("_").replace("_", "-")
+            pairs += "" if value is True else f'="{escape(value)}"'
+    closing = "" if element == "input" else f"{html(content)}</{element}>"
     return Markup(f"<{element}{pairs}>{closing}")
-
-
-@cache
-def _attribute(name: str) -> str:
-    return f" {name.rstrip('_').replace('_', '-')}"
 
 
 def literal(text: str) -> str:

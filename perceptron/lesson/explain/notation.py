@@ -44,12 +44,7 @@ _LETTERS = {
 _ROLES = [role for role in _LETTERS if " " not in role]  # those that an author can choose
 _FORMS = {"update": ("delta", "gradient"), "layers": ("units", "matrix")}
 _IN_MATRICES = {"hidden_output": "ahg", "weight matrix": "WM"}
-_SHARED_IN_MATRICES = {
-    "hidden_sum": "sum",
-    "hidden_error": "error",
-    "output_weights": "weights",
-    "output_bias": "bias",
-}
+_SHARED_IN_MATRICES = {"hidden_sum", "hidden_error", "output_weights", "output_bias"}
 
 _FIXED = {"t": "τT", "n": "N", "L": "ℓ", "J": "C", "K": "κ", "i": "j", "k": "c", "e": "E"}
 """The letters of counts, losses and kernels, and those to use if a role has taken them.
@@ -152,14 +147,14 @@ def notation(chosen: Mapping[str, str]) -> Notation:
         letters[role] = Letter(_of_letter(free))
         taken.add(free)
 
-    usual, shared = (_LETTERS | _IN_MATRICES, _SHARED_IN_MATRICES) if matrix else (_LETTERS, {})
+    usual, shared = (_LETTERS | _IN_MATRICES, _SHARED_IN_MATRICES) if matrix else (_LETTERS, set())
     # Those whose usual letter is free go first, so that no spare letter displaces one.
-    rest = usual.keys() - letters.keys() - shared.keys()
+    rest = usual.keys() - letters.keys() - shared
     for role in sorted(rest, key=lambda r: (r == "hidden_sum", usual[r][0] in taken, r)):
         give(role, usual[role])
     for fixed in sorted(_FIXED.keys() & taken):
         give(fixed, _FIXED[fixed])
-    letters = {role: letters[same] for role, same in shared.items()} | letters
+    letters = {role: letters[role.partition("_")[2]] for role in shared} | letters
     return Notation(chosen, letters, gradient, matrix)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from perceptron.language import current_language, grouped, semicolon, times_sign, tr
@@ -129,7 +129,7 @@ def _rounded(value: _Ratio, digits: int, whole: int = _WHOLE) -> Shown:
     decimal = _nearest(value, digits, whole)
     power = 0 if -6 < decimal.adjusted() < whole else decimal.adjusted()
     printed = decimal.as_integer_ratio()
-    text = f"{decimal.scaleb(-power, _context(digits + whole)):f}"
+    text = f"{decimal.scaleb(-power, Context(digits + whole)):f}"
     return Shown(Fraction(*printed), printed == value, text, power)
 
 
@@ -140,12 +140,8 @@ def _fits(value: _Ratio, digits: int) -> bool:
 def _nearest(value: _Ratio, digits: int, whole: int = _WHOLE) -> Decimal:
     if (size := abs(value[0]) // value[1]) < 10**whole:
         digits = max(digits, len(str(size)))
-    return _context(digits).divide(*value).normalize(_context(digits))
-
-
-@cache
-def _context(digits: int) -> Context:
-    return Context(prec=digits, rounding=ROUND_HALF_UP)
+    context = Context(digits, ROUND_HALF_UP)
+    return context.divide(*value).normalize(context)
 
 
 def digits_to_tell(number: Number, others: Iterable[Number]) -> int:

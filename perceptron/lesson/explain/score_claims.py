@@ -2,7 +2,6 @@
 
 from typing import Literal
 
-from perceptron.engine.arrays import Number
 from perceptron.engine.score import Score
 from perceptron.experiment.analysis.metrics import baseline
 from perceptron.experiment.privacy.withheld import if_published
@@ -10,7 +9,7 @@ from perceptron.experiment.repeated.spread import Runs, Spread
 from perceptron.experiment.results import Results
 from perceptron.experiment.scored_rows import Rows
 from perceptron.language import cited, listed, sentences, tr, tr_in, tr_later, tr_plural
-from perceptron.lesson.explain.numbers import Shown, as_count, brief, percent, show
+from perceptron.lesson.explain.numbers import Number, Shown, as_count, brief, percent, show
 
 ScoredPart = Literal["all", "training", "held out"]
 

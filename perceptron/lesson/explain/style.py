@@ -1,5 +1,9 @@
 """The one look of every figure. These are the light colours; the stylesheet has the dark ones."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
+_T = TypeVar("_T")
 COLOURS = {
     "ink": "#1f2733",
     "muted": "#5b6675",
@@ -31,24 +35,13 @@ SHAPES: dict[str, list[tuple[float, float]]] = {
 }
 """The corners of a marker of size 1, by bearing from straight up and distance. "o" is round."""
 
-_CLASS_COLOURS = ("red", "blue", "amber", "green", "purple", "teal", "pink")
-_CLASS_SHAPES = ("s", "o", "^", "D", "v", "P", "X", "*")
-_LINE_COLOURS = ("blue", "amber", "green", "purple", "red", "teal", "pink")
-_LINE_DASHES = ((), (7, 4), (2, 3), (9, 3, 2, 3), (12, 4), (4, 4))
+
+def _in_turn(*choices: _T) -> Callable[[int], _T]:
+    return lambda index: choices[index % len(choices)]
 
 
-def class_colour(index: int) -> str:
-    return _CLASS_COLOURS[index % len(_CLASS_COLOURS)]
-
-
-def class_shape(index: int) -> str:
-    """Classes differ by shape as well as colour, for print and for colour-blind readers."""
-    return _CLASS_SHAPES[index % len(_CLASS_SHAPES)]
-
-
-def line_colour(index: int) -> str:
-    return _LINE_COLOURS[index % len(_LINE_COLOURS)]
-
-
-def line_dash(index: int) -> tuple[float, ...]:
-    return _LINE_DASHES[index % len(_LINE_DASHES)]
+# Classes differ by shape as well as colour, for print and for colour-blind readers.
+class_colour = _in_turn("red", "blue", "amber", "green", "purple", "teal", "pink")
+class_shape = _in_turn("s", "o", "^", "D", "v", "P", "X", "*")
+line_colour = _in_turn("blue", "amber", "green", "purple", "red", "teal", "pink")
+line_dash = _in_turn((), (7, 4), (2, 3), (9, 3, 2, 3), (12, 4), (4, 4))

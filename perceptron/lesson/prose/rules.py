@@ -24,7 +24,6 @@ _ABBREVIATION = re.compile(r"\*\[([^\]]+)\] ?: *(.*)")
 _ENDS = ["paragraph", "reference", "blockquote"]
 _TAKE_ATTRIBUTES = ("image", "code_inline", "link_open", "em_open", "strong_open")
 _MATHS_OR_CODE = re.compile(rf"{MATHS}|{CODE_SPAN}|\\.", re.MULTILINE)
-_INSERT = re.compile(rf"{VALUE}|{MATHS}|{UNCLOSED}", re.MULTILINE)
 _FILE_NAME = re.compile(
     r"(?:[^()\n\"<]|\([^()\n]{0,100}\)){1,500}?\.[A-Za-z]\w{0,7}(?:#[\w-]*)?(?= *(?:[)\"']|$))",
     re.MULTILINE,
@@ -34,7 +33,8 @@ _ATTRIBUTE = (
     r"#(?P<id>[-\w]+)|\.(?P<class>[^\W\d][-\w]*)"
     rf"|(?P<name>{_SAFE_ATTRIBUTES})=(?P<value>\"[-\w %.,]*\"|'[-\w %.,]*'|[-\w%.]+)"
 )
-_LIST = re.compile(r"\{:? *(?:(?:" + re.sub(r"\?P<\w+>", "?:", _ATTRIBUTE) + r") *){1,20}+\}")
+_LIST = r"\{:? *(?:(?:" + re.sub(r"\?P<\w+>", "?:", _ATTRIBUTE) + r") *){1,20}+\}"
+_INSERT = re.compile(rf"{VALUE}|{MATHS}|{UNCLOSED}|(?P<attributes>{_LIST})", re.MULTILINE)
 
 
 def rules(parser: MarkdownIt) -> None:
@@ -47,7 +47,6 @@ def rules(parser: MarkdownIt) -> None:
     block.after("heading", "unspaced_heading", _unspaced_heading, {"alt": _ENDS})
     block.before("lheading", "long_formulas", _long_formulas)
     inline.before("escape", "insert", _located(_insert))
-    inline.after("insert", "attribute_list", _attribute_list)
     inline.at("emphasis", _emphasis)
     for name in ("link", "image", "autolink"):
         inline.at(name, _located(getattr(rules_inline, name)))
@@ -185,10 +184,11 @@ def _located(rule: Callable[..., bool]) -> Callable[..., bool]:
 
 
 def _insert(state: StateInline, silent: bool) -> bool:
+    """A value, a formula, or `{ #id .class width="100" }`. Any other list in braces stays text."""
     if not (found := _INSERT.match(state.src, state.pos, state.posMax)):
         return False
     if not silent:
-        kind = "value" if found["value"] else "unclosed" if found["unclosed"] else "maths"
+        kind = next((name for name in ("value", "unclosed", "attributes") if found[name]), "maths")
         token = state.push(kind, "", 0)
         token.content, token.block = formula(found) if kind == "maths" else (found[0], False)
         token.meta["before"] = state.src[max(0, state.pos - LOOK_BACK) : state.pos]
@@ -214,16 +214,6 @@ def _destination(source: str, start: int, end: int) -> Any:
     if (name := _FILE_NAME.match(source, start, end)) and " " in name[0]:
         result.ok, result.pos, result.str = True, name.end(), name[0]
     return result
-
-
-def _attribute_list(state: StateInline, silent: bool) -> bool:
-    """`{ #id .class width="100" }` after a picture, a link or a heading. Any other stays text."""
-    if not (found := _LIST.match(state.src, state.pos, state.posMax)):
-        return False
-    if not silent:
-        state.push("attributes", "", 0).content = found[0]
-    state.pos = found.end()
-    return True
 
 
 def apply_attributes(block: Token, inline: Token) -> None:
