@@ -201,9 +201,8 @@ def _repaired(source: str, display: bool) -> str:
     source = source.replace(r"\hspace*", r"\hspace").replace(r"}\limits", "}")
     if r"\begin{eqnarray" in source:
         source = re.sub(r"&([^&\n]{1,12})(?<!\\\\)&", r"&\1 ", source)
-    if r"\begin" in source:
-        known = _MISSING_ENVIRONMENTS.get
-        source = re.sub(_ENVIRONMENT, lambda it: rf"\{it[1]}{{{known(it[2], it[2])}}}", source)
+    known = _MISSING_ENVIRONMENTS.get
+    source = re.sub(_ENVIRONMENT, lambda it: rf"\{it[1]}{{{known(it[2], it[2])}}}", source)
     if not display:
         return source
     if r"\\" in re.sub(r"(?s)\\begin\{([\w*]+)\}.*?\\end\{\1\}", "", source):

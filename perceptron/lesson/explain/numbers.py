@@ -23,8 +23,6 @@ _WHOLE = 12  # digits before the point that are never rounded
 ABOUT = "≈\N{NARROW NO-BREAK SPACE}"
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
-_Ratio = tuple[int, int]  # in lowest terms; several times quicker than a Fraction
-
 
 @dataclass(frozen=True)
 class Shown:
@@ -74,35 +72,38 @@ class Shown:
 
 def meaning(number: Number) -> Fraction:
     """A float stands for its shortest decimal, which is what Python prints."""
-    return number if isinstance(number, Fraction) else Fraction(*_ratio(number))
+    if isinstance(number, float):
+        return Fraction(Decimal(repr(float(number))))
+    return number if isinstance(number, Fraction) else Fraction(int(number))
 
 
 @lru_cache(maxsize=4096, typed=True)
 def show(number: Number, digits: int = DIGITS) -> Shown:
     """In full where that is short, as a fraction where that is, and otherwise rounded."""
     value, is_float = _on_paper(number, digits), isinstance(number, float)
-    if _fits(value, in_full := max(digits, _FLOAT_IN_FULL if is_float else _FRACTION_IN_FULL)):
-        return _rounded(value, in_full)
-    if value[1] < 100 and abs(value[0]) < 1000:
-        return Shown(Fraction(*value), True, str(value[0]), denominator=value[1])
-    return _rounded(value, digits)
+    in_full = rounded(value, max(digits, _FLOAT_IN_FULL if is_float else _FRACTION_IN_FULL))
+    if not in_full.exact and value.denominator < 100 and abs(value.numerator) < 1000:
+        return Shown(value, True, str(value.numerator), denominator=value.denominator)
+    return in_full if in_full.exact else rounded(value, digits)
 
 
 def rounded(number: Number, digits: int = DIGITS, whole: int = _WHOLE) -> Shown:
     """To significant digits, halves away from zero. Below 10^`whole`, only decimals are rounded."""
-    return _rounded(_ratio(number), digits, whole)
+    decimal = _nearest(value := meaning(number), digits, whole)
+    power = 0 if -6 < decimal.adjusted() < whole else decimal.adjusted()
+    printed, text = Fraction(decimal), f"{decimal.scaleb(-power, Context(digits + whole)):f}"
+    return Shown(printed, printed == value, text, power)
 
 
 def brief(number: Number, digits: int) -> Shown:
     """As `rounded`, for a result: a float's own error earns no ≈."""
-    return _rounded(_on_paper(number, digits), digits)
+    return rounded(_on_paper(number, digits), digits)
 
 
 def significant(number: Number, digits: int) -> Shown:
     """As `rounded`, but before the point too: to two digits, 53614 is 54000."""
-    value = _on_paper(number, digits)
-    nearest = _nearest(value, digits, whole=0).as_integer_ratio()
-    return replace(_rounded(nearest, digits), exact=nearest == value)
+    nearest = rounded(_on_paper(number, digits), digits, whole=0)
+    return replace(rounded(nearest.value, digits), exact=nearest.exact)
 
 
 def as_count(number: Shown) -> Shown:
@@ -110,38 +111,21 @@ def as_count(number: Shown) -> Shown:
     return replace(number, is_grouped=True)
 
 
-def _ratio(number: Number) -> _Ratio:
-    if isinstance(number, float):
-        return Decimal(repr(float(number))).as_integer_ratio()
-    return number.as_integer_ratio() if isinstance(number, Fraction) else (int(number), 1)
-
-
-def _on_paper(number: Number, digits: int) -> _Ratio:
+def _on_paper(number: Number, digits: int) -> Fraction:
     """Without a float's error, where that is all that keeps it from being a short decimal."""
-    value = _ratio(number)
+    value = meaning(number)
     if isinstance(number, float) and digits < TRUSTED_DIGITS and abs(number) < 10**TRUSTED_DIGITS:
-        trusted = _nearest(value, TRUSTED_DIGITS).as_integer_ratio()
-        return trusted if _fits(trusted, _FLOAT_IN_FULL) else value
+        trusted = _nearest(value, TRUSTED_DIGITS)
+        return Fraction(trusted) if _nearest(trusted, _FLOAT_IN_FULL) == trusted else value
     return value
 
 
-def _rounded(value: _Ratio, digits: int, whole: int = _WHOLE) -> Shown:
-    decimal = _nearest(value, digits, whole)
-    power = 0 if -6 < decimal.adjusted() < whole else decimal.adjusted()
-    printed = decimal.as_integer_ratio()
-    text = f"{decimal.scaleb(-power, Context(digits + whole)):f}"
-    return Shown(Fraction(*printed), printed == value, text, power)
-
-
-def _fits(value: _Ratio, digits: int) -> bool:
-    return _nearest(value, digits).as_integer_ratio() == value
-
-
-def _nearest(value: _Ratio, digits: int, whole: int = _WHOLE) -> Decimal:
-    if (size := abs(value[0]) // value[1]) < 10**whole:
+def _nearest(value: Fraction | Decimal, digits: int, whole: int = _WHOLE) -> Decimal:
+    top, bottom = value.as_integer_ratio()
+    if (size := abs(top) // bottom) < 10**whole:
         digits = max(digits, len(str(size)))
     context = Context(digits, ROUND_HALF_UP)
-    return context.divide(*value).normalize(context)
+    return context.divide(top, bottom).normalize(context)
 
 
 def digits_to_tell(number: Number, others: Iterable[Number]) -> int:
@@ -160,7 +144,7 @@ def digits_to_tell(number: Number, others: Iterable[Number]) -> int:
 
 def percent(share: Number, digits: int = 0) -> Shown:
     """To one decimal, but never so that it looks like all or none when it is not."""
-    hundredfold = Fraction(*_on_paper(share, digits)) * 100
+    hundredfold = _on_paper(share, digits) * 100
     digits = digits or (3 if abs(hundredfold) >= 10 else 2)
     while (shown := rounded(hundredfold, digits)).value == 100 and not shown.exact:
         digits += 1

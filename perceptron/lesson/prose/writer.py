@@ -8,7 +8,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import quote
@@ -60,8 +60,7 @@ class Writer:
 
     def _blocks(self, tokens: list["Token"]) -> Iterator[str]:
         compact = _compact_items(tokens)
-        for index, token in enumerate(tokens):
-            following = tokens[index + 1] if index + 1 < len(tokens) else token
+        for index, (token, following) in enumerate(pairwise(tokens + tokens[-1:])):
             text = self._inline(following) if token.nesting == 1 and following.children else ""
             match token.type:
                 case "inline" | "heading_close" | "paragraph_close" | "th_close" | "td_close":
