@@ -1,6 +1,6 @@
 """The students of a class, from a list as a registry or a learning platform saves it.
 
-Its columns are those that were asked for, or else those that the headings name, or the only one.
+Its columns are those that were asked for, or else those that the headings name, or the only ones.
 """
 
 import re
@@ -16,8 +16,16 @@ from perceptron.publish.homework.cells import IN_POWERS, id_in, saved_rows
 from perceptron.read.data import words as vocabulary
 from perceptron.read.data.cells import Gaps
 from perceptron.read.data.table import Record, refusal
-from perceptron.read.data.words import cleaned, folded, heading_kind, listed, words_of
+from perceptron.read.data.words import (
+    are_common_names,
+    cleaned,
+    folded,
+    heading_kind,
+    listed,
+    words_of,
+)
 
+_AN_ID = re.compile(r"\S+@\S+|'?[\w/-]*\d{4}[\w/.+-]*")  # shorter numbers are marks, or count rows
 _NO_ID = Gaps(["?", "-", "–", "—", "NA", "N/A", "NaN", "null", "none"])
 _NO_STUDENT = re.compile(
     r"(due )?date|deadline|datum|fecha|日期|out of"
@@ -72,6 +80,9 @@ def read_roster(
             raise refusal(file, line, f"{excess} Split the roster.")
     if not (found := list(students.values())):
         raise refusal(file, 1, _NOBODY)
+    if 3 * namesakes.total() > max(len(found), 6):
+        cause = "Too many of these names repeat for this to be a list of students."
+        raise refusal(file, 1, f"{cause} Which columns hold them? {_NAME_THEM}")
     reading = (
         f"Read {counted(len(found), 'student')}, from {quoted(found[0])} on. "
         f"Names: {roster.titles(roster.names, ' and ')}. "
@@ -94,12 +105,21 @@ class _Roster:
         self.names = list(map(self._place, names)) or self.names
         self.ids = [self._place(id_name)] if id_name else self.ids
         if not self.names:
-            if any(any(cells[1:]) for _, cells in self.body):
-                raise refusal(file, self.line or 1, _UNCLEAR)
-            self.names = [] if self.ids else [0]
+            self._go_by_contents()
         used = [_cell(self.headings, at) for at in self.names]
         if not names and any(_may_be_a_name(each, used) for each in self.headings):
             raise refusal(file, self.line, _UNCLEAR)
+
+    def _go_by_contents(self) -> None:
+        """Long numbers and addresses are ids, and one column of words or two are the name."""
+        columns = ([_cell(cells, at) for _, cells in self.body] for at in range(self.width))
+        texts = [[text for text in column if text not in _NO_ID] for column in columns]
+        filled = {at: own for at, own in enumerate(texts) if own}
+        self.ids = self.ids or [at for at, own in filled.items() if all(map(_AN_ID.fullmatch, own))]
+        self.names = [at for at, own in filled.items() if at not in self.ids and _are_words(own)]
+        are_parts = len(self.names) == 2 and all(_is_part(texts[at]) for at in self.names)
+        if not (len(self.names) == 1 or are_parts or (self.ids and not self.names)):
+            raise refusal(self.file, self.line or 1, _UNCLEAR)
 
     def _place(self, name: str) -> int:
         known = {str(at + 1): at for at in range(self.width)}
@@ -183,17 +203,31 @@ def _header(file: Path, rows: list[Record], asked: Sequence[str]) -> Record:
 
     if known(header := max(rows[:20], key=known)) > 0:
         return header
-    first, *others = (bool(re.search(r"\d|@", "".join(cells))) for _, cells in rows)
-    (line, cells), words = rows[0], words_of(rows[0][1][0])
-    if set(others) == {not first} and not (first and any(cells[1:])):
-        return rows[0]  # Only it has no number, or it is a title with one.
-    known_words = listed("headings", "person", "first", "last", "name")
-    is_full = words[1:] and cells[0].istitle() and known_words.isdisjoint(words)
-    is_common = vocabulary.are_common_names(cells[:1]) or cells[0][:1] in listed("surnames")
-    if first or is_full or is_common or (asked and not headings):
-        return line - 1, []
+    filled = [list(filter(None, cells)) for _, cells in rows]
+    start = next((at for at, cells in enumerate(filled) if len(cells) > 1), 0)
+    start = 0 if start > 3 or are_common_names([cells[0] for cells in filled[:start]]) else start
+    first, *others = (bool(re.search(r"\d|@", "".join(cells))) for cells in filled[start:])
+    if set(others) == {not first} and (not first or len(filled[start]) == 1):
+        return rows[start]  # Only it has no number, or it is a title with one.
+    if first or (asked and not headings) or any(map(_is_name, filled[start])):
+        return rows[start][0] - 1, []
     cause = "This line could be a header or a student. Which columns hold the names?"
-    raise refusal(file, line, f"{cause} {_NAME_THEM}")
+    raise refusal(file, rows[start][0], f"{cause} {_NAME_THEM}")
+
+
+def _is_name(text: str) -> bool:
+    words, known = words_of(text), listed("headings", "person", "first", "last", "name")
+    is_full = len(words) > 1 and text.istitle() and known.isdisjoint(words)
+    return is_full or are_common_names([text]) or text[0] in listed("surnames")
+
+
+def _are_words(texts: Sequence[str]) -> bool:
+    return 2 * sum(not re.search(r"\d|@", text) for text in texts) >= len(texts)
+
+
+def _is_part(texts: Sequence[str]) -> bool:
+    """Whether they are first or last names. A status or a class repeats, or has more words."""
+    return 4 * len(set(texts)) >= 3 * len(texts) and 2 * sum(" " in t for t in texts) < len(texts)
 
 
 def _is_nobody(name: str, id_: str, cells: Sequence[str]) -> bool:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from statistics import median_low
 from typing import NamedTuple
 
 from perceptron.faults import Fault, Note, Refusal, counted
@@ -11,7 +12,7 @@ from perceptron.publish.homework import paper
 from perceptron.publish.homework.moodle import moodle_xml
 from perceptron.publish.homework.qti import qti_zip
 from perceptron.publish.homework.roster import read_roster
-from perceptron.publish.homework.sheets import Homework, Problem
+from perceptron.publish.homework.sheets import Homework, Problem, Sheet
 
 _BANKS = {"moodle": ("moodle.xml", moodle_xml), "qti": ("qti.zip", qti_zip)}
 _USUAL_VARIANTS = 20
@@ -24,6 +25,7 @@ class Handouts(NamedTuple):
     sheets: int
     hides_answers: bool  # the site must not hold these files
     notes: list[Note]
+    work: str  # its spread over the sheets, if each asks for training
 
 
 def handouts(
@@ -63,13 +65,30 @@ def handouts(
             files = paper.handed_out(title, sheets, homework.checksum(homework.specimen()))
         if kind == "csv" or (kind == "html" and students):
             files["answer-key.csv"] = paper.key_csv(sheets).encode()
-    return Handouts(files, len(sheets), homework.hides_answers, homework.notes + notes)
+    return Handouts(
+        files, len(sheets), homework.hides_answers, homework.notes + notes, _work(sheets)
+    )
+
+
+def _work(sheets: Sequence[Sheet]) -> str:
+    """Of the longest training that each sheet asks for."""
+
+    def spread(counts: Sequence[int], noun: str) -> str:
+        if min(counts) == max(counts):
+            return counted(counts[0], noun)
+        return f"{min(counts):,} to {max(counts):,} {noun}s (median {median_low(counts):,})"
+
+    efforts = [[it for each in sheet.problems for it in _efforts(each)] for sheet in sheets]
+    if not all(efforts):
+        return ""
+    steps, updates, *_ = zip(*map(max, efforts), strict=True)
+    return f"Training by hand takes {spread(updates, 'update')} in {spread(steps, 'step')}."
 
 
 def _doubts(variants: Sequence[Problem], *, is_quiz: bool) -> Iterator[str]:
     """About one question, as it stands on each sheet."""
     efforts = [max(own) for each in variants if (own := list(_efforts(each)))]
-    steps, products, _ = max(efforts, default=(0, 0, False))
+    steps, _, products, _ = max(efforts, default=(0, 0, 0, False))
     count, trivial = len(variants), sum(is_trivial for *_, is_trivial in efforts)
     keys = Counter(each.question.key for each in variants if each.paths)
     if products > _MOST_PRODUCTS:
@@ -86,8 +105,8 @@ def _doubts(variants: Sequence[Problem], *, is_quiz: bool) -> Iterator[str]:
         yield "has many right answers, so it is an essay question for you to mark."
 
 
-def _efforts(problem: Problem) -> Iterator[tuple[int, int, bool]]:
-    """Of training by hand: its steps, its multiplications, and whether there is hardly a run."""
+def _efforts(problem: Problem) -> Iterator[tuple[int, int, int, bool]]:
+    """Of training by hand: its steps, updates and multiplications, and whether there is hardly a run."""
     for path in problem.paths:
         results, training = path.owner, path.owner.training
         if training and path.branch in ("model", "train") and path.follows_from_weights(results):
@@ -97,4 +116,4 @@ def _efforts(problem: Problem) -> Iterator[tuple[int, int, bool]]:
                 steps, is_trivial = path.step, False
                 updates = sum(step.updated for step in training.steps[:steps])
             # A step multiplies by every weight, and an update does so again.
-            yield steps, (steps + updates) * results.weight_count, is_trivial
+            yield steps, updates, (steps + updates) * results.weight_count, is_trivial

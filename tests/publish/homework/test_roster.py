@@ -26,7 +26,7 @@ def students(tmp_path, text, encoding="utf-8"):
         "#,Student name,Mark\n1,Ada Okafor,7\n2,Søren Müller,8\n3,Wei Li,9\nTotal,Total,24\n",
         "Klasse 7b\n\nNr.;Nachname;Vorname\n1;Okafor;Ada\n2;Müller;Søren\n3;Li;Wei\n",
         "Name\tSurname\nAda\tOkafor\nSøren\tMüller\nWei\tLi\n",
-        "Class 7b\nAda Okafor\nSøren Müller\nWei Li\n",
+        "Class 7b\n1,Ada,Okafor\n2,Søren,Müller\n3,Wei,Li\n",
     ],
 )
 def test_names_are_read_however_they_were_saved(tmp_path, text, encoding):
@@ -36,6 +36,9 @@ def test_names_are_read_however_they_were_saved(tmp_path, text, encoding):
 @pytest.mark.parametrize(
     "text",
     [
+        "1042,Ada Okafor\n1043,Søren Müller\n1044,Wei Li\n",
+        "Jméno,ID\nAda Okafor,1042\nSøren Müller,1043\nWei Li,1044\n",
+        "Žák,Číslo\nAda Okafor,1042\nSøren Müller,1043\nWei Li,1044\n",
         '"First name","Last name","ID number","Email address"\nAda,Okafor,1042,a@example.org\n'
         "Søren,Müller,1043.0,s@example.org\nWei,Li,'1044,w@example.org\n",
         "Student,ID,SIS Login ID,Section\n    Points Possible,,,\nAda Okafor,1042,a,A\n"
@@ -72,7 +75,7 @@ def test_namesakes_are_told_apart(tmp_path):
     [
         ("", ":1: No student"),
         ("Name\n", ":1: No student"),
-        ("hours,passed\n" + "1,no\n7,yes\n" * 3, ":1: It is not clear which columns"),
+        ("hours,passed\n" + "1,no\n7,yes\n" * 3, ":1: Too many of these names repeat"),
         ("Name,ID\nAda,7\nWei,7\n", ':3: "Wei" has the same id as "Ada"'),
         ("Name,ID\nAda,2.02E+07\n", ":2: A spreadsheet has rounded"),
         ("Name,Mark\nAda,7\n,8\n", ":3: This row has neither"),
@@ -104,6 +107,7 @@ def test_a_row_of_averages_gets_no_sheet(tmp_path, last):
         ("Last Name,First Name,ID,Quiz\nDate,,,3-Sep\nPisteet,,,10", "{l},{f},{n},4"),
         ("SIS User ID,ID,Student", "S{n},{n},{f} {l}"),
         ("Surname,Forename,Legal Surname,ID", "{l},{f},{l},{n}"),
+        ("Oppilas,Tunnus", "{f} {l},{n}"),
     ],
 )
 def test_exports(tmp_path, header, row):
@@ -182,9 +186,6 @@ def test_an_id_gives_one_sheet_however_it_was_saved(tmp_path, saved):
     [
         ("Oppilas\nAda Okafor\nWei Li\n", ["oppilas"]),
         ("Ada Okafor,Submitted\nWei Li,Submitted\n", ["1"]),
-        ("Class 7b\n1,Ada,Okafor\n2,Wei,Li\n", ["2", "3"]),
-        ("1042,Ada Okafor\n1043,Wei Li\n", ["2"]),
-        ("Žák,Číslo\nAda Okafor,1042\nWei Li,1043\n", ["1"]),
         ("Suku,Etu,Tila\nOkafor,Ada,ok\nLi,Wei,ok\n", ["Etu", "Suku"]),
     ],
 )

@@ -5,10 +5,12 @@ from fractions import Fraction
 
 import pytest
 from bs4 import BeautifulSoup
+from click.testing import CliRunner
 from long_form import long
 from specs import saved
 
 import perceptron
+from perceptron.cli import main
 from perceptron.faults import Refusal
 from perceptron.publish.homework.worksheets import handouts
 
@@ -129,3 +131,13 @@ def test_a_poor_question_is_pointed_out(tmp_path, require, answer, said):
     file = saved(tmp_path, spec + WEIGHTS.replace("model.weights", answer))
     notes = handouts(file, count=8).notes
     assert [(note.line, said in note.cause) for note in notes] == [(6, True)] * bool(said)
+
+
+def test_the_command_reports_the_spread_of_work(tmp_path):
+    spec = lesson(require="train.updates: between 3 and 6") + WEIGHTS
+    updates, steps, _ = zip(*map(trained, printed(tmp_path, spec, 9)), strict=True)
+    call = ["worksheets", str(saved(tmp_path, spec)), str(tmp_path / "out"), "--count=9"]
+    said = CliRunner().invoke(main, call).output
+    assert f"{min(updates)} to {max(updates)} updates (median {sorted(updates)[4]})" in said
+    assert f"{min(steps)} to {max(steps)} steps (median {sorted(steps)[4]})" in said
+    assert "note" not in said
