@@ -106,7 +106,7 @@ def _doubts(variants: Sequence[Problem], *, is_quiz: bool) -> Iterator[str]:
 
 
 def _efforts(problem: Problem) -> Iterator[tuple[int, int, int, bool]]:
-    """Of training by hand: its steps, updates and multiplications, and whether there is hardly a run."""
+    """Of training by hand: its steps, updates and multiplications, and whether it is trivial."""
     for path in problem.paths:
         results, training = path.owner, path.owner.training
         if training and path.branch in ("model", "train") and path.follows_from_weights(results):
