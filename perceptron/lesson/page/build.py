@@ -35,8 +35,7 @@ from perceptron.lesson.page.links import Links
 from perceptron.lesson.page.page_items import FoldEnd, Item, Passage, Placed, Typed, placed, titled
 from perceptron.lesson.prose.boxes import Box
 from perceptron.lesson.prose.formulas_and_values import Inserts
-from perceptron.lesson.prose.plain import plain_markdown
-from perceptron.lesson.prose.writer import Writer
+from perceptron.lesson.prose.writer import Writer, plain_markdown
 from perceptron.read.spec.files import DISK, Reader
 
 _PRIVATE = "the sake of private rows. If they may be seen, add `publish: rows` under `data`."

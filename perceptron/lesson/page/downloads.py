@@ -4,7 +4,7 @@ import io
 import json
 import os
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from pprint import pformat
@@ -13,7 +13,6 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from perceptron.experiment.paths.result_branches import Tree
 from perceptron.experiment.paths.result_tree import json_number
-from perceptron.experiment.privacy.public import published
 from perceptron.faults import Refusal
 from perceptron.language import sentences, tr
 from perceptron.lesson.blocks.assessment.code import Code
@@ -35,16 +34,6 @@ Download = tuple[str, str, bytes]
 """The ending of a file's name, which begins with the lesson's; its label; and its content."""
 
 
-def _offered(experiment: CachedRun, hides_answers: bool) -> Collection[DownloadKind]:
-    """Each kind holds the results or yields them, so a lesson that hides answers offers none."""
-    if (asked := experiment.spec.downloads) and hides_answers:
-        cause = f"The `{asked[0]}` download would give away what `answers: no` hides."
-        raise Refusal(experiment.source.fault(("downloads",), f"{cause} Remove `downloads`."))
-    # A notebook runs the lesson, which takes its data.
-    usual = [k for k in get_args(DownloadKind) if k != "notebook" or not experiment.withheld]
-    return () if hides_answers else usual if asked is None else asked
-
-
 def downloads(
     experiment: CachedRun,
     sources: Sequence[Path],
@@ -53,7 +42,13 @@ def downloads(
     hides_answers: bool,
 ) -> Iterator[Download]:
     """`sources` are the spec, its prose and the pictures beside them."""
-    kinds = _offered(experiment, hides_answers)
+    if (kinds := experiment.spec.downloads) and hides_answers:
+        cause = f"The `{kinds[0]}` download would give away what `answers: no` hides."
+        raise Refusal(experiment.source.fault(("downloads",), f"{cause} Remove `downloads`."))
+    if hides_answers:  # each kind holds the results, or yields them
+        return
+    if kinds is None:  # a notebook runs the lesson, which takes its data
+        kinds = [k for k in get_args(DownloadKind) if k != "notebook" or not experiment.withheld]
     needed = [*sources, *links.borrowed, *experiment.data_files.values()]
     withheld, attachments = experiment.withheld, links.attachments
     paths = {file: Path(os.path.abspath(file)) for file in [*needed, *attachments]}  # noqa: PTH100
@@ -74,9 +69,7 @@ def downloads(
     if "results" in kinds:
         yield "-results.json", tr("Results (JSON)"), results_json(experiment.public_tree).encode()
     if "csv" in kinds and experiment.spec.train:
-        tables = experiment.remembered(
-            "csv", lambda: training_tables(published(experiment.results))
-        )
+        tables = experiment.remembered("csv", lambda: training_tables(experiment.results))
         for name, label, text in tables:
             content = text.encode("utf-8-sig")  # Excel needs the byte-order mark
             yield f"-{name}.csv", tr("{table} (CSV)", table=label), content
@@ -134,7 +127,11 @@ def _notebook(
     ]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     book = {"nbformat": 4, "nbformat_minor": 5, "metadata": {"kernelspec": kernel}}
-    listed = [_cell(index, *cell) for index, cell in enumerate(cells)]
+    unrun: dict[str, Any] = {"markdown": {}, "code": {"execution_count": None, "outputs": []}}
+    listed = [
+        {"id": f"cell-{index}", "cell_type": kind, "metadata": {}, "source": source} | unrun[kind]
+        for index, (kind, source) in enumerate(cells)
+    ]
     return json.dumps(book | {"cells": listed}, indent=1, ensure_ascii=False)
 
 
@@ -176,11 +173,6 @@ def _checking_code(tree: Mapping[str, Any]) -> str:
         "    assert np.allclose(here, number, rtol=1e-9, atol=1e-12), path\n"
         "    print(path, '=', here)"
     )
-
-
-def _cell(index: int, kind: str, source: str) -> dict[str, Any]:
-    cell = {"id": f"cell-{index}", "cell_type": kind, "metadata": {}, "source": source}
-    return cell | ({"execution_count": None, "outputs": []} if kind == "code" else {})
 
 
 def _text_if_possible(content: bytes) -> str | bytes:

@@ -24,7 +24,7 @@ from perceptron.lesson.blocks.training.replay import Replay
 from perceptron.lesson.blocks.training.steps import Steps
 from perceptron.lesson.page.links import PICTURES
 from perceptron.lesson.page.uncommented_source import holds_blocks
-from perceptron.lesson.prose.plain import is_plain
+from perceptron.lesson.prose.writer import is_plain
 from perceptron.read.spec.files import DISK, Reader, beside
 from perceptron.read.spec.source import Source, folded_key, parse
 

@@ -11,6 +11,7 @@ from perceptron.engine.kernel import kernel_of
 from perceptron.engine.model import Network
 from perceptron.engine.trace import Training
 from perceptron.experiment.paths.result_tree import json_number
+from perceptron.experiment.privacy.public import published
 from perceptron.experiment.results import Results
 from perceptron.language import current_language, tr
 from perceptron.lesson.explain.kernel import count_of, counts
@@ -25,6 +26,7 @@ _MOST_WEIGHTS = 2_000  # a larger model's are in the results alone
 
 def training_tables(results: Results) -> list[tuple[str, str, str]]:
     """Each table's name, label and text."""
+    results = published(results)
     if not (training := results.training):
         return []
     fits = not results.private and len(_weights(training.network)) <= _MOST_WEIGHTS

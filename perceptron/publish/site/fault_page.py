@@ -24,8 +24,9 @@ _FILE_NAME = re.compile(r".*\.[A-Za-z]\w*")
 def fault_lesson(spec: Path, faults: tuple[Fault, ...], root: Path) -> Lesson:
     """It keeps the lesson's title and place if it can, so that the navigation holds still."""
     text = "".join(_lines(spec, root, limits.VALUES.most))
-    title = _peek(text, r"title: *['\"]?([^\n#]*[^\s'\"#])") or title_of(spec.stem)
-    order = _peek(text, r"order: *(-?\d+\.?\d*)")
+    titled = re.search(r"(?m)^title: *['\"]?([^\n#]*[^\s'\"#])", text)
+    ordered = re.search(r"(?m)^order: *(-?\d+\.?\d*)", text)
+    title, order = titled[1] if titled else title_of(spec.stem), ordered and float(ordered[1])
     summary = f"{counted(len(faults), 'fault')} to fix."
     heading = f"# {literal(title)}\n\n{summary} This page reloads when you save."
     body = (Chunk(heading, html=False), notice(faults, root))
@@ -33,7 +34,7 @@ def fault_lesson(spec: Path, faults: tuple[Fault, ...], root: Path) -> Lesson:
     reads = (spec, *(fault.file for fault in faults), *named)
     # What a broken spec says about publishing cannot be trusted.
     withheld = tuple(file for file in named if file.suffix.lower() not in _NOT_DATA)
-    return Lesson(title, summary, float(order) if order else None, body, {}, "", reads, withheld)
+    return Lesson(title, summary, order, body, {}, "", reads, withheld)
 
 
 def notice(faults: Iterable[Fault], root: Path) -> Chunk:
@@ -43,8 +44,7 @@ def notice(faults: Iterable[Fault], root: Path) -> Chunk:
 
 
 def _place_in(root: Path, fault: Fault) -> str:
-    file = fault.file.relative_to(root) if fault.file.is_relative_to(root) else fault.file
-    return f"{file.as_posix()}:{fault.line}"
+    return f"{fault.file.as_posix().removeprefix(f'{root.as_posix()}/')}:{fault.line}"
 
 
 def cause_html(fault: Fault) -> list[str]:
@@ -74,11 +74,6 @@ def _lines(file: Path, root: Path, most: int) -> list[str]:
         with suppress(OSError), file.open(encoding="utf-8-sig", errors="replace") as stream:
             return list(islice(stream, most))
     return []
-
-
-def _peek(text: str, pattern: str) -> str:
-    found = re.search(f"^{pattern}", text, re.MULTILINE)
-    return found[1] if found else ""
 
 
 def _files_named(text: str, folder: Path) -> list[Path]:
