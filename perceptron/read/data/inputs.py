@@ -47,7 +47,8 @@ class NumericColumn:
 
 
 Inputs = dict[Feature, NumericColumn]
-Words = dict[str, str]  # each with the number that it stands for
+_Words = dict[str, str]  # each with the number that it stands for
+_Numerals = dict[str, Numeral]  # by their texts
 
 
 def encoded(table: CellTable, index: int, feature: Feature, is_named: bool = True) -> Inputs:
@@ -133,15 +134,16 @@ def giveaways(inputs: Inputs, labels: Array | None, kept: Array) -> Iterator[str
             )
 
 
-def read_numbers(table: CellTable, column: CellColumn, words: Words) -> NumericColumn | None:
+def read_numbers(table: CellTable, column: CellColumn, words: _Words) -> NumericColumn | None:
     """None where it holds text. A stray cell among numbers is a fault, and does not make it so."""
     texts = column.texts
     if len(texts) > 1000 and not any(map(numeral, texts[:: len(texts) // 500])):
         return None  # There is no need to try a million messages.
     numerals = {text: each for text in texts if (each := numeral(words.get(text.lower(), text)))}
-    spelling = _Spelling(table, column, numerals)
     if not (strays := [text for text in texts if text not in numerals]):
-        return spelling.numbers()
+        _check_unit(table, column, numerals)
+        mark = _decimal_mark(table, column, numerals) if table.source.file else "point"
+        return _parsed(table, column, [numerals[text].under(mark) for text in texts], mark)
     if not column.holds_numbers():
         return None
     is_few = column.floats is None and len(texts) <= cells.FEW_CATEGORIES
@@ -151,84 +153,74 @@ def read_numbers(table: CellTable, column: CellColumn, words: Words) -> NumericC
         return None
     fix = "If the column holds categories, name it under `data.categories`."
     cause = f"is not a number. Correct it, or list it under `data.missing`. {fix}"
-    raise spelling.fault(strays[0], cause)
+    raise _fault(table, column, strays[0], cause)
 
 
-@dataclass(frozen=True, eq=False)
-class _Spelling:
-    """Checks that a column writes all of its numbers in one way."""
+def _parsed(table: CellTable, column: CellColumn, spellings: list[str], mark: str) -> NumericColumn:
+    for text, spelling in zip(column.texts, spellings, strict=True):
+        if not spelling:
+            cause = f"cannot be read with a decimal {mark}, as the other numbers are."
+            raise _fault(table, column, text, f"{cause} Correct it.")
+        if len(spelling) > limits.DIGITS.most or "e" in spelling.lower():
+            digits, _, power = spelling.lower().partition("e")
+            # Exports hold values as small as a float can be, and those do no harm.
+            size = 0 if -400 < float(power or 0) < 0 else abs(float(power or 0))
+            count = sum(map(str.isdigit, digits))
+            if excess := limits.DIGITS.excess(count) or limits.EXPONENT.excess(size):
+                raise _fault(table, column, text, f"is too long: {excess}")
+    if mark == "comma":
+        table.notes.append("Commas in numbers are read as decimal marks.")
+    values = np.array([float(Fraction(each) if "/" in each else each) for each in spellings])
+    if np.abs(values).max(initial=0) > LARGEST:
+        cause = f"is past the limit of {LARGEST:.0e}. Use a larger unit."
+        raise _fault(table, column, column.texts[np.abs(values).argmax()], cause)
+    floats = np.zeros(len(table.kept)) if column.floats is None else column.floats
+    floats[column.rows] = values[column.codes]
+    return NumericColumn(floats, replace(column, texts=spellings))
 
-    table: CellTable
-    column: CellColumn
-    numerals: dict[str, Numeral]  # by their texts
 
-    def numbers(self) -> NumericColumn:
-        self.check_unit()
-        mark, column = self.decimal_mark() if self.table.source.file else "point", self.column
-        spellings = [self.numerals[text].under(mark) for text in column.texts]
-        for text, spelling in zip(column.texts, spellings, strict=True):
-            if not spelling:
-                cause = f"cannot be read with a decimal {mark}, as the other numbers are."
-                raise self.fault(text, f"{cause} Correct it.")
-            if len(spelling) > limits.DIGITS.most or "e" in spelling.lower():
-                digits, _, power = spelling.lower().partition("e")
-                # Exports hold values as small as a float can be, and those do no harm.
-                size = 0 if -400 < float(power or 0) < 0 else abs(float(power or 0))
-                count = sum(map(str.isdigit, digits))
-                if excess := limits.DIGITS.excess(count) or limits.EXPONENT.excess(size):
-                    raise self.fault(text, f"is too long: {excess}")
-        if mark == "comma":
-            self.table.notes.append("Commas in numbers are read as decimal marks.")
-        values = np.array([float(Fraction(each) if "/" in each else each) for each in spellings])
-        if np.abs(values).max(initial=0) > LARGEST:
-            cause = f"is past the limit of {LARGEST:.0e}. Use a larger unit."
-            raise self.fault(column.texts[np.abs(values).argmax()], cause)
-        floats = np.zeros(len(self.table.kept)) if column.floats is None else column.floats
-        floats[column.rows] = values[column.codes]
-        return NumericColumn(floats, replace(column, texts=spellings))
+def _decimal_mark(table: CellTable, column: CellColumn, numerals: _Numerals) -> DecimalMark:
+    """The one that the spec names, or else that the column shows, or else the file."""
+    source, shown = table.source, shown_marks(numerals.values())
+    doubtful = {text: mark for text, each in numerals.items() if (mark := each.grouped)}
+    examples = {mark: text for text, mark in reversed(doubtful.items())}
+    usual = source.mark if doubtful else "point"
+    mark = source.data.decimal or max(shown, key=shown.__getitem__, default=usual)
+    # 1.234 is plain enough, unless semicolons or a 950 beside it hint at thousands.
+    is_alone = len(doubtful) == len(numerals) and source.separator != ";"
+    if not mark and "point" not in examples and (is_alone or source.separator == ","):
+        mark = "point"
+    # 1,234 beside 1.234 is more likely a slip than a thousand times as much.
+    if not mark or (len(examples) == 2 and not source.data.decimal):
+        text = examples[mark] if mark else next(iter(doubtful))
+        point, comma, _ = numerals[text]
+        cause = (
+            f"is {float(point):g} if the decimal mark is a point and {float(comma):g} if it is a "
+            "comma, and the other numbers do not settle which."
+        )
+        fix = "Add `decimal: point` or `decimal: comma` under `data`."
+        raise _fault(table, column, text, f"{cause} {fix}")
+    if text := examples.get(mark, ""):
+        value = float(numerals[text].under(mark))
+        table.notes.append(f"In {quoted(column.name)}, {text} is read as {value:g}.")
+    return mark
 
-    def decimal_mark(self) -> DecimalMark:
-        """The one that the spec names, or else that the column shows, or else the file."""
-        source, shown = self.table.source, shown_marks(self.numerals.values())
-        doubtful = {text: mark for text, each in self.numerals.items() if (mark := each.grouped)}
-        examples = {mark: text for text, mark in reversed(doubtful.items())}
-        usual = source.mark if doubtful else "point"
-        mark = source.data.decimal or max(shown, key=shown.__getitem__, default=usual)
-        # 1.234 is plain enough, unless semicolons or a 950 beside it hint at thousands.
-        is_alone = len(doubtful) == len(self.numerals) and source.separator != ";"
-        if not mark and "point" not in examples and (is_alone or source.separator == ","):
-            mark = "point"
-        # 1,234 beside 1.234 is more likely a slip than a thousand times as much.
-        if not mark or (len(examples) == 2 and not source.data.decimal):
-            text = examples[mark] if mark else next(iter(doubtful))
-            point, comma, _ = self.numerals[text]
-            raise self.fault(
-                text,
-                f"is {float(point):g} if the decimal mark is a point and {float(comma):g} if it is "
-                "a comma, and the other numbers do not settle which. Add `decimal: point` or "
-                "`decimal: comma` under `data`.",
-            )
-        if text := examples.get(mark, ""):
-            self.note(f"{text} is read as {float(self.numerals[text].under(mark)):g}")
-        return mark
 
-    def check_unit(self) -> None:
-        if not (example := next((text for text, each in self.numerals.items() if each.unit), "")):
-            return
-        unit = self.numerals[example].unit
-        # A bare number among prices or fractions is plain; among percentages or kilos it is not.
-        allowed = {unit} if unit == "%" or unit.isalpha() else {unit, ""}
-        for text, each in self.numerals.items():
-            if each.unit not in allowed and text != "0":
-                fix = "Use one unit throughout, or name the column under `data.categories`."
-                raise self.fault(text, f"is not written like {quoted(example)}. {fix}")
-        meaning = {"%": "as a share of 1", "/": "as a fraction"}.get(unit, "without its unit")
-        self.note(f"a value such as {example} is read {meaning}")
+def _check_unit(table: CellTable, column: CellColumn, numerals: _Numerals) -> None:
+    if not (example := next((text for text, each in numerals.items() if each.unit), "")):
+        return
+    unit = numerals[example].unit
+    # A bare number among prices or fractions is plain; among percentages or kilos it is not.
+    allowed = {unit} if unit == "%" or unit.isalpha() else {unit, ""}
+    for text, each in numerals.items():
+        if each.unit not in allowed and text != "0":
+            fix = "Use one unit throughout, or name the column under `data.categories`."
+            raise _fault(table, column, text, f"is not written like {quoted(example)}. {fix}")
+    how = {"%": "as a share of 1", "/": "as a fraction"}.get(unit, "without its unit")
+    if table.source.file:
+        table.notes.append(f"In {quoted(column.name)}, a value such as {example} is read {how}.")
 
-    def note(self, clause: str) -> None:
-        if self.table.source.file:
-            self.table.notes.append(f"In {quoted(self.column.name)}, {clause}.")
 
-    def fault(self, text: str, cause: str) -> ValueError:
-        subject = f"{quoted(text)} in the column {quoted(self.column.name)}"
-        return self.table.fault_in(self.column, text, f"{subject} {cause}")
+def _fault(table: CellTable, column: CellColumn, text: str, cause: str) -> ValueError:
+    subject = f"{quoted(text)} in the column {quoted(column.name)}"
+    return table.fault_in(column, text, f"{subject} {cause}")

@@ -44,7 +44,7 @@ def load(spec: Spec, files: Files | None = None) -> Dataset:
         source = FileSource(files[data.file], data)
     else:
         source = _inline(spec, data)
-    chosen = _named(spec, source) if spec.inputs else _all_others(source)
+    chosen = _chosen(spec, source)
     # Before a wide table is read. A few of its columns may yet be left out, as ids are.
     sure, most = (spec.model.weight_count(n, 1) for n in (len(chosen) * 8 // 10, len(chosen)))
     if data.file and not spec.features and limits.WEIGHTS.excess(sure):
@@ -149,16 +149,13 @@ def _cells(row: Sequence[Any], index: int, first: Sequence[Any]) -> list[str]:
     return [str(read_at(key, as_number, t)) if "/" in t and is_number(t) else t for t in texts]
 
 
-def _all_others(source: RowSource) -> dict[Feature, int]:
-    ignore = source.data.ignore
-    ignored = {index for name in ignore for index in source.find_all(name, ("data", "ignore"))}
-    names = [source.names[index] for index in source.others if index not in ignored]
-    return {Feature(name, name): source.find(name, ("data",)) for name in names}
-
-
-def _named(spec: Spec, source: RowSource) -> dict[Feature, int]:
+def _chosen(spec: Spec, source: RowSource) -> dict[Feature, int]:
     """Each input as the spec describes it, and the column that it reads."""
-    others = source.others
+    others, ignore = source.others, source.data.ignore
+    if not spec.inputs:
+        ignored = {index for name in ignore for index in source.find_all(name, ("data", "ignore"))}
+        names = [source.names[index] for index in others if index not in ignored]
+        return {Feature(name, name): source.find(name, ("data",)) for name in names}
     names = [given.column or name for name, given in spec.inputs.items()]
     has_any = any(folded(name) in source.by_name for name in names)
     by_place = source.is_numbered and len(names) == len(others) and not has_any

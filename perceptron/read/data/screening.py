@@ -101,14 +101,12 @@ def leave_out_gaps(table: CellTable, spec: Spec | None = None) -> None:
             continue
         before = table.kept.copy()
         table.leave_out(rows, "missing", column.name)
+        gap = f"{quoted(column.name)} is missing in {counted(len(rows), 'row')}"
+        cause, row = f"all of its values: {gap}. Fill it in, or list other `inputs`.", rows.min()
         if not len(table):
-            cause = "No row has all of its values"
-        elif spec and index != target and _loses_a_class(spec, table, before, table.kept):
-            cause = "One class has no row with all of its values"
-        else:
-            continue
-        cause += f": {quoted(column.name)} is missing in {counted(len(rows), 'row')}."
-        raise table.fault(int(rows.min()), f"{cause} Fill it in, or list other `inputs`.")
+            raise table.fault(int(row), f"No row has {cause}")
+        if spec and index != target and _loses_a_class(spec, table, before, table.kept):
+            raise table.fault(int(row), f"One class has no row with {cause}")
 
 
 def _loses_a_class(spec: Spec, table: CellTable, rows: Array, stays: Array) -> bool:
@@ -130,11 +128,8 @@ def _loses_a_class(spec: Spec, table: CellTable, rows: Array, stays: Array) -> b
     return bool(is_lost and after.any() and count <= limits.CLASSES.most)
 
 
-def wants_numbers(spec: Spec, distinct: Array | None, squashed: bool = True) -> bool:
-    """Whether a model predicts the target's value, given its `distinct` values if it has any.
-
-    Unless `squashed`, a sigmoid or tanh is always taken to classify.
-    """
+def wants_numbers(spec: Spec, distinct: Array | None) -> bool:
+    """Whether a model predicts the target's value, given its `distinct` values if it has any."""
     activation = spec.model.activation
     if activation in ("identity", "relu"):
         return True
@@ -142,7 +137,7 @@ def wants_numbers(spec: Spec, distinct: Array | None, squashed: bool = True) -> 
         return False
     if activation in ("sigmoid", "tanh"):
         values = set(distinct[:3].tolist())
-        return squashed and not (values <= {0, 1} or values <= {-1, 1})
+        return not (values <= {0, 1} or values <= {-1, 1})
     return activation is None and spec.output is not None and len(distinct) > 2
 
 
@@ -207,12 +202,9 @@ def gives_a_class_away(column: Array, labels: Array) -> bool:
     The other classes' averages are then just that value, which tells the class of each of the few.
     """
     head = column[: 2 * _SMALL_GROUP]
-    for usual in {head.min(), head.max()}:
-        if np.count_nonzero(head != usual) < _SMALL_GROUP:
-            few = labels[column != usual]
-            if 0 < len(few) < _SMALL_GROUP and few.min() == few.max():
-                return True
-    return False
+    usual = (x for x in {head.min(), head.max()} if np.count_nonzero(head != x) < _SMALL_GROUP)
+    groups = (labels[column != value] for value in usual)
+    return any(0 < len(few) < _SMALL_GROUP and few.min() == few.max() for few in groups)
 
 
 def _no_input(column: CellColumn, filled: Array) -> str:

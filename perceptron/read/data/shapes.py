@@ -130,7 +130,8 @@ def _by_target(asked: Generate, seed: int, inputs: Sequence[str]) -> tuple[Array
 
 
 def generated_source(spec: Spec, data: Data, asked: Generate) -> RowSource:
-    is_line = asked.shape == "line" and wants_numbers(spec, np.arange(3.0), squashed=False)
+    is_squashed = spec.model.activation in ("sigmoid", "tanh")  # and so taken to classify
+    is_line = asked.shape == "line" and not is_squashed and wants_numbers(spec, np.arange(3.0))
     inputs = ["x"] if is_line else ["x1", "x2"]
     if spec.inputs and len(spec.inputs) != len(inputs):
         cause = f"`inputs` names {len(spec.inputs)}, but this shape has {len(inputs)}."

@@ -82,8 +82,8 @@ class RowSource:
 
     def find_all(self, name: str, key: Key) -> list[int]:
         """The columns with this name, or else the one with this number."""
-        if folded(name) in self.by_name:
-            return self.by_name[folded(name)]
+        if found := self.by_name.get(folded(name)):
+            return found
         hint = suggestion(name, self.names)
         if self.is_numbered:
             hint = f"Use a number from 1 to {len(self.names)}, or name them in `data.columns`."

@@ -148,12 +148,10 @@ class _Classes:
         codes, count = np.searchsorted(distinct, numbers.floats), len(distinct)
         may_be_too_many = count > len(declared) and not (names and self.drops)
         if may_be_too_many and self.are_too_many(distinct, codes):
-            raise SpecError(
-                _KEY,
-                f"The target {self.name} has {count:,} different numbers, too many to be "
-                "classes. To predict its value, set `activation: identity` under `model`. If "
-                "they are classes, name the column under `data.categories`.",
-            )
+            cause = f"The target {self.name} has {count:,} different numbers, too many to be"
+            fix = "To predict its value, set `activation: identity` under `model`."
+            other = "If they are classes, name the column under `data.categories`."
+            raise SpecError(_KEY, f"{cause} classes. {fix} {other}")
         found: Names = {value: _shown(value) for value in distinct.tolist()}
         seen = numbers.distinct(table.kept & ~table.held_out) if table.test_file else distinct
         values = self.completed(seen.tolist(), len(declared) or 2)

@@ -157,8 +157,7 @@ class Data(Section):
 
     @model_validator(mode="after")
     def _has_one_origin(self) -> Self:
-        given = [key for key in ORIGINS if getattr(self, key)]
-        if not given:
+        if not (given := [key for key in ORIGINS if getattr(self, key)]):
             raise SpecError((), "`data` needs a gate such as `xor`, `rows`, `file` or `generate`.")
         if len(given) > 1:
             raise SpecError((given[1],), f"`data` has `{given[0]}` and `{given[1]}`. Keep one.")

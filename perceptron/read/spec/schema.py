@@ -70,21 +70,16 @@ class Notation(Section):
     rate: Line | None = Field(None, description="Omitted: `\\alpha`.")
     hidden_sum: Line | None = Field(None, description="Omitted: `s`, or in matrix form `sum`.")
     hidden_output: Line | None = Field(None, description="Omitted: `h`, or in matrix form `a`.")
-    hidden_error: Line | None = Field(
-        None, description="Omitted: `\\varepsilon`, or in matrix form `error`."
-    )
-    output_weights: Line | None = Field(
-        None, description="After hidden layers. Omitted: `v`, or in matrix form `weights`."
-    )
-    output_bias: Line | None = Field(
-        None, description="After hidden layers. Omitted: `c`, or in matrix form `bias`."
-    )
-    update: Annotated[Literal["delta", "gradient"], AnyCase] | None = Field(
-        None, description="w ← w + αδx, or w ← w − α ∂L/∂w with δ = ∂L/∂z. Omitted: `delta`."
-    )
-    layers: Annotated[Literal["units", "matrix"], AnyCase] | None = Field(
-        None, description="A line for each neuron, or one for each layer. Omitted: `units`."
-    )
+    hidden_error: Line | None = None
+    r"""Omitted: `\varepsilon`, or in matrix form `error`."""
+    output_weights: Line | None = None
+    """After hidden layers. Omitted: `v`, or in matrix form `weights`."""
+    output_bias: Line | None = None
+    """After hidden layers. Omitted: `c`, or in matrix form `bias`."""
+    update: Annotated[Literal["delta", "gradient"], AnyCase] | None = None
+    """w ← w + αδx, or w ← w − α ∂L/∂w with δ = ∂L/∂z. Omitted: `delta`."""
+    layers: Annotated[Literal["units", "matrix"], AnyCase] | None = None
+    """A line for each neuron, or one for each layer. Omitted: `units`."""
 
 
 def _inputs(value: Any) -> Any:
@@ -130,13 +125,13 @@ def or_names(schema: dict[str, Any]) -> None:
 
 
 def _formula(value: Any) -> str:
-    return (
-        f"[{', '.join(map(_formula, value))}]"
-        if isinstance(value, list)
-        else scalars.as_line(value)
-    )
+    if isinstance(value, list):
+        return f"[{', '.join(map(_formula, value))}]"
+    return scalars.as_line(value)
 
 
+_Inputs = Annotated[dict[str, Input], BeforeValidator(_inputs)]
+_Classes = Annotated[dict[str, Line], BeforeValidator(_classes), AfterValidator(_negative_first)]
 _Kinds = list[Annotated[DownloadKind, AnyCase]]
 Downloads = Annotated[_Kinds, BeforeValidator(_downloads, _Kinds | DownloadKind | scalars.Flag)]
 Named = BeforeValidator(_mapping)
@@ -167,14 +162,10 @@ class Spec(Section):
     Omitted: the site's."""
     notation: Notation = Field(default_factory=Notation)
     """Your own symbols."""
-    inputs: Annotated[dict[str, Input], BeforeValidator(_inputs), at_most(limits.INPUTS)] = Field(
-        {}, json_schema_extra=or_names
-    )
+    inputs: Annotated[_Inputs, at_most(limits.INPUTS)] = Field({}, json_schema_extra=or_names)
     """A list of names, or name → label, or name → options. Omitted: every column but the target and
     those of names, ids, dates, free text or many gaps; or x1…xn."""
-    classes: Annotated[
-        dict[str, Line], BeforeValidator(_classes), AfterValidator(_negative_first)
-    ] = Field({}, json_schema_extra=or_names)
+    classes: _Classes = Field({}, json_schema_extra=or_names)
     """Class names, negative first; or target value → name. A list that matches none of a numeric
     target's values names them in ascending order. Omitted: the target's values."""
     output: Line | None = None
@@ -315,11 +306,11 @@ def _by_rule(model: Model, train: Train, main_model: Model, main: Train) -> tupl
             train = train.replace(epochs=RULES[train.rule or "delta"].epochs)
     if model.activation and (train.loss or train.rule):
         rule = rule_for(train.rule, model.activation, bool(model.hidden), train.loss)
-        if model.activation not in rule.suits and (train.loss or main.loss):
-            if model.activation == main_model.activation:
-                model = _without(model, main_model, "activation")
-            else:
-                train = _without(train, main, "loss")
+        is_unsuited = model.activation not in rule.suits and (train.loss or main.loss)
+        if is_unsuited and model.activation == main_model.activation:
+            model = _without(model, main_model, "activation")
+        elif is_unsuited:
+            train = _without(train, main, "loss")
     # An omitted activation may yet be one that is trained by descent, so assume that it is.
     rule = rule_for(train.rule, model.activation or "sigmoid", bool(model.hidden), train.loss)
     if not (RULES[train.rule] if train.rule else rule).descends:

@@ -1,12 +1,12 @@
 """The base of every mapping in a spec, and validation that speaks plainly."""
 
-import ast
 import inspect
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
-from itertools import islice, pairwise
+from itertools import islice
 from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, GetJsonSchemaHandler, ValidationError, model_validator
@@ -14,6 +14,9 @@ from pydantic import BaseModel, ConfigDict, GetJsonSchemaHandler, ValidationErro
 from perceptron.faults import MOST_FAULTS, Key, Refusal, SpecError, quoted, suggestion
 from perceptron.read.spec.scalars import as_line, read_at
 from perceptron.read.spec.source import Source, folded_key
+
+# A class, or one of its keys with any lines that continue it and the docstring beneath.
+_DESCRIBED = re.compile(r'\nclass (\w+)|\n    (\w+):.*\n(?:    [ )\]].*\n)*    r?"""((?s:.*?))"""')
 
 
 class Section(BaseModel):
@@ -92,14 +95,12 @@ class Section(BaseModel):
 
 @cache
 def _docs(module: str) -> dict[tuple[str, str], str]:
-    """Pydantic's `use_attribute_docstrings` would slow every start. A browser has no source."""
-    found = {}
-    with suppress(OSError, TypeError):
-        for owner in ast.parse(inspect.getsource(sys.modules[module])).body:
-            for pair in pairwise(owner.body if isinstance(owner, ast.ClassDef) else []):
-                match pair:
-                    case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(text))):
-                        found[getattr(owner, "name", ""), name] = " ".join(text.split())
+    """To parse the source, as `use_attribute_docstrings` does, would slow every start."""
+    found, owner = {}, ""
+    with suppress(OSError, TypeError):  # A browser has no source.
+        for new_owner, key, text in _DESCRIBED.findall(inspect.getsource(sys.modules[module])):
+            owner = new_owner or owner
+            found[owner, key] = " ".join(text.split())
     return found
 
 

@@ -44,6 +44,9 @@ class Setting(NamedTuple):
 
 
 _PENALTIES = "0 0.001 0.003 0.01 0.03 0.1 0.3 1"
+_MOMENTA = "0 0.3 0.5 0.7 0.8 0.9 0.95"
+_TOLERANCES = "0 0.0001 0.001 0.01 0.1"
+_OPTIMIZER = Setting(tr_later("Optimizer"), " ".join(OPTIMIZERS), True)
 _Size = Annotated[Whole | None, none_for("all", int)]
 
 
@@ -61,9 +64,7 @@ class Train(Section):
     loss: Annotated[LossName, AnyCase] | None = None
     """What is descended, so it implies `rule: delta`. Omitted: `squared`, or `cross-entropy` for
     `softmax`."""
-    optimizer: Annotated[
-        OptimizerName, AnyCase, Setting(tr_later("Optimizer"), " ".join(OPTIMIZERS), True)
-    ] = "sgd"
+    optimizer: Annotated[OptimizerName, AnyCase, _OPTIMIZER] = "sgd"
     """For `delta`: how a gradient becomes a change of the weights."""
     rate: Annotated[Calculated | None, Setting(tr_later("Rate"))] = None
     """The learning rate. Like `l1` and `l2`, it may be arithmetic, as in `2*0.01`. Omitted: 1, or
@@ -74,13 +75,9 @@ class Train(Section):
     """For `delta`: λ in the penalty ½λΣw²."""
     l1: Annotated[Calculated, Setting(tr_later("L1 penalty"), _PENALTIES, True)] = Fraction(0)
     """For `delta`: λ in the penalty λΣ abs(w)."""
-    momentum: Annotated[
-        Number, Setting(tr_later("Momentum"), "0 0.3 0.5 0.7 0.8 0.9 0.95", True)
-    ] = Fraction(0)
+    momentum: Annotated[Number, Setting(tr_later("Momentum"), _MOMENTA, True)] = Fraction(0)
     """For `sgd`: μ in v ← μv + the step, then w ← w + v."""
-    tolerance: Annotated[
-        Number, Setting(tr_later("Tolerance"), "0 0.0001 0.001 0.01 0.1", True)
-    ] = Fraction(0)
+    tolerance: Annotated[Number, Setting(tr_later("Tolerance"), _TOLERANCES, True)] = Fraction(0)
     """For `delta`: it has converged once an epoch moves all weights and biases together by less
     than this distance."""
     epochs: Annotated[Whole, at_most(limits.EPOCHS), Setting(tr_later("Epochs"))] = Field(100, ge=0)
@@ -124,7 +121,9 @@ class Train(Section):
 
     def descent_only(self) -> list[str]:
         """The keys in use here that mean nothing without a loss."""
-        return [key for key in DESCENT_ONLY if getattr(self, key) != _DEFAULTS[key]]
+        return [
+            key for key in DESCENT_ONLY if getattr(self, key) != Train.model_fields[key].default
+        ]
 
     def unread_by_optimizer(self) -> list[str]:
         """The keys in use here that belong to other optimizers."""
@@ -149,7 +148,6 @@ class Train(Section):
         return self
 
 
-_DEFAULTS = {key: field.default for key, field in Train.model_fields.items()}
 SETTINGS = {
     key: each
     for key, field in Train.model_fields.items()

@@ -178,9 +178,8 @@ class Layout:
     def uncommented(self) -> list[int]:
         """The lines below any comments, with the last comment if it may be their header."""
         lines, rows = list(self.rows), list(self.rows.values())
-        if not (
-            count := next((at for at, row in enumerate(rows) if not _COMMENT.match(row[0])), 0)
-        ):
+        count = next((at for at, row in enumerate(rows) if not _COMMENT.match(row[0])), 0)
+        if not count:
             return lines
         fits = len(rows[count - 1]) - len(rows[count]) in (0, 1) and any(map(numeral, rows[count]))
         return lines[count - fits :]
