@@ -6,7 +6,7 @@ never touched.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from typing import TypeVar
 
@@ -143,9 +143,8 @@ def _step(step: Step, before: Network, largest: Network, loss: Rule) -> Step:
     if after.learns_threshold:
         reach = abs(float(before.threshold)) + abs(float(after.threshold))
         after = replace(after, threshold=_without_noise(np.array(after.threshold), reach).item())
-    own = {field.name: getattr(step, field.name) for field in fields(Step)}
-    own |= {"before": before, "after": after, "deltas": deltas}
-    return PaperStep(**own, in_floats=step, loss=loss)
+    cleaned = replace(step, before=before, after=after, deltas=deltas)
+    return PaperStep(**vars(cleaned), in_floats=step, loss=loss)
 
 
 @np.errstate(over="ignore")  # a value far above `size` is left as it is

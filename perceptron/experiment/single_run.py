@@ -15,13 +15,7 @@ from perceptron.engine.model import ACTIVATIONS, Network, Pass, multiplications
 from perceptron.engine.score import score
 from perceptron.engine.trace import Step, Training
 from perceptron.experiment.learning.choices import rule_of
-from perceptron.experiment.learning.start import (
-    build,
-    fitted,
-    mapped,
-    mapped_data,
-    parse_features,
-)
+from perceptron.experiment.learning.start import build, fitted, mapped, mapped_data, parse_features
 from perceptron.experiment.learning.task import Index, Target, Task, split, task_of
 from perceptron.experiment.learning.training import fractions_stay_short, irrational_part, learn
 from perceptron.experiment.results import Case, LeastSquares, Results, Rows, Trained
@@ -161,13 +155,12 @@ def scored_rows(model: Network, task: Task, X: Array, at: Index, training: Train
 
 def _geometry(results: Results) -> Geometry | None:
     spec, start, data, rows = results.spec, results.start, results.data, results.rows
-    if not (data and rows) or rows.labels is None or len(results.classes) != 2:
-        return None
-    if spec.model.kernel or not rows.class_counts.all():
+    has_both = rows and len(results.classes) == 2 and rows.class_counts.all()
+    if not (data and rows and has_both) or spec.model.kernel:
         return None
     # The verdict is on the numbers as typed, even where training rounded them to floats.
     y = np.zeros(len(data.X), dtype=np.int8)
-    y[rows.index] = 2 * rows.labels - 1
+    y[rows.index] = 2 * rows.task.strata[rows.index] - 1
     learns_bias = start.layers[0].bias is not None and (not spec.train or spec.train.learn_bias)
     learns_bias = learns_bias or (start.learns_threshold and not start.hidden)
     bias_input = spec.model.bias_input * learns_bias

@@ -23,7 +23,9 @@ def site_of(folder, odd, train):
 @pytest.mark.parametrize("train", ["", "decay: 1/t", "momentum: 0.5"])
 def test_a_chosen_rate_does_not_tell_the_size_of_a_value_that_stands_out(tmp_path, train):
     """A stable rate is about 1/x² of the largest x."""
-    assert site_of(tmp_path, 900, train) == site_of(tmp_path, 9000, train)
+    one, other = (site_of(tmp_path, odd, train) for odd in (900, 9000))
+    assert one == other
+    assert "For each example, set" in one[0] and "(private)" in one[0]
 
 
 @pytest.mark.parametrize(

@@ -201,7 +201,7 @@ def _listed(results: WithData, is_safe: bool, has_errors: bool, beside: Results 
         scaling=scaling and only(scaling, "kind", "automatic", shift=scaling.shift != 0),
         training=training,
         compare={},
-        find_geometry=lambda: _whether_separable(results.geometry),
+        find_geometry=lambda: results.geometry and _whether_separable(results.geometry),
         find_least_squares=lambda: _errors_of(results, has_errors, bool(test)),
         feature_space=space,
         private=only(results.statistics, *summaries),
@@ -267,10 +267,8 @@ def _public_names(results: WithData, rare: list[Feature]) -> tuple[Feature, ...]
     return tuple(map(renamed, results.features))
 
 
-def _whether_separable(geometry: Geometry | None) -> Geometry | None:
+def _whether_separable(geometry: Geometry) -> Geometry:
     """The radius is the length of one row, and the margin rests on two or three."""
-    if geometry is None:
-        return None
     needs_bias = geometry.through_origin and geometry.mistake_bound is None
     return Geometry(separable=geometry.separable, through_origin=needs_bias)
 
