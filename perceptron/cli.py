@@ -253,6 +253,8 @@ def worksheets(spec: Path, folder: Path, kind: str, roster: Path | None, **optio
     written = {"html": f"{sheets} and the answer key", "csv": f"the key to {sheets}"}
     bank = f"{next(iter(made.files))}, with the questions of {sheets},"
     click.echo(f"Wrote {written.get(kind, bank)} in {folder}.")
+    if made.work:
+        click.echo(made.work)
 
 
 @main.command(cls=WithNames)
