@@ -30,9 +30,8 @@ class Watcher:
     def follow(self, files: Iterable[Path]) -> None:
         """Take these as the files that matter besides the folder's own."""
         with self._lock:
-            others = set(files)
-            self._seen = stamps(others) | self._seen
-            self._others = others
+            self._others = set(files)
+            self._seen = stamps(self._others) | self._seen
 
     def changed(self) -> bool:
         """Whether anything has changed since the last call."""
