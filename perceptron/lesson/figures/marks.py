@@ -14,9 +14,6 @@ from perceptron.engine.arrays import Array
 from perceptron.engine.model import Network
 from perceptron.lesson.explain import style
 from perceptron.lesson.figures.geometry import Box, Coordinates, Point, arrowhead
-from perceptron.lesson.figures.geometry import Points as Points
-from perceptron.lesson.figures.geometry import rectangle as rectangle
-from perceptron.lesson.figures.lettering import fitted as fitted
 from perceptron.lesson.figures.lettering import text_width, wrapped
 
 

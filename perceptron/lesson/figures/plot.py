@@ -1,18 +1,25 @@
-"""Axes and keys round some marks. The margins are fixed, so data maps straight to pixels."""
+"""Axes, keys and labels round some marks. Margins are fixed, so data maps straight to pixels."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import count, pairwise
 from math import ceil, floor, log10
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
+from perceptron.engine.arrays import Array
 from perceptron.lesson.explain import style
 from perceptron.lesson.explain.numbers import ALL_DIGITS, as_count, rounded
-from perceptron.lesson.figures.geometry import Coordinates, Points, rectangle
-from perceptron.lesson.figures.label_placement import Placement
+from perceptron.lesson.figures.geometry import (
+    Coordinates,
+    Point,
+    Points,
+    along,
+    overlaps,
+    rectangle,
+)
 from perceptron.lesson.figures.lettering import fitted, text_width
 from perceptron.lesson.figures.marks import Chart, Fill, Label, Mark, Markers, Stroke, rings
 
@@ -20,6 +27,17 @@ _MOST_KEYS, _KEY_WIDTH, _TICK_GAP = 21, 280, 12
 _MOST_DIGITS = 9  # in a tick that is not written as a power of ten
 _TICK: dict[str, Any] = {"size": style.MEDIUM, "colour": "muted"}
 _SLACK = Fraction(1, 10**9)  # of the axis: a tick that floats put just past an end still counts
+
+_WIDEST, _GAP = 170, 13
+_LEADERS = (0, 18, 36, 60)  # how much further from its point a label may go
+# Best first: right, left, above, below, the corners, and then between those.
+_ANGLES = np.radians([0, 180, -90, 90, -45, -135, 45, 135, -20, -160, 20, 160, -70, -110, 70, 110])
+_DIRECTIONS = np.tile(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), (len(_LEADERS), 1))
+_EXTRA = np.repeat(_LEADERS, len(_ANGLES))
+_SIDES = np.sign(_DIRECTIONS.round(9))
+_ALIGN: dict[int, Literal["left", "center", "right"]] = {1: "left", 0: "center", -1: "right"}
+# What a place costs, against 1 for each few pixels of line that it covers.
+_COVERS_POINT, _PER_LEADER_PIXEL = 6, 0.12
 
 Band = tuple[float, float, str]
 """Where a colour starts and ends, as shares of a colour key. Bands that overlap look deeper."""
@@ -51,7 +69,7 @@ class Axis:
         return list(zip(map(float, places), texts, strict=True))
 
 
-class Plot(Placement):
+class Plot:
     def __init__(self, x: Axis, y: Axis | None, height: float = 250, square: bool = False) -> None:
         """Without `y` it is a strip from 0 to 1. With `square`, a unit is the same both ways."""
         self.x, self.y = x, y or Axis("", 0, 1)
@@ -68,7 +86,9 @@ class Plot(Placement):
         self._corner = np.array([self.left, self.bottom])
         self._size = np.array([self.right, self.top]) - self._corner
         self._frame = self._axes(y_ticks)
-        super().__init__((self.left - 1, self.top - 6, style.WIDTH, self.bottom + 1), self._frame)
+        # The boxes that a label keeps off.
+        self._words = np.array([mark.box for mark in self._frame if isinstance(mark, Label)])
+        self._points, self._lines = np.empty((0, 4)), np.empty((0, 4))
 
     @classmethod
     def around(cls, labels: Iterable[str], points: Any, pad: float = 0.06, **shape: Any) -> "Plot":
@@ -105,6 +125,53 @@ class Plot(Placement):
     def chart(self, marks: Sequence[Mark], live: Sequence[Mark] = ()) -> Chart:
         area = (self.left, self.top, self.right, self.bottom)
         return with_legend(Chart(self.bottom + 59, [*self._frame, *marks], live, area))
+
+    def avoid(self, pixels: Coordinates, reach: float = 6) -> None:
+        self._points = np.concatenate([self._points, _squares(pixels, reach)])
+
+    def avoid_lines(self, marks: Iterable[Mark]) -> None:
+        paths = (path for m in marks if isinstance(m, Stroke) and m.clipped for path in m.paths)
+        dots = [_squares(along(path, 8), 1) for path in paths if len(path)]
+        self._lines = np.concatenate([self._lines, *dots])
+
+    def annotate(self, pixel: Point, text: str, **look: Any) -> list[Mark]:
+        """A label where it covers least, perhaps on a leader line. It never covers words."""
+        point, text = np.asarray(pixel, dtype=float), fitted(text, _WIDEST, style.MEDIUM)
+        low, high = (self.left - 1, self.top - 6), (style.WIDTH, self.bottom + 1)
+        if not ((low <= point) & (point <= high)).all():
+            return []
+        anchors = point + _DIRECTIONS * (_GAP + _EXTRA[:, np.newaxis])
+        half = np.array(Label(0, 0, text, size=style.MEDIUM, **look).box[2:])
+        centres = anchors + half * np.column_stack([_SIDES[:, 0], _DIRECTIONS[:, 1]])
+        # Above or below a point near the edge, it may slide until it fits.
+        slid = centres[:, 0].clip(low[0] + half[0] + 0.5, high[0] - half[0] - 0.5)
+        reach = 0.7 * half[0] * (_SIDES[:, 0] == 0)
+        centres[:, 0] += (slid - centres[:, 0]).clip(-reach, reach)
+        boxes = np.hstack([centres - half, centres + half])
+        free = ((boxes[:, :2] >= low) & (boxes[:, 2:] <= high)).all(axis=1)
+        free &= ~overlaps(boxes, self._words).any(axis=1)
+        # Without a leader line, a label is read as the nearest point's.
+        places = (self._points[:, :2] + self._points[:, 2:]) / 2
+        is_nearer = _distances(boxes, places) < _distances(boxes, point[np.newaxis]) - 2
+        free &= (_EXTRA > 0) | ~is_nearer.any(axis=1)
+        others = self._points[np.hypot(*(places - point).T) > 1]
+        lines, points = (overlaps(boxes, each).sum(axis=1) for each in (self._lines, others))
+        costs = lines + _COVERS_POINT * points + _PER_LEADER_PIXEL * _EXTRA
+        for best in sorted(np.flatnonzero(free), key=costs.__getitem__):
+            marks: list[Mark] = []
+            if _EXTRA[best]:
+                leader = [point + _DIRECTIONS[best] * _GAP / 2, anchors[best] - _DIRECTIONS[best]]
+                dots = _squares(along(leader, 2), 1)
+                if overlaps(dots, self._words).any():
+                    continue
+                self._words = np.concatenate([self._words, dots])
+                marks.append(Stroke([leader], 0.8, colour="muted", layer=4))
+            self._words = np.concatenate([self._words, boxes[[best]]])
+            # Aligned on the side of its point, it stays there whatever the font's real width.
+            side = int(_SIDES[best, 0])
+            x = anchors[best, 0] if side else centres[best, 0]
+            return [*marks, Label(x, centres[best, 1], text, _ALIGN[side], style.MEDIUM, **look)]
+        return []
 
     def _make_square(self) -> None:
         sizes = (self.right - self.left, self.bottom - self.top)
@@ -147,14 +214,25 @@ class Plot(Placement):
         ]
 
 
+def _squares(centres: Coordinates, reach: float) -> Array:
+    points = np.asarray(centres, dtype=float).reshape(-1, 2)
+    return np.hstack([points - reach, points + reach])
+
+
+def _distances(boxes: Array, points: Points) -> Array:
+    """A row for each box, and a column for each point."""
+    (left, top, right, bottom), (x, y) = boxes.T[..., np.newaxis], points.T
+    return np.asarray(np.hypot(x - x.clip(left, right), y - y.clip(top, bottom)))
+
+
 def with_legend(chart: Chart) -> Chart:
     """Centred rows of keys for the marks that have one, from the chart's foot down."""
     rows: list[list[tuple[Mark, str, float]]] = []
-    marks = (mark for mark in (*chart.marks, *chart.live) if mark.key)
     firsts: dict[str, Mark] = {}
     # A class's marker stands for its region too, since it shows the shape as well as the colour.
-    for mark in sorted(marks, key=lambda mark: not isinstance(mark, Markers)):
-        firsts.setdefault(mark.key or "", mark)
+    for mark in sorted([*chart.marks, *chart.live], key=lambda it: not isinstance(it, Markers)):
+        if mark.key:
+            firsts.setdefault(mark.key, mark)
     for key, mark in list(firsts.items())[:_MOST_KEYS]:
         text = fitted(key, style.WIDTH - 60, style.MEDIUM)
         width = text_width(text, style.MEDIUM) + 40

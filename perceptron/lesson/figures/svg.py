@@ -139,9 +139,8 @@ def one_line(words: str) -> str:
     """Words for one line of a figure, running in their own script's direction."""
     line = _NOT_XML.sub(lambda bad: " " if bad[0].isspace() else "\N{REPLACEMENT CHARACTER}", words)
     first = next((kind for kind in map(bidirectional, line) if kind in ("L", "R", "AL")), "L")
-    if first != "L":
-        line = f"\N{RIGHT-TO-LEFT EMBEDDING}{line}\N{POP DIRECTIONAL FORMATTING}"
-    return line
+    embedded = f"\N{RIGHT-TO-LEFT EMBEDDING}{line}\N{POP DIRECTIONAL FORMATTING}"
+    return line if first == "L" else embedded
 
 
 def inline(svg: str, name: str, alt: str) -> Markup:

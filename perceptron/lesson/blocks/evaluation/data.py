@@ -103,11 +103,9 @@ def _averages(results: Results) -> Markup:
     means = {each.group: each.mean for each in results.statistics.inputs_by_class}
     columns = [Column(tr("Class"), words=True), Column(tr("Examples"))]
     columns += [Column(tr("Average {input}", input=label)) for label in input_labels(results)]
-    rows = []
+    rows, blank = [], ["–"] * len(results.features)
     for index, (name, count) in enumerate(class_counts(results).items()):
-        cells = ["–"] * len(results.features)
-        if index in means:
-            cells = [str(replace(show(mean), exact=False)) for mean in means[index]]
+        cells = [str(replace(show(mean), exact=False)) for mean in means.get(index, ())] or blank
         rows.append(Row([class_badge(name, index), grouped(count), *cells]))
     return table(tr("Each class, on average"), columns, rows)
 

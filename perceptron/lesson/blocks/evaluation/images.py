@@ -125,9 +125,8 @@ def average_pictures(results: Results) -> Outputs:
 
 
 def _suited(results: Results) -> list[PictureKind]:
-    needs = dict.fromkeys(("averages", "mistakes"), bool(results.classes))
-    needs["weights"] = has_pixel_weights(results)
-    return [each for each in get_args(PictureKind) if needs.get(each, True)]
+    has = {"rows": True, "weights": has_pixel_weights(results)}
+    return [each for each in get_args(PictureKind) if has.get(each, results.classes)]
 
 
 def _mistakes(results: Results, rows: Rows, count: int) -> Output:

@@ -1,13 +1,12 @@
 """Training done again: from other seeds, or with other rows held out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise
 from math import ceil, floor
 from typing import Annotated, Literal
 
 import numpy as np
-from markupsafe import Markup
 from pydantic import Field
 
 from perceptron.engine.arrays import Array
@@ -81,13 +80,14 @@ def _paths(results: Trained) -> list[str]:
 
 def _histograms(models: dict[str, Trained], path: str) -> Outputs:
     runs = {name: run.runs() for name, run in models.items() if run.runs}
-    scale = 100 if claims.is_share(path) else 1
-    drawn = {
-        name: scale * np.array(values, float)
-        for name, each in runs.items()
-        if (values := if_published(partial(getattr, each.spreads[path], "values")))
-    }
-    units = {name: scale * _unit(models[name], path) for name in drawn}
+    drawn, units = {}, {}  # every value is a multiple of its unit, unless that is 0
+    for name, run in models.items():
+        spread = runs[name].spreads[path]
+        rows = run.test if run.test and path.startswith("test.") else run.rows
+        if own := if_published(partial(getattr, spread, "values")):
+            drawn[name], units[name] = np.array(own, float), float(isinstance(spread.min, int))
+            if claims.is_share(path):
+                drawn[name], units[name] = 100 * drawn[name], 100 * (1 / rows.count)
     # Scores are best compared on one axis. One model may well take ten times another's updates.
     is_shared = len(set(units.values())) == 1 and not path.startswith("train.")
     quantity, axis = claims.quantity(path), claims.axis_label(path)
@@ -106,15 +106,6 @@ def _histograms(models: dict[str, Trained], path: str) -> Outputs:
             said.append(tr("Runs that are too far right to be drawn: {count}.", count=beyond))
         chart = _histogram(values, edges, axis, tr("Runs"), whole=unit == 1, line=number)
         yield figure(chart, sentences(*said), sentences(tr("Histogram."), *said))
-
-
-def _unit(run: Trained, path: str) -> float:
-    """What every value is a multiple of, or else 0."""
-    rows = run.test if path.startswith("test.") else run.rows
-    assert rows and run.runs
-    if claims.is_share(path):
-        return 1 / rows.count
-    return float(isinstance(run.runs().spreads[path].min, int))
 
 
 def _curves(models: dict[str, Trained], measure: str) -> Outputs:
@@ -160,19 +151,15 @@ class Folds(FigureBlock):
             edges, label = _bin_edges(values, 0), claims.axis_label(measure)
             chart = _histogram(values, edges, label, tr("Folds"), whole=False)
             yield figure(chart, said, sentences(tr("Histogram."), said))
-        yield from _side_by_side(results, measure)
-
-
-def _side_by_side(results: Results, measure: str) -> Iterator[Markup]:
-    rows = []
-    for name, run in alternatives(results, any_inputs=True):
-        if run.folds and (spread := run.folds().spreads.get(measure)):
-            cells = [claims.mean_cell(measure, spread), str(claims.amount(measure, spread.sd))]
-            rows.append(Row([name, grouped(len(run.folds().sizes)), *cells]))
-    if len(rows) > 1:
-        mean = tr("{quantity}, mean of the folds", quantity=claims.quantity(measure))
-        heads = map(Column, (tr("Folds"), mean, tr("Standard deviation")))
-        yield table(tr("The models side by side"), [Column(tr("Model"), words=True), *heads], rows)
+        rows = []
+        for name, run in alternatives(results, any_inputs=True):
+            if run.folds and (own := run.folds().spreads.get(measure)):
+                cells = [claims.mean_cell(measure, own), str(claims.amount(measure, own.sd))]
+                rows.append(Row([name, grouped(len(run.folds().sizes)), *cells]))
+        if len(rows) > 1:
+            mean = tr("{quantity}, mean of the folds", quantity=claims.quantity(measure))
+            heads = map(Column, (tr("Folds"), mean, tr("Standard deviation")))
+            yield table(tr("The models side by side"), [Column(tr("Model"), True), *heads], rows)
 
 
 def _bin_edges(values: Array, unit: float) -> Array:

@@ -13,8 +13,7 @@ from perceptron.engine.arrays import Array
 from perceptron.experiment.analysis.metrics import baseline, class_scores
 from perceptron.experiment.analysis.roc import RocCurve
 from perceptron.experiment.privacy.withheld import if_published
-from perceptron.experiment.results import Results, WithData
-from perceptron.experiment.scored_rows import Rows
+from perceptron.experiment.results import Results, Rows, WithData
 from perceptron.faults import SpecError
 from perceptron.language import cited, grouped, sentences, tr
 from perceptron.lesson.blocks.block import Block, FigureBlock, OneOf
@@ -42,7 +41,9 @@ class Scores(Block):
 
     def render(self, results: Results) -> Outputs:
         runs = alternatives(results, any_inputs=True)
-        one_table = all(_rows_of(run) == _rows_of(results) for _, run in runs)
+        apart = dict.fromkeys(("publish", "source", "image"))  # which leave the rows as they are
+        tables = [run.spec.data and dict(run.spec.data) | apart for _, run in runs]
+        one_table = all(each == tables[0] for each in tables)
         is_split = any(run.test for _, run in runs)
         rows = [(name, _over_repeats(run) | _scores(run, is_split)) for name, run in runs]
         # The order of the columns: means over runs and folds, then scores, then the rest.
@@ -64,10 +65,6 @@ class Scores(Block):
         differ = tr("The models differ in their data, and each is scored on its own.")
         first = tr("Unless a heading says otherwise, the numbers are those of the first run.")
         yield aside(None if one_table else differ, first if any(r.runs for _, r in runs) else None)
-
-
-def _rows_of(run: Results) -> object:
-    return run.spec.data and dict(run.spec.data) | dict.fromkeys(("publish", "source", "image"))
 
 
 def _alike(runs: list[Results]) -> set[str]:
@@ -163,25 +160,20 @@ class Confusion(Block):
 
 def _matrix(matrix: Array, names: Sequence[str], *, narrow: bool = False) -> Markup:
     """A `narrow` one has no column for recall. The last of the `names` may be "undecided"."""
-    (recall, precision), names = class_scores(matrix), names[:_MOST_CLASSES]
+    names, scores = names[:_MOST_CLASSES], class_scores(matrix)
+    recall, precision = (["–" if it is None else str(percent(it)) for it in own] for own in scores)
     columns = [Column(tr("True class"), words=True)]
     columns += [Column(tr("Predicted {name}", name=name)) for name in names]
     columns += [] if narrow else [Column(tr("Recall"), divided=True)]
     body = []
     for true, counts in enumerate(matrix[:_MOST_CLASSES, :_MOST_CLASSES]):
-        cells = (_count(count, true == called) for called, count in enumerate(counts))
-        body.append(Row([tag("b", names[true]), *cells, _share(recall[true])][: len(columns)]))
-    foot = [tr("Precision"), *map(_share, precision[: len(names)]), "", ""][: len(columns)]
+        cells = [tag("b", names[true])]
+        for called, count in enumerate(counts):
+            look = classes("pc-count", bool(count) and ("pc-green" if called == true else "pc-red"))
+            cells.append(tag("span", grouped(count), class_=look))
+        body.append(Row([*cells, recall[true]][: len(columns)]))
+    foot = [tr("Precision"), *precision[: len(names)], "", ""][: len(columns)]
     return table(tr("Confusion matrix"), columns, [*body, Row(foot, "pc-begins")])
-
-
-def _count(count: int, right: bool) -> str:
-    look = classes("pc-count", bool(count) and ("pc-green" if right else "pc-red"))
-    return tag("span", grouped(count), class_=look)
-
-
-def _share(share: Fraction | None) -> str:
-    return "–" if share is None else str(percent(share))
 
 
 class Roc(FigureBlock):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain
 from typing import Annotated
 
 import numpy as np
@@ -23,6 +23,7 @@ from perceptron.language import cited, listed, sentences, tr, tr_in
 from perceptron.lesson.blocks.block import Block, FigureBlock, Lines, find_case
 from perceptron.lesson.blocks.evaluation.images import has_pixel_weights, weight_pictures
 from perceptron.lesson.blocks.output import Outputs, figure
+from perceptron.lesson.explain import names
 from perceptron.lesson.explain.cards import aside, card, given, working
 from perceptron.lesson.explain.features import feature_definitions
 from perceptron.lesson.explain.forward_pass import MOST_NEURONS, MOST_TERMS, definitions
@@ -30,14 +31,6 @@ from perceptron.lesson.explain.kernel import count_note, counted_rows, counts
 from perceptron.lesson.explain.loss import loss_lines, loss_note
 from perceptron.lesson.explain.markup import Content, tag
 from perceptron.lesson.explain.matrices import in_matrices
-from perceptron.lesson.explain.names import (
-    case_name,
-    input_labels,
-    is_named,
-    mentioned,
-    output_label,
-    weight_labels,
-)
 from perceptron.lesson.explain.neurons import input_symbols, neurons
 from perceptron.lesson.explain.notation import COUNT, THETA, Y_HAT, Symbol, W, X, Y, Z
 from perceptron.lesson.explain.numbers import TRUSTED_DIGITS, equals, show, vector
@@ -76,8 +69,9 @@ class Formula(Block):
         has_loss = descends and results.rows and results.rows.score.loss is not None
         if self.loss and has_loss and (loss := if_published(lambda: loss_lines(results))):
             yield tag("div", tag("p", loss_note(results)), worked_lines(loss), class_="pc-formula")
-        inputs = zip(results.features, input_symbols(network), input_labels(results), strict=True)
-        named = [Row([maths(x), n]) for it, x, n in islice(inputs, MOST_TERMS) if is_named(it)]
+        labels = names.input_labels(results)[:MOST_TERMS]
+        inputs = zip(results.features, input_symbols(network), labels, strict=False)
+        named = [Row([maths(x), label]) for it, x, label in inputs if names.is_named(it)]
         if self.key and named:
             yes_or_no = tr("Is 1 if this is true, and 0 if not")
             meaning = yes_or_no if all_binary(results) else tr("Stands for")
@@ -179,7 +173,7 @@ class Calculation(Block):
         cases = [find_case(results, name) for name in self.case]
         cases += [row_case(results, self.row - 1)] if self.row else []
         for case in cases or results.cases.values() or [example(results)]:
-            title, inputs = case_name(results, case), aside(given(results, case))
+            title, inputs = names.case_name(results, case), aside(given(results, case))
             with naming_case(of_model(self.of, case.x)):
                 content = working(results, case, results.network)
                 worked = card(title, inputs, content, _truth(results, case))
@@ -220,12 +214,12 @@ class Weights(FigureBlock):
         if self._are_drawn(results):
             yield weight_pictures(results)
             return
-        (weights, scaled), labels = influence(results), weight_labels(results)
+        (weights, scaled), labels = influence(results), names.weight_labels(results)
         for neuron in neurons(results.network, 0)[:_MOST_RANKED]:
             own = weights[neuron.index]
             ranked = np.argsort(-abs(own), kind="stable")[: self.top]
             bars = Bars([labels[i] for i in ranked], own[ranked])
-            name = mentioned(output_label(results) or str(neuron.output))
+            name = names.mentioned(names.output_label(results) or str(neuron.output))
             key = tr("Bars to the right raise {output}.", output=name)
             if results.classes:
                 name = cited(results.classes[neuron.index if len(weights) > 1 else 1])
@@ -264,7 +258,7 @@ class Contributions(FigureBlock):
         view = ContributionBars(results, [(network, case.x)])
         *parts, z = view.values(network, case.x)
         total = equals(view.neuron.sum, z)
-        name = case_name(results, case)
+        name = names.case_name(results, case)
         caption = tr("{case}: the parts that add up to {sum}.", case=name, sum=total)
         bars = (f"{name} {show(part)}" for name, part in zip(view.names, parts, strict=True))
         alt = tr("Bars for {parts}, which add up to {sum}.", parts=listed(bars, 14), sum=total)

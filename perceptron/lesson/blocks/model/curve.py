@@ -172,14 +172,12 @@ class Losses(FigureBlock):
         # Close together where the curves bend, however far off a row may be.
         at = np.unique([across.low, 1e-9, *np.arange(-60, 61) / 10, across.high])
         at = at[(at >= across.low) & (at <= across.high)]
-        marks: list[Mark] = []
-        titles = _titles()
-        shown = [name for name in titles if name in (self.show or titles)]
-        for name in shown:
-            index, curve = list(titles).index(name), np.column_stack([at, _loss_at(name, at)])
-            colour = style.line_colour(index - 1) if index else "ink"
-            dash = style.line_dash(index)
-            marks.append(plot.lines([curve], colour=colour, dash=dash, key=titles[name]))
+        marks = []
+        for index, (name, title) in enumerate(_titles().items()):
+            if not self.show or name in self.show:
+                line = plot.nth_line(index, [np.column_stack([at, _loss_at(name, at)])], key=title)
+                marks.append(replace(line, colour=style.line_colour(index - 1) if index else "ink"))
+        alt = tr("Line chart of these losses: {names}.", names=listed(line.key for line in marks))
         right = tr("With {y} as −1 or 1, the example is right where its margin is above 0.", y=Y)
         said = [tr("What one example costs under each loss."), right]
         if len(own):
@@ -188,7 +186,6 @@ class Losses(FigureBlock):
             said += [tr("Each tick along the foot is a training example."), points_note(results)]
             if results.network.threshold:
                 said.append(tr("Here {z} is measured from the threshold.", z=Z))
-        alt = tr("Line chart of these losses: {names}.", names=listed(map(titles.get, shown)))
         yield figure(plot.chart(marks), sentences(*said), sentences(alt, *said))
 
 

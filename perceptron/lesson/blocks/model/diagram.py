@@ -21,12 +21,7 @@ from perceptron.lesson.explain.notation import Y_HAT, X
 from perceptron.lesson.explain.quantities import of_model
 from perceptron.lesson.explain.verdicts import answer, verdict
 from perceptron.lesson.figures.marks import Chart, Disc, Fill, Label, Mark, Stroke, arrow, at_moment
-from perceptron.lesson.figures.views.diagrams import (
-    MOST_ROWS,
-    LayersDiagram,
-    NeuronDiagram,
-    activation_icon,
-)
+from perceptron.lesson.figures.views import diagrams
 from perceptron.read.spec.scalars import Flag, Line
 
 _BODY, _LEVEL = np.array([150.0, 92.0]), 262
@@ -56,15 +51,15 @@ class Diagram(FigureBlock):
             network = network.map(lambda weights: np.zeros(weights.shape))
             network = replace(network, threshold=0) if network.learns_threshold else network
         case = find_case(results, self.case) if self.case and not self.symbols else None
-        view: NeuronDiagram | LayersDiagram
+        view: diagrams.NeuronDiagram | diagrams.LayersDiagram
         if network.single:
-            view = NeuronDiagram(results, network, bias=self.bias, symbols=self.symbols)
+            view = diagrams.NeuronDiagram(results, network, bias=self.bias, symbols=self.symbols)
             caption = sentences(*self._notes(network, view))
             alt = tr("Diagram of a neuron: weighted inputs, their sum, an activation, an output.")
             if not self.symbols:
                 alt = tr("Diagram of a neuron with {parameters}.", parameters=parameters(network))
         else:
-            view = LayersDiagram(results, network, self.symbols)
+            view = diagrams.LayersDiagram(results, network, self.symbols)
             sizes = " → ".join(map(grouped, view.sizes))
             alt = tr("Diagram of a network with layers of {sizes}.", sizes=sizes)
             layered = tr("Each neuron weighs the outputs of the layer before it.")
@@ -84,7 +79,7 @@ class Diagram(FigureBlock):
             chart = replace(chart, marks=places, live=at_moment(chart.live, of_model(self.of, x)))
         yield figure(chart, caption, alt)
 
-    def _notes(self, network: Network, view: NeuronDiagram) -> Iterator[str]:
+    def _notes(self, network: Network, view: diagrams.NeuronDiagram) -> Iterator[str]:
         if len(view.rows) > 1:
             yield tr("Each input is multiplied by its weight, and Σ adds up the products.")
         else:
@@ -93,7 +88,7 @@ class Diagram(FigureBlock):
             yield tr("Under a kernel, the inputs are a case's likeness to each training example.")
         if view.bias == "input":
             yield tr("The bias is one more weight, on an input that never changes.")
-        if len(view.names) > MOST_ROWS:
+        if len(view.names) > diagrams.MOST_ROWS:
             yield tr("Only a few of the {count} inputs are drawn.", count=len(view.names))
 
 
@@ -141,23 +136,17 @@ def _cell() -> list[Mark]:
     ]
 
 
-def _perceptron() -> list[Mark]:
-    marks: list[Mark] = [Stroke([[(0, 188), (style.WIDTH, 188)]], 1, colour="grid")]
-    for row in range(3):
-        y = _LEVEL + 40 * (row - 1)
-        marks += [Stroke([[(42, y), (150, _LEVEL)]], colour="blue"), Disc(42, y, 15, colour="blue")]
-        marks.append(Label(42, y - 1, str(X.sub(row + 1))))
-    return [
-        *marks,
-        Disc(150, _LEVEL, 26, 2.5),
-        Label(150, _LEVEL, "Σ", size=21),
-        *arrow((176, _LEVEL), (249, _LEVEL), colour="purple"),
-        *activation_icon("step", 268, _LEVEL),
-        *arrow((287, _LEVEL), (375, _LEVEL), colour="purple"),
-        Disc(392, _LEVEL, 15, colour="green"),
-        Label(392, _LEVEL - 1, str(Y_HAT)),
-        Label(42, 336, tr("Inputs"), colour="blue", bold=True),
-        Label(150, 336, tr("Weighted sum"), bold=True),
-        Label(268, 336, tr("Fire or not"), colour="purple", bold=True),
-        Label(392, 336, tr("Output"), colour="green", bold=True),
-    ]
+def _perceptron() -> Iterator[Mark]:
+    yield Stroke([[(0, 188), (style.WIDTH, 188)]], 1, colour="grid")
+    for number, y in enumerate((_LEVEL - 40, _LEVEL, _LEVEL + 40), start=1):
+        yield Stroke([[(42, y), (150, _LEVEL)]], colour="blue")
+        yield from (Disc(42, y, 15, colour="blue"), Label(42, y - 1, str(X.sub(number))))
+    yield from (Disc(150, _LEVEL, 26, 2.5), Label(150, _LEVEL, "Σ", size=21))
+    yield from arrow((176, _LEVEL), (249, _LEVEL), colour="purple")
+    yield from diagrams.activation_icon("step", 268, _LEVEL)
+    yield from arrow((287, _LEVEL), (375, _LEVEL), colour="purple")
+    yield from (Disc(392, _LEVEL, 15, colour="green"), Label(392, _LEVEL - 1, str(Y_HAT)))
+    yield Label(42, 336, tr("Inputs"), colour="blue", bold=True)
+    yield Label(150, 336, tr("Weighted sum"), bold=True)
+    yield Label(268, 336, tr("Fire or not"), colour="purple", bold=True)
+    yield Label(392, 336, tr("Output"), colour="green", bold=True)

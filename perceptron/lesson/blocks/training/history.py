@@ -150,18 +150,22 @@ class Outcome(Block):
     separability: Flag = Field(True, description="Says whether any line separates the classes.")
 
     def render(self, results: Results) -> Outputs:
+        training = results.training
         if self.training:
-            if results.training:
+            if training:
                 weights = if_published(lambda: _parameters(results))
                 yield tag("p", sentences(outcome(results), weights))
             yield tag("p", scores(results))
         if self.separability and (geometry := results.geometry):
-            if self.evidence and geometry.mistake_bound is not None and _is_perceptron(results):
+            # Novikoff's theorem says nothing of any other rule.
+            by_mistakes = not training or training.learning_rule.learns_from_mistakes
+            has_bound = geometry.mistake_bound is not None and by_mistakes
+            if self.evidence and has_bound and results.network.single:
                 yield _bound(results, geometry)
                 return
             yield tag("p", separability(results))
-            if self.evidence and not geometry.separable:
-                yield from _conflict(results, geometry)
+            if self.evidence and not geometry.separable and geometry.conflict:
+                yield from _conflict(results, geometry.conflict)
 
 
 def _parameters(results: Results) -> str | None:
@@ -172,17 +176,9 @@ def _parameters(results: Results) -> str | None:
     return tr("The model has {parameters}.", parameters=names.unbroken(names.parameters(network)))
 
 
-def _is_perceptron(results: Results) -> bool:
-    """Novikoff's theorem says nothing of any other rule."""
-    training = results.training
-    return results.network.single and (not training or training.learning_rule.learns_from_mistakes)
-
-
-def _conflict(results: Results, geometry: Geometry) -> Iterator[Markup]:
+def _conflict(results: Results, conflict: Sequence[int]) -> Iterator[Markup]:
     rows = results.rows
     assert rows and rows.labels is not None
-    if not (conflict := geometry.conflict):
-        return
     proof = tr(
         "These {count} examples prove it. One point is a weighted average of those in either "
         "class, and it cannot lie on both sides of a boundary.",
@@ -230,6 +226,5 @@ def _bound(results: Results, geometry: Geometry) -> Markup:
             said.append(why)
         elif training.hyper.decay:
             said.append(tr("Its rate decays and the theorem's does not, so the cap need not hold."))
-    title = tr("The mistake bound")
-    opening = sentences(separability(results), view, premise)
-    return card(title, tag("p", opening), line, tag("p", sentences(*said)))
+    opening = tag("p", sentences(separability(results), view, premise))
+    return card(tr("The mistake bound"), opening, line, tag("p", sentences(*said)))

@@ -84,10 +84,8 @@ class Replay(FigureBlock):
 
 def usual_frame(results: Trained) -> str:
     training, rows = results.training, results.rows.count
-    if training.presented <= _TABLE_ROWS:
-        return "step"
     is_wide = training.network.top.weights.size > 12 and not training.hyper.dual
-    if training.network.hidden or is_wide:
+    if (training.network.hidden or is_wide) and training.presented > _TABLE_ROWS:
         return "epoch"
     if training.presented <= _FEW_STEPS:
         return "step"

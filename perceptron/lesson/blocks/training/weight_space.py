@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import cycle, pairwise
 
 import numpy as np
 from pydantic import Field
@@ -151,19 +152,17 @@ def _plot_around(plane: WeightPlane, places: Array, pad: float) -> Plot:
     return Plot.around(labels, places, pad, height=300, square=square)
 
 
-def _path_marks(plot: Plot, plane: WeightPlane, paths: Mapping[str, Array]) -> list[Mark]:
-    marks: list[Mark] = []
-    for index, (name, path) in enumerate(paths.items()):
-        colour, pixels = _PATH_COLOURS[index % len(_PATH_COLOURS)], plot.at(path)
+def _path_marks(plot: Plot, plane: WeightPlane, paths: Mapping[str, Array]) -> Iterator[Mark]:
+    for index, (colour, (name, path)) in enumerate(zip(cycle(_PATH_COLOURS), paths.items())):
         dash, few = style.line_dash(index), len(path) <= _MOST_ARROWS
         width = 2 if few or index else 1.5
-        marks.append(plot.lines([path], width=width, colour=colour, dash=dash, layer=4, key=name))
-        for start, end in zip(pixels, pixels[1:] if few else (), strict=False):
+        yield plot.lines([path], width=width, colour=colour, dash=dash, layer=4, key=name)
+        for start, end in pairwise(plot.at(path) if few else ()):
             if np.hypot(*(end - start)) > 14:
-                marks.append(arrow(start, end, colour=colour, layer=4, clipped=True)[1])
+                yield arrow(start, end, colour=colour, layer=4, clipped=True)[1]
     if starts := [path[0] for path in paths.values()]:
-        marks.append(Markers(plot.at(starts), hollow=True, key=tr("Start")))
-    return [*marks, Markers(plot.at(plane.model), "*", 17, layer=6, key=tr("The model"))]
+        yield Markers(plot.at(starts), hollow=True, key=tr("Start"))
+    yield Markers(plot.at(plane.model), "*", 17, layer=6, key=tr("The model"))
 
 
 def _intersection(window: Points, A: Array, c: Array) -> tuple[Points, list[int]]:
@@ -217,10 +216,7 @@ def _clearest(plot: Plot, outlines: list[Points], taken: Points) -> tuple[float,
     pixels = pixels[((pixels > low) & (pixels < high)).all(axis=1)]
     # A label is about three times as wide as it is tall.
     room = (abs(pixels[:, np.newaxis] - taken) / (3, 1)).max(axis=2).min(axis=1)
-    if not len(room) or room.max() < 13:
-        return None
-    x, y = pixels[room.argmax()]
-    return x, y
+    return tuple(pixels[room.argmax()]) if room.max(initial=0) >= 13 else None
 
 
 class Update(FigureBlock):

@@ -49,11 +49,10 @@ class Bars:
     def chart(self, marks: Sequence[Mark]) -> Chart:
         rules = [[(0, y), (style.WIDTH, y)] for y in range(_TOP + _ROW, self.bottom, _ROW)]
         zero, end = [(self.at(0), _TOP), (self.at(0), self.bottom)], self.left - 10
-        still: list[Mark] = [Stroke(rules, 1, colour="grid", layer=0)]
-        still.append(Stroke([zero], 1, colour="muted"))
-        for row, name in enumerate(self.rows):
-            still += Label(end, _middle(row), name, "right", style.SMALL).within(end - 2)
-        return Chart(self.bottom + self.below, still, marks)
+        lines = Stroke(rules, 1, colour="grid", layer=0), Stroke([zero], 1, colour="muted")
+        names = (Label(end, _middle(n), it, "right", style.SMALL) for n, it in enumerate(self.rows))
+        words = (line for name in names for line in name.within(end - 2))
+        return Chart(self.bottom + self.below, [*lines, *words], marks)
 
 
 class ContributionBars(Bars):

@@ -37,6 +37,7 @@ _SLIDES = np.array(sorted(np.linspace(-0.5, 0.5, 51), key=abs))  # shares of an 
 
 Place = tuple[int, int, int]  # of a weight: its layer, its neuron and its input
 Values = Mapping[Expression, Number]
+Weights = Mapping[Place, float]
 
 
 def _shown_rows(count: int, most: int) -> list[int | None]:
@@ -83,13 +84,10 @@ class NeuronDiagram:
         self.middle = max(_ROW * count + 4, 150) / 2
         self.ys = self.middle + _ROW * (np.arange(count) - (count - 1) / 2)
         self.gaps = [y for i, y in zip(rows, self.ys, strict=False) if i is None]
-        self.rows = [
-            (i, y, W.sub("12 n"[i]), X.sub("12 n"[i]))
-            if symbols
-            else (i, y, neuron.weight(i), neuron.input(i))
-            for i, y in zip(rows, self.ys, strict=False)
-            if i is not None
-        ]
+        weight = (lambda i: W.sub("12 n"[i])) if symbols else neuron.weight
+        source = (lambda i: X.sub("12 n"[i])) if symbols else neuron.input
+        places = zip(rows, self.ys, strict=False)
+        self.rows = [(i, y, weight(i), source(i)) for i, y in places if i is not None]
         self.name_width = widest((self.names[i] for i, *_ in self.rows), 116)
         # From left to right: the inputs, the bend in their edges, the sum and the output.
         self.start = self.name_width + 23 + (116 - self.name_width) / 4
@@ -152,15 +150,12 @@ class NeuronDiagram:
 
     def _input(
         self, text: str, name: str, y: float, colour: str, weight: Symbol, source: Symbol
-    ) -> list[Mark]:
-        return [
-            Stroke([self._edge(y)], 1.4, colour="muted", layer=2, quantity=key(weight)),
-            Disc(self.start, y, _NODE, colour=colour, quantity=key(source)),
-            Label(self.start, y - 1, text, size=style.TEXT if len(text) < 4 else 10),
-            *Label(self.start - _NODE - 6, y, name, "right", style.SMALL).within(
-                self.name_width + 1
-            ),
-        ]
+    ) -> Iterator[Mark]:
+        x = self.start
+        yield Stroke([self._edge(y)], 1.4, colour="muted", layer=2, quantity=key(weight))
+        yield Disc(x, y, _NODE, colour=colour, quantity=key(source))
+        yield Label(x, y - 1, text, size=style.TEXT if len(text) < 4 else 10)
+        yield from Label(x - _NODE - 6, y, name, "right", style.SMALL).within(self.name_width + 1)
 
     def _edge(self, y: float) -> list[tuple[float, float]]:
         return [(self.start, y), (self.bend, y), (self.sum, self.middle)]
@@ -219,16 +214,13 @@ class LayersDiagram:
         for depth, layer in enumerate(network.layers):
             weights = {place: layer.weights[place[1:]] for place in self.drawn(depth)}
             marks += self._edges(weights)
-            if self.numbered:
-                marks += self._weights(depth, weights, taken)
+            marks += self._weights(depth, weights, taken) if self.numbered else ()
         return [*marks, *words]
 
     def chart(self, marks: Sequence[Mark]) -> Chart:
-        still: list[Mark] = [  # unseen, until a number gives one an outline
-            Fill(self.paths([weight]), 0, quantity=self._key(weight))
-            for depth in range(len(self.network.layers))
-            for weight in self.drawn(depth)
-        ]
+        # Unseen, until a number gives one an outline.
+        weights = (each for depth in range(len(self.sizes)) for each in self.drawn(depth))
+        still: list[Mark] = [Fill(self.paths([it]), 0, quantity=self._key(it)) for it in weights]
         headings = [tr("inputs"), *(activation_label(it.activation) for it in self.network.layers)]
         if len(headings) <= _MOST_COLUMNS:
             pairs = zip(self.xs, headings, strict=True)
@@ -263,7 +255,7 @@ class LayersDiagram:
             name = name if column else replace(name, x=x - 22, align="right")
             yield from name.within(widest(names, _WIDEST_NAME) + 1)
 
-    def _edges(self, weights: Mapping[Place, float]) -> Iterator[Mark]:
+    def _edges(self, weights: Weights) -> Iterator[Mark]:
         zeros = self.paths(place for place, w in weights.items() if not w)
         yield Stroke(zeros, 1, colour="muted" if self.symbols else "grid")
         half_largest = max(map(abs, weights.values())) / 2
@@ -273,9 +265,8 @@ class LayersDiagram:
             paths = self.paths(p for p in own if (abs(weights[p]) > half_largest) == strong)
             yield Stroke(paths, width, dash, colour=colour, key=name if paths else None)
 
-    def _weights(self, depth: int, weights: Mapping[Place, float], taken: list[Any]) -> list[Mark]:
+    def _weights(self, depth: int, weights: Weights, taken: list[Any]) -> Iterator[Mark]:
         """Each slides along its edge until it is clear of the boxes `taken`, and joins them."""
-        marks: list[Mark] = []
         # Every edge has its number at the same end: the one where the edges lie further apart.
         starts, ends = len(self.places[depth]), len(self.places[depth + 1])
         share = 0.5 if min(starts, ends) == 1 else 0.74 if ends > starts else 0.39
@@ -289,10 +280,9 @@ class LayersDiagram:
             best = overlaps(boxes, np.reshape(taken, (-1, 4))).sum(axis=1).argmin()
             taken.append(tuple(boxes[best]))
             # In a box, or the edge that runs up to it would read as a minus sign.
-            box = [rectangle(*boxes[best])]
-            marks += [Fill(box, colour="paper", layer=6), Stroke(box, 0.8, colour="muted", layer=6)]
-            marks.append(replace(label, x=centres[best, 0], y=centres[best, 1]))
-        return marks
+            yield Fill([rectangle(*boxes[best])], colour="paper", layer=6)
+            yield Stroke([rectangle(*boxes[best])], 0.8, colour="muted", layer=6)
+            yield replace(label, x=centres[best, 0], y=centres[best, 1])
 
     def _words(self, network: Network, column: int, node: int, values: Values) -> Iterator[Label]:
         """Those that a node has of a value, a bias, a threshold and a δ."""

@@ -17,8 +17,7 @@ from perceptron.experiment.analysis.decision_regions import NUDGE, DecisionRegio
 from perceptron.lesson.explain import style
 from perceptron.lesson.explain.notation import Y_HAT
 from perceptron.lesson.explain.numbers import equals
-from perceptron.lesson.figures.geometry import Grid, Points, cut
-from perceptron.lesson.figures.geometry import line_across as line_across
+from perceptron.lesson.figures.geometry import Grid, Points, cut, line_across
 from perceptron.lesson.figures.marks import Chart, Mark
 from perceptron.lesson.figures.plot import Plot, with_colour_key
 

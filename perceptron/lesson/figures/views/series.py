@@ -21,10 +21,9 @@ from perceptron.lesson.figures.plot import Axis, Plot
 from perceptron.lesson.figures.views.scatter import ellipses, extent, input_ring, samples
 
 _MOST_POINTS, _MOST_MARKERS = 300, 40
-_MOST_MOVING_POINTS, _MOST_FAINT = 200, 24
+_MOST_MOVING_POINTS, _MOST_FAINT, _SAMPLES = 200, 24, 121
 
 Series = tuple[Sequence[int], Sequence[Number]]
-_SAMPLES = 121
 
 
 def measure_words(counts: bool) -> tuple[str, str]:
