@@ -64,7 +64,10 @@ def player(
         return [*drawn, *shown[1]]
 
     first = panels(frame(*(control.start for control in controls)), moving=True)
-    widgets = html([_playback_buttons() if playback else None, map(Control.html, controls)])
+    button = partial(tag, "button", type="button")
+    play = button(tr("Play"), name="play", data_play=tr("Play"), data_pause=tr("Pause"))
+    buttons = tag("div", button(tr("Back"), name="back"), play, button(tr("Next"), name="next"))
+    widgets = html([buttons if playback else None, map(Control.html, controls)])
     positions = product(*(range(len(control.readings)) for control in controls))
     readings = product(*(control.readings for control in controls))
     script = _script(zip(readings, starmap(frame, positions), strict=True))
@@ -73,12 +76,6 @@ def player(
         for place, name in enumerate(controls[0].readings if playback else ())
     )
     return Player(kind, widgets, first, script, on_paper, steps)
-
-
-def _playback_buttons() -> Markup:
-    button = partial(tag, "button", type="button")
-    play = button(tr("Play"), name="play", data_play=tr("Play"), data_pause=tr("Pause"))
-    return tag("div", button(tr("Back"), name="back"), play, button(tr("Next"), name="next"))
 
 
 def _script(frames: Iterable[tuple[Sequence[str], Frame]]) -> str:

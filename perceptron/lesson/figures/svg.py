@@ -36,10 +36,14 @@ def draw(chart: Chart, *, moving: bool = False) -> str:
     symbols: dict[str, str] = {}  # the id of each marker's outline
     ordered = sorted(enumerate(marks), key=lambda pair: pair[1].layer)
     painted = (_painted(mark, ids.get(index, ""), symbols) for index, mark in ordered)
-    body = "".join(
-        _styled([element for _, elements in alike for element in elements], look)
-        for look, alike in groupby(filter(itemgetter(1), painted), key=itemgetter(0))
-    )
+    body = ""
+    # Neighbours with the same look share one group, which carries the attributes.
+    for look, alike in groupby(filter(itemgetter(1), painted), key=itemgetter(0)):
+        elements = [element for _, own in alike for element in own]
+        if elements[1:] or elements[0].startswith("<use"):  # a clip on a <use> would move with it
+            body += f"<g{look}>{''.join(elements)}</g>"
+        else:
+            body += elements[0].replace(" ", f"{look} ", 1)
     definitions = "".join(f'<path id="{name}" d="{d}"/>' for d, name in symbols.items())
     if any(mark.clipped for mark in marks):
         left, top, right, bottom = chart.area
@@ -49,14 +53,6 @@ def draw(chart: Chart, *, moving: bool = False) -> str:
     head = f"<defs>{definitions}</defs>" if definitions else ""
     size = f"{style.WIDTH} {coordinate(chart.height)}"
     return f'<svg viewBox="0 0 {size}" {_INHERITED}>{head}{body}</svg>'
-
-
-def _styled(elements: list[str], look: str) -> str:
-    """Neighbours with the same look share one group, which carries the attributes."""
-    # A clip on a <use> would move with it.
-    if len(elements) > 1 or elements[0].startswith("<use"):
-        return f"<g{look}>{''.join(elements)}</g>"
-    return elements[0].replace(" ", f"{look} ", 1)
 
 
 def _painted(mark: Mark, identity: str, symbols: dict[str, str]) -> tuple[str, list[str]]:

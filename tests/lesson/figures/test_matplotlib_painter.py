@@ -13,16 +13,8 @@ from matplotlib.image import imread
 
 from perceptron.lesson.explain.style import COLOURS, SHAPES
 from perceptron.lesson.figures import marks
-from perceptron.lesson.figures.marks import (
-    Chart,
-    Disc,
-    Fill,
-    Label,
-    Mark,
-    Markers,
-    Stroke,
-    rectangle,
-)
+from perceptron.lesson.figures.geometry import rectangle
+from perceptron.lesson.figures.marks import Chart, Disc, Fill, Label, Mark, Markers, Stroke
 from perceptron.lesson.figures.matplotlib_painter import MissingFont, paint
 
 # Each kind of mark, and the box that its ink must fill: left, top, right, bottom.

@@ -175,8 +175,7 @@ def _figure(
 def _pictures(values: Array, shape: Sequence[int], words: Sequence[Words], signed: bool) -> Chart:
     """One for each row of `values`, all on one scale: of ink, or if `signed` of blue and red."""
     images = _shrunk(values.astype(float).reshape(-1, *shape))
-    if not signed:
-        images = images - min(images.min(), 0)
+    images -= 0 if signed else min(images.min(), 0)
     shades = np.rint(images / (abs(images).max() or 1) * _SHADES).astype(int)
     _, rows, columns = images.shape
     pixel = floor(2 * _SIZE / max(rows, columns)) / 2

@@ -264,7 +264,12 @@ class HiddenSpace(FigureBlock):
             caption = sentences(said, edge_on if count > 2 else None, note)
             yield figure(_plane(results.network, scatter), caption)
         if self._shows_units(results):
-            yield figure(unit_pictures(results), sentences(*_units(results)))
+            x, *y = map(names.mentioned, names.input_labels(results))
+            both = tr("Each hidden unit's output, with {x} across and {y} up.", x=x, y="".join(y))
+            said = both if y else tr("Each hidden unit's output, with {x} across.", x=x)
+            is_cut = sum(len(layer.weights) for layer in results.network.hidden) > MOST_UNITS
+            cut = tr("Only the first {count} units are drawn.", count=MOST_UNITS)
+            yield figure(unit_pictures(results), sentences(said, cut if is_cut else None))
 
     def _shows_units(self, results: Results) -> bool:
         return self.units and results.network.inputs <= 2
@@ -277,14 +282,6 @@ def _points(results: Results) -> Scatter | None:
         return None
     scatter = Scatter.of(results)
     return scatter if len(scatter.X) else None
-
-
-def _units(results: Results) -> Iterator[str]:
-    x, *y = map(names.mentioned, names.input_labels(results))
-    both = tr("Each hidden unit's output, with {x} across and {y} up.", x=x, y="".join(y))
-    yield both if y else tr("Each hidden unit's output, with {x} across.", x=x)
-    if sum(len(layer.weights) for layer in results.network.hidden) > MOST_UNITS:
-        yield tr("Only the first {count} units are drawn.", count=MOST_UNITS)
 
 
 def _plane(network: Network, scatter: Scatter) -> Chart:

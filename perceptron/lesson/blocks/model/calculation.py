@@ -257,8 +257,7 @@ class Contributions(FigureBlock):
         case, network = find_case(results, self.case), results.network
         view = ContributionBars(results, [(network, case.x)])
         *parts, z = view.values(network, case.x)
-        total = equals(view.neuron.sum, z)
-        name = names.case_name(results, case)
+        name, total = names.case_name(results, case), equals(view.neuron.sum, z)
         caption = tr("{case}: the parts that add up to {sum}.", case=name, sum=total)
         bars = (f"{name} {show(part)}" for name, part in zip(view.names, parts, strict=True))
         alt = tr("Bars for {parts}, which add up to {sum}.", parts=listed(bars, 14), sum=total)

@@ -172,10 +172,12 @@ class Losses(FigureBlock):
         # Close together where the curves bend, however far off a row may be.
         at = np.unique([across.low, 1e-9, *np.arange(-60, 61) / 10, across.high])
         at = at[(at >= across.low) & (at <= across.high)]
-        marks = []
+        # Of a row of the positive class, whose z is its margin.
+        marks, plain = [], {"zero-one": at <= 0, "perceptron": np.maximum(-at, 0)}
         for index, (name, title) in enumerate(_titles().items()):
             if not self.show or name in self.show:
-                line = plot.nth_line(index, [np.column_stack([at, _loss_at(name, at)])], key=title)
+                loss = plain[name] if name in plain else _OF_A_MARGIN[name].loss(1, at, at, np)
+                line = plot.nth_line(index, [np.column_stack([at, loss])], key=title)
                 marks.append(replace(line, colour=style.line_colour(index - 1) if index else "ink"))
         alt = tr("Line chart of these losses: {names}.", names=listed(line.key for line in marks))
         right = tr("With {y} as −1 or 1, the example is right where its margin is above 0.", y=Y)
@@ -197,12 +199,3 @@ def _titles() -> dict[str, str]:
         "logistic": tr_in("loss", "Logistic"),
     }
     return short | {name: loss.label for name, loss in _OF_A_MARGIN.items() if name not in short}
-
-
-def _loss_at(name: str, margins: Array) -> Array:
-    """Of a row of the positive class, whose z is its margin."""
-    if name == "zero-one":
-        return np.asarray(margins <= 0, dtype=float)
-    if name == "perceptron":
-        return np.maximum(-margins, 0)
-    return np.asarray(_OF_A_MARGIN[name].loss(1, margins, margins, np))

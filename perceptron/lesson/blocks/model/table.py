@@ -81,7 +81,9 @@ class Table(Block):
             answers = [_answer(other, case) for case in theirs]
             columns.append((Column(name, words=bool(other.classes), divided=True), answers))
         if kind == "truth" and results.cases:
-            columns.append((Column(tr("Case"), words=True), [_named(results, c.x) for c in cases]))
+            alike = ([n for n, it in results.cases.items() if all(it.x == c.x)] for c in cases)
+            typed = [", ".join(map(names.spoken, each)) for each in alike]
+            columns.append((Column(tr("Case"), words=True), typed))
         heads, cells = zip(*columns, strict=True)
         rows = [
             Row(own, moment=of_model(self.of, case.x))
@@ -190,7 +192,3 @@ def _answer(results: Results, case: Case) -> Content:
         return outputs_text(network, -1, top, 6)
     name = class_badge(names.class_name(results.classes, case.verdict), case.verdict)
     return tr("{name} (tie)", name=name) if is_tie(network, top) else name
-
-
-def _named(results: Results, x: Array) -> str:
-    return ", ".join(names.spoken(name) for name, it in results.cases.items() if (it.x == x).all())

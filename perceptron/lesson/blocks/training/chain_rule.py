@@ -1,5 +1,5 @@
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Literal
 
 from markupsafe import Markup
@@ -81,7 +81,10 @@ class ChainRule(FigureBlock):
         cards, ends = zip(*(self._card(results, neuron, source, row) for row in rows), strict=True)
         yield from cards
         if ends[1:]:
-            yield card(tr("The mean over the examples"), worked_lines([_mean(ends)]))
+            terms = [Value(line.working.result) for line in ends if line.working]
+            mean = divided(plus(*terms), Value(len(terms)), stacked=True)
+            line = work(ends[0].name, mean, sum(term.number for term in terms) / len(terms))
+            yield card(tr("The mean over the examples"), worked_lines([line.without_formula()]))
 
     def _card(
         self, results: Trained, neuron: Neuron, source: int | None, row: int
@@ -93,14 +96,13 @@ class ChainRule(FigureBlock):
         passes, spread = worked(results, x, network).passes, _spread(results, neuron, source)
         in_symbols, lines = Chain(neuron, source, hyper, passes, y).worked(spread)
         symbol, is_penalised = parameter(neuron, source), lines[-1].name != in_symbols.name
-        how = sentences(*_how(neuron), *_penalty(symbol, spread) if is_penalised else ())
         with naming_case(of_model(f"{self.of} {self.at}", x)):
             whole = card(
                 tr("The chain rule for {parameter}", parameter=symbol),
                 aside(*self._given(results, row, y, list(outputs_in_words(network, passes)))),
                 tag("p", the_loss(hyper.rule, network)),
                 worked_lines([in_symbols]),
-                tag("p", how),
+                tag("p", sentences(*_how(neuron, symbol, spread, is_penalised))),
                 worked_lines(lines),
                 kind="pc-chain",
             )
@@ -147,13 +149,6 @@ class ChainRule(FigureBlock):
         return neuron, named(names, source, "input", _KEY)
 
 
-def _mean(ends: Sequence[WorkedLine]) -> WorkedLine:
-    terms = [Value(line.working.result) for line in ends if line.working]
-    mean = divided(plus(*terms), Value(len(terms)), stacked=True)
-    result = sum(term.number for term in terms) / len(terms)
-    return work(ends[0].name, mean, result).without_formula()
-
-
 def _index(number: str, count: int, what: str) -> int:
     if not 1 <= int(number) <= count:
         there = f"It has {counted(count, what)}" + ", counted from 1" * bool(count)
@@ -179,16 +174,14 @@ def _spread(results: Trained, neuron: Neuron, source: int | None) -> Value | Non
     return Value(results.scaling.spread[source], Symbol(letter))
 
 
-def _how(neuron: Neuron) -> Iterator[str]:
+def _how(neuron: Neuron, weight: Symbol, spread: Value | None, is_penalised: bool) -> Iterator[str]:
     yield tr("Each factor is the derivative of one step on the way.")
     if any(each.index for each in on_the_way(neuron)):
         yield tr("Where several paths lead to the loss, their derivatives add up.")
     if not is_worked_in_full(neuron):
         yield tr("The derivatives for the next layer are found in the same way.")
-
-
-def _penalty(weight: Symbol, spread: Value | None) -> Iterator[str]:
-    yield tr("The objective {objective} adds the penalty to the loss.", objective=OBJECTIVE)
-    if spread:
+    if is_penalised:
+        yield tr("The objective {objective} adds the penalty to the loss.", objective=OBJECTIVE)
+    if is_penalised and spread:
         q, scaled = equals(spelt(spread), spread.number), spelt(times(spread, weight))
         yield tr("Training divides this input by {q}, so the penalty is on {w}.", q=q, w=scaled)

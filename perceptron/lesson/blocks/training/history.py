@@ -110,19 +110,17 @@ def _weights(results: Trained, by_step: bool) -> Figure:
     else:
         moments = {snapshot.epoch: snapshot.network for snapshot in training.snapshots}
     neuron, networks = neurons(training.network, -1)[0], list(moments.values())
-    count = neuron.layer.weights.shape[1]
-    sources, values = list(range(count)), [n.top.weights for n in networks]
-    if training.hyper.dual:
-        sources, values = counted_rows(training.network) or sources, list(map(counts, networks))
-    lines = {}
+    sources, is_dual = list(range(neuron.layer.weights.shape[1])), training.hyper.dual
+    sources = (is_dual and counted_rows(training.network)) or sources
+    values, lines = [counts(each) if is_dual else each.top.weights for each in networks], {}
     for i in sources[:_MOST_WEIGHTS]:
-        symbol = count_of(neuron, i + 1) if training.hyper.dual else neuron.weight(i)
+        symbol = count_of(neuron, i + 1) if is_dual else neuron.weight(i)
         lines[str(symbol)] = [each[0, i] for each in values]
     if biases := [network.top.bias[0] for network in networks if network.top.bias is not None]:
         lines[str(neuron.bias)] = biases
     if training.network.learns_threshold:
         lines[str(THETA)] = [network.threshold for network in networks]
-    if training.hyper.dual:
+    if is_dual:
         said = [tr("The count of each example that was ever a mistake.")]
         said += [] if training.network.single else [tr("They are the first output neuron's.")]
     elif training.network.single:
@@ -134,7 +132,7 @@ def _weights(results: Trained, by_step: bool) -> Figure:
         said.append(kept(results) or "")
     if len(sources) > _MOST_WEIGHTS:
         said.append(tr("Only the first {count} of them are drawn.", count=_MOST_WEIGHTS))
-    axis = tr("Count") if training.hyper.dual else tr("Weight")
+    axis = tr("Count") if is_dual else tr("Weight")
     series = {name: (list(moments), line) for name, line in lines.items()}
     chart = series_chart(series, tr("Step") if by_step else tr("Epoch"), axis)
     return figure(chart, sentences(*said), sentences(tr("Line chart."), *said))

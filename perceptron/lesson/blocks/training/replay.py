@@ -103,9 +103,10 @@ def _moments(results: Trained, unit: str) -> Iterator[Moment]:
     yield Moment(tr("start"), results.start, opening, 0)
     if unit == "epoch":
         for snapshot in training.snapshots[1:]:
-            title, network = tr("After epoch {epoch}", epoch=snapshot.epoch), snapshot.network
-            said = card(title, _epoch(training, snapshot.epoch - 1), standing(network))
-            yield Moment(grouped(snapshot.epoch), network, said)
+            epoch, network = snapshot.epoch, snapshot.network
+            went = tag("p", _epoch(training, epoch - 1)) if epoch <= len(training.loss) else None
+            said = card(tr("After epoch {epoch}", epoch=epoch), went, standing(network))
+            yield Moment(grouped(epoch), network, said)
     else:
         steps = training.recorded_updates if unit == "update" else training.steps
         steps = steps[: min(_FEW_STEPS, results.most_steps)]
@@ -131,15 +132,11 @@ def weights_and_score(results: Trained, network: Network) -> Content:
     return tag("p", said) if said else None
 
 
-def _epoch(training: Training, index: int) -> Content:
-    if index >= len(training.loss):
-        return None
+def _epoch(training: Training, index: int) -> str:
     if training.learning_rule.descends:
-        loss = show(training.loss[index])
-        return tag("p", tr("The mean loss during this epoch was {loss}.", loss=loss))
+        return tr("The mean loss during this epoch was {loss}.", loss=show(training.loss[index]))
     count = int(training.mistakes[index])
-    said = tr_plural("This epoch had {count} mistake.", "This epoch had {count} mistakes.", count)
-    return tag("p", said)
+    return tr_plural("This epoch had {count} mistake.", "This epoch had {count} mistakes.", count)
 
 
 def _summary_table(results: Trained, moments: list[Moment], unit: str) -> Markup:

@@ -184,15 +184,13 @@ class LayersDiagram:
         right = style.WIDTH - max(widest(self.outputs, _WIDEST_NAME) + 26, 46)
         self.xs = np.linspace(left, right, len(sizes))
         self.radius = min(_NODE, (right - left) / len(sizes) / 2.2)
-        self.places: list[dict[int, Array]] = [{} for _ in sizes]
+        self.places: list[dict[int, Array]] = []
         self.gaps: list[Mark] = []
-        for x, column, places in zip(self.xs, columns, self.places, strict=True):
-            for row, node in enumerate(column):
-                y = 11 + self.height / 2 + pitch * (row - (len(column) - 1) / 2)
-                if node is None:
-                    self.gaps.append(Label(x, y, "⋮", colour="muted"))
-                else:
-                    places[node] = np.array([x, y])
+        for x, column in zip(self.xs, columns, strict=True):
+            ys = 11 + self.height / 2 + pitch * (np.arange(len(column)) - (len(column) - 1) / 2)
+            rows = dict(zip(column, ys, strict=True))
+            self.places.append({i: np.array([x, y]) for i, y in rows.items() if i is not None})
+            self.gaps += [Label(x, rows[None], "⋮", colour="muted")] if None in rows else []
         self.nodes = [(column, node) for column, own in enumerate(self.places) for node in own]
 
     def marks(self, network: Network, x: Array | None) -> list[Mark]:
@@ -319,9 +317,8 @@ class LayersDiagram:
 
 
 def _has_short_numbers(network: Network) -> bool:
-    numbers = [w for layer in network.layers for w in layer.weights.flat]
-    numbers += [b for layer in network.layers if layer.bias is not None for b in layer.bias]
-    return all(len(brief(number, 3).text) <= _LONGEST and abs(number) < 1e4 for number in numbers)
+    arrays = (it for own in network.layers for it in (own.weights, own.bias) if it is not None)
+    return all(len(brief(n, 3).text) <= _LONGEST and abs(n) < 1e4 for it in arrays for n in it.flat)
 
 
 class Flow:
@@ -374,10 +371,7 @@ class Flow:
             paths = [path[::-1] for path in view.paths(edges)]
         else:
             paths = view.paths(edge for edge in view.drawn(depth) if edge[1] in stage.neurons)
-        heads = [
-            arrowhead(start, end + (start - end) * view.radius / dist(start, end), 13)
-            for start, end in paths
-            if stage.phase != "update"
-        ]
+        flowing = [] if stage.phase == "update" else paths
+        heads = [arrowhead(a, b + (a - b) * view.radius / dist(a, b), 13) for a, b in flowing]
         # The band comes first, where the stylesheet finds it.
         return [*view.lit(paths, depth, stage.neurons), Fill(heads, colour="amber", layer=4)]

@@ -38,7 +38,8 @@ def outlines_of(
     if network.feature_map or not is_cut_by_lines:
         return _contours(network, regions, window, mapped)
     # The first layer's lines cut the window into cells, and each cell has one verdict.
-    cells = _argmax_cells(network, regions, window) or _cells(network, regions, window)
+    has_rivals = not network.hidden and regions.patterns is None
+    cells = (has_rivals and _argmax_cells(network, window)) or _cells(network, regions, window)
     centres = np.array([cell[:-1].sum(axis=0) / (len(cell) - 1) for cell in cells])
     verdicts = regions.of_z(network, network.forward(centres[:, : network.inputs])[-1].z).tolist()
     return [
@@ -90,9 +91,7 @@ def _affine(network: Network) -> tuple[Array, Array]:
     return weights, network.net(network.layers[0], offsets) if network.hidden else offsets
 
 
-def _argmax_cells(network: Network, regions: DecisionRegions, window: Points) -> list[Points]:
-    if network.hidden or regions.patterns is not None:
-        return []
+def _argmax_cells(network: Network, window: Points) -> list[Points]:
     weights, offsets = _affine(network)
     cells = []
     for k in (order := np.arange(network.outputs)):
