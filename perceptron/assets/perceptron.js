@@ -300,7 +300,7 @@
     }
   }
 
-  // Parts that the engine brings to life (explain/live.py). Nothing of it is loaded until one wakes.
+  // Parts that the engine brings to life (lab/picture/live.py). Nothing of it is loaded until one wakes.
 
   class Live extends HTMLElement {
     connectedCallback() {

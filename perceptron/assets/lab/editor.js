@@ -1,4 +1,4 @@
-// The editor (lab/editor.py): sends what is typed to Python, and shows the lesson that comes back.
+// The editor (lab/live/preview.py): sends what is typed to Python, and shows the lesson that comes back.
 import { attach, clear, drafts, filesOf, isKept, newDraft, remove, store } from "./drafts.js";
 import { ask, latest, tell } from "./engine.js";
 import { packed, unpacked } from "./link.js";
