@@ -184,14 +184,10 @@ def _recipe(results: Trained) -> Markup:
     training = results.training
     if training.outcome == "diverged":
         raise Unstated("where training blew up")
-    return say.paragraph(
-        _scaling(results),
-        the_rule(training, results.rows.count),
-        _order(results),
-        the_stop(training.hyper),
-        _kept(results),
-        tr("Work in floating point.") if results.spec.arithmetic == "float" else None,
-    )
+    scaling, rule = _scaling(results), the_rule(training, results.rows.count)
+    floats = tr("Work in floating point.") if results.spec.arithmetic == "float" else None
+    stop = the_stop(training.hyper)
+    return say.paragraph(scaling, rule, _order(results), stop, _kept(results), floats)
 
 
 def _scaling(results: Results) -> str | None:
@@ -242,10 +238,8 @@ def _order(results: Trained) -> str:
         return tr("The rows are taken in this order: {rows}.", rows=order)
     else:
         return tr("The rows are taken from first to last.")
-    orders = (f"({joined(taken[at : at + len(rows)])})" for at in range(0, len(taken), len(rows)))
-    return tr(
-        "Epoch by epoch, take the rows in the orders {orders}.", orders=listed(orders, epochs)
-    )
+    each = (f"({joined(taken[at : at + len(rows)])})" for at in range(0, len(taken), len(rows)))
+    return tr("Epoch by epoch, take the rows in the orders {orders}.", orders=listed(each, epochs))
 
 
 def _kept(results: Trained) -> str | None:

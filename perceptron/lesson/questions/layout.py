@@ -9,12 +9,13 @@ from itertools import count
 from markupsafe import Markup
 
 from perceptron.language import current_language, tr, tr_plural
-from perceptron.lesson.explain.markup import Column, Content, Row, table, tag
+from perceptron.lesson.explain.markup import Column, Content, Row, html, table, tag
 from perceptron.lesson.explain.numbers import joined, show
 from perceptron.lesson.questions.question import ChoicePart, ListPart, NumberPart, Part, Question
 
 _FEWEST_LINES, _MOST_LINES = 4, 24  # of room to write
 _LINES_TO_ADD = 8  # to a program's starter
+_SPACE = Markup(" ")
 _AS_TYPED = {"spellcheck": "false", "autocapitalize": "off", "autocorrect": "off", "wrap": "off"}
 
 
@@ -27,11 +28,11 @@ def laid_out(
     def boxes(part: Part) -> Content:
         if not isinstance(part, ListPart) or (whole_lists and not part.width):
             return box(next(numbers), part)
-        cells = [box(next(numbers), each) for each in part.blanks]
+        cells = [html(box(next(numbers), each)) for each in part.blanks]
         if not part.width:
-            return "( ", _between(f" {current_language().list_mark} ", cells), " )"
-        rows = [_between(" ", cells[at:][: part.width]) for at in range(0, len(cells), part.width)]
-        return tag("span", _between(Markup("<br>"), rows), class_="pc-matrix")
+            return "( ", html(f" {current_language().list_mark} ").join(cells), " )"
+        rows = [_SPACE.join(cells[at:][: part.width]) for at in range(0, len(cells), part.width)]
+        return tag("span", Markup("<br>").join(rows), class_="pc-matrix")
 
     def field(part: Part) -> Markup:
         is_block = question.is_open or (isinstance(part, ChoicePart) and part.written)
@@ -44,11 +45,7 @@ def laid_out(
         cells, heads = list(map(boxes, parts)), map(Column, [tr("Step"), *question.columns])
         rows = (Row([str(n + 1), *cells[n * width :][:width]]) for n in range(len(cells) // width))
         return table(tr("Your answers"), list(heads), rows)
-    return tag("p", _between(" ", list(map(field, parts))), class_="pc-fields")
-
-
-def _between(gap: str, items: list[Content]) -> Content:
-    return items[0], [[gap, each] for each in items[1:]]
+    return tag("p", _SPACE.join(map(field, parts)), class_="pc-fields")
 
 
 def control(

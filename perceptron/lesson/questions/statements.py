@@ -131,13 +131,10 @@ def computes(network: Network, depth: int, *, outputs: bool = True) -> str:
 
 def _decision(neuron: Neuron) -> str:
     band, (low, high) = neuron.network.band, neuron.activation.labels or (0, 1)
-    values = {"high": equals(neuron.output, high), "low": show(low)}
+    values: dict[str, object] = {"high": equals(neuron.output, high), "low": show(low)}
     if band is None or not neuron.is_output:
-        return tr(
-            "Its output is {high} if {condition}, and otherwise {low}.",
-            condition=fires(neuron, neuron.sum),
-            **values,
-        )
+        values["condition"] = fires(neuron, neuron.sum)
+        return tr("Its output is {high} if {condition}, and otherwise {low}.", **values)
     net = spelt(neuron.net(neuron.sum))
     return tr(
         "Its output is {high} if {above}, {low} if {below}, and otherwise 0, which is undecided.",

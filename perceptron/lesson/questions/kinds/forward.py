@@ -129,12 +129,10 @@ def flip(small: SmallModel) -> Question | None:
     part = number(THETA, z[0], 3) if moves_threshold else number(neuron.bias, old + change, 3)
     lacking = network.top.bias is None and not moves_threshold
     verdict = say.predicts(network) if network.single and network.activation.labels else None
-    said = say.statement(
-        [sentences(say.model(network, outputs=network.single), verdict)],
-        say.the_input(given),
-        tr("Suppose that a bias {bias} is added to {sum}.", **values) if lacking else None,
-        ask=say.with_precision(ask, [part]),
-    )
+    setting = sentences(say.model(network, outputs=network.single), verdict)
+    added = tr("Suppose that a bias {bias} is added to {sum}.", **values) if lacking else None
+    ask = say.with_precision(ask, [part])
+    said = say.statement([setting], say.the_input(given), added, ask=ask)
 
     def solution() -> Iterator[Content]:
         yield _up_to_the_sums(given)
@@ -214,12 +212,10 @@ def loss(small: SmallModel) -> Question | None:
             found.append((tr("Did you lose the minus sign?"), answer(-losses)))
         return found + given.slips(lambda slip: answer(_losses(rule, slip)), in_the_sum)
 
-    said = say.statement(
-        [say.model(network)], *facts, rows=rows, ask=say.with_precision(ask, parts)
-    )
-    return Question(
-        "loss", said, parts, lambda: _worked_losses(rule, given), find_slips, given=given
-    )
+    ask = say.with_precision(ask, parts)
+    said = say.statement([say.model(network)], *facts, rows=rows, ask=ask)
+    solution = partial(_worked_losses, rule, given)
+    return Question("loss", said, parts, solution, find_slips, given=given)
 
 
 def _targets(rule: Rule, given: Given) -> Array:

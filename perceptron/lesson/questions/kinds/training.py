@@ -122,16 +122,14 @@ def training_table(small: SmallModel) -> Question | None:
         return None
     parts, heads = _cells(given, steps), [str(name) for name, _ in _line(given, steps[0])]
     ask = tr("Train on each row in turn. Fill in the table, with the weights after each step.")
-    return Question(
-        "table",
-        _statement(small, given, ask, parts),
-        parts,
-        lambda: [_steps_table(given), [step_card(step, given.training) for step in steps]],
-        lambda: given.slips(lambda it: _cells(given, _steps_of(it)), in_the_update, in_the_sum),
-        given=given,
-        columns=heads,
-        follow=partial(_followed, given),
-    )
+    said, follow = _statement(small, given, ask, parts), partial(_followed, given)
+    slips = partial(given.slips, lambda it: _cells(given, _steps_of(it)), in_the_update, in_the_sum)
+    worked = partial(_worked_table, given, steps)
+    return Question("table", said, parts, worked, slips, given=given, columns=heads, follow=follow)
+
+
+def _worked_table(given: Given, steps: Iterable[Step]) -> Content:
+    return _steps_table(given), [step_card(step, given.training) for step in steps]
 
 
 def _followed(asked: Given, question: Question, written: Written) -> Question:
@@ -148,7 +146,7 @@ def _followed(asked: Given, question: Question, written: Written) -> Question:
         """With the working of the step where the student first strays."""
         pairs = enumerate(zip(written, numbers_in(question.parts), strict=True))
         first = next((at for at, (number, key) in pairs if number not in (None, key.value)), 0)
-        return _steps_table(asked), step_card(steps[first // width], asked.training)
+        return _worked_table(asked, [steps[first // width]])
 
     find_slips = partial(asked.slips, cells, in_the_update, in_the_sum)
     return replace(question, parts=cells(asked), find_solution=solution, find_slips=find_slips)
@@ -207,10 +205,8 @@ def mistakes(small: SmallModel) -> Question | None:
         raise SpecError((), "It has no classes, so no row is right or wrong.")
     if not (given := small.draw(4, learning=True)):
         return None
-    return _of_training(small, given) if is_of_training else _of_a_model(given)
-
-
-def _of_training(small: SmallModel, given: Given) -> Question | None:
+    if not is_of_training:
+        return _of_a_model(given)
     given = given.with_options(epochs=2)
     if not _is_clear(given) or not given.training.mistakes[0]:
         return None
@@ -228,7 +224,10 @@ def _by_epoch(given: Given) -> list[Part]:
 
 
 def _of_a_model(given: Given) -> Question | None:
-    if not 0 < len(wrong := _wrong_rows(given)) < len(given.X):
+    def wrong_rows(own: Given) -> list[int]:
+        return [int(row) + 1 for row in np.flatnonzero(np.not_equal(own.verdicts, own.labels))]
+
+    if not 0 < len(wrong := wrong_rows(given)) < len(given.X):
         return None
     network, truth = given.network, {tr("Class"): [given.classes[each] for each in given.labels]}
 
@@ -240,18 +239,13 @@ def _of_a_model(given: Given) -> Question | None:
         return say.rows_table(network, given.X, {**worked, **truth}), say.paragraph(said)
 
     def count(given: Given) -> list[Part]:
-        return [number(tr("Mistakes"), len(_wrong_rows(given)))]
+        return [number(tr("Mistakes"), len(wrong_rows(given)))]
 
     setting = sentences(say.model(network), say.predicts(network, given.classes))
     ask = tr("How many of the rows does it get wrong?")
     said = say.statement([setting], rows=say.rows_table(network, given.X, truth), ask=ask)
     find_slips = partial(given.slips, count, in_the_sum)
     return Question("mistakes", said, count(given), solution, find_slips, given=given)
-
-
-def _wrong_rows(given: Given) -> list[int]:
-    pairs = enumerate(zip(given.verdicts, given.labels, strict=True), 1)
-    return [row for row, (verdict, label) in pairs if verdict != label]
 
 
 def _check_trainable(small: SmallModel) -> None:
@@ -271,9 +265,8 @@ def _is_clear(given: Given) -> bool:
     """Whether it trains to the end, and no step rests on rounding or on a ReLU's corner."""
     steps, rule = _steps_of(given), given.training.learning_rule
     has_corner = any(layer.activation == "relu" for layer in given.network.layers)
-    if given.network.exact and not (has_corner or given.options.decay != "none"):
-        return bool(steps)
-    for step in steps:  # The output layer's sums are measured from where the rule measures them.
+    is_sure = given.network.exact and not has_corner and given.options.decay == "none"
+    for step in () if is_sure else steps:  # Sums are measured from where the rule measures them.
         z, y = step.passes[-1].z, step.target.argmax()
         nets = np.delete(z - z[y], y) if rule.against_true_class else z - step.before.threshold
         if not all(min(net, abs(net - (rule.margin or 0))) > 0.01 for net in abs(nets)):
