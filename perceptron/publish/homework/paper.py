@@ -67,13 +67,11 @@ def file_names(names: Sequence[str]) -> list[str]:
 
 
 def printed(title: str, sheet: Sheet, below: _Below, *, is_key: bool = False) -> Markup:
-    name: Content = None
     if sheet.student:
         name = tag("p", str(sheet.student), dir="auto")
     else:
         title = tr("{title}: sheet {number}", title=title, number=sheet.number)
-        if not is_key:
-            name = tag("p", tr("Name:"), " ", tag("span", class_="pc-blank pc-long"))
+        name = tag("p", tr("Name:"), " ", tag("span", class_="pc-blank pc-long")) * (not is_key)
     heading = tag("h1", tr("{title}: answers", title=title) if is_key else title)
 
     each = [problem.question.marks for problem in sheet.problems]

@@ -1,21 +1,24 @@
 """The students of a class, from a list as a registry or a learning platform saves it.
 
 Its columns are those that were asked for, or else those that the headings name, or the only ones.
+Its cells, and those of a table of answers or marks, are read as they were meant, whatever a
+spreadsheet has done to them.
 """
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise
 from pathlib import Path
 
 from perceptron import limits
-from perceptron.faults import Note, counted, quoted, suggestion
-from perceptron.publish.homework.cells import IN_POWERS, id_in, saved_rows
+from perceptron.faults import Note, SpecError, counted, quoted, suggestion
+from perceptron.lesson.explain.markup import as_cell
 from perceptron.read.data import words as vocabulary
 from perceptron.read.data.cells import Gaps
-from perceptron.read.data.table import Record, refusal
+from perceptron.read.data.files.file_source import all_rows
+from perceptron.read.data.table import DataFile, Record, refusal
 from perceptron.read.data.words import (
     are_common_names,
     cleaned,
@@ -36,6 +39,7 @@ _NOBODY = "No student is listed. Write a name on each line, below `Name`."
 _ROUNDED = "A spreadsheet has rounded this id. Format the column as text, and save again."
 _NAME_THEM = "Give their headings, or their numbers if there is no header, with --name and --id."
 _UNCLEAR = f"It is not clear which columns hold the names. {_NAME_THEM}"
+_IN_POWERS = re.compile(r"(\d)[.,](\d+)[eE]\+(\d\d?)")
 
 
 @dataclass(frozen=True)
@@ -94,7 +98,7 @@ def read_roster(
 
 class _Roster:
     def __init__(self, file: Path, names: Sequence[str], id_name: str | None) -> None:
-        rows = [(line, list(map(cleaned, cells))) for line, cells in saved_rows(file)]
+        rows = [(line, list(map(cleaned, cells))) for line, cells in _saved_rows(file)]
         rows = [row for row in rows if re.match(r"(?!#[# ]).*[^\W_]", ",".join(row[1]))]
         if not rows:
             raise refusal(file, 1, _NOBODY)
@@ -150,7 +154,7 @@ class _Roster:
                 yield line, None
             elif name or own:
                 has_begun, own = True, id_in(own)
-                if IN_POWERS.fullmatch(own):
+                if _IN_POWERS.fullmatch(own):
                     raise refusal(self.file, line, _ROUNDED)
                 yield line, Student(name, own, tuple(ids[1:])) if name else Student(own, "")
             elif has_begun:
@@ -246,3 +250,44 @@ def _is_nobody(name: str, id_: str, cells: Sequence[str]) -> bool:
 
 def _cell(cells: Sequence[str], place: int) -> str:
     return " ".join(cells[place].split()) if place < len(cells) else ""
+
+
+def _saved_rows(file: Path) -> list[Record]:
+    """Those that hold something."""
+    if file.stat().st_size > limits.ANSWER_TABLE.most:
+        raise refusal(file, 1, "This is too large. Keep only the names, the ids and any answers.")
+    try:
+        saved = all_rows(DataFile(file, file.read_bytes()), split_at_spaces=False)
+    except SpecError:
+        raise refusal(file, 1, "This is not a table. Save it as CSV or xlsx.") from None
+    return [(line, cells) for line, cells in saved if any(cells)]
+
+
+def rows_of(file: Path, read: Callable[[str], str]) -> list[Record]:
+    """All as wide as the widest. A cell of several lines, such as a program, stays as it is."""
+    if not (rows := _saved_rows(file)):
+        raise refusal(file, 1, "This file is empty.")
+    width = max(len(cells) for _, cells in rows)
+    if excess := limits.IRREGULAR_CELLS.excess(width * len(rows)):
+        raise refusal(file, 1, excess)
+    padded = ((line, cells + [""] * (width - len(cells))) for line, cells in rows)
+    return [(n, [it if "\n" in it.strip() else read(it) for it in cells]) for n, cells in padded]
+
+
+def text_in(cell: str) -> str:
+    """Less the apostrophes that kept it from being a formula."""
+    bare = re.sub("(?:^|(?<=[;,|]))'", "", cell := cleaned(cell))
+    return bare if as_cell(bare) == cell else cell
+
+
+def id_in(text: str) -> str:
+    """Spreadsheets save the id 20240117 as 20240117.0, '20240117, 20,240,117 or 2.0240117E+07.
+
+    One that they have rounded stays `_IN_POWERS` of ten, and so is nobody's.
+    """
+    if parts := _IN_POWERS.fullmatch(text):
+        digits, size = parts[1] + parts[2], int(parts[3]) + 1
+        return text if size - len(digits) > 2 else digits.ljust(size, "0")[:size]
+    if re.fullmatch(r"\d{1,3}([,. ])\d{3}(\1\d{3})*", text):
+        return re.sub(r"\D", "", text)
+    return re.sub(r"^'|(?<=\d)[.,]00?$", "", text)

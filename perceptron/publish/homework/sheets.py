@@ -63,8 +63,8 @@ class Homework:
         self.experiment, self.seed = experiment, seed
         self.notes: list[Note] = []
         items = (item for item in experiment.page()[0] if isinstance(item, Placed))
-        self._placed = [item for item in items if isinstance(item.block, Assessment)]
-        self._placed = self._placed or [Placed(Exercise(), experiment.source, ())]
+        asking = [item for item in items if isinstance(item.block, Assessment)]
+        self._placed = asking or [Placed(Exercise(), experiment.source, ())]
         # Generated questions draw their own numbers. Many models of one private table would
         # together give its rows away.
         has_own = any(isinstance(each.block, own.Question) for each in self._placed)

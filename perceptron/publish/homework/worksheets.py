@@ -65,9 +65,8 @@ def handouts(
             files = paper.handed_out(title, sheets, homework.checksum(homework.specimen()))
         if kind == "csv" or (kind == "html" and students):
             files["answer-key.csv"] = paper.key_csv(sheets).encode()
-    return Handouts(
-        files, len(sheets), homework.hides_answers, homework.notes + notes, _work(sheets)
-    )
+    notes = homework.notes + notes
+    return Handouts(files, len(sheets), homework.hides_answers, notes, _work(sheets))
 
 
 def _work(sheets: Sequence[Sheet]) -> str:

@@ -12,8 +12,7 @@ from perceptron.faults import Fault, Note, counted, quoted
 from perceptron.language import tr
 from perceptron.lesson.questions.checksums import PATTERN, agree
 from perceptron.lesson.questions.question import OpenPart, Single
-from perceptron.publish.homework.cells import id_in, rows_of, text_in
-from perceptron.publish.homework.roster import Student, headed
+from perceptron.publish.homework.roster import Student, headed, id_in, rows_of, text_in
 from perceptron.publish.homework.sheets import Problem
 from perceptron.publish.marking.papers import Paper, Papers, Submission, Unmarkable
 from perceptron.publish.marking.scoring import state_of

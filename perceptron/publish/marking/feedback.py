@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from perceptron.faults import Fault
 from perceptron.language import cited, labelled, sentences, tr
+from perceptron.lesson.blocks.assessment.assessment import folded
 from perceptron.lesson.explain.markup import Column, Content, Row, table, tag
 from perceptron.lesson.questions.layout import laid_out
 from perceptron.lesson.questions.question import ChoicePart, Part, Question, WordPart
@@ -58,12 +59,9 @@ def _comments(answer: Marked, marks: Fraction | None) -> Content:
     if "unread" in answer.states:
         said.append(tr("Some of what you wrote could not be read as an answer."))
     earned = tr("Not marked yet") if marks is None else _out_of(marks, question.marks)
-    solution = set(answer.states) != {"right"} and question.solution
-    return (
-        laid_out(question, box),
-        tag("p", tag("strong", earned), " ", sentences(*said), class_="pc-comment"),
-        tag("details", tag("summary", tr("Worked solution")), solution) if solution else None,
-    )
+    comment = tag("p", tag("strong", earned), " ", sentences(*said), class_="pc-comment")
+    solution = None if set(answer.states) == {"right"} else folded(question.solution)
+    return laid_out(question, box), comment, solution
 
 
 def _quotation(question: Question, typed: str) -> Markup:

@@ -13,9 +13,8 @@ from perceptron.lesson.explain.markup import as_cell
 from perceptron.lesson.page.training_csv import as_csv
 from perceptron.lesson.questions.checksums import agree
 from perceptron.lesson.questions.spellings import readings
-from perceptron.publish.homework.cells import id_in, rows_of, text_in
 from perceptron.publish.homework.paper import file_names
-from perceptron.publish.homework.roster import Student
+from perceptron.publish.homework.roster import Student, id_in, rows_of, text_in
 from perceptron.publish.marking.papers import Papers, Submission
 from perceptron.read.data.table import refusal
 from perceptron.read.data.words import cleaned

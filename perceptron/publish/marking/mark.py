@@ -53,8 +53,8 @@ def mark(
         if faults:
             said += [f"{counted(len(faults), 'file or row', 'files or rows')} could not be marked."]
         if left := sum(book.marks(it)[: len(own)].count(None) for it, own in answers.items()):
-            said += [f"Read {counted(left, 'open answer')} in report.html, fill in marks.csv,"]
-            said[-1] += " and run this again."
+            unread = counted(left, "open answer")
+            said += [f"Read {unread} in report.html, fill in marks.csv, and run this again."]
         return Marking(book.files(title) | files, remarks, "\n".join(said))
 
 

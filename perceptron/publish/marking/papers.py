@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -15,8 +15,7 @@ from perceptron.lesson.blocks.assessment.question import Question
 from perceptron.lesson.explain.markup import as_cell
 from perceptron.lesson.page.page_items import Placed
 from perceptron.lesson.questions.checksums import checksum, combined, of_givens
-from perceptron.publish.homework.cells import id_in, text_in
-from perceptron.publish.homework.roster import Student
+from perceptron.publish.homework.roster import Student, id_in, text_in
 from perceptron.publish.homework.sheets import Homework, Problem, Sheet
 from perceptron.read.data.words import words_of
 
@@ -74,7 +73,7 @@ class Papers:
         for student in roster:
             for spelling in _spellings(student.name):
                 self._names[spelling].add(student)
-        self._own: dict[str, Sequence[Problem]] = {}
+        self._own = cache(lambda student: homework.for_students([student])[0].problems)
         self._numbered: list[Sequence[Problem]] = []
 
     def with_id(self, text: str) -> Student | None:
@@ -113,9 +112,7 @@ class Papers:
         if not self.has_sheets:
             raise Unmarkable("It answers a sheet, and this spec gives none. Has it changed?")
         if paper == "own":
-            if student.identity not in self._own:
-                self._own[student.identity] = self.homework.for_students([student])[0].problems
-            return self._own[student.identity]
+            return self._own(student)
         if paper > len(self._numbered):  # each follows from those before it, so draw ahead
             try:
                 sheets = self.homework.numbered(2 * paper, exactly=True)

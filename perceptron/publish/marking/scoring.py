@@ -95,11 +95,8 @@ def _with_slips(answer: Marked, width: int) -> Marked:
     found, typed = [], answer.typed
     for step in (range(start, start + width) for start in range(0, len(typed), width)):
         if wrong := [at for at in step if answer.states[at] == "wrong"]:
-            fitting = (
-                hint
-                for hint, keys in known
-                if all(state_of(keys[at], typed[at]) in ("right", "empty") for at in step)
-            )
+            states = ((hint, {state_of(it[at], typed[at]) for at in step}) for hint, it in known)
+            fitting = (hint for hint, own in states if own <= {"right", "empty"})
             found.append((wrong[0], next(fitting, "")))
     return replace(answer, slips=found)
 
