@@ -4,6 +4,7 @@ The faults in X and y use the phrases that scikit-learn's `check_estimator` look
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from functools import lru_cache, partial
 from itertools import count
@@ -252,12 +253,12 @@ def target_of(y: Any, rows: int, activation: str | None) -> tuple[Target, Array 
     if len(y) != rows:
         raise ValueError(f"X has {counted(rows, 'row')}, but y has {len(y):,}.")
     kind = ACTIVATIONS[activation] if activation else None
-    if y.size > rows or (kind and kind.labels is None):
-        return Target((), None, _targets(y.reshape(rows, -1))), None
+    y, are_numbers = y.reshape(rows, -1), y.size > rows or (kind and kind.labels is None)
+    values = all_finite(_floats(y, "y"), "y") if are_numbers or y.dtype.kind == "f" else None
+    if are_numbers:
+        return Target((), None, values), None
 
-    y = y.ravel()
-    values = _targets(y[:, np.newaxis]) if y.dtype.kind == "f" else None
-    classes, labels = _distinct(y)
+    classes, labels = _distinct(y.ravel())
     if len(classes) == 1:
         raise ValueError(f"y has only one class, {classes[0]}. It needs two labels or more.")
     if values is not None and len(classes) > 2 and (classes % 1).any():
@@ -274,10 +275,6 @@ def _array(given: Any, name: str) -> Array:
         return np.asarray(given.to_numpy() if hasattr(given, "to_numpy") else given)
     except ValueError:
         raise ValueError(f"The rows of {name} are not all of one length.") from None
-
-
-def _targets(y: Array) -> Array:
-    return all_finite(_floats(y, "y"), "y")
 
 
 def _floats(values: Array, name: str) -> Array:
@@ -303,15 +300,13 @@ def all_finite(values: Array, name: str) -> Array:
 
 def _distinct(y: Array) -> tuple[Array, Array]:
     """The labels in order, and each row's index among them. Sorting all of y would be slow."""
-    try:
-        if y.dtype == object:
+    if y.dtype == object:
+        with suppress(TypeError):
             classes = np.array(sorted(set(y.tolist())), dtype=object)
-            if any(label is None or label != label for label in classes):
-                raise TypeError
-            index = {label: k for k, label in enumerate(classes)}
-            return classes, np.fromiter(map(index.__getitem__, y.tolist()), np.int64, len(y))
-    except TypeError:
-        raise ValueError("y has missing labels (None or NaN), or mixes kinds of label.") from None
+            if not any(label is None or label != label for label in classes):
+                index = {label: k for k, label in enumerate(classes)}
+                return classes, np.fromiter(map(index.__getitem__, y.tolist()), np.int64, len(y))
+        raise ValueError("y has missing labels (None or NaN), or mixes kinds of label.")
     if y.dtype.kind in "biuf":
         low, high = y.min(), y.max()
         is_high = y == high

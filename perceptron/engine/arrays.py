@@ -4,14 +4,12 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from fractions import Fraction
 from math import isqrt, lcm, sqrt
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from perceptron.cores import in_threads
-
-_Found = TypeVar("_Found")
 
 Number = Fraction | float
 Array = NDArray[Any]
@@ -66,7 +64,7 @@ def pieces(X: Array) -> Iterator[Array]:
     return (X[span] for span in spans(*X.shape))
 
 
-def _in_pieces(work: Callable[[Array], _Found], X: Array, rows: Array | None) -> list[_Found]:
+def _in_pieces(work: Callable[[Array], Any], X: Array, rows: Array | None) -> list[Any]:
     """`work` on each piece of X, or of some of its `rows`, in threads."""
     if rows is None:
         return in_threads(work, list(pieces(X)))

@@ -17,15 +17,10 @@ FindDeltas = Callable[[Layers, Settings, Vector, Vector], tuple[bool, Scalar]]
 
 
 def by_row(method: Method) -> tuple[Present, Judge]:
-    """Rows are judged as a finished model judges them: among several classes, by the winner."""
-    find_deltas, descends = _finder(method.rule, method), method.rule.descends
-    assess = find_deltas if descends else _finder(RULES["perceptron"], method)
-    return _presenter(method, find_deltas), _judge(assess, descends)
-
-
-def _presenter(method: Method, find_deltas: FindDeltas) -> Present:
     picks, descends, draw = method.picks_mistakes, method.rule.descends, state.draw
     always, learn = not method.rule.learns_from_mistakes, updater(method)
+    find_deltas = _finder(method.rule, method)
+    assess = find_deltas if descends else _finder(RULES["perceptron"], method)
 
     def pick_mistake(epochs: Epochs, layers: Layers, s: Settings, place: int) -> bool:
         """The first mistake in a shuffle is any of the mistakes, with equal chance."""
@@ -66,15 +61,12 @@ def _presenter(method: Method, find_deltas: FindDeltas) -> Present:
         rows.mistakes[epoch], rows.losses[epoch] = mistakes, losses
         return seen, status
 
-    return present
-
-
-def _judge(find_deltas: FindDeltas, descends: bool) -> Judge:
     def judge(rows: Rows, layers: Layers, s: Settings) -> tuple[int, Scalar, Scalar]:
+        """As a finished model judges rows: among several classes, by the winner."""
         top, wrong, total, squared_error = layers[-1], 0, 0.0, 0
         for row in range(len(rows.X)):
             x, y = rows.X[row], rows.answers[rows.labels[row]]
-            mistake, loss = find_deltas(layers, s, x, y)
+            mistake, loss = assess(layers, s, x, y)
             if s.one_hot and not descends:
                 scores(top, s, x)
                 mistake = y[largest(top.z)] != 1
@@ -83,7 +75,7 @@ def _judge(find_deltas: FindDeltas, descends: bool) -> Judge:
                 squared_error += (y[k] - top.output[k]) * (y[k] - top.output[k])
         return wrong, total, squared_error
 
-    return judge
+    return present, judge
 
 
 def _finder(rule: Rule, method: Method) -> FindDeltas:

@@ -15,7 +15,7 @@ from perceptron.engine.by_row import by_row
 from perceptron.engine.gradient import loss_threshold
 from perceptron.engine.model import ACTIVATIONS, NO_BAND, Layer, Network, Product, Scalar, Vector
 from perceptron.engine.state import Epochs, Layers, Loop, Method, Neurons, Review, Rows, Settings
-from perceptron.engine.trace import Examples, Hyperparameters, Snapshot
+from perceptron.engine.trace import Examples, Hyperparameters
 
 
 def method_of(start: Network, hyper: Hyperparameters) -> Method:
@@ -116,26 +116,19 @@ class Learner:
         seen = Fraction(self.seen) if late.exact else self.seen
         return self.network().map(lambda last, late: last - late / seen, late)
 
-    def pocket(self) -> Snapshot | None:
-        """With `keep: best`, the best weights so far."""
-        epoch = int(self.review.best[1]) if self.review else 0
-        return Snapshot(epoch, self.network(state.POCKET)) if epoch else None
-
     def deltas(self) -> list[Array]:
         """Each layer's δ for the last row seen."""
         return [np.array(layer.delta, self.start.top.weights.dtype) for layer in self._layers]
 
     def _as(self, like: Network, slot: int | None = None) -> Network:
         """A copy, less any padding, in the shape of a network."""
-
-        def layer(old: Layer, own: Neurons) -> Layer:
+        layers, dtype = [], like.top.weights.dtype
+        for old, own in zip(like.layers, self._layers, strict=True):
             weights = np.array(own.weights if slot is None else own.weight_state[slot], dtype)
             bias = np.array(own.bias if slot is None else own.bias_state[slot][0], dtype)
             weights, has_bias = weights[:, : old.weights.shape[1]], old.bias is not None
-            return Layer(weights, bias if has_bias else None, old.activation, old.threshold)
-
-        dtype = like.top.weights.dtype
-        return replace(like, layers=tuple(map(layer, like.layers, self._layers)))
+            layers.append(Layer(weights, bias if has_bias else None, old.activation, old.threshold))
+        return replace(like, layers=tuple(layers))
 
     def _neurons(self, layer: Layer) -> Neurons:
         backend, hyper = self._backend, self._hyper

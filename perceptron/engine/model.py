@@ -270,9 +270,7 @@ class Network:
 
     def classify(self, z: Array) -> Array:
         """Each row's class, from 0, given the output layer's z. The first of the largest wins."""
-        if self.outputs > 1:
-            return np.asarray(np.argmax(z, axis=1))
-        return self.sides(z)[:, 0]
+        return np.asarray(np.argmax(z, axis=1)) if self.outputs > 1 else self.sides(z)[:, 0]
 
     def fires(self, net: Array) -> Array:
         """Whether each sum, measured from its threshold, fires. No band is taken into account."""
@@ -290,16 +288,12 @@ class Network:
 
     def map(self, change: Callable[..., Array], *others: "Network") -> Self:
         """Change every layer's weights and bias, given the same of any other networks."""
-        layers = tuple(
-            Layer(
-                change(layer.weights, *(other.weights for other in same)),
-                None if layer.bias is None else change(layer.bias, *(other.bias for other in same)),
-                layer.activation,
-                layer.threshold,
-            )
-            for layer, *same in zip(self.layers, *(other.layers for other in others), strict=True)
-        )
-        return replace(self, layers=layers)
+        layers = []
+        for own, *same in zip(self.layers, *(other.layers for other in others), strict=True):
+            weights = change(own.weights, *(it.weights for it in same))
+            bias = None if own.bias is None else change(own.bias, *(it.bias for it in same))
+            layers.append(Layer(weights, bias, own.activation, own.threshold))
+        return replace(self, layers=tuple(layers))
 
     def in_floats(self) -> Self:
         def floats(values: Array | None) -> Any:

@@ -41,11 +41,8 @@ class Scaling:
         if X.ndim == 1 or object in (X.dtype, self.shift.dtype):
             return np.asarray((X - self.shift) / self.spread)
         scaled = np.empty(X.shape) if out is None else out
-
-        def scale(span: slice) -> None:
-            np.divide(X[span] - self.shift, self.spread, out=scaled[span])
-
-        in_threads(scale, spans(*X.shape))
+        shift, spread = self.shift, self.spread
+        in_threads(lambda span: np.divide(X[span] - shift, spread, scaled[span]), spans(*X.shape))
         return scaled
 
     def scaled(self, network: Network) -> Network:

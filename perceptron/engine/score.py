@@ -33,7 +33,7 @@ def score(
     """Score the output layer's pass over the examples."""
     total = len(examples.X)
     one = Fraction(1) if network.exact else 1.0
-    mse = loss = objective = losses = None
+    mse = right = correct = accuracy = confusion = loss = objective = losses = None
     if not network.activation.picks_winner:
         squares = (examples.targets - top.output) ** 2
         mse = one * squares.sum() / squares.size if network.exact else float(squares.mean())
@@ -41,16 +41,13 @@ def score(
         losses = row_losses(network, training.learning_rule, examples.targets, top)
         loss = one * losses.sum() / total if network.exact else float(losses.mean())
         objective = loss + training.penalty
-    if not examples.discrete:
-        return Score(total, mse, None, None, None, None, loss, objective, losses)
-
-    right = right_rows(network, top.z, examples)
-    correct, confusion = int(right.sum()), None
-    if classes:
+    if examples.discrete:
+        right = right_rows(network, top.z, examples)
+        accuracy = one * (correct := int(right.sum())) / total
+    if examples.discrete and classes:
         columns = classes + (network.band is not None)
         cells = examples.labels * columns + network.classify(top.z) % columns  # UNDECIDED is last
         confusion = np.bincount(cells, minlength=classes * columns).reshape(classes, columns)
-    accuracy = one * correct / total
     return Score(total, mse, right, correct, accuracy, confusion, loss, objective, losses)
 
 

@@ -14,7 +14,7 @@ from perceptron.engine.gradient import gradient, outputs_of
 from perceptron.engine.learner import Learner
 from perceptron.engine.model import Layer, Network, multiplications
 from perceptron.engine.rules import signed
-from perceptron.engine.state import CONVERGED, DIVERGED, RUNNING
+from perceptron.engine.state import CONVERGED, DIVERGED, POCKET, RUNNING
 from perceptron.engine.trace import Examples, Hyperparameters, Snapshot, Step, Training
 from perceptron.engine.update import batches_in, ends_batch, rate_at
 
@@ -90,8 +90,8 @@ def train(
     else:
         if ending and traced and ending.is_unfinished(training):
             training = replace(training, unfinished=True)
-        if pocket := learner.pocket():
-            training = replace(training, network=pocket.network, kept_epoch=pocket.epoch)
+        if learner.review and (best := int(learner.review.best[1])):
+            training = replace(training, network=learner.network(POCKET), kept_epoch=best)
         elif hyper.keep == "average" and learner.seen:
             training = replace(training, network=learner.average())
     penalty = hyper.penalty(training.network)
@@ -209,10 +209,8 @@ class Ending:
         # Where δ is bounded a large loss is only a long step, unless the penalty overshoots too.
         overshoots = hyper.rate * hyper.l2 > 2 * (1 + hyper.momentum) and not hyper.decay
         overshoots = overshoots and hyper.optimizer.takes_step
-        if hyper.rule.curvature and not (start.hidden or overshoots):
-            self._normal = LARGEST
-        else:
-            self._normal = max(self._objective(start), float(largest)) or 0.5
+        is_safe = hyper.rule.curvature and not (start.hidden or overshoots)
+        self._normal = LARGEST if is_safe else max(self._objective(start), float(largest)) or 0.5
         self.ceiling = min(BLOWN_UP * self._normal, LARGEST)  # for any one row
 
     def is_diverging(self, network: Network, remembered: Iterable[Network]) -> bool:
@@ -223,14 +221,12 @@ class Ending:
     def cut_short(self, training: Training) -> Training:
         """Only what is still a number stays on record."""
 
-        def sound(network: Network) -> bool:
-            return self._objective(network) < LARGEST
-
         def is_sound(step: Step) -> bool:
-            return sound(step.after) and all(new.finite for _, new in step.remembered.values())
+            is_finite = all(new.finite for _, new in step.remembered.values())
+            return is_finite and self._objective(step.after) < LARGEST
 
         steps = list(takewhile(is_sound, training.steps))
-        snapshots = [each for each in training.snapshots if sound(each.network)]
+        snapshots = [it for it in training.snapshots if self._objective(it.network) < LARGEST]
         snapshots = snapshots or [Snapshot(0, self._start)]
         kept = snapshots[-1].network
         return replace(training, outcome="diverged", steps=steps, snapshots=snapshots, network=kept)

@@ -7,7 +7,7 @@ A few rows are solved exactly. Many are solved in floats: solve for a few, add t
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
@@ -39,9 +39,7 @@ class ExactSolver:
 
     def novikoff(self, bias_input: Fraction, scaling: Scaling | None) -> tuple[Number, Number]:
         """R² and γ²."""
-        X = self.X
-        if scaling:
-            X = (X - fractions(scaling.shift)) / fractions(scaling.spread)
+        X = (self.X - fractions(scaling.shift)) / fractions(scaling.spread) if scaling else self.X
         point, _, radius_squared = self._nearest(X, bias_input)
         return radius_squared, (point**2).sum()
 
@@ -275,21 +273,15 @@ def geometry(
     """Of the rows whose class y is ±1, and not 0. The bias input is 0 where no bias is learnt."""
     by_hand = X.dtype == object and min(X.shape) <= EXACT_RANK
     solver = ExactSolver(X[y != 0], y[y != 0]) if by_hand else FloatSolver(np.asarray(X, float), y)
-    if conflict := solver.conflict():
-        return Geometry(separable=False, conflict=conflict, through_origin=not bias_input)
-    radius_squared, margin_squared = solver.novikoff(bias_input, scaling)
-    if not radius_squared < 1e300:
-        return Geometry(separable=True, through_origin=not bias_input)
-    if not exact:
-        radius_squared, margin_squared = float(radius_squared), float(margin_squared)
-    bounded = margin_squared > radius_squared / 10**300
-    return Geometry(
-        separable=True,
-        radius=arrays.root(radius_squared),
-        margin=arrays.root(margin_squared) if bounded else None,
-        radius_squared=radius_squared,
-        margin_squared=margin_squared if bounded else None,
-        mistake_bound=radius_squared / margin_squared if bounded else None,
-        through_origin=not bias_input,
-        solver=solver,
-    )
+    conflict = solver.conflict()
+    found = Geometry(separable=not conflict, conflict=conflict, through_origin=not bias_input)
+    if conflict:
+        return found
+    r2, g2 = solver.novikoff(bias_input, scaling)  # R² and γ²
+    if not r2 < 1e300:
+        return found
+    r2, g2 = (r2, g2) if exact else (float(r2), float(g2))
+    found = replace(found, radius=arrays.root(r2), radius_squared=r2, solver=solver)
+    if not g2 > r2 / 10**300:
+        return found
+    return replace(found, margin=arrays.root(g2), margin_squared=g2, mistake_bound=r2 / g2)

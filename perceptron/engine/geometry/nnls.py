@@ -9,22 +9,18 @@ def nnls(A: Array, b: Array, *, maxiter: int) -> tuple[Array, float]:
     """The x ≥ 0 that makes |Ax − b| least, and that length, by Lawson and Hanson's method."""
     x = np.zeros(A.shape[1])
     for _ in range(maxiter):
-        if (column := _most_useful(A, b, np.flatnonzero(x))) is None:
-            break
-        if np.array_equal(better := _with_column(A, b, x, column), x):
+        # Judged at right angles to the columns in use, since b − Ax would lose a thin gap's digits.
+        used = np.flatnonzero(x)
+        across = np.linalg.qr(A[:, used], mode="complete")[0][:, len(used) :].T
+        columns = across @ A
+        gradient = (across @ b) @ columns
+        is_rounding = np.linalg.norm(columns, axis=0) <= 1e-14 * np.linalg.norm(A, axis=0)
+        gradient[used] = gradient[is_rounding] = 0
+        better = _with_column(A, b, x, int(gradient.argmax())) if gradient.max() > 0 else x
+        if np.array_equal(better, x):
             break
         x = better
     return x, float(np.linalg.norm(A @ x - b))
-
-
-def _most_useful(A: Array, b: Array, used: Array) -> int | None:
-    """Judged at right angles to the columns in use, since b − Ax would lose a thin gap's digits."""
-    across = np.linalg.qr(A[:, used], mode="complete")[0][:, len(used) :].T
-    columns = across @ A
-    gradient = (across @ b) @ columns
-    gradient[used] = 0
-    gradient[np.linalg.norm(columns, axis=0) <= 1e-14 * np.linalg.norm(A, axis=0)] = 0  # rounding
-    return int(gradient.argmax()) if gradient.max() > 0 else None
 
 
 def _with_column(A: Array, b: Array, x: Array, column: int) -> Array:

@@ -18,18 +18,15 @@ class Loss(Rule):
 
     descends: ClassVar[bool] = True
 
-    loss_name: str = field()
-    """As `train.loss` spells it."""
-    loss_title: str = field()
-    """What a sentence calls it."""
+    loss_name: str = field()  # as `train.loss` spells it
+    loss_title: str = field()  # what a sentence calls it
     loss: Callable[[Any, Any, Any, Any], Any] = field()
     """One neuron's term, from (y, y_hat, z, maths)."""
     loss_formula: str = field()
     delta: Callable[[Any, Any, Any, Any, Any], Any]
     """−∂loss/∂z, from (y, y_hat, z, slope, maths), where the slope is the activation's."""
     suits: tuple[str, ...] = field()
-    refusal: str
-    """Why it suits no other `{activation}`. It follows "The loss"."""
+    refusal: str  # why it suits no other `{activation}`; it follows "The loss"
     rational: bool = field()
 
     name: str = "delta"

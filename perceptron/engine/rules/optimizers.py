@@ -13,8 +13,7 @@ Change = tuple[Any, Any, Any]
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Optimizer:
-    name: str
-    """As `train.optimizer` spells it."""
+    name: str  # as `train.optimizer` spells it
     title: str
     change: Callable[[Any, Any, Any, Any, Any, Any, Any], Change]
     """From (g, first, second, rate, t, settings, maths).
@@ -27,14 +26,11 @@ class Optimizer:
 
     They can use w, g or step, rate, t, the `settings` and each other. m_hat prints as m̂.
     """
-    takes_step: bool = False
-    """Its function is given the step, −rate · g, in place of g."""
-    remembers: tuple[str, ...] = ()
-    """The names in `formulas` of `first` and `second`."""
+    takes_step: bool = False  # its function is given the step, −rate · g, in place of g
+    remembers: tuple[str, ...] = ()  # the names in `formulas` of `first` and `second`
     settings: tuple[str, ...] = ()
     """The keys under `train` that only it reads. With another optimizer they are refused."""
-    rational: bool
-    """It has no exp, log or root, so it can be worked in fractions."""
+    rational: bool  # it has no exp, log or root, so it can be worked in fractions
     rate: Fraction | None = None
     """Where none is given. Without one, a rate is found that is stable for plain descent."""
 

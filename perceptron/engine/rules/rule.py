@@ -24,32 +24,22 @@ def signed(y: Any) -> Any:
 class Rule:
     descends: ClassVar[bool] = False
 
-    name: str
-    """As `train.rule` spells it."""
-    title: str
-    """What a page calls it."""
-    delta: Callable[..., Any]
-    """An output neuron's δ, from (y, y_hat)."""
-    formula: str
-    """The same δ for the page to print, in Python's syntax."""
-    where: str | None = None
-    """A comparison, such as "y * z <= 1", outside which δ is 0 and not the `formula`."""
+    name: str  # as `train.rule` spells it
+    title: str  # what a page calls it
+    delta: Callable[..., Any]  # an output neuron's δ, from (y, y_hat)
+    formula: str  # the same δ for the page to print, in Python's syntax
+    where: str | None = None  # a comparison, such as "y * z <= 1", outside which δ is 0
     suits: tuple[str, ...] = DECISIONS
     """The activations that it can train. Where none is named, the first that fits the classes."""
     default_for: tuple[str, ...] = ()
     """The activations that it trains unasked. Where several entries could, the first does."""
     same_as: Mapping[str, str] = field(default_factory=dict)
     """For some activations, the rule that makes the same updates and takes over."""
-    epochs: int = 100
-    """Where no number is given."""
-    learns_from_mistakes: bool = False
-    """A row that is right changes nothing."""
-    signed_targets: bool = False
-    """y is read as −1 or 1, whatever the activation's own labels."""
-    one_against_rest: bool = False
-    """Under `argmax` each class's neuron is right or wrong by itself, whichever of them wins."""
-    whole_delta: bool = True
-    """δ is a small whole number, whatever the weights are, so fractions stay short."""
+    epochs: int = 100  # where no number is given
+    learns_from_mistakes: bool = False  # a row that is right changes nothing
+    signed_targets: bool = False  # y is read as −1 or 1, whatever the activation's own labels
+    one_against_rest: bool = False  # under `argmax` too, each neuron is right or wrong by itself
+    whole_delta: bool = True  # δ is always a small whole number, so fractions stay short
 
     # A rule that descends no loss is judged by the squared error of its decisions.
     loss: Callable[[Any, Any, Any, Any], Any] = squared_error
@@ -57,8 +47,7 @@ class Rule:
     loss_title: str = tr_later("half the squared error")
     loss_name: str | None = None
 
-    rational: bool = True
-    """It has no exp, log or root, so it can be worked in fractions."""
+    rational: bool = True  # it has no exp, log or root, so it can be worked in fractions
     curvature: float | None = None
     """Where δ stays within ±1: the most that it changes as z does, which sets a stable rate."""
     margin: int | None = None
