@@ -91,7 +91,12 @@ class Estimator:
 
     def _check(self, classes: Array | None) -> None:
         """Refuse a target of the other kind."""
-        raise NotImplementedError
+        if classes is None and isinstance(self, Classifier):
+            cause = "A Classifier needs one label for each row, but y was read as continuous."
+            raise ValueError(f"{cause} To predict numbers, use perceptron.Regressor.")
+        if classes is not None and isinstance(self, Regressor):
+            cause = "With this `activation`, y was read as classes."
+            raise ValueError(f"{cause} Remove it, or use perceptron.Classifier.")
 
     def _beside_predictions(self, X: Any, y: Any) -> tuple[Array, Array]:
         """Both as columns."""
@@ -130,12 +135,11 @@ class Classifier(Estimator):
             has_them |= asked.get("activation") in ("sigmoid", "tanh", "softmax")
         if not has_them:
             raise AttributeError('This model has no probabilities. Pass loss="cross-entropy".')
-        return self._predict_proba
 
-    def _predict_proba(self, X: Any) -> Array:
-        return self._model_for(X).predict_proba(X)
+        def predict_proba(X: Any) -> Array:  # scikit-learn's scorers go by this name
+            return self._model_for(X).predict_proba(X)
 
-    _predict_proba.__name__ = "predict_proba"  # scikit-learn's scorers go by the name
+        return predict_proba
 
     def decision_function(self, X: Any) -> Array:
         return self._model_for(X).decision_function(X)
@@ -144,11 +148,6 @@ class Classifier(Estimator):
         """The share of rows that are right."""
         predicted, y = self._beside_predictions(X, y)
         return float(np.average((predicted == y)[:, 0], weights=sample_weight))
-
-    def _check(self, classes: Array | None) -> None:
-        if classes is None:
-            cause = "A Classifier needs one label for each row, but y was read as continuous."
-            raise ValueError(f"{cause} To predict numbers, use perceptron.Regressor.")
 
     def __sklearn_tags__(self) -> Any:
         from sklearn import utils  # type: ignore[import-untyped]
@@ -170,11 +169,6 @@ class Regressor(Estimator):
         )
         scores = [1 - e / s if s else not e for e, s in zip(error, spread, strict=True)]
         return float(np.mean(scores))
-
-    def _check(self, classes: Array | None) -> None:
-        if classes is not None:
-            cause = "With this `activation`, y was read as classes."
-            raise ValueError(f"{cause} Remove it, or use perceptron.Classifier.")
 
     def __sklearn_tags__(self) -> Any:
         from sklearn import utils

@@ -1,6 +1,6 @@
 """Training from start to finish: when to stop, what to record, and what to call the end."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from itertools import takewhile
@@ -84,8 +84,7 @@ def train(
     if hyper.picks_mistakes and hyper.epochs and learner.state == RUNNING:
         learner.check_convergence()
     training = recorder.summary()
-    remembered = learner.remembered().values()
-    if ending and (learner.state == DIVERGED or ending.is_diverging(training.network, remembered)):
+    if ending and ending.is_diverging(learner, training.network):
         training = ending.cut_short(training)
     else:
         if ending and traced and ending.is_unfinished(training):
@@ -109,16 +108,6 @@ class Recorder:
         self._learner, self._examples, self._hyper = learner, examples, hyper
         self._rule, self._remembered = hyper.rule, learner.remembered()
         self._network = learner.network() if learner.seen else start
-
-    def learn(self, until: int) -> None:
-        """Let the learner go on, but no further than the next row that is worth recording."""
-        learner = self._learner
-        if len(self.steps) < STEPS:
-            self._watch(self.steps, learner.seen + 1, every_row=True)
-        elif self._rule.learns_from_mistakes and len(self.later_updates) < STEPS:
-            self._watch(self.later_updates, until, every_row=False)
-        else:
-            learner.learn(until)
 
     def end_epoch(self, epoch: int) -> None:
         """Nobody knows how long training will last, so thin the snapshots out as it goes."""
@@ -159,12 +148,17 @@ class Recorder:
             network=last,
         )
 
-    def _watch(self, record: list[Step], until: int, every_row: bool) -> None:
+    def learn(self, until: int) -> None:
+        """Let the learner go on, but no further than the next row that is worth recording."""
         learner, epochs, examples = self._learner, self._learner.epochs, self._examples
-        rows = len(examples.X)
+        every_row, rows = len(self.steps) < STEPS, len(examples.X)
+        record = self.steps if every_row else self.later_updates
+        if len(record) >= STEPS or not (every_row or self._rule.learns_from_mistakes):
+            learner.learn(until)
+            return
         epoch, seen = learner.seen // rows, learner.seen
         mistakes = epochs.rows.mistakes[epoch]
-        learner.learn(min(until, (epoch + 1) * rows), pause=True)
+        learner.learn(seen + 1 if every_row else min(until, (epoch + 1) * rows), pause=True)
         mistake = bool(epochs.rows.mistakes[epoch] > mistakes)
         if learner.state == DIVERGED or learner.seen == seen or not (mistake or every_row):
             return
@@ -213,10 +207,10 @@ class Ending:
         self._normal = LARGEST if is_safe else max(self._objective(start), float(largest)) or 0.5
         self.ceiling = min(BLOWN_UP * self._normal, LARGEST)  # for any one row
 
-    def is_diverging(self, network: Network, remembered: Iterable[Network]) -> bool:
-        if not all(each.finite for each in remembered):  # the optimizer's own numbers overflowed
-            return True
-        return not self._objective(network) <= min(CLIMBING * self._normal, LARGEST)
+    def is_diverging(self, learner: Learner, last: Network) -> bool:
+        overflowed = not all(each.finite for each in learner.remembered().values())
+        most = min(CLIMBING * self._normal, LARGEST)
+        return learner.state == DIVERGED or overflowed or not self._objective(last) <= most
 
     def cut_short(self, training: Training) -> Training:
         """Only what is still a number stays on record."""

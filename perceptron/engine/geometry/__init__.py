@@ -59,12 +59,9 @@ class ExactSolver:
         X = np.column_stack([X, np.full(len(X), bias_input)])
         unit = denominator(X.flat)
         points = whole(X, unit) * self.y[:, np.newaxis]
-
-        def lowest(w: Array) -> Corner:
-            row = int(np.argmin(points @ w))
-            return row, points[row]
-
-        point, rows = nearest_point(lowest, points.shape[1])
+        point, rows = nearest_point(
+            lambda w: (row := int(np.argmin(points @ w)), points[row]), points.shape[1]
+        )
         return point / unit, rows, Fraction((points**2).sum(axis=1).max(), unit**2)
 
 
