@@ -20,8 +20,7 @@ from perceptron.engine.arrays import Array, finite
 from perceptron.engine.model import ACTIVATIONS, UNDECIDED
 from perceptron.engine.trace import History
 from perceptron.experiment.analysis.metrics import gives_probabilities
-from perceptron.experiment.learning.feature_parser import mapped, parse_features
-from perceptron.experiment.learning.initial_network import build
+from perceptron.experiment.learning.start import build, mapped, parse_features
 from perceptron.experiment.learning.task import Target, folds, split, task_of
 from perceptron.experiment.learning.training import learn
 from perceptron.faults import counted, quoted, suggestion

@@ -10,9 +10,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from perceptron.experiment.paths.formulas import evaluate
-from perceptron.experiment.paths.result_branches import Tree
-from perceptron.experiment.paths.result_paths import grown, opened
+from perceptron.experiment.paths.formulas import Tree, evaluate, grown, opened
 from perceptron.experiment.paths.result_tree import printed_tree
 from perceptron.experiment.privacy.public import for_page
 from perceptron.faults import SpecError, suggestion
@@ -23,7 +21,7 @@ from perceptron.lesson.page.build import Page
 from perceptron.lesson.page.cached_run import CachedRun
 from perceptron.lesson.page.downloads import results_json
 from perceptron.lesson.page.page_items import Item, read_page, titled
-from perceptron.publish.export.stylesheet import stylesheet
+from perceptron.lesson.page.standalone import stylesheet
 from perceptron.publish.export.terminal_report import checked, summary
 
 

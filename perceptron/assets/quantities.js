@@ -1,5 +1,5 @@
 // A number in a worked line gives its name, and lights the same quantity wherever else it stands.
-// Python has said which number is which (explain/quantities.py), so this only compares keys.
+// Python has said which number is which (explain/names.py), so this only compares keys.
 (() => {
   if (customElements.get("pc-name")) return;
 

@@ -12,7 +12,7 @@ from specs import refusal, saved
 from svg_reader import Graph, drawings
 
 import perceptron
-from perceptron.experiment.learning.feature_parser import parse_features
+from perceptron.experiment.learning.start import parse_features
 from perceptron.faults import SpecError
 from perceptron.lesson.page.build import build
 

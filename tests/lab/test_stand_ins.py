@@ -3,8 +3,8 @@
 import ast
 import sys
 
+from perceptron.cache import PACKAGE
 from perceptron.lab.hosting import pins
-from perceptron.publish.site.cache import PACKAGE
 
 
 def test_every_library_that_a_lesson_imports_is_in_the_browser_or_accounted_for():

@@ -24,7 +24,7 @@ from perceptron.faults import counted, quoted
 from perceptron.read.data import screening
 from perceptron.read.data.dataset import Dataset, Feature
 from perceptron.read.data.screening import FEWEST_FOR_AVERAGE, FEWEST_FOR_SPREAD, stands_out
-from perceptron.read.data.text_matching import folded, holds
+from perceptron.read.data.words import folded, holds
 
 _COUNTS = ("count", "decisions", "held_out_rows_repeat")
 _AVERAGES_AND_SPREADS = (

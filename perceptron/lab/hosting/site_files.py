@@ -16,7 +16,7 @@ from perceptron.lesson.explain.markup import literal, tag
 from perceptron.lesson.page.lesson import Chunk, Lesson
 from perceptron.publish.site.directives import directives_in
 from perceptron.publish.site.folder import Place
-from perceptron.publish.site.gallery import link
+from perceptron.publish.site.navigation import link
 from perceptron.publish.site.site import ASSETS, Site
 
 Announce = Callable[[str], None]

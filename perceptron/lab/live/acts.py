@@ -12,7 +12,7 @@ import numpy as np
 from perceptron import limits
 from perceptron.engine.model import Network
 from perceptron.engine.rules import LOSSES, OPTIMIZER_TABLE
-from perceptron.experiment.analysis.slider_values import round_step
+from perceptron.experiment.analysis.sliders import round_step
 from perceptron.lab.live.state import SURFACES, State, Surface, results_of
 from perceptron.lab.picture.lab_spec import DESCENT_MENUS, as_typed, layers_of, rows_of, typed
 from perceptron.lab.picture.panels import Panels

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from perceptron import limits
 from perceptron.engine.model import Network
 from perceptron.engine.rules import LOSSES, OPTIMIZERS, RULES, SGD
-from perceptron.experiment.learning.feature_parser import parse_features
+from perceptron.experiment.learning.start import parse_features
 from perceptron.experiment.results import Results, Trained, is_trained
 from perceptron.lab.live.acts import (
     ERASER,

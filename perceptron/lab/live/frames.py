@@ -15,8 +15,8 @@ from perceptron.lab.picture.lab_spec import Typed, layers_of, settled, takes_a_l
 from perceptron.lab.picture.panels import Panels
 from perceptron.lab.picture.plane import LabPlane
 from perceptron.language import sentences, tr
+from perceptron.lesson.explain.notation import Wording
 from perceptron.lesson.explain.numbers import show, vector
-from perceptron.lesson.explain.wording import Wording
 
 _USUAL_CAP = 100  # epochs
 _MOVING = ("plane", "scores")

@@ -16,7 +16,7 @@ from perceptron import limits
 from perceptron.faults import Fault, Refusal, guarded
 from perceptron.language import tr
 from perceptron.lesson.explain.markup import tag
-from perceptron.lesson.explain.wording import Wording
+from perceptron.lesson.explain.notation import Wording
 from perceptron.lesson.page.build import build
 from perceptron.lesson.page.lesson import Lesson
 from perceptron.lesson.page.standalone import standalone

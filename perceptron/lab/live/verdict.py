@@ -15,19 +15,15 @@ from perceptron.lab.picture.live import as_json
 from perceptron.language import grouped, labelled, sentences, tr
 from perceptron.lesson.blocks.player import Control, Frame, MovingFigure, player
 from perceptron.lesson.blocks.training.replay import learning_view, weights_and_score
+from perceptron.lesson.explain.algebra import derivative, plus
 from perceptron.lesson.explain.cards import aside, card, step_title, step_working
-from perceptron.lesson.explain.chain_rule import Chain, parameter
-from perceptron.lesson.explain.expressions import derivative, plus
-from perceptron.lesson.explain.forward_pass import forward_lines, forward_notes
-from perceptron.lesson.explain.loss import loss_terms
-from perceptron.lesson.explain.markup import Content, html, tag
+from perceptron.lesson.explain.forward_pass import conventions, forward_lines, forward_notes
+from perceptron.lesson.explain.loss import Chain, loss_terms, parameter
+from perceptron.lesson.explain.markup import Column, Content, Row, html, table, tag
 from perceptron.lesson.explain.neurons import Neuron, neurons
 from perceptron.lesson.explain.notation import LOSS, THETA, Y_HAT
 from perceptron.lesson.explain.numbers import digits_to_tell, meaning, show
-from perceptron.lesson.explain.tables import Column, Row, table
-from perceptron.lesson.explain.tokens import laid_out
-from perceptron.lesson.explain.typesetting import as_mathml, maths
-from perceptron.lesson.explain.verdicts import conventions
+from perceptron.lesson.explain.typesetting import as_mathml, laid_out, maths
 from perceptron.lesson.explain.worked_lines import work, worked_lines
 from perceptron.lesson.programs.program import Failure, Program, first_difference, hint
 from perceptron.lesson.programs.task import Task, task_of

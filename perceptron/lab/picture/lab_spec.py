@@ -11,7 +11,7 @@ import numpy as np
 from perceptron import limits
 from perceptron.engine.arrays import Number
 from perceptron.engine.model import Network
-from perceptron.experiment.analysis.slider_values import round_step
+from perceptron.experiment.analysis.sliders import round_step
 from perceptron.experiment.analysis.worked_cases import span
 from perceptron.experiment.results import Results
 from perceptron.faults import SpecError

@@ -17,22 +17,21 @@ from perceptron.engine.kernel import Kernel, kernel_of
 from perceptron.engine.model import Layer, Network
 from perceptron.engine.scaling import Scaling
 from perceptron.experiment.analysis.worked_cases import in_arithmetic, worked
-from perceptron.experiment.learning.feature_parser import parse_features
+from perceptron.experiment.learning.start import parse_features
 from perceptron.experiment.results import Case, Results
 from perceptron.faults import SpecError
 from perceptron.lab.picture.lab_spec import as_typed
 from perceptron.lab.picture.live import as_json
 from perceptron.language import labelled, listed, tr
 from perceptron.lesson.explain.cards import aside, card, class_badge, given, working
+from perceptron.lesson.explain.forward_pass import answer
 from perceptron.lesson.explain.markup import classes, html, tag
-from perceptron.lesson.explain.names import feature_label
+from perceptron.lesson.explain.names import feature_label, naming_case
 from perceptron.lesson.explain.numbers import equals, show
-from perceptron.lesson.explain.quantities import naming_case
-from perceptron.lesson.explain.verdicts import answer
 from perceptron.lesson.figures import svg
 from perceptron.lesson.figures.views.bars import Bars, ContributionBars
 from perceptron.read.data.dataset import Feature
-from perceptron.read.data.text_matching import folded, holds
+from perceptron.read.data.words import folded, holds
 from perceptron.read.spec.model import Polynomial
 from perceptron.read.spec.scalars import one_line
 from perceptron.read.spec.schema import Spec

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from perceptron.engine.model import Network
 from perceptron.engine.trace import Step
 from perceptron.experiment.paths.conditions import Condition, bounds, conditions
-from perceptron.experiment.paths.result_branches import Tree
+from perceptron.experiment.paths.formulas import Tree
 from perceptron.experiment.paths.result_tree import tree
 from perceptron.experiment.results import Results
 from perceptron.experiment.rounding_noise import on_paper, score_on_paper
@@ -19,11 +19,16 @@ from perceptron.lab.picture.plane import HandLine, LabPlane
 from perceptron.language import grouped, labelled, listed, sentences, tr, tr_plural
 from perceptron.lesson.explain.cards import aside, card, step_title, step_working
 from perceptron.lesson.explain.markup import classes, html, tag
-from perceptron.lesson.explain.names import input_labels, parameters, unbroken
+from perceptron.lesson.explain.names import input_labels, naming_step, parameters, unbroken
 from perceptron.lesson.explain.numbers import joined, show
-from perceptron.lesson.explain.quantities import naming_step
-from perceptron.lesson.explain.repeat_claims import amount, quantity
-from perceptron.lesson.explain.score_claims import part_of, performance, score_cell, score_heading
+from perceptron.lesson.explain.score_claims import (
+    amount,
+    part_of,
+    performance,
+    quantity,
+    score_cell,
+    score_heading,
+)
 from perceptron.lesson.explain.training_claims import outcome, scaling
 from perceptron.lesson.figures import svg
 from perceptron.lesson.figures.marks import Chart, rings

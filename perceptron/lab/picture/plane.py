@@ -8,8 +8,8 @@ import numpy as np
 
 from perceptron.engine.arrays import Array, fractions
 from perceptron.engine.model import Network
-from perceptron.experiment.analysis.confidence import gives_probabilities
 from perceptron.experiment.analysis.decision_regions import DecisionRegions, decision_regions
+from perceptron.experiment.analysis.metrics import gives_probabilities
 from perceptron.experiment.results import Results, Rows, has_data
 from perceptron.lab.picture.lab_spec import extent, with_room
 from perceptron.language import sentences, tr, tr_plural

@@ -8,10 +8,9 @@ from unicodedata import east_asian_width
 
 from markupsafe import Markup
 
-from perceptron.engine.hyperparameters import Hyperparameters
 from perceptron.engine.model import Network
 from perceptron.engine.rules import Rule
-from perceptron.engine.trace import Step, Training
+from perceptron.engine.trace import Hyperparameters, Step, Training
 from perceptron.experiment.results import Case, Results
 from perceptron.experiment.rounding_noise import PaperStep
 from perceptron.language import cited, semicolon, sentences, tr

@@ -8,7 +8,7 @@ import numpy as np
 from perceptron.engine.arrays import Array, Number
 from perceptron.engine.kernel import kernel_of
 from perceptron.engine.model import Network, Pass
-from perceptron.experiment.analysis.contributions import contributions, exponentials
+from perceptron.experiment.analysis.metrics import contributions, exponentials
 from perceptron.experiment.results import Results
 from perceptron.language import listed, sentences, tr, tr_later
 from perceptron.lesson.explain import algebra, features

@@ -8,10 +8,10 @@ import numpy as np
 
 from perceptron.engine.arrays import Array, Number
 from perceptron.engine.gradient import deltas_of, gradient_from
-from perceptron.engine.hyperparameters import Hyperparameters, sum_of_powers
 from perceptron.engine.model import Network, Pass
 from perceptron.engine.rules import Rule
 from perceptron.engine.score import row_losses
+from perceptron.engine.trace import Hyperparameters, sum_of_powers
 from perceptron.engine.update import penalty_gradient
 from perceptron.experiment.results import Results
 from perceptron.language import sentences, tr

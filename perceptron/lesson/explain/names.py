@@ -14,8 +14,8 @@ from perceptron.engine.arrays import Array
 from perceptron.engine.kernel import kernel_of
 from perceptron.engine.model import UNDECIDED, Network
 from perceptron.engine.trace import Step
-from perceptron.experiment.analysis.adjustable_numbers import Setting
 from perceptron.experiment.analysis.decision_regions import DecisionRegions
+from perceptron.experiment.analysis.sliders import Setting
 from perceptron.experiment.results import Case, Results, with_minus_sign
 from perceptron.language import cited, labelled, listed, tr, tr_in, tr_later, tr_plural
 from perceptron.lesson.explain.algebra import Expression

@@ -4,10 +4,9 @@ from typing import Literal
 
 from perceptron.engine.score import Score
 from perceptron.experiment.analysis.metrics import baseline
+from perceptron.experiment.learning.task import Rows
 from perceptron.experiment.privacy.withheld import if_published
-from perceptron.experiment.repeated.spread import Runs, Spread
-from perceptron.experiment.results import Results
-from perceptron.experiment.scored_rows import Rows
+from perceptron.experiment.results import Results, Runs, Spread
 from perceptron.language import cited, listed, sentences, tr, tr_in, tr_later, tr_plural
 from perceptron.lesson.explain.numbers import Number, Shown, as_count, brief, percent, show
 

@@ -8,9 +8,8 @@ from dataclasses import replace
 from functools import partial
 
 from perceptron.engine.arrays import Number
-from perceptron.engine.hyperparameters import Hyperparameters
 from perceptron.engine.model import Network
-from perceptron.engine.trace import Step
+from perceptron.engine.trace import Hyperparameters, Step
 from perceptron.lesson.explain import algebra, matrices, notation
 from perceptron.lesson.explain.algebra import Call, Expression, Value, plus, times, written
 from perceptron.lesson.explain.deltas import delta_formula, delta_lines, in_symbols, moving

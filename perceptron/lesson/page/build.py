@@ -18,24 +18,23 @@ from perceptron.language import tr
 from perceptron.lesson.blocks import Block
 from perceptron.lesson.blocks.assessment.assessment import Assessment
 from perceptron.lesson.blocks.assessment.question import Question
-from perceptron.lesson.blocks.fold import Fold
+from perceptron.lesson.blocks.block import Fold
 from perceptron.lesson.blocks.model.boundary import Boundary
 from perceptron.lesson.blocks.model.curve import Curve
 from perceptron.lesson.blocks.model.diagram import Diagram
 from perceptron.lesson.blocks.output import Figure, Output, Player, on_paper
 from perceptron.lesson.explain.cards import aside
 from perceptron.lesson.explain.markup import literal, tag
+from perceptron.lesson.explain.notation import Wording
 from perceptron.lesson.explain.training_claims import arithmetic
-from perceptron.lesson.explain.wording import Wording
 from perceptron.lesson.figures import svg
 from perceptron.lesson.page.cached_run import CachedRun
 from perceptron.lesson.page.downloads import downloads
 from perceptron.lesson.page.lesson import Chunk, Lesson
 from perceptron.lesson.page.links import Links
 from perceptron.lesson.page.page_items import FoldEnd, Item, Passage, Placed, Typed, placed, titled
-from perceptron.lesson.prose.boxes import Box
 from perceptron.lesson.prose.formulas_and_values import Inserts
-from perceptron.lesson.prose.writer import Writer, plain_markdown
+from perceptron.lesson.prose.writer import Box, Writer, plain_markdown
 from perceptron.read.spec.files import DISK, Reader
 
 _PRIVATE = "the sake of private rows. If they may be seen, add `publish: rows` under `data`."

@@ -12,10 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from perceptron.cache import Cache
-from perceptron.experiment.paths import result_paths, result_tree
-from perceptron.experiment.paths.expectations import misses
-from perceptron.experiment.paths.formulas import evaluate
-from perceptron.experiment.paths.result_branches import Saturated, Tree
+from perceptron.experiment.paths import result_tree
+from perceptron.experiment.paths.conditions import misses
+from perceptron.experiment.paths.formulas import Saturated, Tree, evaluate, grown
 from perceptron.experiment.privacy.public import for_page, published
 from perceptron.experiment.privacy.withheld import Withheld, if_published
 from perceptron.experiment.results import Results
@@ -23,18 +22,16 @@ from perceptron.experiment.run import run
 from perceptron.faults import MOST_FAULTS, Fault, Note, Refusal, SpecError
 from perceptron.lesson.blocks import Block
 from perceptron.lesson.blocks.assessment.assessment import Assessment
-from perceptron.lesson.blocks.assessment.posed import given_away
-from perceptron.lesson.blocks.assessment.prose import Instructions
+from perceptron.lesson.blocks.assessment.prose import Instructions, given_away
 from perceptron.lesson.blocks.output import Figure, Output, Player, restored, stored
 from perceptron.lesson.blocks.practice.explore import Explore
 from perceptron.lesson.explain.markup import title_of
-from perceptron.lesson.explain.notation import notation
-from perceptron.lesson.explain.wording import Wording
+from perceptron.lesson.explain.notation import Wording, notation
 from perceptron.lesson.page.advice import advice
 from perceptron.lesson.page.default_page import default_page
 from perceptron.lesson.page.page_items import Item, Placed, amounts, placed, read_page, read_prose
 from perceptron.limits import Limit
-from perceptron.read.data.files.data_file import DataFile
+from perceptron.read.data.table import DataFile
 from perceptron.read.spec.files import DISK, Reader, beside
 from perceptron.read.spec.scalars import one_line
 from perceptron.read.spec.schema import Spec
@@ -140,7 +137,7 @@ class CachedRun:
                 trees["on paper"] = self._paper_tree
             left_out = [*result_tree.ON_REQUEST, *["steps"] * (size > _MOST_STORED)]
             left_out += ["geometry", "least_squares"] * any(each.solving_is_slow for each in runs)
-            return {name: result_paths.grown(tree, left_out) for name, tree in trees.items()}
+            return {name: grown(tree, left_out) for name, tree in trees.items()}
 
         return dict(self.remembered(["values", bool(self.spec.page)], trees_to_store))
 

@@ -12,8 +12,8 @@ from perceptron.experiment.privacy.public import published, too_revealing
 from perceptron.experiment.privacy.withheld import if_published
 from perceptron.experiment.results import Results, Trained, has_data, is_trained
 from perceptron.language import tr
+from perceptron.lesson.blocks.evaluation.data import Points
 from perceptron.lesson.blocks.evaluation.images import has_pixel_weights, is_image
-from perceptron.lesson.blocks.evaluation.points import Points
 from perceptron.lesson.blocks.model.boundary import usual_boundary
 from perceptron.lesson.blocks.practice.lab import Lab
 from perceptron.lesson.blocks.practice.try_case import Try

@@ -11,21 +11,19 @@ from pprint import pformat
 from typing import Any, get_args
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from perceptron.experiment.paths.result_branches import Tree
+from perceptron.experiment.paths.formulas import Tree
 from perceptron.experiment.paths.result_tree import json_number
 from perceptron.faults import Refusal
 from perceptron.language import sentences, tr
-from perceptron.lesson.blocks.assessment.code import Code
+from perceptron.lesson.blocks.assessment.code import Code, starter, statement
 from perceptron.lesson.blocks.output import Figure
-from perceptron.lesson.explain.markup import inert, literal, without_tags
-from perceptron.lesson.explain.plain_text import plain
+from perceptron.lesson.explain.markup import inert, literal, plain, without_tags
 from perceptron.lesson.figures import svg
 from perceptron.lesson.page.cached_run import CachedRun
 from perceptron.lesson.page.links import Links
 from perceptron.lesson.page.page_items import Placed
 from perceptron.lesson.page.training_csv import training_tables
 from perceptron.lesson.page.uncommented_source import prose_for_readers, spec_for_readers
-from perceptron.lesson.programs.statement import starter, statement
 from perceptron.read.spec.schema import DownloadKind
 
 _MOST_CHECKS, _MOST_WEIGHTS = 24, 100

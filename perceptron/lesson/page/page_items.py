@@ -15,11 +15,10 @@ from perceptron.lesson.blocks.assessment.assessment import Assessment
 from perceptron.lesson.blocks.assessment.exercise import Exercise
 from perceptron.lesson.blocks.assessment.prose import ON_THE_WEB, Prose
 from perceptron.lesson.blocks.assessment.question import Question
-from perceptron.lesson.blocks.fold import Fold
+from perceptron.lesson.blocks.block import Fold, Text
 from perceptron.lesson.blocks.model.table import Table
 from perceptron.lesson.blocks.practice import BLOCKS as LIVE_BLOCKS
 from perceptron.lesson.blocks.practice.explore import Explore
-from perceptron.lesson.blocks.text import Text
 from perceptron.lesson.blocks.training.replay import Replay
 from perceptron.lesson.blocks.training.steps import Steps
 from perceptron.lesson.page.links import PICTURES

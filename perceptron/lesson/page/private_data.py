@@ -134,9 +134,9 @@ def _words(text: str) -> Row:
 def _sheets(file: Path, content: bytes | None) -> Iterator[list[Row]]:
     """The distinct rows of each or, of a large text, those at its start."""
     # These load numpy, which a build from the cache can otherwise do without.
-    from perceptron.read.data.files.data_file import DataFile
     from perceptron.read.data.files.file_source import all_rows, is_workbook
-    from perceptron.read.data.files.workbook import read_sheet
+    from perceptron.read.data.files.records import read_sheet
+    from perceptron.read.data.table import DataFile
     from perceptron.read.spec.data import Data
 
     has_sheets = is_workbook(DataFile(file, content))

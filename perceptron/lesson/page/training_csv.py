@@ -14,12 +14,12 @@ from perceptron.experiment.paths.result_tree import json_number
 from perceptron.experiment.privacy.public import published
 from perceptron.experiment.results import Results
 from perceptron.language import current_language, tr
-from perceptron.lesson.explain.kernel import count_of, counts
+from perceptron.lesson.explain.features import count_of, counts
 from perceptron.lesson.explain.markup import as_cell
 from perceptron.lesson.explain.names import input_labels, weight_labels
 from perceptron.lesson.explain.neurons import input_symbols, neurons
 from perceptron.lesson.explain.notation import THETA, Y_HAT, Symbol
-from perceptron.lesson.explain.weight_lines import rate_symbol
+from perceptron.lesson.explain.updates import rate_symbol
 
 _MOST_WEIGHTS = 2_000  # a larger model's are in the results alone
 

@@ -8,8 +8,7 @@ from typing import Any
 
 import yaml
 
-from perceptron.read.spec.comments import without_comments
-from perceptron.read.spec.source import folded_key
+from perceptron.read.spec.source import folded_key, without_comments
 
 
 def holds_blocks(token: Any) -> bool:
@@ -21,7 +20,7 @@ def spec_for_readers(text: str) -> str:
     text = without_comments(text)
     if "<!--" not in text:
         return text
-    from perceptron.lesson.prose.comments import uncommented
+    from perceptron.lesson.prose.document import uncommented
 
     scalars = [t for t in yaml.scan(text, yaml.CBaseLoader) if isinstance(t, yaml.ScalarToken)]
     kept, done = [], 0
@@ -35,7 +34,7 @@ def spec_for_readers(text: str) -> str:
 
 
 def prose_for_readers(text: str) -> str:
-    from perceptron.lesson.prose.comments import fences, uncommented
+    from perceptron.lesson.prose.document import fences, uncommented
 
     lines = (text := uncommented(text).text).split("\n")
     for fence in reversed(fences(text)):

@@ -18,7 +18,7 @@ from perceptron.engine.model import product_in_order
 from perceptron.language import cited, sentences, tr
 from perceptron.lesson.programs.task import Task
 from perceptron.lesson.programs.trial import Function, Plain, Trial, agree, described, flat
-from perceptron.lesson.questions.slips import in_the_activation, in_the_sum, in_the_update
+from perceptron.lesson.questions.given import in_the_activation, in_the_sum, in_the_update
 
 SECONDS = 2  # for one call
 _TYPED = "<your code>"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
-from perceptron.experiment.paths.result_branches import Saturated
+from perceptron.experiment.paths.formulas import Saturated
 from perceptron.experiment.results import with_minus_sign
 from perceptron.faults import SpecError, quoted
 from perceptron.language import listed, tr, tr_in

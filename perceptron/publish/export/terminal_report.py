@@ -15,17 +15,28 @@ from perceptron.experiment.rounding_noise import on_paper
 from perceptron.language import sentences, tr, tr_plural
 from perceptron.lesson.blocks.training.steps import Steps
 from perceptron.lesson.explain.cards import given
-from perceptron.lesson.explain.data_claims import left_out, origin
-from perceptron.lesson.explain.forward_pass import forward_lines, with_weights
+from perceptron.lesson.explain.forward_pass import (
+    answer,
+    conventions,
+    forward_lines,
+    verdict,
+    with_weights,
+)
+from perceptron.lesson.explain.markup import plain
 from perceptron.lesson.explain.names import alternatives, case_name
 from perceptron.lesson.explain.neurons import neurons
 from perceptron.lesson.explain.notation import THETA
 from perceptron.lesson.explain.numbers import equals
-from perceptron.lesson.explain.plain_text import plain
 from perceptron.lesson.explain.score_claims import scores
-from perceptron.lesson.explain.training_claims import arithmetic, outcome, scaling, separability
+from perceptron.lesson.explain.training_claims import (
+    arithmetic,
+    left_out,
+    origin,
+    outcome,
+    scaling,
+    separability,
+)
 from perceptron.lesson.explain.typesetting import as_text
-from perceptron.lesson.explain.verdicts import answer, conventions, verdict
 from perceptron.lesson.page.build import Page
 from perceptron.lesson.page.cached_run import CachedRun
 from perceptron.lesson.page.default_page import default_page

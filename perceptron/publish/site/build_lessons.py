@@ -15,7 +15,7 @@ from itertools import chain, repeat
 from perceptron.cache import Cache
 from perceptron.cores import cores
 from perceptron.faults import Note, Refusal, guarded
-from perceptron.lesson.explain.wording import Wording
+from perceptron.lesson.explain.notation import Wording
 from perceptron.lesson.page.lesson import Chunk, Lesson
 from perceptron.progress import progress
 from perceptron.publish.site.folder import Place, inside, misplaced

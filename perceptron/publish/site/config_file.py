@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from perceptron.faults import Fault, Note, Refusal, SpecError
 from perceptron.language import main_code
-from perceptron.lesson.explain.wording import Wording
+from perceptron.lesson.explain.notation import Wording
 from perceptron.publish.site.folder import configs_above, inside
 from perceptron.read.spec.source import read_text
 

@@ -65,7 +65,7 @@ def _fences(markdown: str) -> dict[int | None, tuple[range, str]]:
     """The lines and the contents of each, by its first line."""
     if "```" not in markdown and "~~~" not in markdown:
         return {}
-    from perceptron.lesson.prose.comments import fences  # the parser, which is slow to load
+    from perceptron.lesson.prose.document import fences
 
     return {each.map[0]: (range(*each.map), each.content) for each in fences(markdown) if each.map}
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from perceptron.faults import counted, quoted
 from perceptron.language import tr
-from perceptron.lesson.explain.data_claims import left_out
 from perceptron.lesson.explain.markup import title_of
-from perceptron.read.data.files.data_file import DataFile
+from perceptron.lesson.explain.training_claims import left_out
 from perceptron.read.data.survey import Survey, survey
+from perceptron.read.data.table import DataFile
 
 ENOUGH_TO_HOLD_OUT = 40
 """With fewer rows, a score on a fifth of them would be mostly luck."""

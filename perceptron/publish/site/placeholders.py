@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from perceptron.lesson.explain.plain_text import plain
+from perceptron.lesson.explain.markup import plain
 from perceptron.lesson.page.lesson import Chunk
 
 _DRAWING = re.compile(r"<(math|svg)\b.*?</\1>", re.DOTALL)

@@ -27,8 +27,8 @@ from perceptron.publish.site.folder import (
     files_under,
     inside,
 )
-from perceptron.read.data.files.data_file import DataFile
 from perceptron.read.data.survey import Survey, survey
+from perceptron.read.data.table import DataFile
 
 NAME = "mkdocs-perceptron"
 SCHEMA = "perceptron.schema.json"

@@ -11,7 +11,7 @@ from perceptron.cache import PACKAGE, Cache
 from perceptron.faults import Fault, Note, Refusal, SpecError, guarded, quoted, suggestion
 from perceptron.language import speaking, tr
 from perceptron.lesson.explain.markup import literal
-from perceptron.lesson.explain.wording import Wording
+from perceptron.lesson.explain.notation import Wording
 from perceptron.lesson.page.lesson import Chunk, Lesson
 from perceptron.publish.site import directives
 from perceptron.publish.site.build_lessons import lessons

@@ -17,7 +17,7 @@ from perceptron.lesson.figures.views.bars import Bars
 from perceptron.lesson.figures.views.diagrams import LayersDiagram
 from perceptron.lesson.figures.views.plane import Plane
 from perceptron.lesson.page.cached_run import CachedRun
-from perceptron.publish.export.stylesheet import stylesheet
+from perceptron.lesson.page.standalone import stylesheet
 
 
 def random_results(folder, seeds, wanted=lambda spec: True):

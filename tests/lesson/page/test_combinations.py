@@ -10,7 +10,7 @@ from pages import inspect, page, rows, words
 from specs import refusal
 
 from perceptron import Refusal
-from perceptron.experiment.learning.feature_parser import parse_features
+from perceptron.experiment.learning.start import parse_features
 from perceptron.faults import SpecError
 from perceptron.lesson.page.build import build
 

@@ -10,7 +10,7 @@ from pages import page, words
 from specs import saved
 
 from perceptron.faults import Refusal
-from perceptron.lesson.explain.plain_text import plain
+from perceptron.lesson.explain.markup import plain
 from perceptron.lesson.page.build import build
 from perceptron.lesson.page.cached_run import CachedRun
 from perceptron.lesson.questions.question import ChoicePart, stated

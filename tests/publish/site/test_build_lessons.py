@@ -5,7 +5,7 @@ import pytest
 from sites import LEARNER, MARKS, QUICK, write
 
 from perceptron.faults import Refusal
-from perceptron.lesson.explain.wording import Wording
+from perceptron.lesson.explain.notation import Wording
 from perceptron.lesson.page import build as builder
 from perceptron.publish.site import build_lessons as module
 from perceptron.publish.site.folder import Place, specs_under

@@ -8,7 +8,7 @@ from pages import parsed, words
 from specs import saved
 
 from perceptron.lesson.explain.latex import latex
-from perceptron.lesson.explain.plain_text import plain
+from perceptron.lesson.explain.markup import plain
 from perceptron.lesson.page.build import build
 from perceptron.publish.site.placeholders import Placeholders
 

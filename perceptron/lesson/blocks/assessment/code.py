@@ -14,11 +14,10 @@ from perceptron.lab.picture.live import as_json, button, live, status
 from perceptron.language import listed, sentences, tr
 from perceptron.lesson.blocks.assessment.assessment import Assessment, folded
 from perceptron.lesson.blocks.block import OneOf
-from perceptron.lesson.explain.markup import Content, html, tag
+from perceptron.lesson.explain.markup import Column, Content, Row, html, table, tag
 from perceptron.lesson.explain.neurons import neurons
 from perceptron.lesson.explain.notation import ALPHA, LOSS, PHI, THETA, Y_HAT, X, Y
 from perceptron.lesson.explain.numbers import equals, show
-from perceptron.lesson.explain.tables import Column, Row, table
 from perceptron.lesson.programs.task import Task, task_for
 from perceptron.lesson.programs.trial import Function, described
 from perceptron.lesson.questions.checksums import checksum

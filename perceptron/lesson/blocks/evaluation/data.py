@@ -19,13 +19,12 @@ from perceptron.lesson.blocks.model.boundary import plot_of
 from perceptron.lesson.blocks.output import Figure, Outputs, figure
 from perceptron.lesson.explain import style
 from perceptron.lesson.explain.cards import aside, class_badge
-from perceptron.lesson.explain.data_claims import left_out, origin
-from perceptron.lesson.explain.markup import tag
+from perceptron.lesson.explain.markup import Column, Row, table, tag
 from perceptron.lesson.explain.names import input_labels, is_named, output_label
 from perceptron.lesson.explain.notation import Y
 from perceptron.lesson.explain.numbers import show
 from perceptron.lesson.explain.score_claims import FEW_ROWS, part_of, performance
-from perceptron.lesson.explain.tables import Column, Row, table
+from perceptron.lesson.explain.training_claims import left_out, origin
 from perceptron.lesson.figures.plot import Axis, Plot
 from perceptron.lesson.figures.views.bars import Bars
 from perceptron.lesson.figures.views.plane import Plane

@@ -9,9 +9,12 @@ from pydantic import Field
 
 from perceptron import limits
 from perceptron.engine.arrays import Array
-from perceptron.experiment.analysis.contributions import influence
-from perceptron.experiment.analysis.image_rows import of_every_class, worst_mistakes
-from perceptron.experiment.analysis.metrics import class_counts
+from perceptron.experiment.analysis.metrics import (
+    class_counts,
+    influence,
+    of_every_class,
+    worst_mistakes,
+)
 from perceptron.experiment.results import Results, Rows, WithData
 from perceptron.faults import SpecError
 from perceptron.language import grouped, listed, sentences, tr

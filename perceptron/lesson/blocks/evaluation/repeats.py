@@ -11,8 +11,7 @@ from pydantic import Field
 
 from perceptron.engine.arrays import Array
 from perceptron.experiment.privacy.withheld import if_published
-from perceptron.experiment.repeated.repeats import run_measures
-from perceptron.experiment.repeated.reruns import scores_by_path
+from perceptron.experiment.repeats import run_measures, scores_by_path
 from perceptron.experiment.results import Results, Trained, is_trained
 from perceptron.faults import SpecError, quoted, suggestion
 from perceptron.language import cited, grouped, sentences, tr
@@ -20,9 +19,8 @@ from perceptron.lesson.blocks.block import FigureBlock, OneOf
 from perceptron.lesson.blocks.output import Outputs, figure
 from perceptron.lesson.explain import score_claims as claims
 from perceptron.lesson.explain import style
-from perceptron.lesson.explain.markup import tag
+from perceptron.lesson.explain.markup import Column, Row, table, tag
 from perceptron.lesson.explain.names import alternatives
-from perceptron.lesson.explain.tables import Column, Row, table
 from perceptron.lesson.figures.geometry import rectangle
 from perceptron.lesson.figures.marks import Chart, Fill, Label, Mark, Stroke
 from perceptron.lesson.figures.plot import Axis, Plot, round_numbers, with_legend

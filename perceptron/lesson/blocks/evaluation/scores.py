@@ -11,7 +11,7 @@ from pydantic import Field
 
 from perceptron.engine.arrays import Array
 from perceptron.experiment.analysis.metrics import baseline, class_scores
-from perceptron.experiment.analysis.roc import RocCurve
+from perceptron.experiment.privacy.statistics import RocCurve
 from perceptron.experiment.privacy.withheld import if_published
 from perceptron.experiment.results import Results, Rows, WithData
 from perceptron.faults import SpecError
@@ -21,12 +21,11 @@ from perceptron.lesson.blocks.output import Outputs, figure
 from perceptron.lesson.blocks.player import Control, Frame, MovingFigure, player
 from perceptron.lesson.explain import score_claims as claims
 from perceptron.lesson.explain.cards import aside
-from perceptron.lesson.explain.markup import classes, html, tag
+from perceptron.lesson.explain.markup import Column, Row, classes, html, table, tag
 from perceptron.lesson.explain.names import alternatives, parameters, parameters_heading, unbroken
 from perceptron.lesson.explain.neurons import neurons
 from perceptron.lesson.explain.notation import Y_HAT
 from perceptron.lesson.explain.numbers import percent, show
-from perceptron.lesson.explain.tables import Column, Row, table
 from perceptron.lesson.explain.training_claims import outcome_word
 from perceptron.lesson.figures.geometry import corners
 from perceptron.lesson.figures.marks import Mark, rings

@@ -11,18 +11,21 @@ from perceptron.engine.arrays import Array
 from perceptron.engine.geometry import WidestMargin
 from perceptron.engine.kernel import kernel_of
 from perceptron.engine.model import Network
-from perceptron.experiment.analysis.confidence import gives_probabilities, within_margin
 from perceptron.experiment.analysis.decision_regions import DecisionRegions, decision_regions
-from perceptron.experiment.analysis.hidden_units import hidden_view
-from perceptron.experiment.analysis.metrics import midpoint
+from perceptron.experiment.analysis.metrics import (
+    gives_probabilities,
+    hidden_view,
+    midpoint,
+    within_margin,
+)
 from perceptron.experiment.results import Results
 from perceptron.faults import SpecError
 from perceptron.language import cited, listed, sentences, tr
 from perceptron.lesson.blocks.block import FigureBlock
 from perceptron.lesson.blocks.output import Figure, Outputs, figure
 from perceptron.lesson.explain import names
+from perceptron.lesson.explain.features import count_note, counted_rows, counts
 from perceptron.lesson.explain.forward_pass import with_weights
-from perceptron.lesson.explain.kernel import count_note, counted_rows, counts
 from perceptron.lesson.explain.neurons import neurons
 from perceptron.lesson.explain.notation import COUNT, Y_HAT, W, X, Y, Z
 from perceptron.lesson.explain.numbers import equals, show

@@ -13,8 +13,7 @@ from perceptron import limits
 from perceptron.engine.arrays import Array
 from perceptron.engine.kernel import Kernel, kernel_of
 from perceptron.engine.model import Network
-from perceptron.experiment.analysis.contributions import influence
-from perceptron.experiment.analysis.metrics import true_class
+from perceptron.experiment.analysis.metrics import influence, true_class
 from perceptron.experiment.analysis.worked_cases import all_binary, example, row_case
 from perceptron.experiment.privacy.withheld import if_published
 from perceptron.experiment.results import Case, Results
@@ -25,19 +24,16 @@ from perceptron.lesson.blocks.evaluation.images import has_pixel_weights, weight
 from perceptron.lesson.blocks.output import Outputs, figure
 from perceptron.lesson.explain import names
 from perceptron.lesson.explain.cards import aside, card, given, working
-from perceptron.lesson.explain.features import feature_definitions
+from perceptron.lesson.explain.features import count_note, counted_rows, counts, feature_definitions
 from perceptron.lesson.explain.forward_pass import MOST_NEURONS, MOST_TERMS, definitions
-from perceptron.lesson.explain.kernel import count_note, counted_rows, counts
 from perceptron.lesson.explain.loss import loss_lines, loss_note
-from perceptron.lesson.explain.markup import Content, tag
+from perceptron.lesson.explain.markup import Column, Content, Row, table, tag
 from perceptron.lesson.explain.matrices import in_matrices
+from perceptron.lesson.explain.names import naming_case, of_model
 from perceptron.lesson.explain.neurons import input_symbols, neurons
 from perceptron.lesson.explain.notation import COUNT, THETA, Y_HAT, Symbol, W, X, Y, Z
 from perceptron.lesson.explain.numbers import TRUSTED_DIGITS, equals, show, vector
-from perceptron.lesson.explain.quantities import naming_case, of_model
-from perceptron.lesson.explain.tables import Column, Row, table
-from perceptron.lesson.explain.tokens import Tokens, Word
-from perceptron.lesson.explain.typesetting import as_mathml, displayed, maths
+from perceptron.lesson.explain.typesetting import Tokens, as_mathml, displayed, maths, word
 from perceptron.lesson.explain.worked_lines import worked_lines
 from perceptron.lesson.figures.views.bars import Bars, ContributionBars
 from perceptron.read.spec.scalars import Flag, Line, Whole, at_most
@@ -104,7 +100,7 @@ def _decision(network: Network) -> Markup:
     index = ("k",) if network.outputs > 1 else ()
     z, output = Z.sub(*index), Y_HAT.sub(*index)
     if network.activation.picks_winner:
-        return displayed([Y_HAT, "=", Word("argmax", is_function=True), "(", z, ")"])
+        return displayed([Y_HAT, "=", word("argmax", is_function=True), "(", z, ")"])
     low, high = network.activation.labels or (0, 1)
     threshold, band = network.threshold, network.band
     if band is None:
@@ -114,9 +110,9 @@ def _decision(network: Network) -> Markup:
     else:
         upper, lower = (show(threshold + side * band, TRUSTED_DIGITS - 1) for side in (1, -1))
         tests = [(high, ">", upper), (low, "<", lower)]
-    when = Word(tr_in("in a formula", "if") + " ")
+    when = word(tr_in("in a formula", "if") + " ")
     cases: list[tuple[Tokens, Tokens]] = [([show(y)], [when, z, r, e]) for y, r, e in tests]
-    cases += [] if band is None else [([show(0)], [Word(tr("otherwise"))])]
+    cases += [] if band is None else [([show(0)], [word(tr("otherwise"))])]
     return displayed([output, "="], cases)
 
 

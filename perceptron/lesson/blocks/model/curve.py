@@ -13,8 +13,8 @@ from perceptron import limits
 from perceptron.engine.arrays import Array
 from perceptron.engine.model import Network
 from perceptron.engine.rules import LOSSES
-from perceptron.experiment.analysis.adjustable_numbers import Setting, setting
-from perceptron.experiment.analysis.confidence import margins
+from perceptron.experiment.analysis.metrics import margins
+from perceptron.experiment.analysis.sliders import Setting, setting
 from perceptron.experiment.analysis.worked_cases import in_arithmetic, named
 from perceptron.experiment.privacy.withheld import if_published
 from perceptron.experiment.results import Results

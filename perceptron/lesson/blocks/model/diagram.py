@@ -16,10 +16,9 @@ from perceptron.language import grouped, sentences, tr
 from perceptron.lesson.blocks.block import FigureBlock, OneOf, find_case
 from perceptron.lesson.blocks.output import Outputs, figure
 from perceptron.lesson.explain import style
-from perceptron.lesson.explain.names import case_name, parameters
+from perceptron.lesson.explain.forward_pass import answer, verdict
+from perceptron.lesson.explain.names import case_name, of_model, parameters
 from perceptron.lesson.explain.notation import Y_HAT, X
-from perceptron.lesson.explain.quantities import of_model
-from perceptron.lesson.explain.verdicts import answer, verdict
 from perceptron.lesson.figures.marks import Chart, Disc, Fill, Label, Mark, Stroke, arrow, at_moment
 from perceptron.lesson.figures.views import diagrams
 from perceptron.read.spec.scalars import Flag, Line

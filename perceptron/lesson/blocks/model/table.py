@@ -19,15 +19,13 @@ from perceptron.lesson.blocks.output import Outputs
 from perceptron.lesson.explain import names
 from perceptron.lesson.explain.cards import aside, class_badge
 from perceptron.lesson.explain.features import feature_formulas
-from perceptron.lesson.explain.forward_pass import outputs_text, z_digits
-from perceptron.lesson.explain.markup import Content, tag
+from perceptron.lesson.explain.forward_pass import is_tie, outputs_text, z_digits
+from perceptron.lesson.explain.markup import Column, Content, Row, table, tag
+from perceptron.lesson.explain.names import column_of, key, keys_under, of_model
 from perceptron.lesson.explain.neurons import input_symbols, neurons
 from perceptron.lesson.explain.notation import PHI, Y_HAT
 from perceptron.lesson.explain.numbers import show, vector
-from perceptron.lesson.explain.quantities import column_of, key, keys_under, of_model
-from perceptron.lesson.explain.tables import Column, Row, table
 from perceptron.lesson.explain.typesetting import maths
-from perceptron.lesson.explain.verdicts import is_tie
 from perceptron.read.spec.scalars import Flag, Number, Whole, at_most
 
 _MOST_INPUTS, _FEW_INPUTS = 12, 6

@@ -11,11 +11,10 @@ from pydantic import BeforeValidator, Field
 from perceptron import limits
 from perceptron.engine.arrays import Array, Number
 from perceptron.engine.model import Network
-from perceptron.experiment.analysis.adjustable_numbers import Setting, setting
-from perceptron.experiment.analysis.slider_values import nearest, slider_values, usual_settings
+from perceptron.experiment.analysis import sliders
+from perceptron.experiment.analysis.sliders import Setting
 from perceptron.experiment.analysis.worked_cases import worked
 from perceptron.experiment.privacy.withheld import if_published
-from perceptron.experiment.repeated import retraining
 from perceptron.experiment.results import Results
 from perceptron.faults import SpecError
 from perceptron.language import sentences, tr
@@ -25,10 +24,9 @@ from perceptron.lesson.blocks.output import Outputs, Player
 from perceptron.lesson.blocks.player import Control, Frame, MovingFigure, player
 from perceptron.lesson.explain.cards import card, working
 from perceptron.lesson.explain.markup import Content, tag
-from perceptron.lesson.explain.names import setting_label
+from perceptron.lesson.explain.names import naming_case, setting_label
 from perceptron.lesson.explain.notation import ALPHA
 from perceptron.lesson.explain.numbers import show
-from perceptron.lesson.explain.quantities import naming_case
 from perceptron.lesson.explain.score_claims import part_of, performance
 from perceptron.lesson.explain.training_claims import outcome
 from perceptron.lesson.figures.marks import View
@@ -78,7 +76,7 @@ class Explore(FigureBlock):
         json_schema_extra=or_names,
         description="Any of `bias`, `threshold`, `weights.NAME`, `inputs.NAME` and `inputs` (all "
         "of them): a list, or a mapping to `{from, to, step}` or to a list of values. Or "
-        f"any of {', '.join(f'`train.{key}`' for key in retraining.VARIED)}.",
+        f"any of {', '.join(f'`train.{key}`' for key in sliders.VARIED)}.",
     )
     show: SomeOf[PanelName] = Field(
         [], description="What the controls change. Omitted: the calculation and one figure."
@@ -89,7 +87,7 @@ class Explore(FigureBlock):
 
     def check(self, results: Results) -> None:
         if self.retrains:
-            retraining.check_runs(results, self._choices(results))
+            sliders.check_runs(results, self._choices(results))
         else:
             self._values(results)
         additions = [key for key in ("arrow", "shade") if getattr(self, key)]
@@ -163,9 +161,9 @@ class Explore(FigureBlock):
         controls = []
         for key, values in choices.items():
             label = tr("Rate {symbol}", symbol=ALPHA) if key == "rate" else tr(SETTINGS[key].title)
-            controls.append(_slider(label, values, retraining.own_value(results, key)))
+            controls.append(_slider(label, values, sliders.own_value(results, key)))
         positions = list(product(*(range(len(values)) for values in choices.values())))
-        runs = list(retraining.retrained(results, choices))
+        runs = list(sliders.retrained(results, choices))
         curves = LearningCurves([run.training for run in runs if run.training])
         figures = [MovingFigure(curves.chart, tr("How this run went, epoch by epoch."))]
         if view := live_boundary(results, square=self.arrow, shaded=self.shade):
@@ -210,8 +208,8 @@ class Explore(FigureBlock):
             raise SpecError((key,), f"{cause} Remove `{key}`.")
         choices = {}
         for name, own in self.controls.items():
-            key = retraining.training_key(name)
-            choices[key] = own.resolved(name, partial(retraining.training_values, results, key))
+            key = sliders.training_key(name)
+            choices[key] = own.resolved(name, partial(sliders.training_values, results, key))
         return choices
 
     def _values(self, results: Results) -> dict[Setting, Sequence[Number]]:
@@ -221,12 +219,14 @@ class Explore(FigureBlock):
             if name.casefold() == "inputs":
                 asked |= {Setting("inputs", index): (name, own) for index in range(len(x))}
             else:
-                asked[setting(results, name, ("controls", name))] = name, own
-        asked = asked or {each: ("", SliderValues()) for each in usual_settings(results)}
+                asked[sliders.setting(results, name, ("controls", name))] = name, own
+        asked = asked or {each: ("", SliderValues()) for each in sliders.usual_settings(results)}
         limits.CONTROLS.check(len(asked), ("controls",), "Name the inputs that matter.")
         values = {}
         for each, (name, own) in asked.items():
-            values[each] = own.resolved(name, partial(slider_values, results, each, x, list(asked)))
+            values[each] = own.resolved(
+                name, partial(sliders.slider_values, results, each, x, list(asked))
+            )
             frames = prod(map(len, values.values()))
             limits.FRAMES.check(frames, ("controls",), "Use fewer controls, or a larger `step`.")
         return values
@@ -248,4 +248,4 @@ def _changed(network: Network, x: Array, changes: Changes) -> State:
 
 
 def _slider(label: str, values: Sequence[Number], start: Number) -> Control:
-    return Control(label, [str(show(value)) for value in values], nearest(values, start))
+    return Control(label, [str(show(value)) for value in values], sliders.nearest(values, start))

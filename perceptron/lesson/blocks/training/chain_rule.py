@@ -16,16 +16,15 @@ from perceptron.lesson.blocks.block import FigureBlock, OneOf
 from perceptron.lesson.blocks.output import Outputs, figure
 from perceptron.lesson.explain.algebra import Value, divided, plus, times
 from perceptron.lesson.explain.cards import aside, card
-from perceptron.lesson.explain.chain_rule import Chain, is_worked_in_full, on_the_way, parameter
+from perceptron.lesson.explain.deltas import target_text
 from perceptron.lesson.explain.forward_pass import outputs_in_words
+from perceptron.lesson.explain.loss import Chain, is_worked_in_full, on_the_way, parameter
 from perceptron.lesson.explain.markup import tag
-from perceptron.lesson.explain.names import case_name, unbroken
+from perceptron.lesson.explain.names import case_name, naming_case, of_model, unbroken
 from perceptron.lesson.explain.neurons import Neuron
 from perceptron.lesson.explain.notation import OBJECTIVE, Symbol, X, Y, unused_letters
 from perceptron.lesson.explain.numbers import equals
-from perceptron.lesson.explain.quantities import naming_case, of_model
 from perceptron.lesson.explain.typesetting import spelt
-from perceptron.lesson.explain.update import target_text
 from perceptron.lesson.explain.worked_lines import WorkedLine, work, worked_lines
 from perceptron.lesson.figures.views.diagrams import LayersDiagram, Place
 from perceptron.lesson.questions.rule import the_loss

@@ -20,13 +20,12 @@ from perceptron.lesson.blocks.output import Figure, Outputs, figure
 from perceptron.lesson.explain import names
 from perceptron.lesson.explain.algebra import Value, divided
 from perceptron.lesson.explain.cards import aside, card, class_badge
-from perceptron.lesson.explain.kernel import count_of, counted_rows, counts
-from perceptron.lesson.explain.markup import tag
+from perceptron.lesson.explain.features import count_of, counted_rows, counts
+from perceptron.lesson.explain.markup import Column, Row, table, tag
 from perceptron.lesson.explain.neurons import neurons
 from perceptron.lesson.explain.notation import THETA, Symbol
 from perceptron.lesson.explain.numbers import as_count, equals, show, vector
 from perceptron.lesson.explain.score_claims import scores
-from perceptron.lesson.explain.tables import Column, Row, table
 from perceptron.lesson.explain.training_claims import ends_elsewhere, kept, outcome, separability
 from perceptron.lesson.explain.worked_lines import work, worked_lines
 from perceptron.lesson.figures.views.series import Series, measure_words, series_chart

@@ -20,16 +20,15 @@ from perceptron.lesson.blocks.output import Outputs, Panel, figure
 from perceptron.lesson.blocks.player import Control, Frame, MovingFigure, player
 from perceptron.lesson.explain import names
 from perceptron.lesson.explain.cards import aside, card, step_card
+from perceptron.lesson.explain.deltas import target_text
 from perceptron.lesson.explain.forward_pass import outputs_text
-from perceptron.lesson.explain.markup import Content, tag
+from perceptron.lesson.explain.markup import Column, Content, Row, table, tag
+from perceptron.lesson.explain.names import column_of, keys_under, naming_step, of_frame
 from perceptron.lesson.explain.notation import Y_HAT, X, Y
 from perceptron.lesson.explain.numbers import show, vector
-from perceptron.lesson.explain.quantities import column_of, keys_under, naming_step, of_frame
 from perceptron.lesson.explain.score_claims import part_of, performance, score_cell, score_heading
-from perceptron.lesson.explain.tables import Column, Row, table
 from perceptron.lesson.explain.training_claims import ends_elsewhere, kept, scaling
 from perceptron.lesson.explain.typesetting import maths
-from perceptron.lesson.explain.update import target_text
 from perceptron.lesson.figures.marks import View, at_moment
 from perceptron.lesson.figures.views.diagrams import LayersDiagram, NeuronDiagram
 from perceptron.lesson.figures.views.series import Response

@@ -18,23 +18,35 @@ from perceptron.language import grouped, sentences, tr
 from perceptron.lesson.blocks.block import Block, OneOf
 from perceptron.lesson.blocks.output import Outputs, Player
 from perceptron.lesson.blocks.player import Control, Frame, MovingFigure, player
-from perceptron.lesson.explain.cards import aside, card, step_card, step_parts, step_title, typeset
-from perceptron.lesson.explain.expressions import derivative
+from perceptron.lesson.explain.algebra import derivative
+from perceptron.lesson.explain.cards import (
+    aside,
+    card,
+    stages,
+    step_card,
+    step_parts,
+    step_title,
+    typeset,
+)
+from perceptron.lesson.explain.deltas import target_text
+from perceptron.lesson.explain.features import counts
 from perceptron.lesson.explain.forward_pass import is_exact_output, outputs_text, z_digits
-from perceptron.lesson.explain.kernel import counts
-from perceptron.lesson.explain.markup import classes
-from perceptron.lesson.explain.names import row_heading, row_number, unbroken
+from perceptron.lesson.explain.markup import Column, Row, classes, table
+from perceptron.lesson.explain.names import (
+    column_of,
+    naming_step,
+    of_step,
+    row_heading,
+    row_number,
+    unbroken,
+)
 from perceptron.lesson.explain.neurons import input_symbols, neurons, printed_deltas
 from perceptron.lesson.explain.notation import COUNT, LOSS, THETA, Y_HAT, Symbol, W, Y
 from perceptron.lesson.explain.numbers import joined, show, vector
-from perceptron.lesson.explain.quantities import column_of, naming_step, of_step
 from perceptron.lesson.explain.score_claims import FEW_ROWS
-from perceptron.lesson.explain.stages import stages
-from perceptron.lesson.explain.tables import Column, Row, table
 from perceptron.lesson.explain.training_claims import rule_title, scaling
 from perceptron.lesson.explain.typesetting import maths, spelt
-from perceptron.lesson.explain.update import target_text
-from perceptron.lesson.explain.weight_lines import optimizer_symbols, rate_symbol
+from perceptron.lesson.explain.updates import optimizer_symbols, rate_symbol
 from perceptron.lesson.figures.views.diagrams import Flow
 from perceptron.lesson.questions.rule import the_penalty, the_rule, the_stop
 from perceptron.lesson.questions.statements import paragraph

@@ -11,8 +11,7 @@ from perceptron import limits
 from perceptron.engine.arrays import Array
 from perceptron.engine.trace import Step, Training
 from perceptron.experiment.analysis.decision_regions import decision_regions
-from perceptron.experiment.analysis.loss_landscape import objectives
-from perceptron.experiment.analysis.weight_plane import WeightPlane, learners_inputs
+from perceptron.experiment.analysis.weight_plane import WeightPlane, learners_inputs, objectives
 from perceptron.experiment.results import Results, Trained, WithData
 from perceptron.faults import SpecError
 from perceptron.language import cited, listed, sentences, tr
@@ -21,11 +20,10 @@ from perceptron.lesson.blocks.output import Figure, Outputs, Panel, figure
 from perceptron.lesson.blocks.player import Control, Frame, MovingFigure, player
 from perceptron.lesson.explain import style
 from perceptron.lesson.explain.cards import aside, step_card
-from perceptron.lesson.explain.names import alternatives, setting_label, weight_labels
+from perceptron.lesson.explain.names import alternatives, naming_step, setting_label, weight_labels
 from perceptron.lesson.explain.notation import DELTA, PHI, B, W, X
 from perceptron.lesson.explain.numbers import equals, rounded, show, vector
-from perceptron.lesson.explain.quantities import naming_step
-from perceptron.lesson.explain.weight_lines import signed_rate
+from perceptron.lesson.explain.updates import signed_rate
 from perceptron.lesson.figures.geometry import Grid, Points, along, cut, line_across, signed_area
 from perceptron.lesson.figures.marks import Chart, Label, Mark, Markers, arrow, rings
 from perceptron.lesson.figures.plot import Plot

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from perceptron.engine.arrays import Array, Number
 from perceptron.engine.model import Network
-from perceptron.experiment.analysis.contributions import contributions
+from perceptron.experiment.analysis.metrics import contributions
 from perceptron.experiment.results import Results
 from perceptron.language import tr
 from perceptron.lesson.explain import style

@@ -15,13 +15,18 @@ from perceptron.engine.trace import Step
 from perceptron.experiment.results import Results
 from perceptron.language import tr
 from perceptron.lesson.explain import style
-from perceptron.lesson.explain.expressions import Expression
-from perceptron.lesson.explain.names import activation_label, class_name, is_named, weight_labels
+from perceptron.lesson.explain.algebra import Expression
+from perceptron.lesson.explain.cards import Stage
+from perceptron.lesson.explain.names import (
+    activation_label,
+    class_name,
+    is_named,
+    key,
+    weight_labels,
+)
 from perceptron.lesson.explain.neurons import Neuron
 from perceptron.lesson.explain.notation import THETA, Y_HAT, B, Symbol, W, X, Z
 from perceptron.lesson.explain.numbers import brief, rounded, show
-from perceptron.lesson.explain.quantities import key
-from perceptron.lesson.explain.stages import Stage
 from perceptron.lesson.figures.geometry import arrowhead, overlaps, rectangle
 from perceptron.lesson.figures.lettering import fitted, text_width, widest
 from perceptron.lesson.figures.marks import Chart, Disc, Fill, Label, Mark, Stroke, arrow, dots

@@ -9,7 +9,7 @@ import numpy as np
 
 from perceptron.engine.arrays import Array
 from perceptron.engine.model import Network
-from perceptron.experiment.analysis.slider_values import round_step
+from perceptron.experiment.analysis.sliders import round_step
 from perceptron.experiment.analysis.worked_cases import span
 from perceptron.experiment.results import Results
 from perceptron.language import tr

@@ -7,13 +7,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from perceptron.engine.arrays import Array
-from perceptron.engine.blas import one_thread
+from perceptron.engine.arrays import Array, one_thread
 from perceptron.engine.feature_map import FeatureMap
 from perceptron.engine.kernel import pruned
 from perceptron.engine.model import ACTIVATIONS, Network
-from perceptron.experiment.analysis.confidence import log_odds
 from perceptron.experiment.analysis.decision_regions import NUDGE, DecisionRegions
+from perceptron.experiment.analysis.metrics import log_odds
 from perceptron.lesson.explain import style
 from perceptron.lesson.explain.notation import Y_HAT
 from perceptron.lesson.explain.numbers import equals

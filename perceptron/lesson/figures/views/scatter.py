@@ -24,7 +24,7 @@ from perceptron.lesson.figures.geometry import Points, rectangle
 from perceptron.lesson.figures.marks import Chart, Fill, Mark, Markers, Stroke, rings
 from perceptron.lesson.figures.plot import Axis, Plot
 from perceptron.lesson.figures.views.regions import decision_levels, tints
-from perceptron.read.data.standing_out import FEWEST_FOR_SPREAD
+from perceptron.read.data.screening import FEWEST_FOR_SPREAD
 
 MOST_LABELS = 10
 _MOST_POINTS, _MOST_TRUTH_INPUTS = 400, 8

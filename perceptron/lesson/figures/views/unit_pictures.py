@@ -7,7 +7,7 @@ import numpy as np
 
 from perceptron.engine.arrays import Array
 from perceptron.engine.model import Layer, Network
-from perceptron.experiment.analysis.hidden_units import sums_at_fifths
+from perceptron.experiment.analysis.metrics import sums_at_fifths
 from perceptron.experiment.results import Results
 from perceptron.language import tr
 from perceptron.lesson.explain import style

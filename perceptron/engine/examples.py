@@ -1,5 +1,0 @@
-"""Moved."""
-
-from perceptron.engine.trace import Examples
-
-__all__ = ["Examples"]

@@ -1,5 +1,0 @@
-"""Moved."""
-
-from perceptron.experiment.privacy.statistics import RocCurve
-
-__all__ = ["RocCurve"]

@@ -1,5 +1,0 @@
-"""Moved."""
-
-from perceptron.experiment.paths.conditions import misses
-
-__all__ = ["misses"]

@@ -1,5 +1,0 @@
-"""Moved."""
-
-from perceptron.experiment.results import Runs, Spread
-
-__all__ = ["Runs", "Spread"]

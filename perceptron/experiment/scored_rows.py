@@ -1,5 +1,0 @@
-"""Moved."""
-
-from perceptron.experiment.learning.task import Rows
-
-__all__ = ["Rows"]

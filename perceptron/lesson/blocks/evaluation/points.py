@@ -1,5 +1,0 @@
-"""Moved."""
-
-from perceptron.lesson.blocks.evaluation.data import Points
-
-__all__ = ["Points"]

@@ -1,5 +1,0 @@
-"""Moved."""
-
-from perceptron.lesson.blocks.block import Text
-
-__all__ = ["Text"]

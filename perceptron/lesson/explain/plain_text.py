@@ -1,5 +1,0 @@
-"""Moved."""
-
-from perceptron.lesson.explain.markup import plain
-
-__all__ = ["plain"]

@@ -1,5 +1,0 @@
-"""Moved."""
-
-from perceptron.lesson.explain.notation import Wording
-
-__all__ = ["Wording"]

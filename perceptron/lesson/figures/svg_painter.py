@@ -1,5 +1,0 @@
-"""Moved."""
-
-from perceptron.lesson.figures.svg import draw
-
-__all__ = ["draw"]

@@ -1,5 +1,0 @@
-"""Moved."""
-
-from perceptron.lesson.figures.geometry import Grid
-
-__all__ = ["Grid"]

@@ -1,5 +1,0 @@
-"""Moved."""
-
-from perceptron.lesson.blocks.assessment.code import starter, statement
-
-__all__ = ["starter", "statement"]

@@ -1,5 +1,0 @@
-"""Moved."""
-
-from perceptron.lesson.prose.writer import Box
-
-__all__ = ["Box"]

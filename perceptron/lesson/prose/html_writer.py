@@ -1,5 +1,0 @@
-"""Moved."""
-
-from perceptron.lesson.prose.writer import HtmlWriter
-
-__all__ = ["HtmlWriter"]

@@ -1,5 +1,0 @@
-"""Moved."""
-
-from perceptron.lesson.page.standalone import stylesheet
-
-__all__ = ["stylesheet"]

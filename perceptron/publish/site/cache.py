@@ -1,5 +1,0 @@
-"""Moved."""
-
-from perceptron.cache import PACKAGE, fingerprint
-
-__all__ = ["PACKAGE", "fingerprint"]

@@ -1,5 +1,0 @@
-"""Moved."""
-
-from perceptron.publish.site.navigation import link
-
-__all__ = ["link"]
