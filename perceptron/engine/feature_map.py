@@ -36,6 +36,7 @@ class FeatureMap(Protocol):
 
     def __call__(self, X: Array) -> Array:
         """Rows × features. Where one has no value, floats give NaN and fractions an error."""
+        ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,14 +61,27 @@ class Formulas:
         """Whether fractions give fractions."""
         return not any(
             getattr(node, "id", "") in FUNCTIONS.keys() - {"abs"}
-            or (isinstance(getattr(node, "op", None), ast.Pow) and whole_exponent(node) is None)
-            for tree in self.trees
-            for node in ast.walk(tree)
+            or (_is_power(node) and whole_exponent(node) is None)
+            for node in self._nodes
+        )
+
+    @property
+    def total(self) -> bool:
+        """Whether every input surely has a value."""
+        return not any(
+            getattr(node, "id", "") in ("log", "sqrt", "exp")
+            or isinstance(node, ast.Div)
+            or (_is_power(node) and (whole_exponent(node) or -1) < 0)
+            for node in self._nodes
         )
 
     def denominator(self, of_inputs: int) -> int | None:
         """One that serves every feature of every row, where the features are polynomials."""
         return lcm(*(_denominator(tree, of_inputs) for tree in self.trees)) or None
+
+    @property
+    def _nodes(self) -> list[ast.AST]:
+        return [node for tree in self.trees for node in ast.walk(tree)]
 
 
 def whole_exponent(power: ast.AST) -> int | None:
@@ -77,6 +91,10 @@ def whole_exponent(power: ast.AST) -> int | None:
         case ast.BinOp(right=ast.UnaryOp(operand=ast.Constant(Fraction(denominator=1) as number))):
             return -int(number)
     return None
+
+
+def _is_power(node: ast.AST) -> bool:
+    return isinstance(node, ast.BinOp) and isinstance(node.op, ast.Pow)
 
 
 def _denominator(node: ast.expr, of_inputs: int) -> int:

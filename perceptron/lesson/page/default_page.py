@@ -6,6 +6,7 @@ It goes in a lecturer's order: the data, the model, the rule, the run and the re
 from collections.abc import Iterator
 from typing import Any
 
+from perceptron.engine.feature_map import Formulas
 from perceptron.experiment.analysis.decision_regions import decision_regions
 from perceptron.experiment.analysis.worked_cases import all_binary
 from perceptron.experiment.privacy.public import published, too_revealing
@@ -106,7 +107,7 @@ def _without_data(results: Results) -> Blocks:
         is_curve = "curve" in picture
         yield _section(tr("From input to output") if is_curve else tr("The decision boundary"))
         yield picture
-    is_total = getattr(network.feature_map, "total", True)
+    is_total = not isinstance(network.feature_map, Formulas) or network.feature_map.total
     if len(results.features) <= _MOST_TRIED and network.outputs <= _FEW_INPUTS and is_total:
         prose = tr("Change something, and predict the result before you look.")
         yield _section(tr("Try it yourself"), prose)

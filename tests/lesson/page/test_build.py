@@ -127,3 +127,12 @@ def test_the_default_page_asks_about_separability_only_where_that_is_quick(
     spec = f"data: {{generate: moons}}\nfeatures: {{degree: {degree}}}\ntrain: {{epochs: 1}}"
     lesson = build(saved(tmp_path, spec), "lesson", tmp_path)
     assert any("Could any neuron" in chunk.text for chunk in lesson.body) == is_asked
+
+
+@pytest.mark.parametrize(("feature", "has_sliders"), [("x1^2", True), ("log(x1)", False)])
+def test_a_default_page_offers_no_slider_that_could_leave_a_features_domain(
+    tmp_path, feature, has_sliders
+):
+    spec = f"inputs: {{x1: {{range: [1, 5]}}}}\nfeatures: ['{feature}']\n"
+    spec += "model: {weights: [1]}\ncases: {a: [2]}\n"
+    assert ("Try it yourself" in build(saved(tmp_path, spec), "a").markdown) == has_sliders
