@@ -135,11 +135,12 @@ class Classifier(Estimator):
             has_them |= asked.get("activation") in ("sigmoid", "tanh", "softmax")
         if not has_them:
             raise AttributeError('This model has no probabilities. Pass loss="cross-entropy".')
+        return self._predict_proba
 
-        def predict_proba(X: Any) -> Array:  # scikit-learn's scorers go by this name
-            return self._model_for(X).predict_proba(X)
+    def _predict_proba(self, X: Any) -> Array:
+        return self._model_for(X).predict_proba(X)
 
-        return predict_proba
+    _predict_proba.__name__ = "predict_proba"  # scikit-learn's scorers go by the name
 
     def decision_function(self, X: Any) -> Array:
         return self._model_for(X).decision_function(X)

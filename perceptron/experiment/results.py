@@ -146,6 +146,11 @@ class Results:
         return self.private or Statistics(self.data, self.network, self.rows, self.test)
 
     @property
+    def held_out_count(self) -> int:
+        """A private table's may be too few to publish as a `test`."""
+        return self.statistics.count - self.rows.count if self.rows else 0
+
+    @property
     def as_seen(self) -> "Results":
         """With whatever the first layer's weights multiply as its inputs."""
         return self.feature_space or self

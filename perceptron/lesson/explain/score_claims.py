@@ -50,7 +50,9 @@ _QUANTITIES = {
 
 
 def part_of(results: Results, rows: Rows | None) -> ScoredPart:
-    return "all" if results.test is None else "held out" if rows is results.test else "training"
+    if not results.held_out_count:
+        return "all"
+    return "held out" if rows is results.test else "training"
 
 
 def performance(score: Score, part: ScoredPart = "all") -> str:
@@ -83,11 +85,12 @@ def performance(score: Score, part: ScoredPart = "all") -> str:
 
 def scores(results: Results) -> str:
     rows, test = results.rows, results.test
-    if rows is None or not (said := if_published(lambda: performance(rows.score))):
+    part = part_of(results, rows)
+    if rows is None or not (said := if_published(lambda: performance(rows.score, part))):
         return ""
     if test is None:
         return sentences(said, _baseline_claim(results, rows) if rows.count > FEW_ROWS else None)
-    both = performance(rows.score, "training"), performance(test.score, "held out")
+    both = said, performance(test.score, "held out")
     return sentences(*both, _baseline_claim(results, test), _held_out_claim(results, test))
 
 

@@ -198,7 +198,7 @@ def separability(results: Results) -> str:
         return ""
     training, seen = results.training, results.as_seen
     space = tr("Take each example as the point that its features give.")
-    which = tr("Take the training examples alone.") if results.test else None
+    which = tr("Take the training examples alone.") if results.held_out_count else None
     claim = tr((_SEPARABLE if geometry.separable else _INSEPARABLE)[len(seen.features[:4]) - 1])
     is_capped = training and training.outcome == "stopped" and training.epochs
     if not (training and is_capped and training.learning_rule.may_converge):

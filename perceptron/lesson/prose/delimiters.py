@@ -38,7 +38,7 @@ _FORMULAS = [
     rf"\$\$(?P<display>(?:{TEXT}|\\.|[^$\\\n]|{_SAME_PARAGRAPH}|\\\n){{1,5000}}+)\$\$",
     rf"(?<![^\s>])\\\[(?P<brackets>(?:(?!(?<!\\)\\\[).|{_SAME_PARAGRAPH}){{1,5000}}?)\\\](?= *$)",
     rf"(?<!\\)\\\[(?={_IN_BRACKETS}{{0,1000}}?(?:{_SIGN_OF_LATEX}))"
-    rf"(?P<amid>{_IN_BRACKETS}{{1,1000}}+)\\\]",
+    rf"(?P<amid>(?>{_IN_BRACKETS}{{1,1000}}))\\\]",  # {m,n}+ would overrun in Python 3.11.2
     rf"(?P<environment>\\begin\{{(?P<name>{_ENVIRONMENTS})\}}"
     rf"(?:(?!\\begin\{{(?P=name)\}})(?:.|{_SAME_PARAGRAPH})){{1,5000}}?\\end\{{(?P=name)\}})",
     r"\\\((?P<parentheses>(?:(?!\\\().){1,1000}?)\\\)",

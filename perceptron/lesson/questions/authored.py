@@ -11,6 +11,7 @@ from itertools import pairwise
 from string import ascii_lowercase
 from typing import Any
 
+import numpy as np
 from markupsafe import Markup
 
 from perceptron.experiment.paths.formulas import NoResult, Tree, evaluate, opened
@@ -187,7 +188,7 @@ class Choices:
     def _rounds(self, index: int, value: Any) -> bool:
         """Whether a choice is this number or list, to the decimal places that it has."""
         own, typed = self._values[index], self._typed[index]
-        items, numbers = (each if isinstance(each, list) else [each] for each in (own, value))
+        items, numbers = own if isinstance(own, list) else [own], np.array(value, object).ravel()
         digits = re.findall(_NUMBER, typed)
         if own is None or "." not in typed or not len(items) == len(digits) == len(numbers):
             return False

@@ -105,7 +105,7 @@ class _Roster:
         self.file, self.width = file, max(len(cells) for _, cells in rows)
         self.line, self.headings = _header(file, rows, [*names, *filter(None, [id_name])])
         self.body = [row for row in rows if row[0] > self.line]
-        self.names, self.ids = headed(self.headings)
+        self.names, self.ids = _headed(self.headings)
         self.names = list(map(self._place, names)) or self.names
         self.ids = [self._place(id_name)] if id_name else self.ids
         if not self.names:
@@ -167,7 +167,7 @@ class _Roster:
         return usual if self.names and 2 * len(usual) >= len(given) else given
 
 
-def headed(headings: Sequence[str]) -> tuple[list[int], list[int]]:
+def _headed(headings: Sequence[str]) -> tuple[list[int], list[int]]:
     """The columns of a name's parts, and those of ids, of which the first with a value counts."""
     kinds: dict[str, list[int]] = defaultdict(list)
     for at, heading in enumerate(headings):

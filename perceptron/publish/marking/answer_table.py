@@ -12,12 +12,12 @@ from perceptron.faults import Fault, Note, counted, quoted
 from perceptron.language import tr
 from perceptron.lesson.questions.checksums import PATTERN, agree
 from perceptron.lesson.questions.question import OpenPart, Single
-from perceptron.publish.homework.roster import Student, headed, id_in, rows_of, text_in
+from perceptron.publish.homework.roster import Student, id_in, rows_of, text_in
 from perceptron.publish.homework.sheets import Problem
 from perceptron.publish.marking.papers import Paper, Papers, Submission, Unmarkable
 from perceptron.publish.marking.scoring import state_of
 from perceptron.read.data.table import refusal
-from perceptron.read.data.words import folded, heading_kind
+from perceptron.read.data.words import cleaned, folded, heading_kind
 
 _TIME = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}[ T,]+\d\d?:\d\d")
 _SAME_PAPER = "Use the spec, roster and --seed that the paper was made with."
@@ -77,9 +77,11 @@ class _Table:
         numbered = self._numbered(header) if self.checksum else {}
         start = min(numbered.values(), default=None)
         kinds = {at: kind for at, cell in enumerate(header[:start]) if (kind := _kind(cell))}
-        last = {kind: at for at, kind in kinds.items()}
-        self.names, self.sheet = headed(header[:start])[0], last.get("sheet")
-        self.id = last.get("id", last.get("login"))
+        last = {kind: at for at, kind in kinds.items()}  # a form's own `Name` comes first
+        self.names = [last[kind] for kind in ("first", "last") if kind in last]
+        if len(self.names) < 2 and (whole := last.get("name", last.get("person"))) is not None:
+            self.names = sorted([*self.names, whole], key=lambda at: kinds[at] != "first")
+        self.sheet, self.id = last.get("sheet"), last.get("id", last.get("login"))
         if papers.roster and not self.checksum:
             # Under any heading, and rather than a form's own `ID`, which counts its replies.
             leading = places[: max(1, len(places) - len(_keys(papers.specimen.problems)))]
@@ -113,8 +115,8 @@ class _Table:
     def whose(self, line: int, cells: list[str]) -> Submission:
         if any(cells[self.width :]):
             raise Unmarkable("It has more cells than headings. Is a decimal comma without quotes?")
-        name = " ".join(" ".join(cells[at] for at in self.names).split())
-        id_ = "" if self.id is None else id_in(cells[self.id])
+        name = " ".join(" ".join(cleaned(cells[at]) for at in self.names).split())
+        id_ = "" if self.id is None else id_in(cleaned(cells[self.id]))
         paper: Paper = "own" if self.papers.has_sheets else "page"
         if self.sheet is not None:
             if not re.fullmatch("[0-9]{1,3}|1000", cells[self.sheet]):
@@ -141,12 +143,17 @@ class _Table:
             is_wider = len(self.blanks) > max(widths) > min(widths)  # for a sheet longer than these
             if self.checksum or is_wider or len(self.blanks) == max(widths):
                 pairs = zip(rows, sizes, strict=True)
-                return [replace(it, typed=self._typed(cells, own)) for (it, cells), own in pairs]
+                return [self._filled(it, cells, own) for (it, cells), own in pairs]
         return []
 
-    def _typed(self, cells: list[str], sizes: list[int]) -> list[list[str]]:
+    def _filled(self, blank: Submission, cells: list[str], sizes: list[int]) -> Submission:
+        """Only an open answer, such as a program, keeps its lines."""
         rest = (cells[self.blanks[n]] if n in self.blanks else "" for n in count(1))
-        return [list(islice(rest, size)) or [""] for size in sizes]
+        typed = [
+            [it if problem.question.is_open else cleaned(it) for it in islice(rest, size)] or [""]
+            for problem, size in zip(blank.problems, sizes, strict=True)
+        ]
+        return replace(blank, typed=typed)
 
 
 def _kind(heading: str) -> str:

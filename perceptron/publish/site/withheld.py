@@ -87,7 +87,8 @@ def unlinked(markdown: str, page: str, absent: Container[str]) -> str:
 
     def words(link: re.Match[str]) -> str:
         path = re.split("[#?]", link["url"] or "")[0]
-        is_dead = path and "//" not in path and linked(path, page).lstrip("/") in absent
+        is_local = path and not re.match(r"(\w+:)?//", path)
+        is_dead = is_local and linked(path, page).lstrip("/") in absent
         return link["text"] if is_dead else link[0]
 
     return _INLINE_LINK.sub(words, markdown) if absent else markdown

@@ -95,6 +95,7 @@ def _one_hot(table: CellTable, index: int, feature: Feature, way_out: str) -> In
         raise table.fault(int(column.rows.min()), cause)
     is_guarded = source.data.is_private and index not in source.categorical
     if hidden := set(filter(may_be_name, seen if is_guarded else ())):
+        hidden = seen if 2 * len(hidden) >= len(seen) else hidden  # among surnames, White is one
         table.notes.append(
             f"The column {heading} may hold names, so the site numbers its unfamiliar values. To "
             f"show them, add `categories: [{heading}]` under `data`."

@@ -91,6 +91,10 @@ def leave_out_columns(spec: Spec, table: CellTable, candidates: Collection[int])
         fixes = {"no values": "", "free text": " To use its words, give inputs a `contains`."}
         fix = fixes.get(held, " To use it, list it under `inputs`, or under `data.categories`.")
         table.notes.append(f"The column {name} is left out: it seems to hold {held}.{fix}")
+    for column in (table.columns[index] for index in candidates if index in table.columns):
+        if _is_like_ids(column):
+            doubt = "though no two rows share its number. If it holds ids, leave it out."
+            table.notes.append(f"The column {quoted(column.name)} is an input, {doubt}")
 
 
 def leave_out_gaps(table: CellTable, spec: Spec | None = None) -> None:
@@ -242,10 +246,12 @@ def _among_words(column: CellColumn, texts: Sequence[str]) -> str:
         return "ids"
     if listed("remarks") & {*heading_words(column.name)}:
         return "remarks"
-    if kind in _NAMES or (kind == "person" and known < 0.6) or are_common_names(texts):
+    if kind in _NAMES or (kind == "person" and known < 0.6):
         return "names"
-    if _is_ordinary(column.name):
+    if _is_ordinary(column.name):  # Robin may be a species. A private site numbers him anyway.
         return varied
+    if are_common_names(texts):
+        return "names"
     once = [text for text, count in zip(column.texts, column.counts, strict=True) if count == 1]
     phrases = sum(text.count(" ") > 1 and not text.istitle() for text in once[:200])
     if phrases > 1 and 2 * phrases >= min(distinct, 200):
@@ -293,6 +299,21 @@ def _among_whole_numbers(heading: str, values: Array) -> str:
     if (is_first or is_block) and np.mean(values % 10 == 0) < 0.7:
         return "ids" if is_first else "either ids or quantities"
     return ""
+
+
+def _is_like_ids(column: CellColumn) -> bool:
+    """Whole numbers that count up, though not as years do, or long ones of one length."""
+    if column.floats is None:
+        texts = [column.texts[code] for code in column.codes[:_ROWS_OF_A_PERSON]]
+        values = np.array([float(it[1]) if (it := _DIGITS.fullmatch(t)) else np.nan for t in texts])
+    else:
+        values = column.floats[:_ROWS_OF_A_PERSON]
+    distinct = len(set(values[values % 1 == 0].tolist()))
+    if distinct < max(len(values), 10) or _is_ordinary(column.name):
+        return False
+    low, high = int(values.min()), int(values.max())
+    counts_up = (np.diff(values) == 1).all() and not 1800 <= low <= 2100
+    return bool(counts_up or (low >= 100_000 and len(str(low)) == len(str(high))))
 
 
 def _are_dates(values: Array) -> bool:

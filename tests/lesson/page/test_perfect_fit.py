@@ -13,7 +13,7 @@ TABLE = "x,y\n" + "".join(f"{x / 10},{(2 * x + 10) / 10}\n" for x in range(-9, 2
 SPEC = """
 data: {file: t.csv, publish: %s}
 model: {activation: identity}
-train: {epochs: 500, folds: 2, runs: 3, shuffle: yes, test: 0.2}
+train: {epochs: 500, folds: 2, runs: 3, shuffle: yes, test: 0.25}
 page:
   - [outcome, scores, history, residuals, runs, folds]
   - text: "Errors: {{ score.mse }}, {{ least_squares.mse }}, {{ folds.mse.mean }}."

@@ -1,6 +1,7 @@
 """Two tables that differ only in which pupil is the unusual one give the same lesson."""
 
 import json
+import re
 
 import pytest
 from class_lists import OPTIONS, class_list, everything, lesson_of, support
@@ -216,6 +217,7 @@ def test_whether_the_model_is_right_about_a_held_out_pupil_makes_no_difference(t
             site_of(tmp_path, table, f"train: {{runs: 2}}\n{page}", ", test_file: new.csv")
         )
     assert sites[0] == sites[1]
+    assert re.search(r"all \d+ training examples right", str(sites[0]))
     # With those of the training rows, the counts by class would give hers.
     assert "baseline" not in json.loads(sites[0][1]["lesson-results.json"])["score"]
 

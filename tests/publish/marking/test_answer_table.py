@@ -202,3 +202,12 @@ def test_a_choice_that_is_a_letter_is_not_given_another(tmp_path, choices):
 def test_a_first_row_that_shows_nothing_is_no_header(room):
     room.mark(table(room, [""], lambda id_, _: [id_], "\N{ZERO WIDTH SPACE}"))
     assert room.marks() == ALL
+
+
+def test_a_forms_own_empty_name_and_debris_in_a_cell_cost_no_mark(room):
+    rows = [
+        ["", name, *(f"{it}\n\u200b" if it else "" for it in room.key(id_))]
+        for id_, name in NAMES.items()
+    ]
+    room.mark(write_csv(room.out.with_name("t.csv"), [["Name", "Full name", *"abcdefg"], *rows]))
+    assert room.marks() == ALL

@@ -14,6 +14,8 @@ import pytest
         "Søren",
         "año",
         "m²",
+        "Nº 1",
+        "élève",
         "Åsa",
     ],
 )
@@ -36,6 +38,6 @@ def test_other_code_pages(dataset, name, encoding):
     assert dataset("data: t.csv", text.encode(encoding)).features[0].name == name
 
 
-def test_where_one_letter_is_too_little_a_note_names_the_key_that_settles_it(dataset):
-    assert "`data.encoding`" in dataset("data: t.csv", "Nº 1,y\n1,0\n".encode("cp1252")).notes[0]
-    assert dataset("data: {file: t.csv, encoding: windows-1252}").features[0].name == "Nº 1"
+def test_prices_in_pounds_are_numbers(dataset):
+    text = "price,y\n" + "".join(f"£{10 + n % 6},{n % 2}\n" for n in range(30))
+    assert dataset("data: t.csv", text.encode("cp1252")).X[:3, 0].tolist() == [10, 11, 12]

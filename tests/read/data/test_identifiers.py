@@ -105,8 +105,6 @@ INPUTS = [
     ("Students", NUMBERS),
     ("Pa", [100_501 + 97 * number for number in range(20)]),
     ("Pressure", [100_501 + 97 * number for number in range(20)]),
-    ("Tunnus", range(1042, 1062)),
-    ("Tunnus", range(6_000_001, 7_000_000, 49_999)),
     ("Kelvin", range(290, 310)),
     ("Lämpötila", range(290, 310)),
     ("GDP", [10**11 + 876_543_211 * number for number in NUMBERS]),
@@ -203,14 +201,29 @@ def test_published_rows_raise_no_doubt_about_names(dataset):
 
 @pytest.mark.parametrize("header", ["Team", "Group", "House", "Colour"])
 def test_a_familiar_heading_clears_no_name(dataset, tmp_path, header):
-    assert columns(dataset("data: t.csv", table(header, FIRST[:3] * 9))) == ["mark"]
-    assert list(survey(DataFile(tmp_path / "t.csv"), "y").inputs) == ["mark"]
+    for names in (FIRST[:3], ["Quillon", "Brask", "Thorne", "White"], ["AB", "CD", "JJ", "MM"]):
+        data = dataset("data: t.csv", table(header, names * 9))
+        assert {each.category for each in data.features if each.may_be_name} == set(names)
+        assert not survey(DataFile(tmp_path / "t.csv"), "y").inputs.get(header)
     hidden = ["Qorin", "Zuvi Green", "J. Q.", "s1042"]
-    text = table(header, [*hidden, "Red", "Very Good", "9B"] * 12)
+    text = table(header, [*hidden, "Red", "Very Good", "9B", "Blue", "Low"] * 12)
     for keys in ("", f"inputs: [{header}]"):
         data = dataset(f"data: t.csv\n{keys}", text)
         assert {each.category for each in data.features if each.may_be_name} == set(hidden)
-    assert survey(DataFile(tmp_path / "t.csv"), "y").inputs[header] == ["9B", "Red", "Very Good"]
+    shown = survey(DataFile(tmp_path / "t.csv"), "y").inputs[header]
+    assert shown == ["9B", "Blue", "Low", "Red", "Very Good"]
+
+
+def test_a_species_may_have_a_pupils_name(dataset):
+    text = table("Species", ["Robin", "Martin", "Sparrow"] * 20)
+    assert columns(dataset("data: {file: t.csv, publish: rows}", text)) == ["Species", "mark"]
+
+
+@pytest.mark.parametrize("cells", [range(1042, 1062), range(6_000_001, 7_000_000, 49_999)])
+def test_an_input_that_looks_like_ids_is_pointed_out(dataset, cells):
+    data = dataset("data: t.csv", table("Tunnus", cells))
+    assert columns(data) == ["Tunnus", "mark"]
+    assert "If it holds ids" in data.notes[0]
 
 
 @pytest.mark.parametrize(("header", "cells"), INPUTS)

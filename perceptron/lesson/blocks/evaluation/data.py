@@ -90,7 +90,7 @@ def _task(results: Results) -> Iterator[str]:
         yield tr("The task is to tell apart {classes}.", classes=classes)
     elif name := output_label(results):
         yield tr("The task is to predict {target}.", target=cited(name))
-    if count := results.test and results.test.count:
+    if count := results.held_out_count:
         yield tr_plural(
             "One example is held out as a test.",
             "{count} examples are held out as a test set.",
@@ -175,7 +175,7 @@ class Residuals(FigureBlock):
         marks = [plot.rules(ys=[0], width=1.5, layer=1), *data.marks(plot, "blue")]
         error = performance(results.rows.score, part_of(results, results.rows))
         if not results.solving_is_slow and (best := results.least_squares):
-            rival = tr("The best weighted sum, by least squares, has {mse}.", mse=show(best.mse))
+            rival = tr("The best weighted sum has an error of {mse}.", mse=show(best.mse))
             error = sentences(error, rival)
         what = tr("What each prediction misses by. A good fit leaves no pattern here.")
         alt = sentences(tr("Scatter of residuals against predictions."), error)

@@ -43,7 +43,7 @@ class Scores(Block):
         apart = dict.fromkeys(("publish", "source", "image"))  # which leave the rows as they are
         tables = [run.spec.data and dict(run.spec.data) | apart for _, run in runs]
         one_table = all(each == tables[0] for each in tables)
-        is_split = any(run.test for _, run in runs)
+        is_split = any(run.held_out_count for _, run in runs)
         rows = [(name, _over_repeats(run) | _scores(run, is_split)) for name, run in runs]
         # The order of the columns: means over runs and folds, then scores, then the rest.
         heads = dict.fromkeys(head for _, run in runs for head in _over_repeats(run))

@@ -176,6 +176,7 @@ def _extras(view: Plane, margin: bool) -> Iterator[Mark | str]:
         yield from _supports(view, close, f"{Y} · {Z} ≤ 1")
         yield tr("The model's own margin ends where {z} is 1 or −1.", z=Z)
         yield tr("The hinge loss acts only on training examples with {y} · {z} ≤ 1.", y=Y, z=Z)
+        yield tr("Any in the picture has a ring.")
         if network.threshold:
             yield tr("Here {z} is measured from the threshold.", z=Z)
     if view.shaded and network.outputs == 1:

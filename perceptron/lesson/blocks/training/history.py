@@ -152,7 +152,8 @@ class Outcome(Block):
             if training:
                 weights = if_published(lambda: _parameters(results))
                 yield tag("p", sentences(outcome(results), weights))
-            yield tag("p", scores(results))
+            if said := scores(results):
+                yield tag("p", said)
         if self.separability and (geometry := results.geometry):
             # Novikoff's theorem says nothing of any other rule.
             by_mistakes = not training or training.learning_rule.learns_from_mistakes

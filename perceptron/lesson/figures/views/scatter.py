@@ -192,7 +192,9 @@ def projection(results: Results, regions: DecisionRegions) -> tuple[Chart, str]:
         scatter = Scatter.of(results, summaries, 1)
         plot = Plot(Axis.around(across, [*extent(summaries).flat, *edges]), None, height=120)
         points, moved = scatter.X, ""
-        said = tr("One sum of the {count} inputs, {sum}, decides the class.", **values)
+        said = tr(
+            "The model turns {count} inputs into one sum, {sum}, which decides the class.", **values
+        )
     else:
         scatter = Scatter.of(results)
         centred, z = standardised(scatter.X), network.forward(scatter.X)[-1].z[:, 0].astype(float)

@@ -149,11 +149,17 @@ def _strip_arff_header(lines: list[str]) -> list[str]:
 
 
 def _encoding(file: DataFile) -> str:
+    with file.open() as stream:  # Rows of plain ASCII would drown the few lines that tell.
+        lines = (line for line in stream if not line.isascii() or 4 * line.count(0) > len(line))
+        if not (telling := b"".join(islice(lines, 1000))):
+            return "utf-8"
     import chardet
 
-    with file.open() as stream:  # Rows of plain ASCII would drown the few lines that tell.
-        telling = b"".join(islice((line for line in stream if not line.isascii()), 1000))
-    if encoding := chardet.detect(telling, include_encodings=_ENCODINGS)["encoding"]:
+    guesses = chardet.detect_all(telling, ignore_threshold=True, include_encodings=_ENCODINGS)
+    scores = {each["encoding"]: each["confidence"] for each in guesses}
+    # A lone £ fits Ł just as well, and prices would become categories. The commonest page wins.
+    scores["Windows-1252"] = 1.5 * scores.get("Windows-1252", 0) + 0.015
+    if encoding := max(scores, key=scores.__getitem__):
         return encoding
     raise refusal(file.path, 1, "This is neither text nor a workbook. Save it as CSV or xlsx.")
 
