@@ -246,7 +246,7 @@ class RandomSpec:
         ]
         names = [n for n in names if n != ("residuals" if self.has_classes else "confusion")]
         of = {"of": ["other"], "compare": [[]]} if "compare" in spec else {}
-        names = self.dice.sample(names, 3)
+        names = [n for n in self.dice.sample(names, 3) if n != "question"]  # it needs an `ask`
         for name in {"runs", "folds"}.intersection(names):
             spec["train"][name] = 2
         if "images" in names and isinstance(spec["data"], dict):

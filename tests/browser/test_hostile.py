@@ -48,6 +48,7 @@ def files() -> dict[str, str]:
         "data": {"file": "rows.csv", "target": target, "source": hostile("source")},
         "train": {"epochs": 3},
     }
+    learnt["data"]["categories"] = ["kind"]  # or else the site numbers them
     amount = {"title": hostile("amount"), "inputs": [a], "output": hostile("output")}
     specs = {
         "given": given,
