@@ -83,8 +83,12 @@ def authoring(scratch: Path) -> Iterator[Measured]:
     yield Measured("Cold build", *builds, peer, 1 / 1.5)
     saves = [save_to_served(site, spec, "experiments/lesson/") for site in sites]
     yield Measured("Save to served page", *saves, peer, 1 / 1.5)
-    sheets = "-m", "perceptron", "worksheets", spec, "sheets", "--count=30"
-    commands = best_times(*(partial(python, site, *sheets) for site in sites))
+
+    def sheets(site: Path) -> None:
+        shutil.rmtree(site / "sheets", ignore_errors=True)
+        python(site, "-m", "perceptron", "worksheets", spec, "sheets", "--count=30")
+
+    commands = best_times(*(partial(sheets, site) for site in sites), turns=2)
     yield Measured("30 sheets", *commands, peer, 1 / 1.5)
     checked = min(float(python(sites[0], "-c", CHECK, BACKPROPAGATION)) for _ in range(3))
     yield Measured("A first `results.check(gradient)`", checked, 1, "the budget", 1)
