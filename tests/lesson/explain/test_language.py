@@ -25,7 +25,7 @@ ROOT = Path(__file__).parents[3]
 PLACEHOLDER = re.compile(r"\{\w+\}")
 NOT_ENGLISH = {
     *("sin", "cos", "exp", "log", "abs", "sqrt"),
-    *("import", "numpy", "def", "predict", "return", "array"),  # Python, in a `code` block
+    *("import", "numpy", "def", "predict", "return", "array", "float"),  # in a `code` block
     "tanh",
     "max",
     "argmax",
