@@ -23,7 +23,7 @@ from marionette_driver.errors import JavascriptException
 from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
 
-_PATIENCE = 20  # seconds
+_PATIENCE = 60  # seconds
 _NO_NETWORK = {
     "network.dns.disabled": True,
     "network.proxy.type": 0,

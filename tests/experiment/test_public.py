@@ -37,8 +37,8 @@ def test_any_other_rate_is_published(tmp_path, odd, train):
 
 
 def test_a_name_is_not_given_the_number_of_another_category(tmp_path):
-    teams = ["1", "qorin", "zuvi"]
-    rows = (f"Q{n},{n % 7},{teams[n % 3]},{n % 7 + n % 2 > 3}" for n in range(78))
+    teams = ["1", "blue", "red", "qorin"]
+    rows = (f"Q{n},{n % 7},{teams[n % 4]},{n % 7 + n % 2 > 3}" for n in range(78))
     lesson = lesson_of(tmp_path, "\n".join(["name,a,Reader,y", *rows]), "train: {}")
     inputs = json.loads(lesson.files["lesson-results.json"])["inputs"]
-    assert inputs == ["a", "Reader=1", "Reader=2", "Reader=3"]
+    assert sorted(inputs) == ["Reader=1", "Reader=2", "Reader=blue", "Reader=red", "a"]

@@ -42,6 +42,7 @@ SELDOM_DRAWN = {
     "model: {activation: identity}\ntrain: {}": "[formula, rule, replay, residuals]",
     "train: {}": "[update, weight_space, lab, question: {ask: Ж, answer: geometry.separable}]",
     "train: {loss: hinge, runs: 3, folds: 2}": "[losses, loss_surface, runs, folds, roc]",
+    "train: {epochs: 2}": "[outcome, confusion]",
     "model: {hidden: [{units: 2}], activation: sigmoid}\ntrain: {epochs: 3}": "[hidden_space, lab]",
 }
 CYRILLIC = str.maketrans(dict.fromkeys("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ", "ж"))
